@@ -1,0 +1,30 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from tests.helpers import ROOT
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def wordypy(tmp_path):
+    """Run the real command in the test's own folder."""
+
+    def run(*arguments, input="", env=None, cwd=tmp_path):
+        own = {"PYTHONPATH": str(ROOT), "WORDYPY_HOME": str(tmp_path / "home"), "COLUMNS": "100"}
+        return subprocess.run(
+            [sys.executable, "-m", "wordypy", *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            cwd=cwd,
+            env=os.environ | {"PYTHONUTF8": "1"} | own | (env or {}),
+        )
+
+    return run

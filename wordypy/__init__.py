@@ -1,0 +1,38 @@
+"""WordyPy: write a bot that guesses words, and grade it on every one of them."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from wordypy.bot import Bot, MatchBot, NumberBot
+from wordypy.engine import GameEngine
+from wordypy.errors import IllegalGuessError, WordyPyError
+from wordypy.games import Hint, LetterGame, MatchGame, NumberGame
+from wordypy.letter import Letter
+
+if TYPE_CHECKING:
+    from wordypy.api import check, grade
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Bot",
+    "GameEngine",
+    "Hint",
+    "IllegalGuessError",
+    "Letter",
+    "LetterGame",
+    "MatchBot",
+    "MatchGame",
+    "NumberBot",
+    "NumberGame",
+    "WordyPyError",
+    "check",
+    "grade",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # The grader is imported on first use, so that a bot's process stays small and forks quickly.
+    if name in ("check", "grade"):
+        return getattr(importlib.import_module("wordypy.api"), name)
+    raise AttributeError(f"module 'wordypy' has no attribute {name!r}")

@@ -1,0 +1,70 @@
+"""The classes that a student builds on: one for each game."""
+
+import sys
+from typing import Any, Generic, TypeVar
+
+from wordypy.files import FilePath
+from wordypy.games import AnyGame, Hint, LetterGame, MatchGame, NumberGame
+from wordypy.letter import Letter
+from wordypy.words import read_words
+
+Played = TypeVar("Played", bound=AnyGame)
+Guess = TypeVar("Guess")
+Results = TypeVar("Results")
+
+
+class BaseBot(Generic[Played, Guess, Results]):
+    """What the engine asks of every bot. A bot plays one game; the next game gets a new bot."""
+
+    def start(self, game: Played) -> None:
+        """Called before the first guess with the game's public facts, never the target."""
+
+    def make_guess(self) -> Guess:
+        """Return the next guess."""
+        raise NotImplementedError(f"{type(self).__name__} needs a make_guess method.")
+
+    def record_guess_results(self, guess: Guess, guess_results: Results) -> None:
+        """Called after each guess with its feedback. Remember here what the next guess needs."""
+
+
+class WordBot(BaseBot[Played, str, Results]):
+    """A bot with a `word_list`: the words of its file, in upper case and without repeats."""
+
+    def __init__(self, word_list_file: FilePath | None = None) -> None:
+        self.word_list = list(read_words(word_list_file).words)
+
+
+class Bot(WordBot[LetterGame, list[Letter]]):
+    """Guesses a word, and is told a Letter for each of its letters."""
+
+
+class MatchBot(WordBot[MatchGame, int]):
+    """Guesses a word, and is told how many of its letters are in the right place."""
+
+
+class NumberBot(BaseBot[NumberGame, int, Hint]):
+    """Guesses a whole number, and is told a Hint."""
+
+
+def introduce(bot: object, game: AnyGame) -> None:
+    """Call `start`, unless the bot inherits nothing from us: its `start` could mean anything."""
+    if isinstance(bot, BaseBot):
+        bot.start(game)
+
+
+def tell(bot: Any, game: AnyGame, guess: object, feedback: object) -> None:
+    """Give a bot the feedback for a guess."""
+    if isinstance(game, LetterGame):
+        results = game.results(str(guess), str(feedback), letter_class(type(bot)))
+    else:
+        results = game.results(guess, feedback)
+    bot.record_guess_results(guess, results)
+
+
+def letter_class(bot_class: type) -> type:
+    """The student's own Letter, if there is one beside the bot, and otherwise ours."""
+    for ancestor in bot_class.__mro__:
+        found = getattr(sys.modules.get(ancestor.__module__), "Letter", None)
+        if isinstance(found, type):
+            return found
+    return Letter

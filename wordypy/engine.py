@@ -1,0 +1,142 @@
+"""The engine: it hides a target, and answers guesses."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from wordypy.bot import introduce, tell
+from wordypy.errors import IllegalGuessError, InputError
+from wordypy.files import FilePath
+from wordypy.games import AnyGame
+from wordypy.options import GameOptions
+
+Outcome = Literal["won", "out_of_attempts", "illegal_guess", "crash", "timeout", "unplayed"]
+
+
+@dataclass(frozen=True)
+class Play:
+    """One finished game. `guesses` are the legal ones; `rejected` is an illegal last one."""
+
+    target: Any
+    outcome: Outcome
+    guesses: list[Any]
+    reason: str = ""
+    rejected: Any = None
+
+    @property
+    def won(self) -> bool:
+        return self.outcome == "won"
+
+
+class GameEngine:
+    """Plays any number of games, one after another: a whole bot, or one guess at a time."""
+
+    game: AnyGame
+
+    def __init__(
+        self,
+        rules: str = "wordypy",
+        *,
+        attempts: int | None = None,
+        length: int | None = None,
+        answers: FilePath | None = None,
+        range: tuple[int, int] | None = None,
+        seed: int | None = None,
+    ) -> None:
+        self._options = GameOptions(rules, None, answers, length, range, attempts)
+        self._random = random.Random(seed)
+        self._targets: Sequence[Any] = ()
+        self._strict = True
+        self.history: list[tuple[Any, Any]] = []
+        self.err_guess = False
+
+    def play(
+        self, bot: Any, word_list_file: FilePath | None = None, target_word: str | int | None = None
+    ) -> Play:
+        """Let a bot play one game. An illegal guess loses it; an error in the bot is raised."""
+        if isinstance(bot, type):
+            raise InputError(f"play needs a bot, not its class: write {bot.__name__}(...).")
+        self.start(word_list_file, target_word)
+        introduce(bot, self.game)
+        while not self.over:
+            guess = bot.make_guess()
+            try:
+                self.guess(guess)
+            except IllegalGuessError as error:
+                return Play(self.target, "illegal_guess", self.prev_guesses, str(error), guess)
+            tell(bot, self.game, *self.history[-1])
+        return self.result()
+
+    def start(
+        self, word_list_file: FilePath | None = None, target_word: str | int | None = None
+    ) -> None:
+        """Hide the given target, or a random one, for a game played through `guess`."""
+        game, _ = replace(self._options, words=word_list_file).load()
+        self.host(game, target_word)
+
+    def host(
+        self, game: AnyGame, target: object = None, *, adversary: bool = False, strict: bool = True
+    ) -> None:
+        """Like `start`, for a game that is already loaded.
+
+        An adversary keeps every answer possible for as long as it can. Unless `strict`, a guess
+        need not be in the word list.
+        """
+        if adversary:
+            self._targets = game.answers
+        elif target is None:
+            self._targets = [self._random.choice(game.answers)]
+        else:
+            self._targets = [_read_target(game, target)]
+        self.game = game
+        self._strict = strict
+        self.history = []
+        self.err_guess = False
+
+    def guess(self, guess: object) -> Any:
+        """Answer one guess. An illegal one raises IllegalGuessError, and costs no attempt."""
+        if not self._targets or self.over:
+            raise InputError("No game is being played: call start() first.")
+        try:
+            guess = self.game.judge(guess, self.history, listed=self._strict)
+        except IllegalGuessError:
+            self.err_guess = True
+            raise
+        # A fixed target makes one group. An adversary takes the largest, and concedes last.
+        groups = self.game.partition(guess, self._targets)
+        feedback = max(groups, key=lambda key: (len(groups[key]), guess not in groups[key]))
+        self._targets = groups[feedback]
+        self.history.append((guess, feedback))
+        return self.game.results(guess, feedback)
+
+    def result(self) -> Play:
+        """The record of the game that is over."""
+        return Play(self.target, "won" if self.won else "out_of_attempts", self.prev_guesses)
+
+    @property
+    def prev_guesses(self) -> list[Any]:
+        return [guess for guess, _ in self.history]
+
+    @property
+    def target(self) -> Any:
+        """The hidden target; for an adversary, one that fits all the feedback it has given."""
+        return self._targets[0]
+
+    @property
+    def won(self) -> bool:
+        return bool(self.history) and self.history[-1][0] == self.target
+
+    @property
+    def over(self) -> bool:
+        return self.won or len(self.history) == self.game.attempts
+
+
+def _read_target(game: AnyGame, target: object) -> Any:
+    try:
+        found = game.parse(target) if isinstance(target, str) else game.read_guess(target)
+    except IllegalGuessError as error:
+        raise InputError(f"That cannot be the target. {error}") from None
+    if found not in game.answers:
+        raise InputError(f"The target {found} is not in the list of possible answers.")
+    return found

@@ -1,0 +1,69 @@
+"""The rules of every game: feedback and legality. Each rule is written here, once."""
+
+from collections.abc import Sequence
+
+from wordypy.errors import InputError
+from wordypy.games.base import AnyGame, Game, History
+from wordypy.games.letters import RULE_SETS, LetterGame
+from wordypy.games.match import MAX_LENGTH, MatchGame
+from wordypy.games.number import Hint, NumberGame
+from wordypy.games.word_game import WordGame
+
+__all__ = [
+    "RULES",
+    "RULES_VERSION",
+    "USUAL_RANGE",
+    "AnyGame",
+    "Game",
+    "Hint",
+    "History",
+    "LetterGame",
+    "MatchGame",
+    "NumberGame",
+    "WordGame",
+    "number_game",
+    "word_game",
+]
+
+RULES = (*RULE_SETS, "match", "number")
+# Raise this when a rule changes, so that results under the old rules can be told apart.
+RULES_VERSION = 1
+
+LETTER_ATTEMPTS = 6
+MATCH_ATTEMPTS = 10
+USUAL_RANGE = (1, 100)
+MAX_RANGE = 10**18
+
+
+def word_game(
+    rules: str,
+    words: Sequence[str],
+    answers: Sequence[str] | None = None,
+    attempts: int | None = None,
+) -> LetterGame | MatchGame:
+    """A game on upper-case words of one length. Answers can always be guessed."""
+    answers = tuple(words if answers is None else answers)
+    words = tuple(dict.fromkeys((*words, *answers)))
+    if rules in RULE_SETS:
+        return LetterGame(rules, _attempts(attempts, LETTER_ATTEMPTS), answers, words)
+    if rules != "match":
+        raise InputError(f"There are no rules called {rules!r}. Choose from {', '.join(RULES)}.")
+    if len(words[0]) > MAX_LENGTH:
+        raise InputError(f"The match game takes words of at most {MAX_LENGTH} letters.")
+    return MatchGame(rules, _attempts(attempts, MATCH_ATTEMPTS), answers, words)
+
+
+def number_game(low: int, high: int, attempts: int | None = None) -> NumberGame:
+    """A game on a range. By default it allows as many attempts as halving needs."""
+    if low > high:
+        raise InputError(f"The range {low} to {high} is empty: give the lower number first.")
+    if max(abs(low), abs(high)) > MAX_RANGE:
+        raise InputError(f"The range must lie within {-MAX_RANGE:,} to {MAX_RANGE:,}.")
+    numbers = range(low, high + 1)
+    return NumberGame("number", _attempts(attempts, len(numbers).bit_length()), numbers)
+
+
+def _attempts(attempts: int | None, default: int) -> int:
+    if attempts is not None and attempts < 1:
+        raise InputError(f"A game needs at least 1 attempt, not {attempts}.")
+    return attempts or default

@@ -1,0 +1,62 @@
+"""What the games played on a word list have in common."""
+
+import reprlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from wordypy.errors import IllegalGuessError
+from wordypy.games.base import Feedback, Game, History
+
+
+@dataclass(frozen=True, eq=False)
+class WordGame(Game[str, Feedback]):
+    """A game whose guesses are `words` and whose targets are `answers`, all in upper case."""
+
+    answers: tuple[str, ...]
+    words: tuple[str, ...]
+
+    @property
+    def length(self) -> int:
+        """The number of letters in every word."""
+        return len(self.words[0])
+
+    def read_guess(self, guess: object) -> str:
+        if not isinstance(guess, str):
+            raise IllegalGuessError(f"A guess must be a string, not {reprlib.repr(guess)}.")
+        word = guess.strip()
+        if not word:
+            raise IllegalGuessError(f"The guess is empty; it needs {self.length} letters.")
+        if not (word.isascii() and word.isalpha()):
+            raise IllegalGuessError(f"{reprlib.repr(word)} must have only the letters A to Z.")
+        if len(word) != self.length:
+            raise IllegalGuessError(f"{reprlib.repr(word)} must have {self.length} letters.")
+        return word.upper()
+
+    def judge(self, guess: object, history: History[str, Feedback], *, listed: bool = True) -> str:
+        word = self.read_guess(guess)
+        if listed and word not in self._listed:
+            raise IllegalGuessError(f"{word} is not in the word list.")
+        return word
+
+    def legal_guesses(self, history: History[str, Feedback]) -> Sequence[str]:
+        """Every word that may be guessed now."""
+        return self.words
+
+    def narrow(self, candidates: Sequence[str], guess: str, feedback: Feedback) -> Sequence[str]:
+        return _remembered_partition(self, guess, tuple(candidates)).get(feedback, ())
+
+    @cached_property
+    def _listed(self) -> frozenset[str]:
+        return frozenset(self.words)
+
+    def __repr__(self) -> str:
+        return f"<{self.rules} game: {len(self.words)} words, {self.attempts} attempts>"
+
+
+# The grader tries each feedback to one guess in turn, and they all need the same partition.
+@lru_cache(maxsize=256)
+def _remembered_partition(
+    game: WordGame[Feedback], guess: str, candidates: tuple[str, ...]
+) -> dict[Feedback, Sequence[str]]:
+    return game.partition(guess, candidates)

@@ -1,0 +1,45 @@
+"""The options that choose a game, as the engine and every command take them."""
+
+from dataclasses import dataclass
+
+from wordypy.errors import InputError
+from wordypy.files import FilePath
+from wordypy.games import USUAL_RANGE, AnyGame, number_game, word_game
+from wordypy.words import read_words
+
+
+@dataclass(frozen=True)
+class GameOptions:
+    """Each field is the command-line option of the same name; None means its default."""
+
+    rules: str = "wordypy"
+    words: FilePath | None = None
+    answers: FilePath | None = None
+    length: int | None = None
+    range: tuple[int, int] | None = None
+    attempts: int | None = None
+
+    def load(self) -> tuple[AnyGame, list[str]]:
+        """The game, and a line for each word file that needed cleaning."""
+        if self.rules == "number":
+            if self.words or self.answers or self.length:
+                raise InputError("The number game takes a range, not words, answers or a length.")
+            return number_game(*(self.range or USUAL_RANGE), self.attempts), []
+        if self.range:
+            raise InputError("A range is for the number game only (--rules number).")
+
+        words = read_words(self.words, self.length)
+        answers = read_words(self.answers, len(words.words[0])) if self.answers else words
+        game = word_game(self.rules, words.words, answers.words, self.attempts)
+        notes = [words.note, answers.note]
+        if added := len(game.words) - len(words.words):
+            notes.append(f"{self.answers}: added {added:,} answers that the word list lacked.")
+        return game, [note for note in dict.fromkeys(notes) if note]
+
+    def flags(self) -> list[str]:
+        """The command-line arguments that choose this same game."""
+        flags = [] if self.rules == GameOptions.rules else ["--rules", self.rules]
+        for name in ("words", "answers", "length", "attempts"):
+            if (value := getattr(self, name)) is not None:
+                flags += [f"--{name}", str(value)]
+        return flags + (["--range", *map(str, self.range)] if self.range else [])

@@ -1,0 +1,18 @@
+"""Plain text that every view shares."""
+
+import re
+
+# Control characters, lone surrogates, and marks that reorder the text around them.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Someone else's text, with anything that a terminal or XML would act on spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Such as "1 game" or "4,400 games"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

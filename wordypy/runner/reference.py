@@ -1,0 +1,52 @@
+"""The bots in `bots/`: ours, by name, and any that a student has dropped there."""
+
+import importlib.util
+import sys
+from functools import cache
+from pathlib import Path
+
+from wordypy.bot import BaseBot
+from wordypy.files import decode
+from wordypy.words import SHIPPED_WORDS
+
+BOTS_FOLDER = Path(SHIPPED_WORDS).parent / "bots"
+
+# Only these are trusted to run in the grader's own process. Weakest first.
+REFERENCE_BOTS = {
+    "letter": ("random", "first", "consistent", "frequency", "minimax", "entropy", "search"),
+    "match": ("first", "minimax", "entropy"),
+    "number": ("sequential", "random", "binary"),
+}
+
+
+def reference_path(name: str, kind: str) -> Path:
+    prefix = "" if kind == "letter" else f"{kind}_"
+    return BOTS_FOLDER / f"{prefix}{name}_bot.py"
+
+
+@cache
+def reference_class(name: str, kind: str) -> type:
+    """The class of a reference bot, loaded by path."""
+    path = reference_path(name, kind)
+    spec = importlib.util.spec_from_file_location(f"wordypy.bots.{path.stem}", path)
+    assert spec and spec.loader
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    classes = (value for value in vars(module).values() if isinstance(value, type))
+    return next(cls for cls in classes if issubclass(cls, BaseBot) and cls.__module__ == spec.name)
+
+
+def dropped_bots(kind: str) -> list[Path]:
+    """The other files in `bots/` that play this kind of game."""
+    ours = {reference_path(name, game) for game, names in REFERENCE_BOTS.items() for name in names}
+    return [
+        path
+        for path in sorted(BOTS_FOLDER.glob("[!_.]*"))
+        if path.suffix in (".py", ".ipynb") and path not in ours and _kind(path) == kind
+    ]
+
+
+def _kind(path: Path) -> str:
+    # Read, never run: a stranger's code runs only in confinement.
+    text = decode(path.read_bytes())
+    return "number" if "NumberBot)" in text else "match" if "MatchBot)" in text else "letter"
