@@ -1,0 +1,143 @@
+import html
+import json
+import re
+import shutil
+
+import pytest
+
+from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
+from wordypy.engine import Play
+from wordypy.games import number_game, word_game
+from wordypy.grading.results import Result
+from wordypy.grading.settings import Settings
+from wordypy.report.html import MAX_BARS, bars, environment, notebook_table, report_page
+
+RESULTS = [UNLOADED, FLAWED, PERFECT]
+
+
+def test_the_page_refers_to_nothing_outside_itself():
+    page = report_page([FLAWED, PERFECT], Settings(GAME))
+    assert all(link.startswith(("#", "data:")) for link in re.findall('href="(.*?)"', page))
+    assert not re.search(r"https?:|url\(|@import|<\w+ [^>]*src=", page)
+
+
+def test_a_histogram_counts_every_game():
+    assert [(bar.label, bar.games) for bar in bars(FLAWED)] == [
+        ("1", 1),
+        ("2", 0),
+        ("3", 1),
+        ("lost", 3),
+    ]
+
+
+def counting_up(high):
+    plays = [Play(target, "won", list(range(1, target + 1))) for target in range(1, high + 1)]
+    return Result("sequential", "graded", plays)
+
+
+@pytest.mark.parametrize("worst", [12, 13, 25, 100, 155])
+def test_a_long_histogram_is_put_in_bands(worst):
+    rows = bars(counting_up(worst))
+    assert len(rows) <= MAX_BARS + 1
+    assert sum(bar.games for bar in rows) == worst
+
+
+def test_a_page_that_would_be_too_large_keeps_the_lost_games(monkeypatch):
+    monkeypatch.setattr("wordypy.report.html.MAX_STORED_TURNS", 9)
+    page = report_page([FLAWED], Settings(GAME))
+    [stored] = json.loads(re.search('id="games">(.*?)</script>', page)[1])
+    assert (list(stored["games"]), stored["left_out"]) == (["DADDY", "THOSE", "GEESE"], 2)
+
+
+@pytest.mark.parametrize("result", [FLAWED, UNLOADED])
+def test_the_notebook_fragment_has_no_script_and_keeps_text_as_text(result):
+    fragment = notebook_table(result)
+    assert not re.search("<(script|style|img|html)", fragment)
+    assert NASTY_SHOWN in html.unescape(fragment)
+
+
+def test_the_notebook_fragment_has_the_figures_and_the_histogram():
+    fragment = notebook_table(FLAWED)
+    assert "40.0% ±1.2" in fragment
+    assert re.findall(r"width: ([\d.]+)%", fragment) == ["33.3", "0.0", "33.3", "100.0"]
+
+
+def test_other_templates_can_use_the_macros_without_showing_words(tmp_path):
+    (tmp_path / "own.html").write_text(
+        '{% import "macros.html" as show %}{{ note }}{{ show.diagnosis(result) }}'
+    )
+    page = environment(tmp_path).get_template("own.html").render(note=NASTY, result=FLAWED)
+    assert "Repeated a guess" in page
+    assert not re.search("<img|THOSE|GEESE", page)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_report(browser, tmp_path):
+    """Open a report on an offline phone. Any error in the page fails the test."""
+    page = browser.new_page(viewport={"width": 360, "height": 700}, offline=True)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("console", lambda message: errors.append(message.text))
+
+    def visit(results, game):
+        path = tmp_path / "report.html"
+        path.write_text(report_page(results, Settings(game)), encoding="utf-8")
+        page.goto(path.as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert errors == []
+
+
+def board(page):
+    return page.locator("#board li").all_text_contents()
+
+
+def test_any_game_can_be_found_in_a_browser(open_report):
+    page = open_report(RESULTS, GAME)
+    assert page.locator(".leaderboard a").all_text_contents() == ["perfect", "flawed", NASTY_SHOWN]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    page.select_option("#bot", "flawed")
+    page.fill("#target", " doggy")
+    assert board(page) == ["DRIVEG....", "DADDYG.YYG", "DOGGYGGGGG"]
+    shape = "tile => [getComputedStyle(tile).borderRadius, getComputedStyle(tile).borderStyle]"
+    shapes = {str(page.locator(f'#board [data-mark="{m}"]').first.evaluate(shape)) for m in "GY."}
+    assert len(shapes) == 3, "the tiles must differ in more than colour"
+
+    page.fill("#target", "zzzzz")
+    assert (board(page), page.text_content("#ending")) == ([], "No game had the target ZZZZZ.")
+
+    page.click("#bot-2 a:text('GEESE')")
+    assert page.text_content("#ending") == f"Crashed. {NASTY_SHOWN}"
+    assert (page.title(), page.locator("img").count()) == ("WordyPy report", 0)
+    assert "GEESE was already guessed." in page.text_content("#bot-2 .faults")
+    assert page.text_content("#bot-3 pre") == NASTY_SHOWN
+
+
+@pytest.mark.parametrize(
+    ("game", "guesses", "rows"),
+    [
+        (
+            word_game("match", GAME.words),
+            ["DADDY", "DOGGY"],
+            ["2 of 5 in place", "5 of 5 in place"],
+        ),
+        (number_game(1, 10**18), [1, 10**18 - 1], ["too low, cold", "correct"]),
+    ],
+    ids=["match", "number"],
+)
+def test_the_other_games_have_boards_too(open_report, game, guesses, rows):
+    page = open_report([Result("bot", "graded", [Play(guesses[-1], "won", guesses)])], game)
+    assert board(page) == [f"{guess}{row}" for guess, row in zip(guesses, rows, strict=True)]

@@ -1,0 +1,129 @@
+"""Results as HTML: one self-contained page, or a fragment for a notebook."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from wordypy.engine import Play
+from wordypy.games import AnyGame, MatchGame, NumberGame, WordGame
+from wordypy.grading.results import Result
+from wordypy.grading.settings import Settings
+from wordypy.report import wording
+from wordypy.report.text import counted, printable
+
+TEMPLATES = Path(__file__).with_name("templates")
+MAX_BARS = 12
+# For each bot. Any word list fits; a million games of numbers would stall a browser.
+MAX_STORED_TURNS = 300_000
+
+
+def environment(*folders: Path) -> Environment:
+    """Jinja with every value escaped. Templates in `folders` can use base.html and macros.html."""
+    jinja = Environment(
+        loader=FileSystemLoader([*folders, TEMPLATES]),
+        autoescape=True,
+        finalize=_as_text,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    jinja.globals.update(
+        wording=wording, counted=counted, bars=bars, lost_by_reason=lost_by_reason, turns=turns
+    )
+    return jinja
+
+
+def report_page(results: Sequence[Result], settings: Settings) -> str:
+    """The page that `--html` writes. It loads nothing from anywhere."""
+    ranked = sorted(results, key=lambda result: result.rank_key)
+    boards = [_boards(result, settings.game) for result in ranked]
+    return (
+        environment()
+        .get_template("report.html")
+        .render(results=ranked, game=settings.game, facts=_facts(settings), boards=boards)
+    )
+
+
+def notebook_table(result: Result) -> str:
+    """A fragment with no script and no style sheet, since notebooks strip both."""
+    return environment().get_template("notebook.html").render(result=result)
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One row of a histogram. `width` is a percentage of the longest row."""
+
+    label: str
+    games: int
+    width: float
+    lost: bool
+
+
+def bars(result: Result) -> list[Bar]:
+    """Wins by their number of guesses, in bands where there are many, and then the losses."""
+    wins, worst = result.distribution, result.worst or 0
+    step = math.ceil(worst / MAX_BARS) or 1
+    rows = {}
+    for low in range(1, worst + 1, step):
+        high = min(low + step - 1, worst)
+        label = f"{low}-{high}" if high > low else str(low)
+        rows[label] = sum(wins.get(guesses, 0) for guesses in range(low, high + 1))
+    rows["lost"] = result.games - result.wins
+    longest = max(*rows.values(), 1)
+    return [
+        Bar(label, games, round(100 * games / longest, 1), label == "lost")
+        for label, games in rows.items()
+    ]
+
+
+def lost_by_reason(result: Result, outcome: str) -> list[tuple[str, list[Any]]]:
+    """The targets of the games that ended this way, grouped by reason, commonest first."""
+    targets: dict[str, list[Any]] = {}
+    for play in result.plays:
+        if play.outcome == outcome:
+            targets.setdefault(play.reason, []).append(play.target)
+    return sorted(targets.items(), key=lambda group: -len(group[1]))
+
+
+def turns(game: AnyGame, play: Play) -> list[tuple[str, str]]:
+    """Each guess of a game, with its feedback as text."""
+    suffix = f" of {game.length} in place" if isinstance(game, MatchGame) else ""
+    return [(str(guess), f"{game.feedback(guess, play.target)}{suffix}") for guess in play.guesses]
+
+
+def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
+    """One bot's games by target, for the page's script, which only draws them."""
+    endings: dict[str, int] = {}  # Thousands of games share one, so each is stored once.
+    games = {}
+    room = MAX_STORED_TURNS
+    for play in sorted(result.plays, key=lambda play: play.won):
+        room -= len(play.guesses) + 1
+        if room < 0:
+            break
+        ending = printable(f"{wording.OUTCOMES[play.outcome]}. {play.reason}".strip())
+        games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns(game, play)]
+    return {"endings": list(endings), "games": games, "left_out": result.games - len(games)}
+
+
+def _facts(settings: Settings) -> list[str]:
+    game = settings.game
+    facts = [f"{game.rules} rules", counted(game.attempts, "attempt")]
+    if isinstance(game, NumberGame):
+        facts.append(f"numbers from {game.low:,} to {game.high:,}")
+    elif isinstance(game, WordGame):
+        facts.append(counted(len(game.words), "word"))
+        if len(game.answers) < len(game.words):
+            facts.append(counted(len(game.answers), "possible answer"))
+    if settings.sample and settings.sample < len(game.answers):
+        facts.append(f"a sample of {settings.sample:,}")
+    return [*facts, f"seed {settings.seed}"]
+
+
+def _as_text(value: object) -> object:
+    """Spell out control characters. Markup, which a macro returns, has been through here."""
+    return printable(value) if isinstance(value, str) and not hasattr(value, "__html__") else value

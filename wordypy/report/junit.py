@@ -1,0 +1,78 @@
+"""Results and checks as JUnit XML, which CI systems display."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from wordypy.grading.results import Checks, Result
+from wordypy.report.text import counted, printable
+from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, percent, win_rate_text
+
+_COUNTED_TAGS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit_xml(results: Sequence[Result], min_win_rate: float | None) -> str:
+    """A suite for each bot. It fails when `grade` does: not loaded, or below the threshold."""
+    root = Element("testsuites", name="wordypy grade")
+    for result in results:
+        suite = _add(root, "testsuite", name=result.name, time=f"{result.seconds:.3f}")
+        loads = _add_case(suite, "loads")
+        wins = _add_case(suite, "win rate", result.seconds)
+        if result.status == "not_loaded":
+            _add(loads, "error", "\n".join(result.messages), message="The bot did not load.")
+            _add(wins, "skipped", message="The bot did not load.")
+            continue
+        if min_win_rate is not None and result.win_rate < min_win_rate:
+            message = (
+                f"Won {result.wins:,} of {counted(result.games, 'game')} "
+                f"({percent(result.win_rate)}), below the {100 * min_win_rate:g}% required."
+            )
+            _add(wins, "failure", _summary(result), message=message)
+        _add(wins, "system-out", _summary(result))
+    return _document(root)
+
+
+def checks_junit_xml(checks: Checks) -> str:
+    """One suite, with a case for each requirement."""
+    root = Element("testsuites", name="wordypy check")
+    suite = _add(root, "testsuite", name=checks.name, time="0.000")
+    for check in checks.checks:
+        case = _add_case(suite, check.title)
+        if check.status == "failed":
+            _add(case, "failure", f"{check.reason}\n{check.hint}".strip(), message=check.reason)
+        elif check.status == "skipped":
+            _add(case, "skipped", message=check.reason)
+    if checks.advice:
+        _add(suite, "system-out", "\n".join(checks.advice))
+    return _document(root)
+
+
+def _summary(result: Result) -> str:
+    lines = [f"Win rate {win_rate_text(result)}, mean guesses {mean_text(result)}."]
+    for outcome, count in result.losses.items():
+        play = next(play for play in result.plays if play.outcome == outcome)
+        games = counted(count, "game")
+        lines.append(f"{OUTCOMES[outcome]}: {games}, such as {play.target}. {play.reason}".strip())
+    for fault in result.faults:
+        games = counted(fault.count, "game")
+        lines.append(f"{FAULTS[fault.code].title}: {games}, such as {fault.target}.")
+    return "\n".join([*lines, *result.messages])
+
+
+def _add_case(suite: Element, name: str, seconds: float = 0) -> Element:
+    return _add(suite, "testcase", name=name, classname=suite.attrib["name"], time=f"{seconds:.3f}")
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    """All text enters here. ElementTree escapes markup, but not what XML forbids outright."""
+    element = SubElement(parent, tag, {key: printable(value) for key, value in attributes.items()})
+    element.text = printable(text)
+    return element
+
+
+def _document(root: Element) -> str:
+    for group in (root, *root):
+        group.set("tests", str(len(group.findall(".//testcase"))))
+        for attribute, tag in _COUNTED_TAGS.items():
+            group.set(attribute, str(len(group.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
