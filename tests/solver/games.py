@@ -1,0 +1,29 @@
+"""Small random games, on so few letters that repeats and near misses are common."""
+
+from hypothesis import strategies as st
+
+from wordypy.games import word_game
+
+WORD_RULES = ("wordypy", "course", "wordle", "hard", "match")
+
+
+@st.composite
+def games(draw, lengths=(1, 2, 3, 4, 5), most_words=12, attempts=(1, 2, 3, 4, 6), rules=WORD_RULES):
+    chosen = draw(st.sampled_from(rules))
+    length = min(draw(st.sampled_from(lengths)), 20 if chosen == "match" else 1000)
+    letters = draw(st.sampled_from(["AZ", "ABZ", "ABCDZ", "ABCDEFGHZ"]))
+    rng = draw(st.randoms(use_true_random=True))
+    count = rng.randint(1, most_words)
+    words = list(dict.fromkeys("".join(rng.choices(letters, k=length)) for _ in range(count)))
+    answers = rng.sample(words, rng.choice([len(words), rng.randint(1, len(words))]))
+    return word_game(chosen, words, answers, draw(st.sampled_from(attempts)))
+
+
+def random_history(game, rng, turns):
+    """Legal guesses against a random target, and that target."""
+    target, history = rng.choice(game.answers), []
+    for _ in range(turns):
+        guess = rng.choice(game.legal_guesses(history))
+        if guess != target:
+            history.append((guess, game.feedback(guess, target)))
+    return history, target

@@ -1,0 +1,153 @@
+"""Choosing a guess by looking one step ahead: at the groups into which it splits the candidates."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from math import log2
+from typing import Any
+
+import numpy as np
+
+from wordypy.errors import InputError
+from wordypy.games import History, WordGame
+from wordypy.solver.groups import group_sizes
+from wordypy.solver.legality import Legality
+from wordypy.solver.table import Array, Table, blocks
+
+Cost = Callable[[int], float]
+Combine = Callable[[Iterable[float]], float]
+
+# Sums of logarithms differ in their last bits from one machine to the next. Closer is a tie.
+_NOISE = 1e-12
+# Guesses are rated so many cells at a time, which bounds the memory on any list.
+_CELLS_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True)
+class RatedGuess:
+    """What a guess would leave. The winning feedback leaves one candidate: the guess itself."""
+
+    guess: str
+    expected_left: float  # The mean number of candidates left, over all the candidates.
+    worst_left: int
+    bits: float  # The entropy of its feedback.
+    is_candidate: bool
+
+
+def best_guess(
+    game: WordGame[Any],
+    history: History[str, Any],
+    cost: Cost,
+    combine: Combine = sum,
+    *,
+    probe: bool = True,
+) -> str:
+    """The legal guess with the least `combine(cost(len(group)) for group in its groups)`.
+
+    `combine` is `sum` or `max`, and `cost` must favour small groups. A tie goes to a candidate,
+    and then to the first in alphabetical order. A probe is a guess that is not a candidate: none
+    is made if `probe` is false, or on the last attempt, when it could not win.
+    """
+    if combine not in (sum, max):
+        raise InputError("combine must be sum or max.")
+    candidates = _candidates(game, history)
+    if len(candidates) <= 2:
+        return min(candidates)
+    index = _index(game)
+    if probe and len(history) + 1 < game.attempts:
+        demands = 0
+        for guess, _ in history:
+            demands |= index.legality.demands(guess, candidates[0])
+        guesses = index.legality.legal(demands)
+    else:
+        guesses = np.sort([index.guess_numbers[word] for word in candidates])
+    targets = np.array([index.target_numbers[word] for word in candidates])
+    tied = [game.words[n] for n in cheapest(index.table, targets, guesses, cost, combine).tolist()]
+    return min(set(tied).intersection(candidates) or tied)
+
+
+def cheapest(table: Table, targets: Array, guesses: Array, cost: Cost, combine: Combine) -> Array:
+    """Those of the guesses that tie for the least combined cost of their groups."""
+    by_size = np.array([0, *map(cost, range(1, len(targets) + 1))], float)
+    reduce = np.add.reduce
+    if combine is max:
+        by_size[0], reduce = -np.inf, np.maximum.reduce  # Size 0 is only padding.
+    costs = np.concatenate(
+        [reduce(by_size.take(sizes)) for sizes in _sizes_by_block(table, targets, guesses)]
+    )
+    least = costs.min()
+    return guesses.compress(costs <= least + _NOISE * abs(least))
+
+
+def rank_guesses(
+    game: WordGame[Any],
+    history: History[str, Any],
+    guesses: Iterable[str] | None = None,
+    limit: int | None = None,
+) -> list[RatedGuess]:
+    """Every legal guess, or the first `limit`, by the mean number of candidates that it leaves.
+
+    A tie goes to a candidate, then to the smaller worst case, then to alphabetical order. On the
+    last attempt all candidates come first, as nothing else can win. With `guesses`, only those
+    words are rated; they need be neither listed nor legal.
+    """
+    if limit is not None and limit < 0:
+        raise InputError(f"The limit cannot be negative, but it is {limit}.")
+    candidates = _candidates(game, history)
+    words = game.legal_guesses(history) if guesses is None else [*map(game.read_guess, guesses)]
+    words = sorted(set(words))
+    if not words:
+        return []
+    count = len(candidates)
+    table = Table(game.rules, words, candidates)
+    information = np.array([0, *(size * log2(count / size) for size in range(1, count + 1))])
+    measures = [
+        (np.square(sizes, dtype=np.int64).sum(0), sizes.max(0), information.take(sizes).sum(0))
+        for sizes in _sizes_by_block(table, np.arange(count), np.arange(len(words)))
+    ]
+    squares, worst, bits = map(np.concatenate, zip(*measures, strict=True))
+    possible = set(candidates)
+    is_probe = np.array([word not in possible for word in words])
+    cannot_win = is_probe & (len(history) + 1 >= game.attempts)
+    return [
+        RatedGuess(
+            words[n],
+            int(squares[n]) / count,
+            int(worst[n]),
+            float(bits[n]) / count,
+            not is_probe[n],
+        )
+        for n in np.lexsort((worst, is_probe, squares, cannot_win))[:limit]
+    ]
+
+
+def _sizes_by_block(table: Table, targets: Array, guesses: Array) -> Iterator[Array]:
+    for block in blocks(len(guesses), len(targets), _CELLS_AT_ONCE):
+        yield group_sizes(table.codes(targets, guesses[block]))
+
+
+def _candidates(game: WordGame[Any], history: History[str, Any]) -> Sequence[str]:
+    if not isinstance(game, WordGame):
+        raise InputError("The solver plays the letter games and the match game only.")
+    if candidates := _fitting(game, tuple(history)):
+        return candidates
+    raise InputError("No answer fits all of that feedback.")
+
+
+# The grader asks about every position in turn, and each is one step from a recent one.
+@lru_cache(maxsize=64)
+def _fitting(game: WordGame[Any], history: tuple[tuple[str, Any], ...]) -> Sequence[str]:
+    return game.narrow(_fitting(game, history[:-1]), *history[-1]) if history else game.answers
+
+
+class _Index:
+    """What is worth keeping between the moves of a game."""
+
+    def __init__(self, game: WordGame[Any]) -> None:
+        self.table = Table(game.rules, game.words, game.answers)
+        self.legality = Legality(game)
+        self.guess_numbers = {word: number for number, word in enumerate(game.words)}
+        self.target_numbers = {word: number for number, word in enumerate(game.answers)}
+
+
+_index = lru_cache(maxsize=2)(_Index)

@@ -1,0 +1,76 @@
+"""The demands of `games/demands.py` as bits, so that the legal guesses come from a few `&`.
+
+A guess can raise certain demands: to keep each of its letters in place, to hold them, or to avoid
+them. Those that it does raise are the ones that the target meets.
+
+The rule against repeating a guess needs no bit: a repeat tells nothing, so it is never chosen.
+"""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from wordypy.games import WordGame
+from wordypy.games.demands import avoid_absent, hold_shown, keep_greens
+from wordypy.games.letters import RULE_SETS
+from wordypy.solver.table import Array, spell
+
+_LETTERS = 26
+_EVERY_LETTER = (1 << _LETTERS) - 1
+_FIRST_LETTER = ord("A")
+_REMEMBERED_CELLS = 2**26
+
+
+class Legality:
+    """Which of a game's words may be guessed. Demands are an int; combine them with `|`."""
+
+    def __init__(self, game: WordGame[str] | WordGame[int]) -> None:
+        rules = RULE_SETS[game.rules].rules if game.rules in RULE_SETS else ()
+        self._letters = spell(game.words) - _FIRST_LETTER
+        # Rows of 26 bits: one for each place, one for each number of copies, and one to avoid.
+        self._length = game.length
+        self._keep, self._hold = keep_greens in rules, hold_shown in rules
+        self._avoid = avoid_absent in rules
+        self.raised_by = cache(self._raised_by)
+        self.met_by = cache(self._met_by)
+        self._allowed_by = cache(self._meeting)
+        self.legal = lru_cache(_REMEMBERED_CELLS // len(game.words))(self._legal)
+
+    def demands(self, guess: str, target: str) -> int:
+        """What the rules ask of later guesses, once this guess has been coloured."""
+        return self.raised_by(guess) & self.met_by(target)
+
+    def _raised_by(self, guess: str) -> int:
+        return self._bits(guess, flip_avoided=0)
+
+    def _met_by(self, target: str) -> int:
+        return self._bits(target, flip_avoided=_EVERY_LETTER)
+
+    def _bits(self, word: str, flip_avoided: int) -> int:
+        places = copies = 0
+        for place, character in enumerate(word):
+            bit = 1 << ord(character) - _FIRST_LETTER
+            places |= bit << _LETTERS * place
+            while copies & bit:
+                bit <<= _LETTERS
+            copies |= bit
+        avoided = copies & _EVERY_LETTER ^ flip_avoided
+        rows = _LETTERS * self._length
+        return places * self._keep | copies * self._hold << rows | avoided * self._avoid << 2 * rows
+
+    def _legal(self, demands: int) -> Array:
+        """The numbers of the words that meet these demands, in order."""
+        allowed = np.ones(self._letters.shape[1], bool)
+        while demands:
+            bit = demands.bit_length() - 1
+            allowed &= self._allowed_by(bit)
+            demands ^= 1 << bit
+        return allowed.nonzero()[0]
+
+    def _meeting(self, bit: int) -> Array:
+        row, letter = divmod(bit, _LETTERS)
+        found: Array = self._letters == letter
+        if row < self._length:
+            return found[row].copy()  # type: ignore[no-any-return]
+        copies: Array = found.sum(axis=0, dtype=np.uint16)
+        return copies > row - self._length if row < 2 * self._length else np.equal(copies, 0)

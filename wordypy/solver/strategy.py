@@ -1,0 +1,151 @@
+"""A tree as a file, and as a bot."""
+
+import hashlib
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from wordypy.bot import BaseBot, Bot, MatchBot
+from wordypy.errors import IllegalGuessError, InputError
+from wordypy.files import FilePath, decode, read_bytes
+from wordypy.games import RULES_VERSION, AnyGame, LetterGame, WordGame
+from wordypy.solver.tree import Tree
+
+FORMAT = 1
+_KIND = "wordypy strategy tree"
+_MAX_MEGABYTES = 50
+
+
+class OtherGameError(InputError):
+    """The tree is sound, but was made for another list or other rules."""
+
+
+def tree_text(tree: Tree, game: WordGame[Any], made_by: str = "") -> str:
+    """The content of a tree file: JSON, with one line for each position."""
+    head = {"kind": _KIND, "format": FORMAT, "made_by": made_by, **_describe(game)}
+    lines = "".join(f" {json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
+    return f'{{\n{lines} "tree": {_branch_text(tree, 1)}\n}}\n'
+
+
+def looks_like_tree(content: bytes) -> bool:
+    """Is this meant as a tree file, whatever its name?"""
+    return bool(re.match(rf'\s*\{{.*"kind"\s*:\s*"{_KIND}"', decode(content[:4096]), re.DOTALL))
+
+
+def read_tree(path: FilePath, game: AnyGame) -> Tree:
+    """The tree in a file. Raises InputError unless it plays this very game, legally and whole."""
+    try:
+        document = json.loads(decode(read_bytes(path, _MAX_MEGABYTES)))
+    except InputError:
+        raise
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is damaged, or not a strategy tree: it is not JSON.") from None
+    if not isinstance(document, dict) or document.get("kind") != _KIND:
+        raise InputError(f"{path} is not a strategy tree. `wordypy solve --tree FILE` makes one.")
+    version = document.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"{path} has format {version}, which needs a newer WordyPy.")
+    if not isinstance(game, WordGame):
+        raise OtherGameError(f"{path} is a strategy for a word game, not for the number game.")
+    try:
+        if version != FORMAT:
+            raise ValueError("its format is unknown")
+        if difference := _difference(document, game):
+            raise OtherGameError(f"{path} was made for {difference}")
+        return _read_branch(document["tree"], game, game.answers, [])
+    except OtherGameError:
+        raise
+    except KeyError as error:
+        raise InputError(f"{path} is damaged: it has no {error}.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: {str(error).rstrip('.')}.") from None
+
+
+def tree_bot(path: FilePath, game: AnyGame) -> type:
+    """A bot class that plays the tree in a file."""
+    tree = read_tree(path, game)
+
+    class TreeBot(BaseBot[AnyGame, str, Any]):
+        """Plays a saved strategy tree."""
+
+        def __init__(self, word_list_file: FilePath | None = None) -> None:
+            self.tree = tree
+
+        def make_guess(self) -> str:
+            return self.tree.guess
+
+        def record_guess_results(self, guess: str, guess_results: Any) -> None:
+            is_letters = isinstance(game, LetterGame)
+            feedback = LetterGame.pattern(guess_results) if is_letters else guess_results
+            self.tree = self.tree.branches.get(feedback, self.tree)  # None once the game is over.
+
+    base = Bot if isinstance(game, LetterGame) else MatchBot
+    return type("TreeBot", (TreeBot, base), {"__doc__": TreeBot.__doc__})
+
+
+def _describe(game: WordGame[Any]) -> dict[str, Any]:
+    return {
+        "rules": game.rules,
+        "rules_version": RULES_VERSION,
+        "attempts": game.attempts,
+        "words_sha256": _fingerprint(game.words),
+        "answers_sha256": _fingerprint(game.answers),
+    }
+
+
+def _fingerprint(words: Sequence[str]) -> str:
+    # Sorted, because the order of a list makes no difference to a strategy.
+    return hashlib.sha256("\n".join(sorted(words)).encode()).hexdigest()
+
+
+def _difference(document: dict[str, Any], game: WordGame[Any]) -> str:
+    differences = {
+        "rules": f"--rules {document['rules']!s:.20}, not {game.rules}.",
+        "rules_version": "another version of the rules. Make it again with `wordypy solve`.",
+        "attempts": f"--attempts {document['attempts']!s:.20}, not {game.attempts}.",
+        "words_sha256": "another word list. Give the --words that `wordypy solve` was given.",
+        "answers_sha256": "other answers. Give the --answers that `wordypy solve` was given.",
+    }
+    ours = _describe(game)
+    return next((text for key, text in differences.items() if document[key] != ours[key]), "")
+
+
+def _branch_text(tree: Tree, depth: int) -> str:
+    """A last guess is a string; any other is a pair: the guess, and its branches by feedback."""
+    if not tree.branches:
+        return f'"{tree.guess}"'
+    lines = ",\n".join(
+        f'{" " * (depth + 1)}"{feedback}": {_branch_text(branch, depth + 1)}'
+        for feedback, branch in sorted(tree.branches.items())
+    )
+    return f'["{tree.guess}", {{\n{lines}}}]'
+
+
+def _read_branch(
+    data: object, game: WordGame[Any], candidates: Sequence[str], history: list[tuple[str, Any]]
+) -> Tree:
+    match data:
+        case str(word):
+            written = {}
+        case [str(word), dict(written)]:
+            pass
+        case _:
+            raise ValueError(f"there is no guess {_where(history)}")
+    if len(candidates) == 1 and word == candidates[0]:
+        return Tree(word)  # Most positions are like this, and a candidate is always legal.
+    try:
+        guess = game.judge(word, history)
+    except IllegalGuessError as error:
+        raise ValueError(f"{_where(history)}, {error}") from None
+    branches = {}
+    for feedback, group in game.partition(guess, candidates).items():
+        if group[0] != guess and len(history) + 1 < game.attempts:
+            turns = [*history, (guess, feedback)]
+            branches[feedback] = _read_branch(written.get(str(feedback)), game, group, turns)
+    return Tree(guess, branches)
+
+
+def _where(history: list[tuple[str, Any]]) -> str:
+    turns = " ".join(f"{guess}={feedback}" for guess, feedback in history)
+    return f"after {turns}" if history else "at the start"
