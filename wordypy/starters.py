@@ -1,0 +1,83 @@
+"""The file that a student starts from, as a script or as a notebook."""
+
+import json
+import re
+from pathlib import Path, PurePath
+from string import Template
+
+from wordypy.errors import InputError
+
+TEMPLATES = Path(__file__).with_name("templates")
+USUAL_RULES = "wordypy"
+
+
+def starter_text(
+    filename: str, *, course: bool = False, kind: str = "letter", rules: str | None = None
+) -> str:
+    """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
+
+    With `course`, it has stubs of both Letter and Bot, which inherit from nothing.
+    """
+    if course and kind != "letter":
+        raise InputError(f"The course's Letter and Bot do not play the {kind} game.")
+    path = PurePath(filename)
+    rules = rules or (USUAL_RULES if kind == "letter" else kind)
+    code = _template("course_bot" if course else f"{kind}_bot")
+    if path.suffix == ".ipynb":
+        return _notebook(code, "Bot" if course else "MyBot", rules)
+    if path.suffix != ".py":
+        raise InputError(f"{filename} must end in .py or .ipynb, as in my_bot.py.")
+    commands = "".join(f"#     {line}\n" for line in next_commands(path.name, rules))
+    script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{commands}\n"
+    if course:
+        return f"{script}\n{code}"
+    return f"{script}{code}\n\n{Template(_template('demo')).substitute(rules=rules)}"
+
+
+def next_commands(filename: str, rules: str) -> list[str]:
+    """The commands that try a starter out."""
+    name = filename if re.fullmatch(r"[\w./\\:-]+", filename) else _quoted(filename)
+    flags = "" if rules == USUAL_RULES else f" --rules {rules}"
+    return [f"wordypy {command} {name}{flags}" for command in ("check", "grade")]
+
+
+def _quoted(filename: str) -> str:
+    """Double quotes suit every shell, Windows's included."""
+    return '"' + " ".join(filename.splitlines()) + '"'
+
+
+def _template(name: str) -> str:
+    return (TEMPLATES / f"{name}.txt").read_text(encoding="utf-8")
+
+
+def _notebook(code: str, class_name: str, rules: str) -> str:
+    arguments = class_name if rules == USUAL_RULES else f'{class_name}, rules="{rules}"'
+    cells = [
+        ("markdown", "# My WordyPy bot\n\nWork through the TODOs. After each, run all the cells."),
+        ("code", "from wordypy import check, grade"),
+        ("code", code.strip()),
+        ("markdown", "## Does it meet the requirements?"),
+        ("code", f"check({arguments})"),
+        ("markdown", "## How well does it play?"),
+        ("code", f"grade({arguments})"),
+    ]
+    notebook = {
+        "cells": [_cell(number, *cell) for number, cell in enumerate(cells, 1)],
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return json.dumps(notebook, indent=1) + "\n"
+
+
+def _cell(number: int, cell_type: str, source: str) -> dict[str, object]:
+    cell = {
+        "cell_type": cell_type,
+        "id": f"cell-{number}",
+        "metadata": {},
+        "source": source.splitlines(keepends=True),
+    }
+    return {**cell, "execution_count": None, "outputs": []} if cell_type == "code" else {**cell}
