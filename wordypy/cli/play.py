@@ -1,0 +1,44 @@
+"""`wordypy play`: the game for people."""
+
+import click
+from rich.text import Text
+
+from wordypy.cli.options import game_options, load_game, seed_option
+from wordypy.cli.stats import warn
+from wordypy.engine import GameEngine
+from wordypy.errors import InputError
+from wordypy.options import GameOptions
+from wordypy.play.ending import record, share_grid, verdict
+from wordypy.play.review import review
+from wordypy.play.session import play_game, show
+from wordypy.play.store import record_game, statistics_file
+from wordypy.report.console import open_console
+
+
+@click.command("play")
+@game_options("wordle")
+@seed_option(None)
+@click.option("--strict", is_flag=True, help="Accept only guesses that are in the word list.")
+@click.option("--adversary", is_flag=True, help="No fixed target: the host dodges your guesses.")
+def command(options: GameOptions, seed: int | None, strict: bool, adversary: bool) -> None:
+    """Play a game yourself.
+
+    Type a guess and press Enter. Ctrl-C leaves, and that game is not counted.
+    """
+    engine = GameEngine(seed=seed)
+    engine.host(load_game(options), adversary=adversary, strict=strict)
+    console = open_console()
+    play_game(console, engine, adversary)
+    if not engine.over:
+        show(console, [Text(), verdict(engine)])
+        return
+
+    # Saved before anything slower is done, so that an impatient Ctrl-C loses no game.
+    try:
+        games = record_game(statistics_file(), options.rules, engine.won, len(engine.history), warn)
+        standing = [Text(), *record(console, options.rules, games)]
+    except InputError as error:
+        warn(f"This game was not saved. {error}")
+        standing = []
+    show(console, [Text(), verdict(engine), Text()])
+    show(console, [*review(engine), *standing, Text(), *share_grid(console, engine, adversary)])

@@ -1,0 +1,1 @@
+"""The game for people, and its statistics."""

@@ -1,0 +1,71 @@
+"""What is shown once a game is over: the verdict, a grid to share, and the record."""
+
+import math
+
+from rich.console import Console
+from rich.text import Text
+
+from wordypy.engine import GameEngine
+from wordypy.games import AnyGame, WordGame
+from wordypy.games.patterns import ABSENT, GREEN, YELLOW
+from wordypy.play.statistics import Statistics
+from wordypy.report.console import can_show
+from wordypy.report.text import counted
+from wordypy.report.wording import percent
+
+SQUARES = {
+    GREEN: "\N{LARGE GREEN SQUARE}",
+    YELLOW: "\N{LARGE YELLOW SQUARE}",
+    ABSENT: "\N{BLACK LARGE SQUARE}",
+}
+BAR_WIDTH = 30
+USUAL_ROWS = 6
+
+
+def verdict(engine: GameEngine) -> Text:
+    answer = f"The {'word' if isinstance(engine.game, WordGame) else 'number'} was {engine.target}."
+    if engine.won:
+        guesses = counted(len(engine.history), "guess", "guesses")
+        return Text(f"You won in {guesses}! {answer}", style="bold green")
+    if engine.over:
+        return Text(f"You lost: no attempts are left. {answer}", style="bold red")
+    return Text(f"You left the game, so it is not counted. {answer}")
+
+
+def share_grid(console: Console, engine: GameEngine, adversary: bool) -> list[Text]:
+    """The feedback without the guesses, so that it gives nothing away."""
+    game = engine.game
+    score = f"{len(engine.history) if engine.won else 'X'}/{game.attempts}"
+    title = f"WordyPy {game.rules} {score}" + (" against the adversary" if adversary else "")
+    rows = [_share_row(game, feedback) for _, feedback in engine.history]
+    if game.kind == "letter" and can_show(console, "".join(SQUARES.values())):
+        rows = ["".join(SQUARES[mark] for mark in row) for row in rows]
+    return [Text(line) for line in (title, *rows)]
+
+
+def _share_row(game: AnyGame, feedback: object) -> str:
+    if isinstance(game, WordGame) and isinstance(feedback, int):
+        return f"{feedback}/{game.length}"
+    return str(feedback)
+
+
+def record(console: Console, rules: str, statistics: Statistics) -> list[Text]:
+    """The figures, then the wins as a histogram."""
+    if not statistics.played:
+        return [Text(f"No games yet under the {rules} rules. Try: wordypy play --rules {rules}")]
+    figures = (
+        f"played {statistics.played:,}, wins {statistics.wins:,} "
+        f"({percent(statistics.wins / statistics.played)}), "
+        f"current streak {statistics.current_streak:,}, best streak {statistics.best_streak:,}"
+    )
+    lines = [Text.assemble((f"Your record ({rules}): ", "bold"), figures)]
+    wins = statistics.distribution
+    if wins:
+        block = "\N{FULL BLOCK}" if can_show(console, "\N{FULL BLOCK}") else "#"
+        for guesses in sorted({*range(1, USUAL_ROWS + 1), *wins}):
+            count = wins.get(guesses, 0)
+            bar = block * math.ceil(BAR_WIDTH * count / max(wins.values()))
+            lines.append(
+                Text.assemble(f"{guesses:>3} ", (bar, "green"), f"{' ' if bar else ''}{count:,}")
+            )
+    return lines

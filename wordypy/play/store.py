@@ -1,0 +1,142 @@
+"""The games that a person has finished, kept in SQLite.
+
+A game is one row, added in one transaction. There is no total to keep in step, so two games that
+end at once, or a kill during the write, cannot spoil what is there.
+"""
+
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from wordypy.errors import InputError
+from wordypy.play.statistics import Statistics, summarise
+
+SCHEMA_VERSION = 1
+SCHEMA = """CREATE TABLE games (
+    id INTEGER PRIMARY KEY,
+    rules TEXT NOT NULL,
+    won INTEGER NOT NULL CHECK (won IN (0, 1)),
+    guesses INTEGER NOT NULL CHECK (typeof(guesses) = 'integer' AND guesses > 0)
+)"""
+WAIT_SECONDS = 10
+SMALLEST_DATABASE = 512
+
+Warn = Callable[[str], None]
+
+
+def statistics_file() -> Path:
+    """In WORDYPY_HOME, or else where this system keeps a user's data."""
+    if home := os.environ.get("WORDYPY_HOME"):
+        folder = home
+    elif sys.platform == "win32":
+        folder = os.path.join(os.environ.get("LOCALAPPDATA") or "~/AppData/Local", "wordypy")
+    elif sys.platform == "darwin":
+        folder = "~/Library/Application Support/wordypy"
+    else:
+        folder = os.path.join(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "wordypy")
+    return Path(os.path.expanduser(folder), "statistics.sqlite3")
+
+
+def record_game(path: Path, rules: str, won: bool, guesses: int, warn: Warn) -> Statistics:
+    """Add a finished game, and return the record that includes it."""
+    with _transaction(path, warn) as database:
+        database.execute("INSERT INTO games VALUES (NULL, ?, ?, ?)", (rules, won, guesses))
+        return _statistics(database, rules)
+
+
+def read_statistics(path: Path, rules: str, warn: Warn) -> Statistics:
+    """The record so far. Where there is no file, none is made."""
+    if not os.path.exists(path):
+        return summarise([])
+    with _transaction(path, warn) as database:
+        return _statistics(database, rules)
+
+
+def _statistics(database: sqlite3.Connection, rules: str) -> Statistics:
+    query = "SELECT won, guesses FROM games WHERE rules = ? ORDER BY id"
+    return summarise(database.execute(query, (rules,)).fetchall())
+
+
+@contextmanager
+def _transaction(path: Path, warn: Warn) -> Iterator[sqlite3.Connection]:
+    """A sound database, committed if all goes well. Any failure is an InputError."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _one_at_a_time(path.parent):
+            if path.is_file() and _is_damaged(path):
+                warn(f"{path} was damaged. It is kept as {_set_aside(path)}, and a new one begun.")
+            with closing(_connect(path)) as database:
+                database.execute("BEGIN IMMEDIATE")
+                if _version(database, path) == 0:
+                    database.execute(SCHEMA)
+                    database.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+                yield database
+                database.execute("COMMIT")
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot use {path}: {cause}. WORDYPY_HOME sets its folder.") from None
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)
+
+
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > SCHEMA_VERSION:
+        raise InputError(
+            f"{path} is from a newer WordyPy (schema {version}; this one knows {SCHEMA_VERSION}). "
+            "Upgrade, or set WORDYPY_HOME to another folder."
+        )
+    return version
+
+
+def _is_damaged(path: Path) -> bool:
+    """A file that is merely busy or out of reach is not damaged: that error is raised."""
+    with closing(_connect(path)) as database:
+        database.text_factory = bytes  # Damaged text may not decode.
+        try:
+            database.execute("BEGIN")
+            version = _version(database, path)
+            schema = [sql for (sql,) in database.execute("SELECT sql FROM sqlite_master")]
+            if version == 0 and not schema:  # New, unless it is too short for SQLite to look at.
+                return 0 < path.stat().st_size < SMALLEST_DATABASE
+            if (version, schema) != (SCHEMA_VERSION, [SCHEMA.encode()]):
+                return True
+            return database.execute("PRAGMA integrity_check").fetchall() != [(b"ok",)]
+        except sqlite3.OperationalError as error:
+            if "unsupported file format" in str(error):
+                return True
+            raise
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            return True
+
+
+def _set_aside(path: Path) -> Path:
+    aside = Path(f"{path}.damaged-{time.strftime('%Y%m%d')}-{os.urandom(4).hex()}")
+    path.rename(aside)
+    return aside
+
+
+@contextmanager
+def _one_at_a_time(folder: Path) -> Iterator[None]:
+    """Stop a game from setting aside the new file that another has just begun.
+
+    SQLite's own locks cover everything else. Windows does not rename a file that is in use.
+    """
+    if sys.platform == "win32":
+        yield
+    else:
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # Some network drives cannot lock a folder.
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)
