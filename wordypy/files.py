@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import stat
 
 from wordypy.errors import InputError
 
@@ -53,19 +54,26 @@ def decode(content: bytes) -> str:
 def write_whole(path: FilePath, content: str | bytes) -> None:
     """Write a file so that a kill at any moment leaves either the old content or the new."""
     data = content.encode("utf-8", errors="replace") if isinstance(content, str) else content
-    is_device = os.path.exists(path) and not os.path.isfile(path)
-    destination = path if is_device else os.path.realpath(path)
-    draft = path if is_device else f"{destination}.{os.urandom(4).hex()}.part"
     try:
-        with open(draft, "wb") as file:
-            file.write(data)
-            if is_device:
-                return
-            file.flush()
-            os.fsync(file.fileno())
-        os.replace(draft, destination)
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as device:  # Such as /dev/null, which must not be replaced.
+                device.write(data)
+        else:
+            _replace(os.path.realpath(path), data)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def _replace(path: str, data: bytes) -> None:
+    draft = f"{path}.{os.urandom(4).hex()}.part"
+    try:
+        with open(draft, "wb") as file:
+            if os.path.exists(path):  # A private gradebook must stay private.
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode) | stat.S_IWUSR)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
     finally:
-        if not is_device and os.path.exists(draft):
+        if os.path.exists(draft):
             os.remove(draft)
