@@ -82,10 +82,10 @@ def test_the_match_game(play):
 
 def test_the_number_game_ends_with_what_halving_would_do(wordypy):
     options = ("--rules", "number", "--range", 1, 3, "--adversary", "--attempts", 3)
-    shown = wordypy("play", *options, input="two\n9\n2\n1\n3\n").stdout
+    shown = wordypy("play", *options, input="two\n9\n2\n3\n1\n").stdout
     assert "whole number" in shown
     assert "9 is not from 1 to 3" in shown
-    assert "Halving would have taken 2 guesses: 2, 3." in shown
+    assert "Halving would have taken 2 guesses: 2, 1." in shown
 
 
 def test_an_unwritable_folder_is_only_a_warning(play, tmp_path):
