@@ -1,0 +1,1 @@
+"""A whole class: the assignment file, LMS downloads, batches, gradebooks and Gradescope."""

@@ -1,0 +1,71 @@
+"""Repairs and overrides, and the command that reproduces a grade."""
+
+import shlex
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from wordypy.classroom.course import Course, filed_under
+from wordypy.classroom.grades import Grade
+from wordypy.classroom.store import Adjustment
+from wordypy.classroom.students import Student, Upload
+from wordypy.errors import InputError
+from wordypy.runner.submission import gather, read_submission
+
+
+def repair(course: Course, grade: Grade, location: str, reason: str) -> Upload:
+    """Grade these files in the student's place.
+
+    A file with the name of one of the student's own replaces that one, and the others stay.
+    """
+    given = read_submission(location)
+    if given.class_name:
+        raise InputError("A repair is a file, a folder or a zip, without :Class after it.")
+    files = given.files
+    if given.entry and grade.upload:
+        namesakes = [path for path in grade.upload.files if PurePosixPath(path).name == given.entry]
+        if len(namesakes) == 1:
+            own = course.store.submission(grade.upload).files
+            files = own | {namesakes[0]: given.files[given.entry]}
+    submission = gather(grade.student.id, files)
+    if not submission.files:
+        raise InputError(f"{location} holds no files.")
+    upload = course.store.keep(submission)
+    _adjust(course, "repairs", grade.student, replace(_adjustment(grade, reason), upload=upload))
+    return upload
+
+
+def override(course: Course, grade: Grade, score: float, reason: str) -> None:
+    if not reason.strip():
+        raise InputError("An override needs a --reason. The student will see it.")
+    _adjust(course, "overrides", grade.student, replace(_adjustment(grade, reason), score=score))
+
+
+def undo(course: Course, grade: Grade, kind: str) -> None:
+    """Take back a "repair" or an "override"."""
+    if getattr(grade, kind) is None:
+        raise InputError(f"{grade.student.name} has no {kind} to undo.")
+    _adjust(course, f"{kind}s", grade.student, None)
+
+
+def reproducing_command(course: Course, upload: Upload) -> str:
+    """It names only the copies in the records, so it outlasts the download and the originals."""
+    bot, assignment = course.store.upload_file(upload), course.store.assignment_file
+    words = ["wordypy", "grade", str(bot.absolute()), "--assignment", str(assignment.absolute())]
+    words += ["--seed", str(course.register.seed)]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def _adjustment(grade: Grade, reason: str) -> Adjustment:
+    own = grade.student.upload
+    return Adjustment(reason.strip(), own.key if own else None)
+
+
+def _adjust(course: Course, kind: str, student: Student, adjustment: Adjustment | None) -> None:
+    adjustments = course.store.adjustments()
+    by_student: dict[str, Adjustment] = getattr(adjustments, kind)
+    by_student.pop(filed_under(student, by_student), None)
+    if adjustment:
+        by_student[student.id] = adjustment
+    course.store.save_adjustments(adjustments)

@@ -1,0 +1,52 @@
+"""Builds the zip that Gradescope makes an autograder from. `autograder` is what runs there."""
+
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from wordypy.classroom.assignment import Assignment
+from wordypy.classroom.assignment_files import assignment_files, render_text
+from wordypy.classroom.autograder import FORMAT, NO_GRADE, SETUP_FILE
+from wordypy.classroom.rubric import play_reference
+from wordypy.classroom.wheel import WHEEL_NAME, build_wheel
+from wordypy.classroom.zips import zip_bytes
+from wordypy.errors import InputError
+from wordypy.grading.settings import Settings
+from wordypy.runner.archives import ZIP_ERRORS
+
+# What Gradescope gives an autograder unless the instructor asks for more.
+USUAL_MINUTES = 10
+USUAL_MEGABYTES = 768
+_SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def fit_memory(assignment: Assignment, megabytes: int) -> Assignment:
+    """Leave the grader a third of the container, since filling it would end the whole run."""
+    memory = min(assignment.limits.memory, megabytes * 2 // 3)
+    return replace(assignment, limits=replace(assignment.limits, memory=memory))
+
+
+def build_autograder(assignment: Assignment, seed: int, minutes: float, cores: int) -> bytes:
+    """The reference bots play here and now, so that no student's time is spent on them."""
+    settings = Settings(assignment.options.load()[0], seed, assignment.sample, jobs=cores)
+    settings.targets()  # Refuses a game too large to grade.
+    references = {
+        name: asdict(play_reference(name, settings).without_words())
+        for name in assignment.rubric.reference_bots
+    }
+    setup = {"format": FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
+    files = {name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE) for name in _SCRIPTS}
+    files |= assignment_files(assignment)
+    files |= {SETUP_FILE: json.dumps(setup).encode(), WHEEL_NAME: build_wheel()}
+    return zip_bytes(files, executable=_SCRIPTS)
+
+
+def earlier_seed(path: Path) -> int | None:
+    """The seed of the zip that is about to be replaced: an update must not move the grades."""
+    if not path.exists():
+        return None
+    with suppress(*ZIP_ERRORS, KeyError), zipfile.ZipFile(path) as archive:
+        return int(json.loads(archive.read(SETUP_FILE))["seed"])
+    raise InputError(f"Will not overwrite {path}, which is not a WordyPy autograder.")

@@ -1,0 +1,96 @@
+"""The first step of grading: copy the download, the assignment and the roster into the records."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from wordypy.classroom.assignment import Assignment, default_assignment, read_assignment
+from wordypy.classroom.assignment_files import assignment_files
+from wordypy.classroom.course import GRADER, filed_under
+from wordypy.classroom.downloads import sort_by_student
+from wordypy.classroom.roster import read_roster
+from wordypy.classroom.sources import open_source
+from wordypy.classroom.store import Register, Store, write_if_changed
+from wordypy.classroom.students import Student, enrol, receive
+from wordypy.errors import InputError
+from wordypy.grading.settings import Settings
+from wordypy.report.text import counted
+
+Say = Callable[[str], None]
+
+
+def draw_seed() -> int:
+    """Too large to search for: with the seed, a bot could work out which targets it will meet."""
+    return 2**64 + secrets.randbits(64)
+
+
+def take_in(
+    store: Store,
+    source: Path,
+    assignment_file: Path | None,
+    roster_file: Path | None,
+    seed: int | None,
+    say: Say,
+) -> None:
+    """Record a download. The seed, and an assignment or roster not given again, are kept."""
+    earlier = store.register()
+    if earlier and seed not in (None, earlier.seed):
+        raise InputError(f"{store.folder} was graded with another seed. Give --out a new folder.")
+    seed = earlier.seed if earlier else draw_seed() if seed is None else seed
+    assignment = _choose_assignment(store, assignment_file, say)
+    if roster_file is None and store.roster_file.exists():
+        say("Using the roster of the last run.")
+        roster_file = store.roster_file
+    roster = read_roster(roster_file) if roster_file else None
+
+    own_files = [path for path in (store.folder, assignment_file, roster_file) if path]
+    with open_source(source, own_files) as listing:
+        known_ids = [person.id for person in roster.people] if roster else []
+        handins, left_out = sort_by_student(listing, known_ids)
+        if not handins:
+            raise InputError(f"{source} holds no submissions. {' '.join(left_out[:1])}".strip())
+        students = enrol([receive(handin, store.keep) for handin in handins], roster)
+    if roster and not any(student.platform and student.roster_id for student in students):
+        raise InputError(
+            f"Nobody in {source} is on {roster_file}, whose ids look like {roster.people[0].id} "
+            f"and not {handins[0].id}. Is it the roster of this class?"
+        )
+    if earlier:
+        students += _still_wanted(store, earlier.students, students, say)
+
+    for name, content in assignment_files(assignment).items():
+        write_if_changed(store.records / name, content)
+    if roster_file:
+        write_if_changed(store.roster_file, roster_file.read_bytes())
+    store.save_register(Register(seed, GRADER, students, left_out))
+
+
+def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
+    if file is None and store.assignment_file.exists():
+        say("Using the assignment of the last run.")
+        file = store.assignment_file
+    assignment = read_assignment(file) if file else default_assignment()
+    game, notes = assignment.options.load()
+    Settings(game, sample=assignment.sample).targets()  # Refuses a game too large to grade.
+    for note in notes:
+        say(note)
+    return assignment
+
+
+def _still_wanted(
+    store: Store, before: list[Student], now: list[Student], say: Say
+) -> list[Student]:
+    """Of those who have gone from the download, the ones whose grade was set by hand."""
+    adjustments = store.adjustments()
+    adjusted = adjustments.repairs | adjustments.overrides
+    handed_in = {student.id for student in now if student.platform}
+    if gone := [student for student in before if student.platform and student.id not in handed_in]:
+        some = "; ".join(student.name for student in gone[:5])
+        say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
+    present = {known for student in now for known in (student.id, student.roster_id)}
+    return [
+        replace(student, notes=["Not in the latest download, but kept for its adjustment."])
+        for student in before
+        if student.id not in present and filed_under(student, adjusted) in adjusted
+    ]

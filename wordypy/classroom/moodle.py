@@ -1,0 +1,96 @@
+"""What Moodle imports: its own grading worksheet filled in, and a zip of feedback files."""
+
+import html
+import re
+
+from wordypy.classroom.export import Export
+from wordypy.classroom.feedback import points_text
+from wordypy.classroom.roster import Person, Roster
+from wordypy.classroom.spreadsheet import Rows, as_text, read_number
+from wordypy.errors import InputError
+from wordypy.report.text import printable
+from wordypy.runner.archives import Files
+
+_HEADER = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments"
+_DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{10,60}")
+
+
+def worksheet(export: Export) -> Rows:
+    """The worksheet as it was downloaded, with the grades and the comments filled in."""
+    roster = export.roster or _english_worksheet(export)
+    grade_column = _grade_column(export, roster)
+    comment_column = _comment_column(roster, grade_column)
+    maximum_cell = _maximum_cell(roster, grade_column)
+    maximum = read_number(maximum_cell) or export.assignment.rubric.total
+    export.say(f"The grades go in the column {roster.header[grade_column]}.")
+    export.note_scale(maximum)
+    if comment_column is None:
+        export.say("The worksheet has no column for comments, so feedback is in the zip alone.")
+
+    rows = [roster.header]
+    for person in roster.people:
+        # Moodle reads back a comment, so an earlier one is not made safe like the other cells.
+        row = [
+            cell if at == comment_column else as_text(cell) for at, cell in enumerate(person.row)
+        ]
+        if grade := export.grades.get(person.id):
+            points = f"{export.points(grade, maximum):.2f}"
+            # Moodle reads a number in the style of the language that it wrote the worksheet in.
+            row[grade_column] = points.replace(".", ",") if "," in maximum_cell else points
+            if comment_column is not None:
+                lines = points_text(grade, export.assignment)
+                row[comment_column] = "<br>".join(html.escape(line, quote=False) for line in lines)
+        rows.append(row)
+    return rows
+
+
+def feedback_files(export: Export) -> Files:
+    """Moodle splits each name at its underscores, and finds the participant's id second."""
+    files = {}
+    for participant, grade in export.grades.items():
+        name = re.sub(r"[\W_]+", " ", grade.student.name).strip()[:60] or "Participant"
+        path = f"{name}_{participant}_assignsubmission_file_feedback.html"
+        files[path] = export.page(grade).encode()
+    return files
+
+
+def _english_worksheet(export: Export) -> Roster:
+    export.say("Without --roster the worksheet is in English, which Moodle must then be too.")
+    total = f"{export.assignment.rubric.total:.2f}"
+    people = []
+    for participant, grade in export.grades.items():
+        name = printable(grade.student.name)
+        row = [f"Participant {participant}", name, "", total, "-", ""]
+        people.append(Person(participant, name, row))
+    return Roster("moodle", _HEADER.split(","), [person.row for person in people], people)
+
+
+def _grade_column(export: Export, roster: Roster) -> int:
+    """By its heading, or in another language by its place: just before the maximum grade."""
+    if roster.column("scale") is not None:
+        raise InputError("This Moodle assignment is graded on a scale. Set it to points.")
+    for column in (export.chosen_column(roster), roster.column("grade")):
+        if column is not None:
+            return column
+    for column in reversed(range(1, len(roster.header) - 1)):
+        cells = [person.row[column].strip() for person in roster.people]
+        if _maximum_cell(roster, column) and all(read_number(c) is not None for c in cells if c):
+            return column
+    raise InputError("Cannot tell which column holds the grade. Name it with --column.")
+
+
+def _maximum_cell(roster: Roster, grade_column: int) -> str:
+    """The maximum follows the grade, and is the same number for everyone."""
+    column = roster.column("maximum grade") or grade_column + 1
+    cells = {cell.strip() for person in roster.people for cell in person.row[column : column + 1]}
+    return min(cells) if len(cells) == 1 and read_number(min(cells)) else ""
+
+
+def _comment_column(roster: Roster, grade_column: int) -> int | None:
+    """By its heading, or in another language by its place: just after the date of the grade."""
+    if roster.column("last modified (grade)") is not None:
+        return roster.column("feedback comments")
+    for column in reversed(range(grade_column + 1, len(roster.header))):
+        if all(_DATE.fullmatch(person.row[column].strip()) for person in roster.people):
+            return column + 1 if column + 1 < len(roster.header) else None
+    return None

@@ -1,0 +1,68 @@
+"""CSV files, read as spreadsheets save them and written so that text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from wordypy.errors import InputError
+from wordypy.files import decode, read_bytes
+
+MAX_MEGABYTES = 50
+Rows = list[list[str]]
+
+_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+
+
+def read_rows(path: Path) -> Rows:
+    """The rows that hold anything, whatever the encoding and the separator."""
+    content = read_bytes(path, MAX_MEGABYTES)
+    text = decode(content).replace("\ufeff", "").rstrip("\x1a\0")
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf")) or "\0" in text:
+        raise InputError(f"{path} is not a CSV file. Export it again, or save it as CSV.")
+    text = re.sub(r"\Asep=.\s*\n", "", text)
+    csv.field_size_limit(len(text) + 2**17)  # A Moodle cell can hold a student's whole program.
+    try:
+        tables = [_parse(text, separator) for separator in ",;\t|"]
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV file: {error}.") from None
+    return max(tables, key=_regularity)
+
+
+def _parse(text: str, separator: str) -> Rows:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    return [row for row in reader if any(cell.strip() for cell in row)]
+
+
+def _regularity(rows: Rows) -> tuple[int, int]:
+    """The right separator cuts the most rows into the same number of cells."""
+    widths = [len(row) for row in rows if len(row) > 1]
+    return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
+
+
+def read_number(cell: str) -> float | None:
+    """A number with a decimal point or a decimal comma, or None."""
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+
+
+def write_number(number: float | None, places: int = 2) -> str:
+    """Such as 87.5 or 100; nothing for None."""
+    return "" if number is None else f"{number:.{places}f}".rstrip("0").removesuffix(".")
+
+
+def as_text(cell: str) -> str:
+    """A cell that no spreadsheet will run as a formula."""
+    is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
+    return "'" + cell if is_formula and cell != "-" and not _NUMBER.fullmatch(cell) else cell
+
+
+def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:
+    """UTF-8 with a byte-order mark, without which Excel garbles accents."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    # Where Excel splits on semicolons, one inside a bare cell could start a formula.
+    careful = csv.writer(text, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        (careful if any(";" in cell or "\t" in cell for cell in row) else writer).writerow(row)
+    return text.getvalue().encode("utf-8-sig", errors="replace")

@@ -1,0 +1,133 @@
+"""Where jobs are done: in processes on this machine, or on a Dask cluster."""
+
+import importlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, Protocol
+
+from wordypy.classroom.jobs import Job, do_job
+from wordypy.classroom.summary import Summary
+from wordypy.errors import GraderError, InputError
+from wordypy.grading.results import Checks
+
+Done = Summary | Checks
+_CONNECT_SECONDS = 10
+_POLL_SECONDS = 2
+_MOST_ON_WINDOWS = 61
+
+
+class Workers(Protocol):
+    def capacity(self) -> int:
+        """How many jobs can be worked on at once, just now."""
+
+    def submit(self, job: Job) -> Future[Done]: ...
+
+    def close(self) -> None:
+        """Stop, without waiting for unfinished jobs."""
+
+
+def run_jobs(
+    workers: Workers, jobs: Iterable[Job], *, singly: bool = False
+) -> Iterator[tuple[str, Done | str]]:
+    """Each job's key with its result, or with why the grader failed, as they finish.
+
+    Only a few jobs are drawn ahead of the workers, so a class of any size takes the same memory.
+    """
+    waiting = iter(jobs)
+    running: dict[Future[Done], str] = {}
+    while True:
+        room = 1 if singly else 2 * workers.capacity() + 1
+        while len(running) < room and (job := next(waiting, None)):
+            running[workers.submit(job)] = job.key
+        if not running:
+            return
+        for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            yield running.pop(future), _outcome(future)
+
+
+def _outcome(future: Future[Done]) -> Done | str:
+    if future.cancelled():
+        return "The job was cancelled."
+    error = future.exception()
+    return f"{type(error).__name__}: {error}" if error else future.result()
+
+
+class LocalWorkers:
+    """Processes, since the grader's side of a game is Python work that threads cannot share."""
+
+    def __init__(self, count: int) -> None:
+        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+        # Spawned: a forked worker would hold our end of the lifeline, and so never see it close.
+        self._context = multiprocessing.get_context("spawn")
+        self._their_end, self._our_end = self._context.Pipe(duplex=False)
+        self._pool: ProcessPoolExecutor | None = None
+
+    def capacity(self) -> int:
+        return self._count
+
+    def submit(self, job: Job) -> Future[Done]:
+        if self._pool:
+            with suppress(BrokenExecutor):  # One worker's death ends a pool. Start another.
+                return self._pool.submit(do_job, job)
+        self._pool = ProcessPoolExecutor(
+            self._count, self._context, _end_with_the_grader, (self._their_end,)
+        )
+        return self._pool.submit(do_job, job)
+
+    def close(self) -> None:
+        self._our_end.close()
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._their_end.close()
+
+
+def _end_with_the_grader(lifeline: Any) -> None:
+    """Make this worker exit when the grader's end of the pipe closes, as it does after a kill."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the grader to act on.
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class ClusterWorkers:
+    """The workers of a Dask scheduler, which itself sends on the jobs of one that dies."""
+
+    def __init__(self, address: str, say: Callable[[str], None]) -> None:
+        try:
+            distributed = importlib.import_module("distributed")
+        except ImportError:
+            raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from None
+        try:
+            self._client = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )
+        except (OSError, ValueError) as error:
+            raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        self._executor = self._client.get_executor(pure=False)
+        if not self.capacity():
+            say(f"Waiting for workers to join {address}.")
+
+    def capacity(self) -> int:
+        try:
+            return int(sum(self._client.nthreads().values()))
+        except Exception as error:  # Dask has no one class for a connection that has gone.
+            raise GraderError(
+                f"Lost the Dask scheduler ({error}). The same command goes on from here."
+            ) from None
+
+    def submit(self, job: Job) -> Future[Done]:
+        future: Future[Done] = self._executor.submit(do_job, job)
+        return future
+
+    def close(self) -> None:
+        self._client.close()

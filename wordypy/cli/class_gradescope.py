@@ -1,0 +1,64 @@
+"""`wordypy class gradescope`: the zip that Gradescope builds an autograder from."""
+
+from pathlib import Path
+
+import click
+
+from wordypy.classroom import gradescope
+from wordypy.classroom.assignment import FILE_NAME, default_assignment, read_assignment
+from wordypy.classroom.intake import draw_seed
+from wordypy.cli.class_shared import PATH, assignment_option, note, say
+from wordypy.cli.options import SECONDS, jobs_option, seed_option
+from wordypy.cli.output import check_outputs
+from wordypy.files import write_whole
+
+
+@click.command("gradescope")
+@assignment_option
+@click.option(
+    "--out", type=PATH, default="autograder.zip", metavar="FILE", show_default=True, help="The zip."
+)
+@click.option(
+    "--minutes",
+    type=SECONDS,
+    default=gradescope.USUAL_MINUTES,
+    metavar="N",
+    help="The autograder timeout set in Gradescope.  [default: 10]",
+)
+@click.option(
+    "--container-memory",
+    type=click.IntRange(min=384),
+    default=gradescope.USUAL_MEGABYTES,
+    metavar="MB",
+    help="The memory set in Gradescope.  [default: 768]",
+)
+@seed_option(None)
+@jobs_option
+def command(
+    assignment_file: Path | None,
+    out: Path,
+    minutes: float,
+    container_memory: int,
+    seed: int | None,
+    jobs: int,
+) -> None:
+    """Build an autograder zip for Gradescope.
+
+    Without --assignment it uses the assignment.toml in this folder, or else the defaults.
+    Without --seed it draws a secret one, and keeps it when the same zip is built again.
+    """
+    if assignment_file is None and Path(FILE_NAME).exists():
+        assignment_file = Path(FILE_NAME)
+    asked = read_assignment(assignment_file) if assignment_file else default_assignment()
+    note(f"Using {assignment_file or 'the default assignment'}.")
+    check_outputs([str(out.absolute())], [assignment_file])
+    earlier = gradescope.earlier_seed(out)
+    if seed is None:
+        seed = draw_seed() if earlier is None else earlier
+
+    assignment = gradescope.fit_memory(asked, container_memory)
+    if assignment != asked:
+        note(f"A bot gets {assignment.limits.memory} MB there, to fit in {container_memory} MB.")
+    write_whole(out, gradescope.build_autograder(assignment, seed, minutes, jobs))
+    say(f"Wrote {out}, with the secret seed {seed}.")
+    say("Upload it at Configure Autograder, and turn on the leaderboard in the settings.")

@@ -1,0 +1,55 @@
+"""`wordypy class init`: an assignment file, and the starter pack that goes with it."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from wordypy.classroom.assignment import FILE_NAME, Assignment, default_assignment, read_assignment
+from wordypy.classroom.assignment_files import assignment_files
+from wordypy.classroom.pack import PACK_NAME, build_pack
+from wordypy.cli.class_shared import folder_argument, say
+from wordypy.cli.options import game_options, load_game
+from wordypy.errors import InputError
+from wordypy.files import write_whole
+from wordypy.options import GameOptions
+from wordypy.words import read_words
+
+
+@click.command("init")
+@folder_argument
+@game_options()
+@click.option("--title", metavar="TEXT", help="The assignment's name in your gradebook.")
+@click.option("--require-letter", is_flag=True, help="Students write their own Letter too.")
+def command(folder: Path, options: GameOptions, title: str | None, require_letter: bool) -> None:
+    """Write assignment.toml and a starter pack for students.
+
+    Run it again after you edit assignment.toml: that file is kept, and the pack is made anew.
+    """
+    file = folder / FILE_NAME
+    if not file.exists():
+        if load_game(options).kind != "letter" and require_letter:
+            raise InputError(f"--require-letter cannot be met: {options.rules} has no Letter.")
+        assignment = replace(default_assignment(options), require_letter=require_letter)
+        _write_new(folder, replace(assignment, title=(title or "").strip() or assignment.title))
+        say(f"Wrote {file}. After you edit it, run this command again to update the pack.")
+    elif options != GameOptions() or title or require_letter:
+        raise InputError(f"{file} exists. Edit it, then run this again without options.")
+    write_whole(folder / PACK_NAME, build_pack(read_assignment(file), folder))
+    say(f"Wrote {folder / PACK_NAME}. Give this to your students.")
+
+
+def _write_new(folder: Path, assignment: Assignment) -> None:
+    files = assignment_files(assignment)
+    for path in (folder / name for name in list(files) if (folder / name).exists()):
+        # A list that is there already may stay, if it is the very list that was asked for.
+        if list(read_words(path).words) != files.pop(path.name).decode().split():
+            raise InputError(
+                f"Will not overwrite {path}. Move it away, or give it as --{path.stem} {path}."
+            )
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    for name, content in files.items():
+        write_whole(folder / name, content)

@@ -1,0 +1,34 @@
+"""`wordypy class override`: set a score by hand."""
+
+from pathlib import Path
+
+import click
+
+from wordypy.classroom import disputes
+from wordypy.classroom.course import Course
+from wordypy.classroom.reports import publish
+from wordypy.cli.class_shared import folder_argument, note, say, standing
+from wordypy.cli.options import Number
+
+
+@click.command("override")
+@folder_argument
+@click.argument("student")
+@click.argument("score", type=Number(min=0), required=False)
+@click.option("--reason", default="", metavar="TEXT", help="Why. The student sees it.")
+@click.option("--undo", is_flag=True, help="Go back to the rubric's score.")
+def command(folder: Path, student: str, score: float | None, reason: str, undo: bool) -> None:
+    """Set a student's score, with a reason. It stands in every later run and export."""
+    if undo == (score is not None):
+        raise click.UsageError("Give either a SCORE with its --reason, or --undo.")
+    course = Course(folder)
+    with course.store.locked():
+        grade = course.find(student)
+        if score is None:
+            disputes.undo(course, grade, "override")
+        else:
+            disputes.override(course, grade, score, reason)
+            if score > course.assignment.rubric.total:
+                note("That is more than the rubric's total. Moodle accepts no such grade.")
+        publish(course)
+    say(standing(course, course.find(grade.student.id)))

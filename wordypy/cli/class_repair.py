@@ -1,0 +1,44 @@
+"""`wordypy class repair`: grade a mended file in a student's place."""
+
+from pathlib import Path
+
+import click
+
+from wordypy.classroom import disputes
+from wordypy.classroom.course import Course
+from wordypy.classroom.reports import publish
+from wordypy.cli import GRADER_FAILED
+from wordypy.cli.class_shared import folder_argument, grade_what_is_left, say, standing
+from wordypy.cli.options import jobs_option
+
+
+@click.command("repair")
+@folder_argument
+@click.argument("student")
+@click.argument("file", required=False)
+@click.option("--reason", default="", metavar="TEXT", help="What you changed. The student sees it.")
+@click.option("--undo", is_flag=True, help="Grade the student's own files again.")
+@jobs_option
+def command(
+    folder: Path, student: str, file: str | None, reason: str, undo: bool, jobs: int
+) -> int:
+    """Grade FILE in a student's place, now and in every later run.
+
+    A file with the name of one of the student's own replaces just that one. Any other file,
+    folder or zip replaces the whole submission.
+    """
+    if undo == (file is not None):
+        raise click.UsageError("Give either the repaired FILE or --undo.")
+    course = Course(folder)
+    with course.store.locked():
+        grade = course.find(student)
+        if file is None:
+            disputes.undo(course, grade, "repair")
+        else:
+            upload = disputes.repair(course, grade, file, reason)
+            say(f"The repaired submission holds {', '.join(upload.files)}.")
+        grade_what_is_left(course, jobs)
+        publish(course)
+    grade = course.find(grade.student.id)
+    say(standing(course, grade))
+    return GRADER_FAILED if grade.status == "not_graded" else 0

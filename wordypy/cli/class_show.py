@@ -1,0 +1,83 @@
+"""`wordypy class show`: all that went into one student's grade."""
+
+import textwrap
+from pathlib import Path
+
+import click
+
+from wordypy.classroom.course import Course
+from wordypy.classroom.disputes import reproducing_command
+from wordypy.classroom.feedback import advice_text
+from wordypy.classroom.grades import Grade, concerns
+from wordypy.classroom.reports import page_name
+from wordypy.classroom.spreadsheet import write_number
+from wordypy.classroom.students import Upload
+from wordypy.cli.class_shared import folder_argument, say, standing
+
+
+@click.command("show")
+@folder_argument
+@click.argument("student")
+def command(folder: Path, student: str) -> None:
+    """Show how one student's grade came about, and how to reproduce it.
+
+    STUDENT is an id, a name or part of a name. The output holds the secret seed.
+    """
+    course = Course(folder)
+    grade = course.find(student)
+    say(standing(course, grade))
+    if grade.override:
+        earned = f" from {write_number(grade.score.points)}" if grade.score else ""
+        say(f"Overridden{earned}: {grade.override.reason}")
+    if grade.repair:
+        say(f"A repaired copy was graded. {grade.repair.reason}".strip())
+    for line in concerns(course.grades()).get(grade.student.id, []):
+        say(line)
+    _rubric_lines(grade)
+    for paragraph in advice_text(grade, course.assignment):
+        say(f"\n{paragraph}")
+    say("")
+    for label, fact in _facts(course, grade).items():
+        say(f"{label:<11}{fact}")
+    if grade.upload:
+        say("\nTo reproduce the grade:")
+        say(f"  {reproducing_command(course, grade.upload)}")
+
+
+def _rubric_lines(grade: Grade) -> None:
+    if grade.score:
+        say("")
+        for line in grade.score.lines:
+            points, most = write_number(line.points), write_number(line.max_points)
+            say(f"{points:>6} of {most:<4} {line.title}: {line.detail}")
+
+
+def _facts(course: Course, grade: Grade) -> dict[str, str]:
+    settings, limits = course.settings, course.settings.limits
+    facts = _about(course, grade.upload) if grade.upload else {}
+    if grade.repair and (own := grade.student.upload):
+        facts["Handed in"] = f"{course.store.upload_file(own)} (SHA-256 {own.sha256})"
+    facts["Game"] = (
+        f"{settings.game.rules} rules, {settings.game.attempts} attempts, "
+        f"{len(settings.targets()):,} targets"
+        + (" from the private list" if course.assignment.is_private else "")
+    )
+    facts["Seed"] = str(settings.seed)
+    facts["Limits"] = (
+        f"{limits.time:g} s in all, {limits.load_time:g} s to load, {limits.move_time:g} s a move, "
+        f"{limits.memory} MB of memory, {limits.file_size} MB of files, "
+        f"{limits.processes} processes"
+    )
+    if grade.summary:
+        facts["Isolation"] = ", ".join(grade.summary.isolation) or "none"
+    facts["Grader"] = course.register.grader
+    facts["Feedback"] = str(course.store.feedback / page_name(grade.student))
+    return facts
+
+
+def _about(course: Course, upload: Upload) -> dict[str, str]:
+    return {
+        "Files": textwrap.shorten(", ".join(upload.files), 300),
+        "SHA-256": upload.sha256,
+        "Kept in": str(course.store.upload_file(upload)),
+    }
