@@ -64,6 +64,7 @@ UNTIDY_FORMS = {
     "a heading in another case": ("Words\n" + PLAIN, LABEL),
     "a heading out of order": ("words\n" + PLAIN, LABEL),
     "a title above one line": ("Short words\n" + ",".join(LOWER), LABEL),
+    "a title with a comma": ("Words, sorted\n" + ",".join(LOWER), LABEL),
     "table": ("word,count\n" + TABLE, LABEL),
     "headings of one length": ("words,count\n" + TABLE, LABEL),
     "other headings": ("entry,count\n" + TABLE, LABEL),

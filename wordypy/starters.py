@@ -74,10 +74,10 @@ def _notebook(code: str, class_name: str, rules: str) -> str:
 
 
 def _cell(number: int, cell_type: str, source: str) -> dict[str, object]:
-    cell = {
+    cell: dict[str, object] = {
         "cell_type": cell_type,
         "id": f"cell-{number}",
         "metadata": {},
         "source": source.splitlines(keepends=True),
     }
-    return {**cell, "execution_count": None, "outputs": []} if cell_type == "code" else {**cell}
+    return {**cell, "execution_count": None, "outputs": []} if cell_type == "code" else cell

@@ -110,7 +110,7 @@ def _row_entries(rows: list[Row], delimited: bool) -> Entries:
 def _named_column(row: Row, below: Sequence[str] = ()) -> int | None:
     """Where a row of headings says WORD. In a row of words, WORDS is just one of them."""
     named = [place for place, cell in enumerate(row) if cell.upper() in _HEADINGS]
-    is_headings = 1 < len(row) <= _MAX_COLUMNS and _is_all_text(row)
+    is_headings = 1 < len(row) <= _MAX_COLUMNS and len(below) <= len(row) and _is_all_text(row)
     return named[0] if named and is_headings and not _is_even([*row, *below]) else None
 
 

@@ -18,7 +18,7 @@ def path(tmp_path):
 def test_the_record_is_shown_and_written_as_json(wordypy, path, tmp_path):
     shown = wordypy("stats", "--json", "stats.json", env={"PYTHONIOENCODING": "cp1252"}).stdout
     assert "played 4, wins 3 (75.0%), current streak 1, best streak 2" in shown
-    assert f"  3 {'#' * 30} 2\n  4 {'#' * 15} 1\n" in shown
+    assert f"  3 |{'#' * 30} 2\n  4 |{'#' * 15} 1\n" in shown
     assert json.loads((tmp_path / "stats.json").read_text()) == {
         "format": 1,
         "played": 4,

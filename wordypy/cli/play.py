@@ -1,5 +1,7 @@
 """`wordypy play`: the game for people."""
 
+from contextlib import suppress
+
 import click
 from rich.text import Text
 
@@ -41,4 +43,8 @@ def command(options: GameOptions, seed: int | None, strict: bool, adversary: boo
         warn(f"This game was not saved. {error}")
         standing = []
     show(console, [Text(), verdict(engine), Text()])
-    show(console, [*review(engine), *standing, Text(), *share_grid(console, engine, adversary)])
+    comparison = []
+    # A very long word list keeps the solver busy for a while.
+    with suppress(KeyboardInterrupt), console.status("Reviewing (Ctrl-C skips)", spinner="line"):
+        comparison = review(engine)
+    show(console, [*comparison, *standing, Text(), *share_grid(console, engine, adversary)])

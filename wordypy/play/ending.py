@@ -58,14 +58,15 @@ def record(console: Console, rules: str, statistics: Statistics) -> list[Text]:
         f"({percent(statistics.wins / statistics.played)}), "
         f"current streak {statistics.current_streak:,}, best streak {statistics.best_streak:,}"
     )
-    lines = [Text.assemble((f"Your record ({rules}): ", "bold"), figures)]
-    wins = statistics.distribution
-    if wins:
-        block = "\N{FULL BLOCK}" if can_show(console, "\N{FULL BLOCK}") else "#"
-        for guesses in sorted({*range(1, USUAL_ROWS + 1), *wins}):
-            count = wins.get(guesses, 0)
-            bar = block * math.ceil(BAR_WIDTH * count / max(wins.values()))
-            lines.append(
-                Text.assemble(f"{guesses:>3} ", (bar, "green"), f"{' ' if bar else ''}{count:,}")
-            )
+    lines = [Text(f"Your record under the {rules} rules:", style="bold"), Text(figures)]
+    return lines + (_histogram(console, statistics.distribution) if statistics.wins else [])
+
+
+def _histogram(console: Console, wins: dict[int, int]) -> list[Text]:
+    block = "\N{FULL BLOCK}" if can_show(console, "\N{FULL BLOCK}") else "#"
+    lines = []
+    for guesses in sorted({*range(1, USUAL_ROWS + 1), *wins}):
+        count = wins.get(guesses, 0)
+        bar = block * math.ceil(BAR_WIDTH * count / max(wins.values()))
+        lines.append(Text.assemble(f"{guesses:>3} |", (bar, "green"), f" {count:,}"))
     return lines

@@ -14,6 +14,7 @@ from wordypy.report.text import printable
 
 # Around the board: two gaps, a complaint, the prompt, and the line that Enter begins.
 _SPARE_LINES = 5
+_MAX_EMPTY_ROWS = 10
 
 
 def play_game(console: Console, engine: GameEngine, adversary: bool) -> None:
@@ -51,7 +52,8 @@ def _play_on_screen(console: Console, engine: GameEngine, heading: list[Text]) -
 def _board(console: Console, engine: GameEngine, room: int) -> list[Text]:
     """The latest rows that fit, then the attempts to come, with gaps if there is room for them."""
     rows = [turn_row(console, engine.game, *turn) for turn in engine.history[-room:]]
-    rows += [empty_row(console, engine.game)] * (min(engine.game.attempts, room) - len(rows))
+    height = min(engine.game.attempts, room, _MAX_EMPTY_ROWS)
+    rows += [empty_row(console, engine.game)] * (height - len(rows))
     if engine.game.kind == "letter" and 2 * len(rows) - 1 <= room:
         return [line for row in rows for line in (Text(), row)][1:]
     return rows
