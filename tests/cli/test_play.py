@@ -108,7 +108,8 @@ def test_the_game_starts_without_numpy(wordypy):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
-def test_on_a_terminal_there_is_a_coloured_board_and_ctrl_c_leaves_cleanly(tmp_path):
+def test_on_a_terminal_there_is_a_coloured_board_and_ctrl_c_leaves_cleanly(tmp_path, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
     ours, theirs = os.openpty()
     game = subprocess.Popen(
         [sys.executable, "-m", "wordypy", "play", "--seed", "1"],
@@ -116,7 +117,7 @@ def test_on_a_terminal_there_is_a_coloured_board_and_ctrl_c_leaves_cleanly(tmp_p
         stdout=theirs,
         stderr=theirs,
         cwd=ROOT,
-        env=os.environ | {"WORDYPY_HOME": str(tmp_path), "TERM": "xterm-256color", "NO_COLOR": ""},
+        env=os.environ | {"WORDYPY_HOME": str(tmp_path), "TERM": "xterm-256color"},
         # A test run in the background would hand down an ignored Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
