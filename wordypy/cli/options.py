@@ -40,7 +40,10 @@ def bundle(name: str, kind: Any, *options: Callable[[Command], Command]) -> Call
             chosen = {key: value for key, value in given.items() if value is not None}
             return command(**values, **{name: kind(**chosen)})
 
-        return functools.reduce(lambda wrapped, add: add(wrapped), reversed(options), gather)
+        wrapped: Command = gather
+        for add_option in reversed(options):
+            wrapped = add_option(wrapped)
+        return wrapped
 
     return decorate
 

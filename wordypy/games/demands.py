@@ -1,7 +1,7 @@
 """What a rule set can demand of later guesses, once a guess has been coloured."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from wordypy.games.patterns import ABSENT, GREEN
@@ -64,23 +64,23 @@ class Differ:
 Demand = Keep | Avoid | Hold | Differ
 
 # A rule turns one guess and its pattern into demands on every later guess.
-Rule = Callable[[str, str], list[Demand]]
+Rule = Callable[[str, str], Sequence[Demand]]
 
 
-def keep_greens(guess: str, pattern: str) -> list[Demand]:
+def keep_greens(guess: str, pattern: str) -> list[Keep]:
     return [Keep(guess[place], place) for place, colour in enumerate(pattern) if colour == GREEN]
 
 
-def avoid_absent(guess: str, pattern: str) -> list[Demand]:
+def avoid_absent(guess: str, pattern: str) -> list[Avoid]:
     shown = _shown_letters(guess, pattern)
     return [Avoid(letter) for letter in dict.fromkeys(guess) if letter not in shown]
 
 
-def hold_shown(guess: str, pattern: str) -> list[Demand]:
+def hold_shown(guess: str, pattern: str) -> list[Hold]:
     return [Hold(letter, times) for letter, times in _shown_letters(guess, pattern).items()]
 
 
-def never_repeat(guess: str, pattern: str) -> list[Demand]:
+def never_repeat(guess: str, pattern: str) -> list[Differ]:
     return [Differ(guess)]
 
 

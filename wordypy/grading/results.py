@@ -102,6 +102,7 @@ class Checks:
     checks: list[Check]
     advice: list[str] = field(default_factory=list)
     isolation: list[str] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)  # As in Result.
 
     @property
     def passed(self) -> bool:

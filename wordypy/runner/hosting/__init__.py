@@ -1,0 +1,1 @@
+"""Runs where the bot runs: asks it for guesses, times it, and copies it."""

@@ -1,0 +1,146 @@
+"""Times a move, and interrupts one that runs over.
+
+Time is CPU time, so that a busy machine changes no grade, plus any time spent asleep.
+"""
+
+import ctypes
+import signal
+import sys
+import time
+from collections.abc import Callable
+
+if sys.platform != "win32":
+    import resource
+
+# A bot with a bare `except:` can swallow the interruption. After so many, its process ends.
+MAX_INTERRUPTIONS = 4
+TICK = 0.05
+
+
+class OutOfTime(BaseException):
+    """Raised inside a bot that has run over. Its traceback shows where the bot was."""
+
+
+class Clock:
+    """Measures, and never interrupts: enough for our own bots, and for a debugger."""
+
+    def __init__(self) -> None:
+        self.expired = False
+        self._running = False
+        self._limit = self._began = self._slept = self._used = 0.0
+
+    def start(self, limit: float) -> None:
+        self.expired = False
+        self._limit, self._slept, self._began = limit, 0.0, time.process_time()
+        self._running = True
+
+    def stop(self) -> float:
+        """The seconds used. Stopping twice is harmless."""
+        if self._running:
+            self._running = False
+            self._used = time.process_time() - self._began + self._slept
+        return self._used
+
+    def close(self) -> None:
+        """Release what the clock holds."""
+
+
+class _WatchingClock(Clock):
+    def __init__(self, give_up: Callable[[], None] | None) -> None:
+        super().__init__()
+        self._give_up = give_up
+        self._interruptions = 0
+        self._wall = self._cpu = 0.0
+
+    def start(self, limit: float) -> None:
+        self._interruptions = 0
+        self._wall, self._cpu = time.monotonic(), time.process_time()
+        super().start(limit)
+
+    def stop(self) -> float:
+        used = super().stop()
+        self.expired |= used > self._limit
+        return used
+
+    def _count_sleep(self, idle_share: float, blocked: bool) -> None:
+        wall, cpu = time.monotonic(), time.process_time()
+        if blocked and cpu - self._cpu < idle_share * (wall - self._wall):
+            self._slept += (wall - self._wall) - (cpu - self._cpu)
+        self._wall, self._cpu = wall, cpu
+
+    def _must_interrupt(self) -> bool:
+        if not self._running or time.process_time() - self._began + self._slept <= self._limit:
+            return False
+        self.expired = True
+        self._interruptions += 1
+        if self._interruptions > MAX_INTERRUPTIONS and self._give_up:
+            self._give_up()
+        return True
+
+
+class SignalClock(_WatchingClock):
+    """Needs no thread, so that its process can still fork."""
+
+    def __init__(self, give_up: Callable[[], None]) -> None:
+        super().__init__(give_up)
+        self._waits = 0
+        signal.signal(signal.SIGALRM, self._tick)
+
+    def start(self, limit: float) -> None:
+        limit = max(limit, 0)
+        tick = max(min(TICK, limit / 2), 0.002)
+        self._waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+        super().start(limit)
+        signal.setitimer(signal.ITIMER_REAL, tick, tick)
+        # No handler runs during one endless call into C. SIGPROF prints the stack, as the
+        # worker has arranged, and then SIGVTALRM ends the process.
+        signal.setitimer(signal.ITIMER_PROF, limit + 0.2)
+        signal.setitimer(signal.ITIMER_VIRTUAL, limit + 0.25)
+
+    def stop(self) -> float:
+        for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF, signal.ITIMER_VIRTUAL):
+            signal.setitimer(timer, 0)
+        if self._running:
+            self._look_for_sleep()
+        return super().stop()
+
+    def _look_for_sleep(self) -> None:
+        # A process that only waits its turn on a busy machine never gives up the CPU by choice.
+        waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
+        self._count_sleep(0.25, blocked=waits > self._waits)
+        self._waits = waits
+
+    def _tick(self, *signal_and_frame: object) -> None:
+        self._look_for_sleep()
+        if self._must_interrupt():
+            raise OutOfTime
+
+
+class ThreadClock(_WatchingClock):
+    """For Windows, and for a caller's own process, whose signals are not ours to take."""
+
+    def __init__(self, give_up: Callable[[], None] | None = None) -> None:
+        import threading  # Importing it makes every fork slower.
+
+        super().__init__(give_up)
+        self._watched = ctypes.c_ulong(threading.get_ident())
+        self._lock = threading.Lock()
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop(self) -> float:
+        with self._lock:
+            return super().stop()
+
+    def close(self) -> None:
+        self._closed.set()
+
+    def _watch(self) -> None:
+        while not self._closed.wait(TICK / 2):
+            with self._lock:
+                # With a thread awake there is less to go on: only a long, still spell is sleep.
+                if self._running and time.monotonic() - self._wall > 4 * TICK:
+                    self._count_sleep(0.03, blocked=True)
+                if self._must_interrupt():
+                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    interrupt(self._watched, ctypes.py_object(OutOfTime))

@@ -1,0 +1,111 @@
+"""Asks one live bot for its guesses, and turns whatever it does into a reply."""
+
+from collections.abc import Callable
+from typing import Any
+
+from wordypy.bot import letter_class, tell
+from wordypy.errors import IllegalGuessError
+from wordypy.games import AnyGame
+from wordypy.letter import Letter
+from wordypy.runner.hosting.clock import Clock, OutOfTime
+from wordypy.runner.hosting.dice import Dice
+from wordypy.runner.hosting.streams import Streams
+from wordypy.runner.loading.construct import construct
+from wordypy.runner.loading.explain import explain, own_lines
+from wordypy.runner.loading.letter_contract import letter_problem
+from wordypy.runner.protocol import MAX_NOTES, MAX_TEXT, Reply, Request
+
+NO_LETTER = "The submission has no Letter class of its own."
+INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
+
+# Gives the bot's class, and adds to the list what the student should know about loading it.
+ClassLoader = Callable[[list[str]], type]
+
+
+def overtime(limit: float, lines: list[str]) -> str:
+    return "\n".join([f"Ran over the time limit of {limit:.3g} s.", *lines])
+
+
+class Host:
+    """`interruptible` is for a caller's own process, where Ctrl-C is the caller's."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        word_file: str,
+        clock: Clock,
+        streams: Streams,
+        *,
+        interruptible: bool = False,
+    ) -> None:
+        self.bot: Any = None
+        self.dice = Dice()
+        self._game = game
+        self._word_file = word_file
+        self._clock = clock
+        self._streams = streams
+        self._interruptible = interruptible
+        # Let go when memory runs out, so that there is room to say so.
+        self._reserve: bytes | None = bytes(8 * 1024 * 1024)
+
+    def load(self, request: Request, load_class: ClassLoader) -> Reply:
+        """Make a fresh bot."""
+
+        def build(reply: Reply) -> None:
+            self.bot = construct(load_class(reply.notes), self._game, self._word_file)
+
+        self.bot = None
+        reply = self._attempt(request, build)
+        if len(reply.notes) > MAX_NOTES:
+            reply.notes[MAX_NOTES - 1 :] = [f"... and {len(reply.notes) - MAX_NOTES + 1} more."]
+        reply.notes = [note[: MAX_TEXT // 2] for note in reply.notes]
+        return reply
+
+    def answer(self, request: Request) -> Reply:
+        """Carry out an "open", a "tell" or a "letter" request."""
+
+        def play(reply: Reply) -> None:
+            if request.action == "tell":
+                tell(self.bot, self._game, request.guess, request.feedback)
+            if request.ask:
+                self._ask(reply)
+
+        return self._attempt(request, self._test_letter if request.action == "letter" else play)
+
+    def _ask(self, reply: Reply) -> None:
+        guess = self.bot.make_guess()
+        try:
+            reply.guess = self._game.read_guess(guess)
+        except IllegalGuessError as error:
+            reply.failure, reply.reason = "illegal_guess", str(error)
+
+    def _test_letter(self, reply: Reply) -> None:
+        own = letter_class(type(self.bot))
+        reply.reason = NO_LETTER if own is Letter else letter_problem(own)
+
+    def _attempt(self, request: Request, action: Callable[[Reply], None]) -> Reply:
+        reply = Reply(request.serial)
+        stuck_at: list[str] = []
+        try:
+            try:
+                self._clock.start(request.limit)
+                action(reply)
+            finally:
+                self._clock.stop()
+        except OutOfTime as error:
+            self._clock.stop()  # The interruption may have hit the line above.
+            stuck_at = own_lines(error.__traceback__)
+        except BaseException as error:
+            if self._interruptible and isinstance(error, KeyboardInterrupt):
+                raise
+            self._reserve = None
+            reply.failure, reply.reason = "crash", explain(error)
+        reply.seconds = self._clock.stop()
+        if self._clock.expired:
+            reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)
+        reply.reason = reply.reason[:MAX_TEXT]
+        reply.random = self.dice.used
+        reply.printed, reply.lines, asked_for_input = self._streams.take()
+        if asked_for_input:
+            reply.notes.append(INPUT_NOTE)
+        return reply

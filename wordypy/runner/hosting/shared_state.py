@@ -1,0 +1,103 @@
+"""State that a bot keeps beside its instance: on classes, in modules, closures and defaults."""
+
+import enum
+import io
+import sys
+from collections.abc import Iterator
+from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from wordypy.runner.loading.explain import is_students
+
+Values = dict[tuple[int, str], Any]
+_ABSENT = object()
+
+
+class SharedState:
+    """Finds the variables that a bot's code can reach, then reads and writes them all at once."""
+
+    def __init__(self, bot_class: type | None) -> None:
+        # Each place is a namespace or an object, with the names to watch; None means all.
+        self._places: list[tuple[Any, set[str] | None]] = []
+        self._seen: set[int] = set()
+        self.ignored: set[tuple[int, str]] = set()
+        self._follow(bot_class)
+
+    def read(self) -> Values:
+        return {
+            (index, name): value
+            for index, (place, names) in enumerate(self._places)
+            for name in ([n for n in vars(place) if n[:2] != "__"] if names is None else names)
+            if (index, name) not in self.ignored and _is_data(value := _get(place, name))
+        }
+
+    def write(self, values: Values) -> None:
+        for index, name in self.read().keys() - values.keys():
+            place = self._places[index][0]
+            place.pop(name) if isinstance(place, dict) else delattr(place, name)
+        for (index, name), value in values.items():
+            place = self._places[index][0]
+            place.update({name: value}) if isinstance(place, dict) else setattr(place, name, value)
+
+    def _follow(self, value: Any) -> None:
+        """Watch the student's code in `value`, and everything that it refers to."""
+        if id(value) in self._seen:
+            return
+        self._seen.add(id(value))
+        if isinstance(value, FunctionType) and is_students(value.__code__.co_filename):
+            self._watch(value, None)
+            self._watch(value, {"__defaults__", "__kwdefaults__"})
+            self._watch(value.__globals__, set(_names_in(value.__code__)))
+            for cell in value.__closure__ or ():
+                self._watch(cell, {"cell_contents"})
+        elif isinstance(value, type):
+            if _is_students_module(value.__module__) and not issubclass(value, enum.Enum):
+                self._watch(value, None)
+                for base in value.__bases__:
+                    self._follow(base)
+        elif isinstance(value, ModuleType):
+            if _is_students_module(value.__name__):
+                self._watch(value, None)
+        elif isinstance(value, property):
+            self._follow(value.fget)
+        elif _is_data(value):
+            self._follow(type(value))
+        elif value is not _ABSENT:
+            self._follow(getattr(value, "__wrapped__", None))  # Static methods, and decorators.
+
+    def _watch(self, place: Any, names: set[str] | None) -> None:
+        self._places.append((place, names))
+        for name in list(vars(place) if names is None else names):
+            self._follow(_get(place, name))
+
+
+def _get(place: Any, name: str) -> Any:
+    if isinstance(place, dict):
+        return place.get(name, _ABSENT)
+    if isinstance(place, type):
+        return vars(place).get(name, _ABSENT)
+    try:
+        return getattr(place, name)
+    except ValueError:  # A closure's variable that has no value yet.
+        return _ABSENT
+
+
+def _is_data(value: object) -> bool:
+    if isinstance(value, type | ModuleType | MethodType | BuiltinFunctionType):
+        return False
+    if isinstance(value, io.IOBase) and value.closed:
+        return False
+    is_abc_cache = type(value).__name__ == "_abc_data"
+    return not (value is _ABSENT or is_abc_cache or hasattr(type(value), "__get__"))
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from (name for name in code.co_names if not name.startswith("__"))
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)
+
+
+def _is_students_module(name: str) -> bool:
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return is_students(file) if file else name not in sys.stdlib_module_names

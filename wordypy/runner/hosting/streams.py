@@ -1,0 +1,63 @@
+"""What a bot prints, and what it is told when it asks for input."""
+
+import builtins
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+MAX_INPUTS = 100
+
+
+class Streams(io.RawIOBase):
+    """Keeps the start of what is printed in each move, and counts the rest."""
+
+    name = "<stdout>"
+
+    def __init__(self, keep: int) -> None:
+        self._keep = keep
+        self._kept = b""
+        self._size = self._lines = self._inputs = 0
+
+    @contextmanager
+    def installed(self) -> Iterator[None]:
+        saved = sys.stdin, sys.stdout, sys.stderr, builtins.input
+        text = io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), text, text
+        builtins.input = self._input
+        try:
+            yield
+        finally:
+            sys.stdin, sys.stdout, sys.stderr, builtins.input = saved
+
+    def take(self) -> tuple[str, int, bool]:
+        """The text kept, the lines printed and whether input was asked for, since last time."""
+        if not (self._size or self._inputs):
+            return "", 0, False
+        text = self._kept.decode(errors="ignore")
+        if self._keep and self._size > self._keep:
+            text += f"\n[{self._size - self._keep:,} more bytes were printed]\n"
+        taken = text, self._lines, self._inputs > 0
+        self._kept, self._size, self._lines, self._inputs = b"", 0, 0, 0
+        return taken
+
+    def write(self, data: Any) -> int:
+        data = bytes(data)
+        if self._size < self._keep:
+            self._kept += data[: self._keep - self._size]
+        self._size += len(data)
+        self._lines += data.count(b"\n")
+        return len(data)
+
+    def writable(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        """Stay open: the stream outlives the game in which a bot closed it."""
+
+    def _input(self, prompt: object = "") -> str:
+        self._inputs += 1
+        if self._inputs > MAX_INPUTS:
+            raise EOFError("input() was called again and again, but nobody is there to answer")
+        return ""

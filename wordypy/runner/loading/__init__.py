@@ -1,0 +1,1 @@
+"""Turns the files that a student hands in into a bot class, or says why it cannot."""

@@ -1,0 +1,31 @@
+"""What the assignment asks of a student's own Letter class."""
+
+_GETTERS = {"in_word": "is_in_word", "in_correct_place": "is_in_correct_place"}
+
+
+def letter_problem(letter_class: type) -> str:
+    """The first thing that is wrong with it, or the empty string."""
+    letter = letter_class("S")
+    if getattr(letter, "letter", None) != "S":
+        return 'Letter("S").letter must be "S".'
+    for flag, getter in _GETTERS.items():
+        if not hasattr(letter, flag):
+            return f"A new Letter has no attribute `{flag}`."
+        if getattr(letter, flag) is not False:
+            return f"`{flag}` must start as False."
+        if not callable(getattr(letter, getter, None)):
+            return f"Letter has no method `{getter}()`."
+        if getattr(letter, getter)() is not False:
+            return f"`{getter}()` must return False for a new Letter."
+
+    letter.in_word = True
+    if letter.is_in_word() is not True:
+        return "`is_in_word()` must return True once `in_word` is set to True."
+    if letter.is_in_correct_place() is not False:
+        return "`is_in_correct_place()` must stay False when only `in_word` is set."
+    letter.in_correct_place = True
+    if letter.is_in_correct_place() is not True:
+        return "`is_in_correct_place()` must return True once `in_correct_place` is set to True."
+    if letter_class("T").letter != "T" or letter.letter != "S" or not letter.is_in_word():
+        return "Making a second Letter changed the first. Keep the values on `self`."
+    return ""

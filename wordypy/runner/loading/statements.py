@@ -1,0 +1,88 @@
+"""Runs a file one top-level statement at a time, so that a failed demo does not lose the bot."""
+
+import __future__
+
+import ast
+import os
+import re
+from collections.abc import Callable, Iterator
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+from wordypy.runner.hosting.clock import OutOfTime
+from wordypy.runner.loading.explain import explain, place
+from wordypy.runner.loading.sources import Cell, Source, is_placeholder
+
+# Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
+_FLAGS = __future__.annotations.compiler_flag
+
+
+class SkippedCallError(BaseException):
+    """Raised in place of `check` and `grade`: a submission does not grade itself."""
+
+
+class Runner:
+    """Runs sources into modules, and is the import hook through which they import each other."""
+
+    def __init__(self, importable: dict[str, Source], root: str, notes: list[str]) -> None:
+        self._importable = importable
+        self._root = root
+        self._notes = notes
+        # Why the last attempt at defining a bot class failed, if it did.
+        self.broken_bot = ""
+
+    def run(
+        self, source: Source, module: ModuleType, wanted: Callable[[ast.stmt], bool] | None = None
+    ) -> None:
+        module.__file__ = os.path.join(self._root, source.path)
+        for cell in source.cells:
+            self._notes.extend(cell.notes)
+            if cell.error:
+                self._notes.append(f"Skipped {cell.name}, which is not Python:\n{cell.error}")
+                if len(source.cells) == 1 or re.search(r"make_guess\s*\(\s*self", cell.text):
+                    self.broken_bot = cell.error if wanted is None else self.broken_bot
+            for statement in filter(wanted, self._statements(cell)):
+                self._execute(cell, statement, module)
+
+    def _statements(self, cell: Cell) -> Iterator[ast.stmt]:
+        for statement in cell.statements:
+            if isinstance(statement, ast.Import):
+                # One missing package should not take the others on its line with it.
+                yield from (ast.copy_location(ast.Import([n]), statement) for n in statement.names)
+                continue
+            if isinstance(statement, ast.ClassDef):
+                statement.body = [self._defuse(cell, member) for member in statement.body]
+            yield self._defuse(cell, statement)
+
+    def _defuse(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
+        if not is_placeholder(statement):
+            return statement
+        self._notes.append(
+            f"Skipped the template's placeholder:\n{place(cell.name, statement.lineno)}"
+        )
+        return ast.copy_location(ast.Pass(), statement)
+
+    def _execute(self, cell: Cell, statement: ast.stmt, module: ModuleType) -> None:
+        try:
+            code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
+            exec(code, vars(module))
+        except (OutOfTime, MemoryError):
+            raise
+        except SkippedCallError as call:
+            self._notes.append(f"Skipped a call of {call}:\n{place(cell.name, statement.lineno)}")
+        except BaseException as error:
+            reason = explain(error)
+            if isinstance(error, SyntaxError):
+                reason += "\n" + place(cell.name, error.lineno or statement.lineno)
+            self._notes.append(f"A statement failed, and loading went on without it:\n{reason}")
+            if isinstance(statement, ast.ClassDef) and "make_guess" in ast.dump(statement):
+                self.broken_bot = reason
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self._importable else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.run(self._importable[module.__name__], module)

@@ -1,0 +1,1 @@
+"""Keeps a bot's process away from the rest of the machine."""

@@ -1,0 +1,103 @@
+"""The child process in which a submission runs. It never holds a target or a score."""
+
+import faulthandler
+import os
+import signal
+import site
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import NoReturn
+
+from wordypy.runner.hosting.clock import SignalClock, ThreadClock
+from wordypy.runner.hosting.forking import GAVE_UP, serve_by_forking, supervise
+from wordypy.runner.hosting.host import ClassLoader, Host
+from wordypy.runner.hosting.outside import Outside
+from wordypy.runner.hosting.streams import Streams
+from wordypy.runner.loading.loader import load_class
+from wordypy.runner.protocol import Channel, Setup
+from wordypy.runner.sandbox.confinement import Confinement
+from wordypy.runner.sandbox.guard import Guard
+from wordypy.runner.sandbox.warden import keep_watch
+from wordypy.runner.scratch import Scratch
+
+
+def main() -> NoReturn:
+    channel = Channel()
+    scratch = Scratch(os.getcwd())
+    _exiting(channel, partial(_work, channel, scratch), scratch.remove)
+
+
+def _work(channel: Channel, scratch: Scratch) -> None:
+    setup = channel.receive_setup()
+    sys.path[:] = setup.python_path
+    sys.dont_write_bytecode = True
+    site.setquit()  # Students write exit(), which Python defines only in `site`.
+    lay_out = partial(scratch.lay_out, setup.files, setup.handed)
+    lay_out()
+    confinement = Confinement(setup, scratch)
+
+    def confine_and_serve(marker: bytes) -> None:
+        channel.greet(marker, confinement.enter())
+        serve = partial(_exiting, channel, partial(_serve, setup, channel, scratch))
+        serve() if setup.lifeline is None else supervise(channel, serve)
+
+    def start(marker: bytes) -> NoReturn:
+        _exiting(channel, partial(confine_and_serve, marker))
+
+    if setup.lifeline is None:
+        start(b"")
+    keep_watch(setup.lifeline, channel, lay_out, start)
+
+
+def _exiting(
+    channel: Channel, action: Callable[[], None], clean_up: Callable[[], None] = lambda: None
+) -> NoReturn:
+    """Act, then leave. A forked process must never unwind into its parent's code."""
+    status = 0
+    try:
+        action()
+    except EOFError:
+        pass  # The grader has finished.
+    except BaseException as error:
+        status = 1
+        os.write(channel.trace, f"{error!r}\n".encode(errors="replace"))
+    finally:
+        clean_up()
+        os._exit(status)
+
+
+def _serve(setup: Setup, channel: Channel, scratch: Scratch) -> None:
+    def give_up() -> NoReturn:
+        faulthandler.dump_traceback(channel.trace)
+        os._exit(GAVE_UP)
+
+    faulthandler.enable(channel.trace)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGPROF, channel.trace)
+    clock = SignalClock(give_up) if setup.forks else ThreadClock(give_up)
+    streams = Streams(setup.limits.output if setup.shows_output else 0)
+    host = Host(setup.game, scratch.word_file, clock, streams)
+    outside = Outside(scratch.work)
+    guard = Guard(setup, scratch.work, outside)
+    load = partial(load_class, setup, scratch)
+    with streams.installed(), host.dice.watching():
+        if setup.forks:
+            serve_by_forking(channel, host, outside, load, guard.fork)
+        _serve_by_copying(channel, host, outside, load)
+
+
+def _serve_by_copying(channel: Channel, host: Host, outside: Outside, load: ClassLoader) -> None:
+    from wordypy.runner.hosting.copying import CopyingHost  # A forking process stays small.
+
+    copying = CopyingHost(host, load)
+    while True:
+        request = channel.receive()
+        if request.action == "back":
+            copying.back()
+            continue
+        reply = copying.answer(request)
+        outside.inspect(reply)
+        if copying.leaks:
+            reply.obstacle, reply.spoiled = "keeps something that cannot be copied", True
+        channel.send(reply)
