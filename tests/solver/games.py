@@ -2,6 +2,7 @@
 
 from hypothesis import strategies as st
 
+from wordypy import GameEngine
 from wordypy.games import word_game
 
 WORD_RULES = ("wordypy", "course", "wordle", "hard", "match")
@@ -27,3 +28,18 @@ def random_history(game, rng, turns):
         if guess != target:
             history.append((guess, game.feedback(guess, target)))
     return history, target
+
+
+def replay(tree, game):
+    """(losses, total, worst) when the engine plays the tree against every answer."""
+    engine, wins = GameEngine(), []
+    for target in game.answers:
+        engine.host(game, target)
+        branch = tree
+        engine.guess(branch.guess)
+        while not engine.over:
+            branch = branch.branches[engine.history[-1][1]]
+            engine.guess(branch.guess)
+        if engine.won:
+            wins.append(len(engine.history))
+    return len(game.answers) - len(wins), sum(wins), max(wins, default=0)

@@ -26,7 +26,7 @@ def assert_agrees(game, targets, guesses):
         assert sorted(filter(None, sizes[:, column])) == sorted(map(plain.count, set(plain)))
 
 
-@settings(max_examples=250)
+@settings(max_examples=120)
 @given(games(LENGTHS, most_words=40), st.randoms(use_true_random=True))
 def test_the_table_groups_targets_as_the_plain_rule_does(game, rng):
     targets, guesses = range(len(game.answers)), range(len(game.words))

@@ -1,5 +1,9 @@
 """Good guesses and best strategies, for the letter games and the match game."""
 
 from wordypy.solver.choose import RatedGuess, best_guess, rank_guesses
+from wordypy.solver.openings import Solution, solve
+from wordypy.solver.ready import good_tree
+from wordypy.solver.strategy import tree_bot as tree_bot
+from wordypy.solver.tree import Tree
 
-__all__ = ["RatedGuess", "best_guess", "rank_guesses"]
+__all__ = ["RatedGuess", "Solution", "Tree", "best_guess", "good_tree", "rank_guesses", "solve"]

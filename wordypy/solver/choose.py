@@ -62,7 +62,8 @@ def best_guess(
     else:
         guesses = np.sort([index.guess_numbers[word] for word in candidates])
     targets = np.array([index.target_numbers[word] for word in candidates])
-    tied = [game.words[n] for n in cheapest(index.table, targets, guesses, cost, combine).tolist()]
+    numbers: list[int] = cheapest(index.table, targets, guesses, cost, combine).tolist()
+    tied = [game.words[number] for number in numbers]
     return min(set(tied).intersection(candidates) or tied)
 
 

@@ -1,44 +1,95 @@
-"""How each guess splits the candidates: into groups that give it the same feedback."""
+"""How each guess splits the candidates: into groups that give it the same feedback.
+
+Both functions take `codes[candidate, guess]`. With few candidates they compare every pair, which
+NumPy does many bytes at a time; with more they tally the codes, which it does one by one.
+"""
+
+from functools import cache
 
 import numpy as np
 
 from wordypy.solver.table import Array, blocks
 
-# Up to here, comparing every pair of candidates is quicker than tallying their codes.
-_FEW_CANDIDATES = 24
-_TALLY_CELLS = 2**16
+_FEW_CANDIDATES = 36
+# Up to so many comparisons, making them all in one call beats making only half of them.
+_FEW_COMPARISONS = 50_000
+_TALLY_CELLS = 2**18
+
+
+def count_groups(codes: Array) -> Array:
+    """The number of groups that each guess makes."""
+    count, guesses = codes.shape
+    if _is_for_pairs(codes):
+        return np.subtract(count, _count_true(_repeats(codes)), dtype=np.int32)
+    codes, slots = _compact(codes)
+    groups = np.empty(guesses, np.int32)
+    for block in blocks(guesses, max(2 * count, slots), _TALLY_CELLS):
+        cells, width = _cells(codes[:, block], slots)
+        seen = np.zeros(slots * width, bool)
+        seen[cells] = True
+        groups[block] = _count_true(seen.reshape(slots, width))
+    return groups
 
 
 def group_sizes(codes: Array) -> Array:
-    """`sizes[group, guess]` for `codes[candidate, guess]`, in no order and padded with zeros."""
-    if len(codes) <= _FEW_CANDIDATES:
-        return _compare_pairs(codes)
-    slots = int(codes.max()) + 1
-    if slots > max(len(codes), 256):
-        codes = _renumber(codes)
-        slots = int(codes.max()) + 1
-    sizes = np.empty((codes.shape[1], slots), np.min_scalar_type(len(codes)))
-    for block in blocks(codes.shape[1], max(len(codes), slots), _TALLY_CELLS):
-        # Each guess tallies in a stretch of its own, so that one call serves the whole block.
-        tally = sizes[block]
-        cells = codes[:, block].astype(np.intp)
-        cells += np.arange(0, tally.size, slots)
-        tally[:] = np.bincount(cells.ravel(), minlength=tally.size).reshape(tally.shape)
-    return sizes.T
-
-
-def _compare_pairs(codes: Array) -> Array:
-    """Each group's size stands in the row of its first member."""
-    same = codes[:, None] == codes
-    sizes: Array = same.view(np.uint8).sum(axis=0, dtype=np.uint8)
-    for row in range(len(codes) - 1):
-        sizes[row + 1 :] *= ~same[row, row + 1 :]
+    """`sizes[group, guess]`, in no order and padded with zeros."""
+    count, guesses = codes.shape
+    if _is_for_pairs(codes):  # Each group's size stands in the row of its first member.
+        sizes = np.ones(codes.shape, np.uint8)
+        for gap in range(1, count):
+            sizes[:-gap] += (codes[:-gap] == codes[gap:]).view(np.uint8)
+        sizes *= ~_repeats(codes)
+        return sizes
+    codes, slots = _compact(codes)
+    sizes = np.empty((slots, guesses), np.min_scalar_type(count))
+    for block in blocks(guesses, max(count, slots), _TALLY_CELLS // 4):
+        cells, width = _cells(codes[:, block], slots)
+        sizes[:, block] = np.bincount(cells, minlength=slots * width).reshape(slots, width)
     return sizes
 
 
-def _renumber(codes: Array) -> Array:
-    """The same groups in each column, numbered from 0: long words have too many codes to tally."""
+def _is_for_pairs(codes: Array) -> bool:
+    count, guesses = codes.shape
+    return bool(count <= 8 or (count <= _FEW_CANDIDATES and guesses >= 4 * count * count))
+
+
+def _repeats(codes: Array) -> Array:
+    """Is each code the same as one higher up in its column?"""
+    count, guesses = codes.shape
+    if count * codes.size <= _FEW_COMPARISONS:
+        repeats: Array = np.logical_or.reduce((codes[:, None] == codes) & _earlier(count), axis=1)
+        return repeats
+    flat, repeats = codes.ravel(), np.zeros(codes.size, bool)
+    for gap in range(guesses, codes.size, guesses):
+        repeats[gap:] |= flat[gap:] == flat[:-gap]
+    return repeats.reshape(codes.shape)
+
+
+def _count_true(flags: Array) -> Array:
+    counts: Array = np.add.reduce(flags.view(np.uint8), dtype=np.min_scalar_type(len(flags)))
+    return counts
+
+
+@cache
+def _earlier(count: int) -> Array:
+    return np.tri(count, k=-1, dtype=bool)[:, :, None]
+
+
+def _cells(codes: Array, slots: int) -> tuple[Array, int]:
+    """Where each code falls in a flat `tally[code, guess]`, so that one call serves every guess."""
+    width = codes.shape[1]
+    cells = codes.astype(np.min_scalar_type(slots * width))
+    cells *= width
+    cells += np.arange(width, dtype=cells.dtype)
+    return cells.ravel().astype(np.intp), width
+
+
+def _compact(codes: Array) -> tuple[Array, int]:
+    """The same groups under codes that are few enough to tally, and how many there can be."""
+    slots = int(codes.max()) + 1
+    if slots <= max(8 * len(codes), 256):
+        return codes, slots
     ordered = np.sort(codes, axis=0)
     numbers = np.zeros(codes.shape, np.int32)
     np.cumsum(ordered[1:] != ordered[:-1], axis=0, out=numbers[1:])
-    return numbers
+    return numbers, int(numbers[-1].max()) + 1

@@ -6,7 +6,8 @@ them. Those that it does raise are the ones that the target meets.
 The rule against repeating a guess needs no bit: a repeat tells nothing, so it is never chosen.
 """
 
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache, reduce
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from wordypy.solver.table import Array, spell
 _LETTERS = 26
 _EVERY_LETTER = (1 << _LETTERS) - 1
 _FIRST_LETTER = ord("A")
-_REMEMBERED_CELLS = 2**26
+_REMEMBERED_CELLS = 2**24
 
 
 class Legality:
@@ -33,7 +34,8 @@ class Legality:
         self._avoid = avoid_absent in rules
         self.raised_by = cache(self._raised_by)
         self.met_by = cache(self._met_by)
-        self._allowed_by = cache(self._meeting)
+        self._every_word = np.ones(len(game.words), bool)
+        self._meeting = cache(self._words_meeting)
         self.legal = lru_cache(_REMEMBERED_CELLS // len(game.words))(self._legal)
 
     def demands(self, guess: str, target: str) -> int:
@@ -60,17 +62,30 @@ class Legality:
 
     def _legal(self, demands: int) -> Array:
         """The numbers of the words that meet these demands, in order."""
-        allowed = np.ones(self._letters.shape[1], bool)
-        while demands:
-            bit = demands.bit_length() - 1
-            allowed &= self._allowed_by(bit)
-            demands ^= 1 << bit
-        return allowed.nonzero()[0]
+        return self._all(map(self._meeting, _set_bits(demands))).nonzero()[0]
 
-    def _meeting(self, bit: int) -> Array:
+    def raising(self, demands: int) -> Array:
+        """For each word: would it raise all these demands, against a target that meets them?"""
+        first_avoid = 2 * _LETTERS * self._length
+        return self._all(
+            self._meeting(bit) if bit < first_avoid else ~self._meeting(bit)
+            for bit in _set_bits(demands)
+        )
+
+    def _all(self, conditions: Iterable[Array]) -> Array:
+        return reduce(np.logical_and, conditions, self._every_word)
+
+    def _words_meeting(self, bit: int) -> Array:
         row, letter = divmod(bit, _LETTERS)
-        found: Array = self._letters == letter
         if row < self._length:
-            return found[row].copy()  # type: ignore[no-any-return]
-        copies: Array = found.sum(axis=0, dtype=np.uint16)
+            in_place: Array = self._letters[row] == letter
+            return in_place
+        copies: Array = np.add.reduce(self._letters == letter, dtype=np.uint16)
         return copies > row - self._length if row < 2 * self._length else np.equal(copies, 0)
+
+
+def _set_bits(number: int) -> Iterator[int]:
+    while number:
+        bit = number.bit_length() - 1
+        yield bit
+        number ^= 1 << bit

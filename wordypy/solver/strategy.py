@@ -17,8 +17,8 @@ _KIND = "wordypy strategy tree"
 _MAX_MEGABYTES = 50
 
 
-class OtherGameError(InputError):
-    """The tree is sound, but was made for another list or other rules."""
+class _DamageError(Exception):
+    """What is wrong with a tree file."""
 
 
 def tree_text(tree: Tree, game: WordGame[Any], made_by: str = "") -> str:
@@ -35,10 +35,9 @@ def looks_like_tree(content: bytes) -> bool:
 
 def read_tree(path: FilePath, game: AnyGame) -> Tree:
     """The tree in a file. Raises InputError unless it plays this very game, legally and whole."""
+    text = decode(read_bytes(path, _MAX_MEGABYTES))
     try:
-        document = json.loads(decode(read_bytes(path, _MAX_MEGABYTES)))
-    except InputError:
-        raise
+        document = json.loads(text)
     except (ValueError, RecursionError):
         raise InputError(f"{path} is damaged, or not a strategy tree: it is not JSON.") from None
     if not isinstance(document, dict) or document.get("kind") != _KIND:
@@ -47,18 +46,16 @@ def read_tree(path: FilePath, game: AnyGame) -> Tree:
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"{path} has format {version}, which needs a newer WordyPy.")
     if not isinstance(game, WordGame):
-        raise OtherGameError(f"{path} is a strategy for a word game, not for the number game.")
+        raise InputError(f"{path} is a strategy for a word game, not for the number game.")
     try:
         if version != FORMAT:
-            raise ValueError("its format is unknown")
+            raise _DamageError("its format is unknown")
         if difference := _difference(document, game):
-            raise OtherGameError(f"{path} was made for {difference}")
+            raise InputError(f"{path} was made for {difference}")
         return _read_branch(document["tree"], game, game.answers, [])
-    except OtherGameError:
-        raise
     except KeyError as error:
         raise InputError(f"{path} is damaged: it has no {error}.") from None
-    except (ValueError, RecursionError) as error:
+    except (_DamageError, RecursionError) as error:
         raise InputError(f"{path} is damaged: {str(error).rstrip('.')}.") from None
 
 
@@ -78,7 +75,8 @@ def tree_bot(path: FilePath, game: AnyGame) -> type:
         def record_guess_results(self, guess: str, guess_results: Any) -> None:
             is_letters = isinstance(game, LetterGame)
             feedback = LetterGame.pattern(guess_results) if is_letters else guess_results
-            self.tree = self.tree.branches.get(feedback, self.tree)  # None once the game is over.
+            if feedback in self.tree.branches:  # There is no branch once the game is over.
+                self.tree = self.tree.branches[feedback]
 
     base = Bot if isinstance(game, LetterGame) else MatchBot
     return type("TreeBot", (TreeBot, base), {"__doc__": TreeBot.__doc__})
@@ -125,19 +123,20 @@ def _branch_text(tree: Tree, depth: int) -> str:
 def _read_branch(
     data: object, game: WordGame[Any], candidates: Sequence[str], history: list[tuple[str, Any]]
 ) -> Tree:
+    written: dict[str, object]
     match data:
         case str(word):
             written = {}
         case [str(word), dict(written)]:
             pass
         case _:
-            raise ValueError(f"there is no guess {_where(history)}")
+            raise _DamageError(f"there is no guess {_where(history)}")
     if len(candidates) == 1 and word == candidates[0]:
         return Tree(word)  # Most positions are like this, and a candidate is always legal.
     try:
         guess = game.judge(word, history)
     except IllegalGuessError as error:
-        raise ValueError(f"{_where(history)}, {error}") from None
+        raise _DamageError(f"{_where(history)}, {error}") from None
     branches = {}
     for feedback, group in game.partition(guess, candidates).items():
         if group[0] != guess and len(history) + 1 < game.attempts:

@@ -1,0 +1,90 @@
+"""`wordypy solve`: the best strategy for a word list."""
+
+import os
+import shlex
+from dataclasses import replace
+
+import click
+
+from wordypy.cli.options import COUNT, SECONDS, game_options, jobs_option, json_option, load_game
+from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.errors import InputError
+from wordypy.games import WordGame
+from wordypy.options import GameOptions
+from wordypy.report.solution import show_progress, solution_json, solution_lines
+from wordypy.report.text import printable
+from wordypy.solver.openings import USUAL_WIDTH, solve
+from wordypy.solver.strategy import tree_text
+
+
+@click.command("solve")
+@game_options()
+@click.option("--first", metavar="WORD", help="Open with this guess.")
+@click.option(
+    "--width", type=COUNT, metavar="K", help=f"Guesses to try a position.  [default: {USUAL_WIDTH}]"
+)
+@click.option("--exact", is_flag=True, help="Try every guess, which proves the result.")
+@click.option("--openings", type=COUNT, metavar="N", help="Openings to try.  [default: the width]")
+@click.option("--time", "seconds", type=SECONDS, metavar="S", help="Stop after S seconds.")
+@jobs_option
+@click.option("--tree", "tree_file", metavar="FILE", help="Save the strategy, for `grade FILE`.")
+@json_option
+def command(
+    options: GameOptions,
+    first: str | None,
+    width: int | None,
+    exact: bool,
+    openings: int | None,
+    seconds: float | None,
+    jobs: int,
+    tree_file: str | None,
+    json_file: str | None,
+) -> None:
+    """Find the best strategy for a word list.
+
+    The best has the fewest losses, and then the fewest guesses. Ctrl-C stops the search and keeps
+    the best tree so far.
+    """
+    if exact and width:
+        raise InputError("Give either --width or --exact, which tries every guess, not both.")
+    if first is not None and openings:
+        raise InputError("Give either --first or --openings, not both.")
+    check_outputs([tree_file, json_file], [options.words, options.answers])
+    game = load_game(options)
+    if not isinstance(game, WordGame):
+        raise InputError("The number game needs no search: halve the range, as `binary` does.")
+
+    width = None if exact else width or USUAL_WIDTH
+    with show_progress() as show:
+        solution = solve(
+            game,
+            first=first,
+            width=width,
+            openings=openings,
+            seconds=seconds,
+            jobs=jobs,
+            report=show,
+        )
+
+    lines = solution_lines(solution, len(game.answers))
+    if tree_file is not None:
+        made_by = _command_line(options, first, width, openings)
+        made_by += "  # stopped early" if solution.stopped_early else ""
+        write_output(tree_file, tree_text(solution.tree, game, made_by))
+        grade = shlex.join(["wordypy", "grade", tree_file, *options.flags()])
+        lines.append(f"Saved    {tree_file}; to play it: {grade}")
+    if json_file is not None:
+        write_json(json_file, solution_json(solution))
+    if STANDARD_OUTPUT not in (tree_file, json_file):
+        click.echo(printable("\n".join(lines)))
+
+
+def _command_line(
+    options: GameOptions, first: str | None, width: int | None, openings: int | None
+) -> str:
+    """The command that makes the same tree. A tree gets shared, so it names no folders."""
+    words, answers = (path and os.path.basename(path) for path in (options.words, options.answers))
+    command = ["wordypy", "solve", *replace(options, words=words, answers=answers).flags()]
+    command += ["--first", first.strip().upper()] if first else []
+    command += ["--openings", str(openings)] if openings else []
+    return shlex.join([*command, "--width", str(width)] if width else [*command, "--exact"])

@@ -1,0 +1,83 @@
+"""A game with its words numbered and its whole table worked out: what a search runs on."""
+
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from wordypy.errors import InputError
+from wordypy.files import MEGABYTE
+from wordypy.games import WordGame, word_game
+from wordypy.solver.legality import Legality
+from wordypy.solver.shortlist import Shortlist
+from wordypy.solver.table import Array, Table
+
+MAX_MEGABYTES = 500
+_COLUMNS_AT_ONCE = 64
+
+
+class Board:
+    """The answers are numbered first, so a candidate has one number as target and as guess.
+
+    They are sorted, as are the other words, so the order of a word file changes nothing.
+    """
+
+    def __init__(self, game: WordGame[Any]) -> None:
+        answers = sorted(game.answers)
+        self.game = word_game(game.rules, answers + sorted(game.words), answers, game.attempts)
+        self.words = self.game.words
+        self.answers = tuple(range(len(answers)))
+        table = Table(game.rules, self.words, answers)
+        # The answers' own columns are held twice.
+        cells = len(answers) * (len(self.words) + len(answers))
+        self.megabytes = cells * table.dtype.itemsize // MEGABYTE
+        if self.megabytes > MAX_MEGABYTES:
+            raise InputError(
+                f"A search of {len(self.words):,} words and {len(answers):,} answers would need "
+                f"{self.megabytes:,} MB; the limit is {MAX_MEGABYTES}. Give fewer --answers."
+            )
+        self._codes = table.codes(np.arange(len(answers)))
+        self.legality = Legality(self.game)
+        self.column = cache(self._column)
+        self._columns = cache(self._transpose)
+
+    @cached_property
+    def shortlist(self) -> Shortlist:
+        return Shortlist(self.words, len(self.answers), by_place_only=self.game.rules == "match")
+
+    def codes(self, candidates: Sequence[int], guesses: Array) -> Array:
+        """`codes[candidate, guess]`, for guesses that are in order."""
+        if len(candidates) < len(self.answers):
+            rows = self._codes.take(candidates, axis=0)
+        else:
+            rows = self._codes
+        return rows if len(guesses) == len(self.words) else rows.take(guesses, axis=1)
+
+    def split(self, candidates: Sequence[int], guess: int) -> list[list[int]]:
+        """The groups that a guess makes, largest first."""
+        return split(candidates, self._codes[candidates, guess].tolist())
+
+    def demands(self, guess: int, target: int) -> int:
+        return self.legality.demands(self.words[guess], self.words[target])
+
+    def _column(self, answer: int) -> Sequence[int]:
+        """The code that each answer gives to this one, in a form that plain Python reads fast."""
+        block, offset = divmod(answer, _COLUMNS_AT_ONCE)
+        column: Sequence[int] = self._columns(block)[offset].data
+        return column
+
+    def _transpose(self, block: int) -> Array:
+        start = block * _COLUMNS_AT_ONCE
+        return self._codes[:, start : start + _COLUMNS_AT_ONCE].copy().T.copy()
+
+
+def split(candidates: Iterable[int], codes: Iterable[int]) -> list[list[int]]:
+    """The candidates, grouped by their codes, largest group first."""
+    groups: dict[int, list[int]] = {}
+    for candidate, code in zip(candidates, codes, strict=True):
+        if code in groups:
+            groups[code].append(candidate)
+        else:
+            groups[code] = [candidate]
+    return sorted(groups.values(), key=len, reverse=True)

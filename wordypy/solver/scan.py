@@ -1,0 +1,91 @@
+"""One look at every guess in a position: how many groups each makes, and so which to try first."""
+
+import numpy as np
+
+from wordypy.solver.board import Board
+from wordypy.solver.bounds import least_cost
+from wordypy.solver.groups import count_groups, group_sizes
+from wordypy.solver.position import Position
+from wordypy.solver.table import Array
+
+# A search of limited width scans only a shortlist, unless there are so few candidates that a full
+# scan is as cheap.
+_FEW_CANDIDATES = 14
+_SHORTLIST_PER_WIDTH = 100
+# At least so many of the most promising guesses are put in a more careful order.
+_CAREFUL = 100
+# In that order, one more group makes up for leaving so many more candidates on average.
+_CANDIDATES_PER_GROUP = 0.5
+
+
+class Scan:
+    """Making a scan raises the position's floor, and solves the position if that is enough.
+
+    Its arrays have one column for each of `guesses`.
+    """
+
+    def __init__(self, board: Board, position: Position, width: int | None) -> None:
+        self.position = position
+        candidates, count = position.candidates, len(position.candidates)
+        self.guesses = legal = board.legality.legal(position.demands)
+        if width and count > _FEW_CANDIDATES and len(legal) > 2 * _SHORTLIST_PER_WIDTH * width:
+            self.guesses = board.shortlist.pick(candidates, legal, _SHORTLIST_PER_WIDTH * width)
+        self.codes = board.codes(candidates, self.guesses)
+        self.groups = count_groups(self.codes)
+        self._own = own = self.guesses.searchsorted(candidates)
+
+        best_candidate = int(own[self.groups[own].argmax()])
+        best_of_all = int(self.groups.argmax())
+        most_groups = int(self.groups[best_of_all])
+        # Later positions have fewer candidates and fewer legal guesses, so they split no better.
+        self._branching = count
+        if self.guesses is legal:
+            position.most_groups = most_groups
+            self.groups[own] -= 1  # A win leads nowhere.
+            self._branching = int(self.groups.max())
+            self.groups[own] += 1
+
+        floor, column = self.floor(best_candidate), best_candidate
+        if self.floor(best_of_all) < floor:
+            floor, column = self.floor(best_of_all), best_of_all
+        position.floor = max(position.floor, floor)
+        position.is_scanned = True
+        if position.attempts == 2 or self.groups[column] >= count - 1:
+            position.guess = int(
+                self.guesses[column]
+            )  # With no choice left, its floor is its cost.
+
+    def floor(self, column: int) -> int:
+        """The least that the position can cost after the guess in this column."""
+        candidates = self.position.candidates
+        is_candidate = int(self.guesses[column]) in candidates
+        groups = int(self.groups[column])
+        attempts = self.position.attempts
+        return least_cost(len(candidates), attempts, groups, is_candidate, self._branching)
+
+    def ideals(self) -> Array:
+        """What each guess would cost if no group that it makes had any excess."""
+        ideals = np.subtract(3 * len(self.position.candidates), self.groups, dtype=np.int64)
+        ideals[self._own] -= 1
+        return ideals
+
+    def order(self, cut_off: int, width: int | None) -> Array:
+        """The columns that might cost less than the cut-off, most promising first.
+
+        Neither their order nor the choice of the first `width` depends on the cut-off.
+        """
+        ideals, count = self.ideals(), len(self.position.candidates)
+        careful = max(_CAREFUL, 3 * (width or 0))
+        is_wanted = self.groups > 1  # A guess that tells nothing is never the best.
+        if not width:
+            is_wanted &= ideals < cut_off
+        elif len(ideals) > careful:
+            is_wanted &= ideals <= np.partition(ideals, careful)[careful]
+        columns = is_wanted.nonzero()[0]
+        columns = columns[ideals[columns].argsort(kind="stable")]
+        if len(first := columns[:careful]) > 1:
+            sizes = group_sizes(self.codes.take(first, axis=1))
+            squares = np.square(sizes, dtype=np.int64).sum(axis=0)
+            promise = squares + _CANDIDATES_PER_GROUP * count * ideals[first]
+            first[:] = first[promise.argsort(kind="stable")]
+        return columns[:width]
