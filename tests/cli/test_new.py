@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.helpers import ROOT, WORDS
+from tests.helpers import ROOT, WORDS, some_words, write_words
 from wordypy.starters import starter_text
 from wordypy.words import read_words
 
@@ -73,3 +73,12 @@ def test_a_notebook_checks_and_grades_its_bot(options, arguments):
     cells = code_cells(starter_text("my_bot.ipynb", **options))
     assert cells[-2:] == [f"check({arguments})", f"grade({arguments})"]
     assert cells[1] in starter_text("my_bot.py", **options)
+
+
+@pytest.mark.parametrize("name", ["my_bot.py", "my_bot.ipynb"])
+def test_the_starter_loads_and_leaves_the_greens_to_the_student(wordypy, tmp_path, name):
+    words = write_words(tmp_path / "few.txt", some_words(100))
+    wordypy("new", name)
+    checked = wordypy("check", name, "--words", words)
+    assert checked.returncode == 1
+    assert "must keep the green" in checked.stdout
