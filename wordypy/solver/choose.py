@@ -21,6 +21,7 @@ Combine = Callable[[Iterable[float]], float]
 _NOISE = 1e-12
 # Guesses are rated so many cells at a time, which bounds the memory on any list.
 _CELLS_AT_ONCE = 2**21
+_FLOATS_AT_ONCE = 2**15
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ def best_guess(
 ) -> str:
     """The legal guess with the least `combine(cost(len(group)) for group in its groups)`.
 
-    `combine` is `sum` or `max`, and `cost` must favour small groups. A tie goes to a candidate,
+    `combine` is `sum` or `max`, and `cost` must grow with the size. A tie goes to a candidate,
     and then to the first in alphabetical order. A probe is a guess that is not a candidate: none
     is made if `probe` is false, or on the last attempt, when it could not win.
     """
@@ -70,11 +71,11 @@ def best_guess(
 def cheapest(table: Table, targets: Array, guesses: Array, cost: Cost, combine: Combine) -> Array:
     """Those of the guesses that tie for the least combined cost of their groups."""
     by_size = np.array([0, *map(cost, range(1, len(targets) + 1))], float)
-    reduce = np.add.reduce
-    if combine is max:
-        by_size[0], reduce = -np.inf, np.maximum.reduce  # Size 0 is only padding.
     costs = np.concatenate(
-        [reduce(by_size.take(sizes)) for sizes in _sizes_by_block(table, targets, guesses)]
+        [
+            by_size.take(sizes.max(axis=0)) if combine is max else _add_up(by_size, sizes)
+            for sizes in _sizes_by_block(table, targets, guesses)
+        ]
     )
     least = costs.min()
     return guesses.compress(costs <= least + _NOISE * abs(least))
@@ -103,7 +104,7 @@ def rank_guesses(
     table = Table(game.rules, words, candidates)
     information = np.array([0, *(size * log2(count / size) for size in range(1, count + 1))])
     measures = [
-        (np.square(sizes, dtype=np.int64).sum(0), sizes.max(0), information.take(sizes).sum(0))
+        (np.square(sizes, dtype=np.int64).sum(0), sizes.max(0), _add_up(information, sizes))
         for sizes in _sizes_by_block(table, np.arange(count), np.arange(len(words)))
     ]
     squares, worst, bits = map(np.concatenate, zip(*measures, strict=True))
@@ -120,6 +121,15 @@ def rank_guesses(
         )
         for n in np.lexsort((worst, is_probe, squares, cannot_win))[:limit]
     ]
+
+
+def _add_up(by_size: Array, sizes: Array) -> Array:
+    """For each guess, the sum of a value for each group. Size 0 is padding, and has value 0."""
+    total = np.zeros(sizes.shape[1])
+    rows = sizes[sizes.any(axis=1)]
+    for block in blocks(len(rows), len(total), _FLOATS_AT_ONCE):
+        total += by_size.take(rows[block]).sum(axis=0)
+    return total
 
 
 def _sizes_by_block(table: Table, targets: Array, guesses: Array) -> Iterator[Array]:

@@ -1,0 +1,51 @@
+"""`wordypy hint`: the candidates and the best next guesses in a position."""
+
+import click
+
+from wordypy.cli.options import COUNT, game_options, json_option, load_game
+from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json
+from wordypy.errors import InputError
+from wordypy.games import WordGame
+from wordypy.options import GameOptions
+from wordypy.report.console import open_console
+from wordypy.report.hint import Advice, advice_json, print_advice
+from wordypy.solver import rank_guesses
+from wordypy.solver.clues import read_clues
+
+
+@click.command("hint")
+@click.argument("clues", nargs=-1, metavar="[GUESS=PATTERN]...")
+@game_options("wordle")
+@click.option("--top", type=COUNT, metavar="N", default=10, help="Guesses to show.  [default: 10]")
+@click.option("--all", "every_candidate", is_flag=True, help="List every candidate.")
+@json_option
+def command(
+    clues: tuple[str, ...],
+    options: GameOptions,
+    top: int,
+    every_candidate: bool,
+    json_file: str | None,
+) -> None:
+    """Show the candidates left and the best next guesses.
+
+    Give each guess so far with its pattern: G right place, Y elsewhere in the word, . absent. Under
+    --rules match, give its count.
+
+    \b
+      wordypy hint CRANE=..Y.G
+      wordypy hint --rules match CRANE=2 SLATE=3
+    """
+    check_outputs([json_file], [options.words, options.answers])
+    game = load_game(options)
+    if not isinstance(game, WordGame):
+        raise InputError("The number game needs no hint: guess the middle of what is left.")
+    history = read_clues(game, clues)
+    left = [len(game.candidates(history[: turn + 1])) for turn in range(len(history))]
+    candidates = sorted(game.candidates(history))
+    is_over = len(history) >= game.attempts or any(guess in candidates for guess, _ in history)
+    guesses = [] if is_over else rank_guesses(game, history, limit=top if candidates[1:] else 1)
+    advice = Advice(game, history, left, candidates, guesses)
+    if json_file is not None:
+        write_json(json_file, advice_json(advice))
+    if json_file != STANDARD_OUTPUT:
+        print_advice(open_console(), advice, every_candidate=every_candidate)

@@ -1,0 +1,77 @@
+"""What `hint` shows: the candidates left, and the best next guesses."""
+
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+
+from wordypy.games import History, WordGame
+from wordypy.report.console import draw_turn
+from wordypy.report.text import counted
+from wordypy.solver import RatedGuess
+
+FORMAT = 1
+_CANDIDATES_SHOWN = 60
+
+
+@dataclass(frozen=True)
+class Advice:
+    """`left` is the number of candidates after each clue."""
+
+    game: WordGame[Any]
+    history: History[str, Any]
+    left: Sequence[int]
+    candidates: Sequence[str]
+    guesses: Sequence[RatedGuess]
+
+
+def advice_json(advice: Advice) -> dict[str, object]:
+    return {
+        "format": FORMAT,
+        "rules": advice.game.rules,
+        "candidates": list(advice.candidates),
+        "guesses": [asdict(row) | {"bits": round(row.bits, 6)} for row in advice.guesses],
+    }
+
+
+def print_advice(console: Console, advice: Advice, *, every_candidate: bool) -> None:
+    game, history, candidates = advice.game, advice.history, advice.candidates
+    for turn, left in zip(history, advice.left, strict=True):
+        console.print(draw_turn(console, game, *turn), f" {left:,} left")
+    if history:
+        console.print()
+    if len(candidates) == 1:
+        is_won = any(guess == candidates[0] for guess, _ in history)
+        console.print(f"{'Solved' if is_won else 'One candidate is left'}: {candidates[0]}.")
+        return
+
+    shown = candidates if every_candidate else candidates[:_CANDIDATES_SHOWN]
+    console.print(f"{counted(len(candidates), 'candidate')}:", style="bold")
+    for line in textwrap.wrap(" ".join(shown), min(console.width, 80) - 2, break_long_words=False):
+        console.print(f"  {line}")
+    if hidden := len(candidates) - len(shown):
+        console.print(f"  and {hidden:,} more; --all lists them")
+    console.print()
+
+    attempts = game.attempts - len(history)
+    if attempts <= 0:
+        console.print(f"No attempt is left of the {game.attempts}; --attempts allows more.")
+        return
+    console.print(
+        f"Best guesses ({game.rules}, {counted(attempts, 'attempt')} left):", style="bold"
+    )
+    console.print(_table(advice.guesses))
+
+
+def _table(guesses: Sequence[RatedGuess]) -> Table:
+    table = Table(box=None, padding=(0, 0, 0, 2), header_style="dim")
+    table.add_column("Guess", overflow="fold")
+    for heading in ("Mean left", "Worst left", "Bits", "Can win"):
+        table.add_column(heading, justify="right", overflow="fold")
+    for row in guesses:
+        figures = f"{row.expected_left:,.2f}", f"{row.worst_left:,}", f"{row.bits:.2f}"
+        table.add_row(row.guess, *figures, "yes" if row.is_candidate else "no")
+    return table
