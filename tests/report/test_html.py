@@ -10,7 +10,8 @@ from wordypy.engine import Play
 from wordypy.games import number_game, word_game
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.report.html import MAX_BARS, bars, environment, notebook_table, report_page
+from wordypy.report.html import environment, notebook_table, report_page
+from wordypy.report.summary import MAX_BARS, bars
 
 RESULTS = [UNLOADED, FLAWED, PERFECT]
 

@@ -1,22 +1,20 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wordypy.engine import Play
-from wordypy.games import AnyGame, MatchGame, NumberGame, WordGame
+from wordypy.games import AnyGame, MatchGame
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.report import wording
+from wordypy.report.summary import bars, facts, lost_by_reason
 from wordypy.report.text import counted, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
-MAX_BARS = 12
 # For each bot. Any word list fits; a million games of numbers would stall a browser.
 MAX_STORED_TURNS = 300_000
 
@@ -45,49 +43,13 @@ def report_page(results: Sequence[Result], settings: Settings) -> str:
     return (
         environment()
         .get_template("report.html")
-        .render(results=ranked, game=settings.game, facts=_facts(settings), boards=boards)
+        .render(results=ranked, game=settings.game, facts=facts(settings), boards=boards)
     )
 
 
 def notebook_table(result: Result) -> str:
     """A fragment with no script and no style sheet, since notebooks strip both."""
     return environment().get_template("notebook.html").render(result=result)
-
-
-@dataclass(frozen=True)
-class Bar:
-    """One row of a histogram. `width` is a percentage of the longest row."""
-
-    label: str
-    games: int
-    width: float
-    lost: bool
-
-
-def bars(result: Result) -> list[Bar]:
-    """Wins by their number of guesses, in bands where there are many, and then the losses."""
-    wins, worst = result.distribution, result.worst or 0
-    step = math.ceil(worst / MAX_BARS) or 1
-    rows = {}
-    for low in range(1, worst + 1, step):
-        high = min(low + step - 1, worst)
-        label = f"{low}-{high}" if high > low else str(low)
-        rows[label] = sum(wins.get(guesses, 0) for guesses in range(low, high + 1))
-    rows["lost"] = result.games - result.wins
-    longest = max(*rows.values(), 1)
-    return [
-        Bar(label, games, round(100 * games / longest, 1), label == "lost")
-        for label, games in rows.items()
-    ]
-
-
-def lost_by_reason(result: Result, outcome: str) -> list[tuple[str, list[Any]]]:
-    """The targets of the games that ended this way, grouped by reason, commonest first."""
-    targets: dict[str, list[Any]] = {}
-    for play in result.plays:
-        if play.outcome == outcome:
-            targets.setdefault(play.reason, []).append(play.target)
-    return sorted(targets.items(), key=lambda group: -len(group[1]))
 
 
 def turns(game: AnyGame, play: Play) -> list[tuple[str, str]]:
@@ -108,20 +70,6 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
         ending = printable(f"{wording.OUTCOMES[play.outcome]}. {play.reason}".strip())
         games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns(game, play)]
     return {"endings": list(endings), "games": games, "left_out": result.games - len(games)}
-
-
-def _facts(settings: Settings) -> list[str]:
-    game = settings.game
-    facts = [f"{game.rules} rules", counted(game.attempts, "attempt")]
-    if isinstance(game, NumberGame):
-        facts.append(f"numbers from {game.low:,} to {game.high:,}")
-    elif isinstance(game, WordGame):
-        facts.append(counted(len(game.words), "word"))
-        if len(game.answers) < len(game.words):
-            facts.append(counted(len(game.answers), "possible answer"))
-    if settings.sample and settings.sample < len(game.answers):
-        facts.append(f"a sample of {settings.sample:,}")
-    return [*facts, f"seed {settings.seed}"]
 
 
 def _as_text(value: object) -> object:
