@@ -18,12 +18,13 @@ FILE_NAME = "assignment.toml"
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
 CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
 # Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
+# A constant guesser passes every check before `adapts`, so those add up to well under half.
 CHECK_POINTS = {
     "loads": 10.0,
     "letter": 5.0,
-    "word_list": 15.0,
-    "legal": 20.0,
-    "adapts": 15.0,
+    "word_list": 10.0,
+    "legal": 15.0,
+    "adapts": 25.0,
     "last_feedback": 5.0,
 }
 _PLAY_POINTS = {"win_rate": 20.0, "mean_guesses": 10.0}
@@ -109,10 +110,9 @@ def read_assignment(path: FilePath) -> Assignment:
     """Read an assignment.toml, or the one in a folder. Any mistake raises InputError."""
     file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
     values = read_toml(file)
-    if values.get("format", FORMAT) != FORMAT:
-        raise InputError(
-            f"{file} has format {values['format']!r}, but this WordyPy reads format {FORMAT}."
-        )
+    # Asked first, since a later format may well have settings that are unknown here.
+    if (found := values.get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
+        raise InputError(f"{file} has format {found!r}, but this WordyPy reads format {FORMAT}.")
     top = Table(file, _LAYOUT, "", values)
     game, submission = top.table("game"), top.table("submission")
     public = _public_options(game)

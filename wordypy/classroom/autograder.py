@@ -32,8 +32,11 @@ NO_GRADE = {
     "extra_data": {"status": "not_graded"},
 }
 # Shares of Gradescope's time, by the clock: the checks end by the first, the games by the second.
-_CHECKS_END = 0.25
-_GAMES_END = 0.85
+_CHECKS_END = 0.45
+_GAMES_END = 0.9
+# The share that one check may spend as CPU time, of which Gradescope gives half a core. So a slow
+# bot's run through the dictionary is cut short, and the checks after that one still get their turn.
+_ONE_CHECK = 0.12
 
 
 def main(root: Path) -> None:
@@ -56,18 +59,16 @@ def _grade(root: Path, assignment: Assignment, started: float) -> Grade:
     if not submission.files:
         return Grade(replace(student, refused="The submission holds no files."))
 
-    def until(share: float, options: GameOptions) -> Settings:
+    def until(share: float, options: GameOptions, cpu_seconds: float) -> Settings:
         left = max(setup["seconds"] * share - (time.monotonic() - started), 1)
-        return Settings(options.load()[0], limits=replace(assignment.limits, deadline=left))
+        limits = replace(assignment.limits, time=cpu_seconds, deadline=left)
+        return Settings(options.load()[0], setup["seed"], assignment.sample, limits)
 
     # The checks come first, while the bot has had no chance to see a private list.
-    checks = check_bot(
-        submission,
-        until(_CHECKS_END, assignment.public_options),
-        require_letter=assignment.require_letter,
-    )
-    settings = until(_GAMES_END, assignment.options)
-    settings = replace(settings, seed=setup["seed"], sample=assignment.sample)
+    check_time = min(assignment.limits.time, setup["seconds"] * _ONE_CHECK)
+    settings = until(_CHECKS_END, assignment.public_options, check_time)
+    checks = check_bot(submission, settings, require_letter=assignment.require_letter)
+    settings = until(_GAMES_END, assignment.options, assignment.limits.time)
     summary = summarise(grade_bot(submission, settings))
     references = {name: summary_from_json(data) for name, data in setup["references"].items()}
     points = score(assignment.rubric, summary, checks, references)

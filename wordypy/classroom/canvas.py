@@ -73,4 +73,8 @@ def _assignment_column(export: Export, roster: Roster) -> int | None:
 
 def _points_possible(roster: Roster, column: int) -> float | None:
     cells = [row[column] for row in roster.rows if _POINTS_POSSIBLE in map(str.strip, row)]
-    return read_number(cells[0]) if cells else None
+    if not cells or not cells[0].strip():
+        return None
+    if (points := read_number(cells[0])) is None:
+        raise InputError(f"{roster.header[column]} has {cells[0]!r} as its {_POINTS_POSSIBLE}.")
+    return points

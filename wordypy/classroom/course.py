@@ -8,7 +8,7 @@ from wordypy.classroom.assignment import read_assignment
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.roster import heading_key
 from wordypy.classroom.rubric import score
-from wordypy.classroom.store import Adjustment, Store, digest
+from wordypy.classroom.store import Store, digest
 from wordypy.classroom.students import Student, Upload
 from wordypy.errors import InputError
 from wordypy.games import RULES_VERSION, WordGame
@@ -33,7 +33,7 @@ class Course:
         game, public_game = assignment.options.load()[0], assignment.public_options.load()[0]
         self.settings = Settings(game, register.seed, assignment.sample, assignment.limits)
         # Students read what the checks say, so the checks never meet the private list.
-        self.check_settings = Settings(public_game, limits=assignment.limits)
+        self.check_settings = replace(self.settings, game=public_game, seed=0)
         self._play_print = self._fingerprint(self.settings)
         self._check_print = self._fingerprint(self.check_settings)
 
@@ -53,9 +53,8 @@ class Course:
         references = {bot: summary for bot, summary in saved.items() if summary}
         grades = []
         for student in sorted(self.register.students, key=_alphabetical):
-            repair = adjustments.repairs.get(filed_under(student, adjustments.repairs))
-            override = adjustments.overrides.get(filed_under(student, adjustments.overrides))
-            grade = Grade(student, repair, override)
+            repair = adjustments.repairs.get(student.id)
+            grade = Grade(student, repair, adjustments.overrides.get(student.id))
             if grade.upload and len(references) == len(saved):
                 summary = self.store.summary(self.play_key(grade.upload))
                 checks = self.store.checks(self.check_key(grade.upload))
@@ -70,7 +69,8 @@ class Course:
         grades = self.grades()
         words = [key for word in who.split() if (key := heading_key(word))]
         found = (
-            [grade for grade in grades if who in (grade.student.id, grade.student.roster_id)]
+            [grade for grade in grades if grade.student.id == who]
+            or [grade for grade in grades if grade.student.roster_id == who]
             or [grade for grade in grades if heading_key(grade.student.name) == heading_key(who)]
             or [grade for grade in grades if words and _has_all(grade.student, words)]
         )
@@ -86,12 +86,6 @@ class Course:
         words = game.words if isinstance(game, WordGame) else ()
         choices = (settings.seed, settings.sample, astuple(settings.limits))
         return digest(self.register.grader, game.rules, game.attempts, words, game.answers, choices)
-
-
-def filed_under(student: Student, adjustments: dict[str, Adjustment]) -> str:
-    """Someone who was missing at first went by the roster's id, which a file may not bear."""
-    use_roster = student.id not in adjustments and student.roster_id in adjustments
-    return student.roster_id if use_roster and student.roster_id else student.id
 
 
 def _alphabetical(student: Student) -> tuple[str, str]:

@@ -1,12 +1,9 @@
 """Repairs and overrides, and the command that reproduces a grade."""
 
-import shlex
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import PurePosixPath
 
-from wordypy.classroom.course import Course, filed_under
+from wordypy.classroom.course import Course
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.store import Adjustment
 from wordypy.classroom.students import Student, Upload
@@ -49,12 +46,11 @@ def undo(course: Course, grade: Grade, kind: str) -> None:
     _adjust(course, f"{kind}s", grade.student, None)
 
 
-def reproducing_command(course: Course, upload: Upload) -> str:
-    """It names only the copies in the records, so it outlasts the download and the originals."""
+def reproducing_arguments(course: Course, upload: Upload) -> list[str]:
+    """They name only the copies in the records, which outlast the download and the originals."""
     bot, assignment = course.store.upload_file(upload), course.store.assignment_file
-    words = ["wordypy", "grade", str(bot.absolute()), "--assignment", str(assignment.absolute())]
-    words += ["--seed", str(course.register.seed)]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    settings = ["--assignment", str(assignment.absolute()), "--seed", str(course.register.seed)]
+    return ["grade", str(bot.absolute()), *settings]
 
 
 def _adjustment(grade: Grade, reason: str) -> Adjustment:
@@ -65,7 +61,7 @@ def _adjustment(grade: Grade, reason: str) -> Adjustment:
 def _adjust(course: Course, kind: str, student: Student, adjustment: Adjustment | None) -> None:
     adjustments = course.store.adjustments()
     by_student: dict[str, Adjustment] = getattr(adjustments, kind)
-    by_student.pop(filed_under(student, by_student), None)
+    by_student.pop(student.id, None)
     if adjustment:
         by_student[student.id] = adjustment
     course.store.save_adjustments(adjustments)

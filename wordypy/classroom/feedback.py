@@ -57,7 +57,7 @@ def remarks(grade: Grade) -> list[str]:
     if grade.repair:
         reason = f": {grade.repair.reason}" if grade.repair.reason else "."
         found.append(f"Your instructor had a repaired copy of your work graded{reason}")
-    elif grade.student.refused:
+    elif grade.student.refused and not grade.override:
         found.append(grade.student.refused)
     if grade.status == "missing":
         found.append("Nothing was handed in.")
@@ -101,7 +101,10 @@ def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
 
 
 def _messages(grade: Grade, assignment: Assignment) -> list[str]:
-    """The loader's notes, apart from those that a failed check has already given."""
+    """Notes on loading and grading, apart from those that a failed check has already given."""
     summary = visible_summary(grade, assignment)
+    if not (summary and grade.checks):
+        return []
     said = "\n".join(check.reason for check in grade.failed_checks)
-    return [message for message in summary.messages if message not in said] if summary else []
+    messages = dict.fromkeys([*summary.messages, *grade.checks.messages])
+    return [message for message in messages if message not in said]

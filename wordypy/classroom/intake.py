@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordypy.classroom.assignment import Assignment, default_assignment, read_assignment
 from wordypy.classroom.assignment_files import assignment_files
-from wordypy.classroom.course import GRADER, filed_under
+from wordypy.classroom.course import GRADER
 from wordypy.classroom.downloads import sort_by_student
 from wordypy.classroom.roster import read_roster
 from wordypy.classroom.sources import open_source
@@ -57,7 +57,13 @@ def take_in(
             f"and not {handins[0].id}. Is it the roster of this class?"
         )
     if earlier:
-        students += _still_wanted(store, earlier.students, students, say)
+        handed_in = {student.id for student in students if student.platform}
+        if gone := [
+            old.name for old in earlier.students if old.platform and old.id not in handed_in
+        ]:
+            some = "; ".join(gone[:5])
+            say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
+        students += _carry_adjustments(store, earlier.students, students)
 
     for name, content in assignment_files(assignment).items():
         write_if_changed(store.records / name, content)
@@ -78,19 +84,18 @@ def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
     return assignment
 
 
-def _still_wanted(
-    store: Store, before: list[Student], now: list[Student], say: Say
-) -> list[Student]:
-    """Of those who have gone from the download, the ones whose grade was set by hand."""
+def _carry_adjustments(store: Store, before: list[Student], now: list[Student]) -> list[Student]:
+    """Let no repair or override be lost. Return the students who must be kept for one."""
     adjustments = store.adjustments()
-    adjusted = adjustments.repairs | adjustments.overrides
-    handed_in = {student.id for student in now if student.platform}
-    if gone := [student for student in before if student.platform and student.id not in handed_in]:
-        some = "; ".join(student.name for student in gone[:5])
-        say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
-    present = {known for student in now for known in (student.id, student.roster_id)}
-    return [
-        replace(student, notes=["Not in the latest download, but kept for its adjustment."])
-        for student in before
-        if student.id not in present and filed_under(student, adjusted) in adjusted
-    ]
+    present = {student.id for student in now}
+    # Someone who was missing went by the roster's id, which the file that they sent may not bear.
+    new_ids = {student.roster_id: student.id for student in now if student.roster_id}
+    kept = {}
+    for old in (student for student in before if student.id not in present):
+        for by_student in (adjustments.repairs, adjustments.overrides):
+            if old.id in by_student and old.roster_id in new_ids:
+                by_student[new_ids[old.roster_id]] = by_student.pop(old.id)
+            elif old.id in by_student:
+                kept[old.id] = replace(old, notes=["Not in the latest download, but adjusted."])
+    store.save_adjustments(adjustments)
+    return list(kept.values())

@@ -21,6 +21,8 @@ def worksheet(export: Export) -> Rows:
     grade_column = _grade_column(export, roster)
     comment_column = _comment_column(roster, grade_column)
     maximum_cell = _maximum_cell(roster, grade_column)
+    if not maximum_cell and roster.column("maximum grade") is not None:
+        raise InputError("Maximum Grade is not one number for all. Download the worksheet again.")
     maximum = read_number(maximum_cell) or export.assignment.rubric.total
     export.say(f"The grades go in the column {roster.header[grade_column]}.")
     export.note_scale(maximum)

@@ -35,6 +35,10 @@ def publish(course: Course) -> list[Grade]:
     for grade in grades:
         page = feedback_page(grade, course.assignment, course.settings.game)
         write_if_changed(store.feedback / page_name(grade.student), page.encode())
+    current = {page_name(grade.student) for grade in grades}
+    for path in store.feedback.glob("*.html"):
+        if path.name not in current:
+            path.unlink()  # Its student has left the class, and its score is out of date.
     write_if_changed(store.class_page, _class_page(course, grades).encode())
     rows = [_row(grade, course.assignment.rubric.total) for grade in grades]
     write_if_changed(store.grades_file, csv_bytes([COLUMNS, *rows]))

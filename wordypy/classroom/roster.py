@@ -8,7 +8,7 @@ from pathlib import Path
 from wordypy.classroom.spreadsheet import Rows, read_rows
 from wordypy.errors import InputError
 
-# Headings, as `heading_key` spells them. The first of these that a file has gives the id.
+# Headings, as `heading_key` spells them. In a plain table, the first full one gives the id.
 _ID_HEADINGS = (
     *("identifier", "id", "username", "studentid", "sid", "userid", "idnumber"),
     *("sisuserid", "sisloginid", "login", "email", "emailaddress"),
@@ -94,11 +94,13 @@ def _is_translated_worksheet(header: list[str], rows: Rows) -> bool:
 
 
 def _people(path: Path, platform: str, header: list[str], rows: Rows) -> list[Person]:
-    id_column = _column(header, *(["identifier"] if platform == "moodle" else _ID_HEADINGS)) or 0
     alias_columns = [place for key in _ID_HEADINGS if (place := _column(header, key)) is not None]
+    id_column = _column(header, "identifier" if platform == "moodle" else "id") or 0
+    if platform == "table":  # Moodle's gradebook has an ID number that many schools leave empty.
+        id_column = max(alias_columns, key=lambda at: sum(bool(row[at].strip()) for row in rows))
     people: dict[str, Person] = {}
     for row in rows:
-        cells = [cell.strip().removeprefix("'") for cell in row]
+        cells = [" ".join(cell.split()).removeprefix("'") for cell in row]
         name, written_id = _name(platform, header, cells), cells[id_column]
         if platform == "canvas" and name in ("", "Points Possible", "Student, Test"):
             continue
@@ -123,10 +125,10 @@ def _people(path: Path, platform: str, header: list[str], rows: Rows) -> list[Pe
 
 
 def _read_id(path: Path, platform: str, cell: str) -> str:
-    if platform == "table":
-        return cell
     # A spreadsheet may have turned 1234 into 1234.0 or 1,234.
     digits = re.sub(r"[.,]0{1,2}$|(?<=\d)[,.' \xa0\u202f](?=\d{3})", "", cell)
+    if platform == "table":
+        return digits if digits.isdigit() else cell
     found = re.fullmatch(r"\D*(\d+)" if platform == "moodle" else r"(\d+)", digits)
     if not found:
         raise InputError(

@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
 def read_rows(path: Path) -> Rows:
-    """The rows that hold anything, whatever the encoding and the separator."""
+    """The rows that hold a letter or a digit, whatever the encoding and the separator."""
     content = read_bytes(path, MAX_MEGABYTES)
     text = decode(content).replace("\ufeff", "").rstrip("\x1a\0")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf")) or "\0" in text:
@@ -32,7 +32,7 @@ def read_rows(path: Path) -> Rows:
 
 def _parse(text: str, separator: str) -> Rows:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    return [row for row in reader if any(cell.strip() for cell in row)]
+    return [row for row in reader if any(map(str.isalnum, "".join(row)))]
 
 
 def _regularity(rows: Rows) -> tuple[int, int]:

@@ -77,14 +77,18 @@ def enrol(students: list[Student], roster: Roster | None) -> list[Student]:
         else:
             enrolled.append(replace(student, notes=[*student.notes, "Not found on the roster."]))
     present = {person.id for person in matches.values()}
-    absent = (person for person in roster.people if person.id not in present)
-    return enrolled + [Student(person.id, person.name, roster_id=person.id) for person in absent]
+    taken = {student.id for student in students}
+    for person in (person for person in roster.people if person.id not in present):
+        own_id = f"roster-{person.id}" if person.id in taken else person.id
+        enrolled.append(Student(own_id, person.name, roster_id=person.id))
+    return enrolled
 
 
 def _match(students: list[Student], roster: Roster) -> dict[str, Person]:
     """Match by id. A file that a person named may go by a login or a name, if only one fits."""
     by_id = {person.id: person for person in roster.people}
-    matches = {student.id: by_id.pop(student.id) for student in students if student.id in by_id}
+    same_ids = {student.id for student in students if _has_rosters_ids(student, roster)}
+    matches = {student_id: by_id.pop(student_id) for student_id in same_ids & by_id.keys()}
     by_alias: dict[str, list[Person]] = defaultdict(list)
     for person in roster.people:
         for alias in {*person.aliases, *_spellings(person.name)}:
@@ -93,11 +97,19 @@ def _match(students: list[Student], roster: Roster) -> dict[str, Person]:
         # Two ids of one platform that differ are two people, whatever their names.
         if student.id in matches or student.platform == roster.platform:
             continue
-        keys = {heading_key(student.id), heading_key(student.name)} - {""}
+        names = (student.name, student.id) if student.id in same_ids else (student.name,)
+        keys = set(map(heading_key, names)) - {""}
         found = {person.id for key in keys for person in by_alias[key]}
         if len(found) == 1 and min(found) in by_id:
             matches[student.id] = by_id.pop(min(found))
     return matches
+
+
+def _has_rosters_ids(student: Student, roster: Roster) -> bool:
+    """Moodle's participant 17 is not the 17 of its gradebook's ID number, nor of Canvas."""
+    if student.platform not in ("canvas", "moodle") or student.platform == roster.platform:
+        return True
+    return roster.platform == "table" and roster.column("id") is not None
 
 
 def _spellings(name: str) -> Iterable[str]:

@@ -1,20 +1,17 @@
 """Where jobs are done: in processes on this machine, or on a Dask cluster."""
 
 import importlib
-import multiprocessing
-import os
-import signal
 import sys
-import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import suppress
-from typing import Any, Protocol
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from contextlib import ExitStack, suppress
+from typing import Protocol
 
 from wordypy.classroom.jobs import Job, do_job
 from wordypy.classroom.summary import Summary
 from wordypy.errors import GraderError, InputError
 from wordypy.grading.results import Checks
+from wordypy.workers import worker_pool
 
 Done = Summary | Checks
 _CONNECT_SECONDS = 10
@@ -63,10 +60,8 @@ class LocalWorkers:
 
     def __init__(self, count: int) -> None:
         self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-        # Spawned: a forked worker would hold our end of the lifeline, and so never see it close.
-        self._context = multiprocessing.get_context("spawn")
-        self._their_end, self._our_end = self._context.Pipe(duplex=False)
-        self._pool: ProcessPoolExecutor | None = None
+        self._pool: Executor | None = None
+        self._open_pool = ExitStack()
 
     def capacity(self) -> int:
         return self._count
@@ -75,28 +70,12 @@ class LocalWorkers:
         if self._pool:
             with suppress(BrokenExecutor):  # One worker's death ends a pool. Start another.
                 return self._pool.submit(do_job, job)
-        self._pool = ProcessPoolExecutor(
-            self._count, self._context, _end_with_the_grader, (self._their_end,)
-        )
+        self.close()
+        self._pool = self._open_pool.enter_context(worker_pool(self._count))
         return self._pool.submit(do_job, job)
 
     def close(self) -> None:
-        self._our_end.close()
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
-        self._their_end.close()
-
-
-def _end_with_the_grader(lifeline: Any) -> None:
-    """Make this worker exit when the grader's end of the pipe closes, as it does after a kill."""
-
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl-C is for the grader to act on.
-    threading.Thread(target=watch, daemon=True).start()
+        self._open_pool.close()
 
 
 class ClusterWorkers:

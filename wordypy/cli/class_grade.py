@@ -12,7 +12,15 @@ from wordypy.classroom.reports import median_points, publish
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.store import Store
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import PATH, assignment_option, grade_what_is_left, note, say
+from wordypy.cli.bots import warn_of_weak_isolation
+from wordypy.cli.class_shared import (
+    PATH,
+    assignment_option,
+    grade_what_is_left,
+    note,
+    note_stale_exports,
+    say,
+)
 from wordypy.cli.options import jobs_option, seed_option
 from wordypy.report.text import counted
 
@@ -47,7 +55,9 @@ def command(
         course = Course(out)
         grade_what_is_left(course, jobs, scheduler)
         grades = publish(course)
+    warn_of_weak_isolation(grade.summary.isolation for grade in grades if grade.summary)
     _report(course, grades)
+    note_stale_exports(course)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The same command tries again.")
         return GRADER_FAILED

@@ -7,7 +7,7 @@ import click
 from wordypy.classroom import disputes
 from wordypy.classroom.course import Course
 from wordypy.classroom.reports import publish
-from wordypy.cli.class_shared import folder_argument, note, say, standing
+from wordypy.cli.class_shared import folder_argument, note, note_stale_exports, say, standing
 from wordypy.cli.options import Number
 
 
@@ -32,3 +32,4 @@ def command(folder: Path, student: str, score: float | None, reason: str, undo: 
                 note("That is more than the rubric's total. Moodle accepts no such grade.")
         publish(course)
     say(standing(course, course.find(grade.student.id)))
+    note_stale_exports(course)

@@ -8,7 +8,13 @@ from wordypy.classroom import disputes
 from wordypy.classroom.course import Course
 from wordypy.classroom.reports import publish
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import folder_argument, grade_what_is_left, say, standing
+from wordypy.cli.class_shared import (
+    folder_argument,
+    grade_what_is_left,
+    note_stale_exports,
+    say,
+    standing,
+)
 from wordypy.cli.options import jobs_option
 
 
@@ -41,4 +47,5 @@ def command(
         publish(course)
     grade = course.find(grade.student.id)
     say(standing(course, grade))
+    note_stale_exports(course)
     return GRADER_FAILED if grade.status == "not_graded" else 0

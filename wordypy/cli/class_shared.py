@@ -40,6 +40,14 @@ def standing(course: Course, grade: Grade) -> str:
     return f"{who}: {points}, {grade.status.replace('_', ' ')}{', late' if student.late else ''}"
 
 
+def note_stale_exports(course: Course) -> None:
+    """An export is a snapshot, and an old one is easy to upload by mistake."""
+    changed = course.store.grades_file.stat().st_mtime_ns
+    for export in course.store.folder.glob("*-grades.csv"):
+        if export.stat().st_mtime_ns < changed:
+            note(f"{export} is older than the grades. Run `wordypy class export` again.")
+
+
 def grade_what_is_left(course: Course, cores: int, scheduler: str | None = None) -> None:
     """Grade each upload that has no saved result, and say how the grader failed, if it did."""
     with closing(ClusterWorkers(scheduler, note) if scheduler else LocalWorkers(cores)) as workers:

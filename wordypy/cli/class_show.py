@@ -6,12 +6,13 @@ from pathlib import Path
 import click
 
 from wordypy.classroom.course import Course
-from wordypy.classroom.disputes import reproducing_command
+from wordypy.classroom.disputes import reproducing_arguments
 from wordypy.classroom.feedback import advice_text
 from wordypy.classroom.grades import Grade, concerns
 from wordypy.classroom.reports import page_name
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.students import Upload
+from wordypy.cli.bots import command_line
 from wordypy.cli.class_shared import folder_argument, say, standing
 
 
@@ -41,7 +42,7 @@ def command(folder: Path, student: str) -> None:
         say(f"{label:<11}{fact}")
     if grade.upload:
         say("\nTo reproduce the grade:")
-        say(f"  {reproducing_command(course, grade.upload)}")
+        say(f"  {command_line(reproducing_arguments(course, grade.upload))}")
 
 
 def _rubric_lines(grade: Grade) -> None:

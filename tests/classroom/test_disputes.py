@@ -1,0 +1,110 @@
+import hashlib
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import read_grades, read_table, write
+
+AGAIN = ("grade", "submissions.zip", "--out", "out")
+
+
+def exported(run):
+    run("export", "out", "--to", "canvas")
+    return {row["ID"]: row["WordyPy (71)"] for row in read_table("out/canvas-grades.csv")}
+
+
+def test_show_gives_the_hash_the_points_the_seed_and_the_limits(graded, run):
+    printed = run("show", "out", "eve")
+    assert hashlib.sha256(classes.CONSTANT.encode()).hexdigest() in printed
+    for expected in ("of 20   Win rate: 2.5%", "Seed       7\n", "180 s in all", "late"):
+        assert expected in printed
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="splits the command as a Unix shell does")
+def test_the_command_shown_reproduces_a_random_bots_grade(graded, run, wordypy):
+    for original in ("submissions.zip", "assignment.toml", "words.txt"):
+        Path(original).unlink()
+    words = shlex.split(run("show", "out", "jose nunez").splitlines()[-1])
+    done = wordypy(*words[words.index("grade") :], "--json", "again.json", cwd=graded)
+    (result,) = json.loads((graded / "again.json").read_bytes())["results"]
+    row = read_grades(graded)["101"]
+    assert result["mean_guesses"] == pytest.approx(float(row["mean_guesses"]), abs=1e-4)
+    assert f"{row['score']} of 100" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (("show", "out", "nobody"), "No student is called"),
+        (("show", "out", "10"), "No student is called"),
+        (("show", "out", "e"), "fits 4 students"),
+        (("show", ".", "101"), "holds no graded class"),
+        (("override", "out", "101", "5"), "needs a --reason"),
+        (("override", "out", "101", "nan", "--reason", "x"), "nan"),
+        (("override", "out", "101"), "either a SCORE"),
+        (("override", "out", "101", "--undo"), "no override to undo"),
+        (("repair", "out", "101", "nowhere.py"), "does not exist"),
+        (("repair", "out", "101"), "either the repaired FILE"),
+    ],
+)
+def test_bad_input_gets_one_line(graded, run, arguments, complaint):
+    (line,) = run(*arguments, status=2).splitlines()
+    assert complaint in line
+
+
+def test_an_override_survives_a_rerun_and_reaches_the_export(graded, run, resubmit):
+    run("override", "out", "103", "61", "--reason", "A <stray> bracket")
+    run("override", "out", "Absent", "20", "--reason", "On paper")
+    resubmit(classes.BROKEN + "# again")
+    assert "new files after the override" in run(*AGAIN)
+    assert [read_grades(graded)["103"][key] for key in ("score", "status")] == ["61", "overridden"]
+    assert [exported(run)[who] for who in ("103", "104")] == ["30.5", "10"]
+    assert "A &lt;stray&gt; bracket" in (graded / "feedback/103.html").read_text(encoding="utf-8")
+
+    assert "canvas-grades.csv is older" in run("override", "out", "103", "--undo")
+    assert read_grades(graded)["103"]["score"] == "0"
+
+
+def test_a_repair_survives_a_rerun_and_reaches_the_export(graded, run):
+    assert "repaired" in run("repair", "out", "103", write(Path("fixed.py"), classes.RANDOM))
+    Path("fixed.py").unlink()
+    run(*AGAIN)
+    assert [read_grades(graded)["103"][key] for key in ("score", "status")] == ["100", "repaired"]
+    assert exported(run)["103"] == "50"
+
+    run("repair", "out", "103", "--undo")
+    assert read_grades(graded)["103"]["status"] == "not_loaded"
+
+
+def test_repairing_one_file_keeps_the_others(graded, run):
+    printed = run("repair", "out", "101", write(Path("fix/helper.py"), "ANSWER = 43\n"))
+    assert "holds helper.py, my_bot.py." in printed
+    assert read_grades(graded)["101"]["score"] == "100"
+
+
+def test_an_adjusted_student_stays_when_the_download_loses_them(tmp_path, run):
+    folder = classes.write_folder(tmp_path / "c", dict.fromkeys(("al.zip", "bo.zip", "cy.zip"), ""))
+    out = tmp_path / "out"
+    run("grade", folder, "--out", out, "--assignment", classes.write_assignment(tmp_path))
+    run("override", out, "al", "50", "--reason", "Seen in person")
+    (folder / "al.zip").unlink()
+    (folder / "bo.zip").unlink()
+    assert "lacks 2 students of the last run: al; bo" in run("grade", folder, "--out", out)
+    assert {who: row["score"] for who, row in read_grades(out).items()} == {"al": "50", "cy": "0"}
+    assert sorted(page.stem for page in out.glob("feedback/*")) == ["al", "cy"]
+
+
+def test_an_override_follows_a_missing_student_who_then_hands_in(tmp_path, run):
+    folder, out = classes.write_folder(tmp_path / "c", {"al.zip": ""}), tmp_path / "out"
+    roster = write(tmp_path / "roster.csv", "id,name\n1,Al\n2,Bo Lee")
+    assignment = classes.write_assignment(tmp_path)
+    run("grade", folder, "--out", out, "--roster", roster, "--assignment", assignment)
+    run("override", out, "2", "50", "--reason", "Seen in person")
+    write(folder / "bo_lee.zip", "")
+    run("grade", folder, "--out", out)
+    scores = {who: row["score"] for who, row in read_grades(out).items()}
+    assert scores == {"al": "0", "bo_lee": "50"}

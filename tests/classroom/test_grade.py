@@ -1,0 +1,191 @@
+"""`class grade`: every student gets a row, and nothing is played twice."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
+from tests.helpers import WORDS
+from wordypy.classroom.store import Store
+
+AGAIN = ("grade", "submissions.zip", "--out", "out", "--assignment", "assignment.toml")
+
+
+def test_grades_csv(graded):
+    grades = read_grades(graded)
+    assert ",".join(grades["101"]) == "id,name,score,max_score,win_rate,mean_guesses,status,late"
+    assert [(row["name"], row["status"], row["late"]) for row in grades.values()] == [
+        ("'=2+5, Eve", "graded", "yes"),
+        ("Absent, Al", "missing", ""),
+        ("Lee, Bo", "not_loaded", "no"),
+        ("Núñez, José", "graded", "no"),
+    ]
+    assert [grades[who]["score"] for who in ("101", "103", "104")] == ["100", "0", ""]
+    assert (grades["102"]["win_rate"], grades["102"]["mean_guesses"]) == ("0.025", "1")
+    assert 0 < float(grades["102"]["score"]) < 50
+
+
+def test_the_pages(graded):
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    for expected in ("Did not load", "Handed in nothing", "notes.txt", "Repeated a guess"):
+        assert expected in page
+    links = set(re.findall(r'href="(feedback/.*?)"', page))
+    assert links == {f"feedback/{who}.html" for who in (101, 102, 103, 104)}
+    assert "bot.py" in (graded / "feedback/103.html").read_text(encoding="utf-8")
+    assert "100 of 100 points" in (graded / "feedback/101.html").read_text(encoding="utf-8")
+
+
+def test_a_second_run_plays_nothing_and_remembers_its_settings(graded, run):
+    before = saved_results(graded), (graded / "grades.csv").read_bytes()
+    printed = run("grade", "submissions.zip", "--out", "out")
+    assert (saved_results(graded), (graded / "grades.csv").read_bytes()) == before
+    assert "notes.txt" in printed
+    assert "Lee, Bo: Did not load" in printed
+
+
+def test_a_rubric_change_rescores_without_playing(graded, run):
+    before = saved_results(graded)
+    rubric = "[rubric]\ntotal = 50\nchecks.loads = 10\nwin_rate = {points = 40, full = 1}"
+    classes.write_assignment(Path(), rubric)
+    run(*AGAIN)
+    assert saved_results(graded) == before
+    assert [read_grades(graded)["102"][key] for key in ("score", "max_score")] == ["11", "50"]
+
+
+def test_require_letter_runs_only_the_checks_again(graded, run):
+    before = saved_results(graded)
+    classes.write_assignment(Path(), "[submission]\nrequire_letter = true")
+    run(*AGAIN)
+    assert {name[:6] for name, _ in saved_results(graded).items() - before.items()} == {"checks"}
+    assert float(read_grades(graded)["101"]["score"]) < 100
+
+
+def test_another_game_is_played_afresh(graded, run):
+    classes.write_assignment(Path(), "attempts = 1")
+    run(*AGAIN)
+    assert read_grades(graded)["101"]["mean_guesses"] in ("1", "")
+
+
+def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):
+    before = saved_results(graded)
+    resubmit(classes.GREENS_ONLY)
+    assert "Grading 1 submission." in run(*AGAIN)
+    assert len(saved_results(graded).items() - before.items()) == 2
+    # By default, meeting the written requirements is a pass.
+    assert float(read_grades(graded)["103"]["score"]) >= 70
+
+
+def test_a_damaged_result_is_made_again(graded, run):
+    before = (graded / "grades.csv").read_bytes()
+    next(graded.glob("records/results/games-*")).write_text('{"format": 1, "sta')
+    assert "Grading 1 submission." in run(*AGAIN)
+    assert (graded / "grades.csv").read_bytes() == before
+
+
+def test_every_record_has_a_format_and_a_newer_one_is_refused(graded, run):
+    assert {json.loads(path.read_bytes())["format"] for path in graded.rglob("*.json")} == {1}
+    write(graded / "records/register.json", '{"format": 2}')
+    assert "has format 2" in run(*AGAIN, status=2)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        (("nowhere.zip", "--out", "new"), "does not exist"),
+        (("roster.csv", "--out", "new"), "neither a folder nor a whole zip"),
+        (("empty", "--out", "new"), "holds no submissions"),
+        (("empty", "--out", "empty"), "a folder of their own"),
+        (("submissions.zip", "--out", "mine"), "Will not overwrite"),
+        (("submissions.zip", "--out", "words.txt"), "Cannot make"),
+        (("submissions.zip", "--out", "out", "--seed", 8), "another seed"),
+        (("submissions.zip", "--out", "out", "--roster", "mine/grades.csv"), "Nobody in"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(graded, run, arguments, complaint):
+    Path("empty").mkdir()
+    write(Path("mine/grades.csv"), "id,name\n1,Someone Else\n")
+    before = {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+    assert complaint in run("grade", *arguments, status=2).splitlines()[-1]
+    assert {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")} == before
+
+
+def test_two_commands_cannot_write_to_one_folder(graded, run):
+    with Store(graded).locked():
+        assert "Another wordypy command" in run(*AGAIN, status=2)
+
+
+def test_awkward_submissions_each_get_a_true_row(tmp_path, run):
+    borrower = "from wordypy.bots.first_bot import FirstBot\nclass MyBot(FirstBot): pass"
+    download = {
+        "<b>al.py": classes.GOOD,
+        "twin.py": classes.GOOD,
+        "empty/": "",
+        "damaged.zip": "not a zip",
+        "borrower.py": borrower,
+        "looper.py": classes.GOOD.replace("return", "while True: pass\n        return"),
+        "garbled.py": "THE-DOWNLOAD-GOES-BAD-HERE",
+    }
+    source = write(tmp_path / "c.zip", zipped(download).replace(b"GOES-BAD", b"goes-bad"))
+    assignment = classes.write_assignment(tmp_path, "[limits]\nload_time = 0.5\ntime = 2")
+    out = tmp_path / "out"
+    printed = run("grade", source, "--out", out, "--assignment", assignment, status=3)
+
+    grades = read_grades(out)
+    assert {who: grades[who]["score"] for who in ("empty", "damaged", "borrower", "garbled")} == {
+        "empty": "0",
+        "damaged": "0",
+        "borrower": "0",
+        "garbled": "",
+    }
+    assert grades["garbled"]["status"] == "not_graded"
+    assert grades["looper"]["win_rate"] == "0"
+    assert grades["twin"]["score"] == grades["<b>al"]["score"] != ""
+    assert "twin: Handed in the same files as <b>al." in printed
+    assert len(list(out.glob("feedback/*.html"))) == len(download)
+    assert not any("<b>al" in page.read_text(encoding="utf-8") for page in out.rglob("*.html"))
+    assert json.loads((out / "records/register.json").read_bytes())["seed"] >= 2**64
+
+
+def test_a_private_list_stays_out_of_all_that_students_see(tmp_path, run):
+    secret = ["QZ" + word[2:] for word in classes.WORDS]
+    write(tmp_path / "secret.txt", "\n".join(secret))
+    leak = "print(self.word_list); raise ValueError(self.word_list)\n        for place"
+    at_load = "raise SystemExit(open('words.txt').read())\n"
+    download = {
+        "a_1_51_bot.py": classes.GOOD.replace("for place", leak),
+        "b_2_52_bot.py": classes.CONSTANT,
+        "c_3_53_bot.py": classes.GOOD + at_load,
+    }
+    assignment = classes.write_assignment(tmp_path, "[private]\nwords = 'secret.txt'")
+    out = tmp_path / "out"
+    run("grade", write_folder(tmp_path / "c", download), "--out", out, "--assignment", assignment)
+    run("export", out, "--to", "canvas")
+
+    assert "QZ" in "".join(path.read_text() for path in out.glob("records/results/games-*"))
+    seen = classes.unzipped(out / "canvas-feedback.zip")
+    seen |= {path: path.read_bytes() for path in (*out.rglob("*.html"), *out.glob("*.csv"))}
+    seen["show"] = run("show", out, "1").encode()
+    assert [name for name, content in seen.items() if re.search(rb"QZ[A-Z]{3}", content)] == []
+    assert b"ValueError" in seen[out / "feedback/1.html"]
+    assert b"Repeated a guess" in seen[out / "feedback/2.html"]
+    seed = str(json.loads((out / "records/register.json").read_bytes())["seed"]).encode()
+    assert [name for name, content in seen.items() if seed in content] == ["show"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="file modes are for Unix")
+def test_the_records_are_closed_to_other_users(graded):
+    assert (graded / "records").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.slow
+def test_no_assignment_file_is_needed(tmp_path, wordypy):
+    write_folder(tmp_path / "class", {"al.py": classes.GREENS_ONLY})
+    done = wordypy("class", "grade", "class", "--out", "class/out")
+    assert done.returncode == 0, done.stderr
+    assert 70 <= float(read_grades(tmp_path / "class/out")["al"]["score"]) < 100
+    assert f"{len(WORDS):,} targets" in wordypy("class", "show", "class/out", "al").stdout
+    assert "1 student:" in wordypy("class", "grade", "class", "--out", "class/out").stdout

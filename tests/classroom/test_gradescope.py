@@ -1,0 +1,132 @@
+"""The autograder, really run in Gradescope's folder layout."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import unzipped, write, write_folder
+from wordypy.classroom.assignment import read_assignment
+from wordypy.classroom.wheel import WHEEL_NAME
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Ubuntu")
+
+
+@pytest.fixture(scope="module")
+def root():
+    # Not pytest's own folder, which the bot's user may not enter, as it may /autograder.
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        yield Path(folder)
+
+
+@pytest.fixture
+def autograde(root, tmp_path, run, install):
+    """Build the zip, lay it out as Gradescope does, run it, and return results.json."""
+
+    def autograde(files, assignment="", options=()):
+        file, built = classes.write_assignment(tmp_path, assignment), tmp_path / "autograder.zip"
+        run("gradescope", "--assignment", file, "--out", built, "--seed", 7, *options)
+        lay_out(built, root, files)
+        if not (root / "venv").exists():
+            install(root / "source" / WHEEL_NAME, root / "venv")
+        return run_autograder(root)
+
+    return autograde
+
+
+def lay_out(built, root, files):
+    for name in ("source", "submission", "results"):
+        shutil.rmtree(root / name, ignore_errors=True)
+        (root / name).mkdir()
+    with zipfile.ZipFile(built) as archive:
+        for member in archive.infolist():
+            os.chmod(archive.extract(member, root / "source"), member.external_attr >> 16)
+    shutil.copy(root / "source/run_autograder", root)
+    write_folder(root / "submission", files)
+
+
+def run_autograder(root):
+    subprocess.run(["./run_autograder"], cwd=root)
+    return json.loads((root / "results/results.json").read_bytes())
+
+
+def test_it_gives_the_grade_that_class_grade_gives(autograde, graded, root):
+    results = autograde({"my_bot.py": classes.RANDOM})
+    row = classes.read_grades(graded)["101"]
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == 100
+    assert sum(test["max_score"] for test in results["tests"]) == 100
+    assert results["leaderboard"] == [
+        {"name": "Win rate (%)", "value": 100 * float(row["win_rate"]), "order": "desc"},
+        {"name": "Mean guesses", "value": float(row["mean_guesses"]), "order": "asc"},
+    ]
+    assert {(root / name).stat().st_mode & 0o777 for name in ("source", "results")} == {0o700}
+    assert read_assignment(root / "source").limits.memory == 512
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [({}, "holds no files"), ({"a.zip": "x"}, "damaged"), ({"bot.py": classes.BROKEN}, "bot.py")],
+)
+def test_what_cannot_be_graded_gets_a_valid_result(autograde, files, reason):
+    results = autograde(files)
+    assert (results["score"], results["extra_data"]["status"]) == (0, "not_loaded")
+    assert reason in results["output"]
+    assert results["output_format"] == "text"
+
+
+def test_it_stops_a_bot_before_gradescope_would(autograde):
+    sleeper = classes.GOOD.replace("return", "__import__('time').sleep(3600)\n        return")
+    # The bot's own limits would let it sleep for longer than this test may take.
+    limits = "[limits]\ntime = 3000\nload_time = 3000"
+    results = autograde({"bot.py": sleeper}, limits, ("--minutes", 0.05))
+    assert results["extra_data"]["status"] in ("partial", "not_loaded", "graded")
+    assert results["score"] < 70
+
+
+def test_a_private_list_stays_out_of_the_result(autograde, tmp_path):
+    write(tmp_path / "secret.txt", "QZQZA\nQZQZB\nQZQZC\n")
+    leak = classes.GOOD.replace("for place", "raise ValueError(self.word_list)\n        for place")
+    results = autograde({"bot.py": leak}, "[private]\nwords = 'secret.txt'")
+    assert "Crashed: 2 games" in results["output"]
+    assert "QZQZ" not in json.dumps(results)
+
+
+def test_a_failure_of_the_grader_says_that_it_is_no_grade(autograde, root):
+    autograde({})
+    (root / "source/words.txt").unlink()
+    results = run_autograder(root)
+    assert results["extra_data"]["status"] == "not_graded"
+    assert "not your grade" in results["output"]
+
+
+def test_building_again_keeps_the_seed_and_overwrites_nothing_else(tmp_path, run, monkeypatch):
+    monkeypatch.chdir(classes.write_assignment(tmp_path).parent)
+    seeds = []
+    for _ in range(2):
+        run("gradescope")
+        seeds.append(json.loads(unzipped("autograder.zip")["autograder.json"])["seed"])
+    assert seeds[0] == seeds[1] >= 2**64
+    write(tmp_path / "submissions.zip", classes.zipped({"al.py": ""}))
+    assert "Will not overwrite" in run("gradescope", "--out", "submissions.zip", status=2)
+
+
+@pytest.mark.slow
+def test_setup_installs_the_package(tmp_path, run):
+    """Needs a package index, as Gradescope's build does."""
+    if subprocess.run(["python3", "-c", "import ensurepip"]).returncode:
+        pytest.skip("setup.sh would install python3-venv on this machine")
+    built = tmp_path / "autograder.zip"
+    run("gradescope", "--assignment", classes.write_assignment(tmp_path), "--out", built)
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        lay_out(built, Path(folder), {"bot.py": classes.GOOD})
+        subprocess.run([f"{folder}/source/setup.sh"], check=True)
+        assert run_autograder(Path(folder))["score"] > 90

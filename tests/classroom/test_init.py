@@ -1,0 +1,102 @@
+"""`class init`, and the starter pack as a student would use it."""
+
+import io
+import os
+import re
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import unzipped, write, write_folder
+from tests.helpers import ROOT
+from wordypy.classroom import wheel
+from wordypy.classroom.assignment import default_assignment, read_assignment
+
+
+def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):
+    run("init", tmp_path / "hw")
+    assignment = read_assignment(tmp_path / "hw")
+    assert assignment.rubric == default_assignment().rubric
+    assert assignment.limits == default_assignment().limits
+    assert set(unzipped(tmp_path / "hw/starter-pack.zip")) == {
+        *("handout.md", "my_bot.py", "words.txt", "assignment.toml", "requirements.txt"),
+        *("conftest.py", "tests/test_requirements.py", wheel.WHEEL_NAME),
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "in_handout", "in_starter"),
+    [
+        (("--rules", "course", "--require-letter"), "never repeat a guess", "class Letter"),
+        (("--rules", "match"), "how many letters", "MatchBot"),
+        (("--rules", "number", "--range", 1, 500), "1 to 500 in at most 9", "NumberBot"),
+    ],
+)
+def test_the_pack_follows_the_game(tmp_path, run, options, in_handout, in_starter):
+    run("init", tmp_path, *options)
+    pack = unzipped(tmp_path / "starter-pack.zip")
+    assert in_handout in pack["handout.md"].decode()
+    assert in_starter in pack["my_bot.py"].decode()
+
+
+def test_init_again_keeps_edits_and_packs_only_the_public_part(tmp_path, run):
+    write(tmp_path / "secret.txt", "QZQZA\nQZQZB\n")
+    write(tmp_path / "my_bot.py", "# QZQZA: the instructor's solution")
+    write(tmp_path / "handout.md", "Our own handout")
+    file = classes.write_assignment(tmp_path, "attempts = 4\n[private]\nwords = 'secret.txt'")
+    before = file.read_bytes()
+    run("init", tmp_path)
+    assert "Edit it" in run("init", tmp_path, "--attempts", 5, status=2)
+
+    pack = unzipped(tmp_path / "starter-pack.zip")
+    assert (file.read_bytes(), pack["handout.md"]) == (before, b"Our own handout")
+    assert not any(b"QZQZ" in content for content in pack.values())
+    public = read_assignment(write_folder(tmp_path / "student", pack))
+    assert (public.is_private, public.options.attempts) == (False, 4)
+
+
+def test_init_never_overwrites_a_word_list(tmp_path, run):
+    words = write(tmp_path / "words.txt", "crane\nslate\n")
+    assert "Will not overwrite" in run("init", tmp_path, status=2)
+    run("init", tmp_path, "--words", words)
+    assert words.read_text() == "crane\nslate\n"
+
+
+def test_the_wheel_leaves_out_a_solution_dropped_in_bots(tmp_path, monkeypatch):
+    for name in ("setup.cfg", "LICENSE", "LICENSE-SCOWL"):
+        write(tmp_path / name, (ROOT / name).read_bytes())
+    write(tmp_path / "bots/solution_bot.py", classes.GOOD)
+    monkeypatch.setattr(wheel, "BOTS_FOLDER", tmp_path / "bots")
+    names = zipfile.ZipFile(io.BytesIO(wheel.build_wheel())).namelist()
+    assert "wordypy/bots/first_bot.py" in names
+    assert not any("solution_bot" in name or "__pycache__" in name for name in names)
+
+
+def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, install):
+    classes.write_assignment(tmp_path / "hw")
+    run("init", tmp_path / "hw")
+    student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
+    python = install(student / wheel.WHEEL_NAME, student / ".venv")
+
+    def call(*arguments):
+        environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+        command = [python, "-m", *arguments]
+        return subprocess.run(command, cwd=student, env=environment, capture_output=True, text=True)
+
+    write(student / "my_bot.py", classes.CONSTANT)
+    assert "1 failed" in call("pytest", "-q").stdout
+    write(student / "my_bot.py", classes.GOOD)
+    assert "6 passed" in call("pytest", "-q").stdout
+    done = call("wordypy", "grade", "my_bot.py", "--assignment", "assignment.toml")
+    assert re.search(r"\b(100|9\d(\.\d+)?) of 100", done.stdout), done
+
+    # An installed copy can make a pack in its turn, with the very same package in it.
+    assert call("wordypy", "class", "init", "again").returncode == 0
+    again = unzipped(student / "again/starter-pack.zip")[wheel.WHEEL_NAME]
+    first, second = unzipped(student / wheel.WHEEL_NAME), unzipped(io.BytesIO(again))
+    assert first.keys() == second.keys()
+    assert [name for name in first if first[name] != second[name] and "RECORD" not in name] == []
+    assert (python.parent / ("wordypy.exe" if sys.platform == "win32" else "wordypy")).exists()

@@ -1,0 +1,87 @@
+import pytest
+
+from tests.classroom.classes import write, write_assignment
+from wordypy.classroom.assignment import CHECK_POINTS, Rubric, Scale, read_assignment
+from wordypy.classroom.rubric import expected_score, score
+from wordypy.classroom.summary import Summary
+from wordypy.grading.checks import check_bot
+from wordypy.grading.grader import grade_bot
+from wordypy.grading.results import Check, Checks
+from wordypy.grading.settings import Settings
+from wordypy.runner.reference import reference_class
+
+RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
+
+
+def played(wins, mean, win_margin=0.0, mean_margin=0.0):
+    margins = {"win_rate_margin": win_margin, "mean_guesses_margin": mean_margin}
+    return Summary("graded", 1000, wins, mean, **margins)
+
+
+def checked(**statuses):
+    return Checks("bot", [Check(code, code, statuses.get(code, "passed")) for code in CHECK_POINTS])
+
+
+def play_points(summary, rubric=RUBRIC, **references):
+    return [line.points for line in score(rubric, summary, checked(), references).lines[-2:]]
+
+
+@pytest.mark.parametrize(
+    ("summary", "points"),
+    [
+        (played(1000, 3.0), [20, 10]),
+        (played(900, 4.0), [20, 10]),
+        (played(899, 4.0), [19.95, 9.97]),
+        (played(900, 4.5), [20, 7.5]),
+        (played(900, 6.0), [20, 0]),
+        (played(700, 5.0), [10, 2.5]),
+        (played(400, 4.0), [0, 0]),
+        (played(0, None, win_margin=0.9), [0, 0]),
+        (played(880, 4.1, 0.02, 0.1), [20, 10]),
+        (played(860, 4.0, 0.02), [19, 9.5]),
+        (played(900, 4.3, 0.5, 0.1), [20, 9]),
+    ],
+)
+def test_partial_credit_and_margins(summary, points):
+    assert play_points(summary) == pytest.approx(points, abs=0.011)
+
+
+def test_one_lucky_first_guess_earns_almost_nothing():
+    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0), Scale(10, 4, 6))
+    assert play_points(played(1, 1.0), rubric) == [0.02, 0.01]
+
+
+def test_a_reference_bots_luck_counts_for_the_student():
+    rubric = Rubric(CHECK_POINTS, Scale(20, "good", "poor"), Scale(10, "good", 6))
+    bots = {"good": played(900, 4.0, 0.01, 0.05), "poor": played(100, 5.0)}
+    assert play_points(played(880, 4.1, 0.01, 0.05), rubric, **bots) == [20, 10]
+    assert play_points(played(490, 4.0), rubric, **bots) == [10, 5]
+
+
+def test_equal_ends_make_a_step():
+    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0.9), Scale(10, 4, 4))
+    assert play_points(played(900, 4.01), rubric) == [20, 0]
+    assert play_points(played(899, 4.0), rubric) == [0, 0]
+
+
+def test_only_a_passed_check_earns_its_points():
+    result = score(RUBRIC, played(900, 4), checked(legal="failed", adapts="skipped"), {})
+    assert (result.points, result.max_points) == (60, 100)
+
+
+@pytest.mark.parametrize(("rules", "bot"), [("wordypy", "consistent"), ("match", "first")])
+def test_the_default_standard_earns_full_marks(tmp_path, rules, bot):
+    assert score_of(write_assignment(tmp_path, f"rules = '{rules}'"), bot).points == 100
+
+
+def test_the_number_game_has_a_standard_of_its_own(tmp_path):
+    file = write(tmp_path / "a.toml", "[game]\nrules = 'number'")
+    assert score_of(file, "binary").points == 100
+    assert score_of(file, "sequential").lines[-2].points == pytest.approx(20 * 7 / 100)
+
+
+def score_of(file, name):
+    assignment = read_assignment(file)
+    settings = Settings(assignment.options.load()[0])
+    bot = reference_class(name, settings.game.kind)
+    return expected_score(assignment, settings, grade_bot(bot, settings), check_bot(bot, settings))

@@ -1,0 +1,170 @@
+"""Real processes are killed here, each by its id, and the grades must not change."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import read_grades, saved_results
+from tests.helpers import ROOT
+from wordypy.classroom import jobs
+from wordypy.cli import class_shared
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads processes from /proc")
+ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
+
+
+def descendants(pid):
+    children = []
+    with suppress(OSError):
+        for task in Path(f"/proc/{pid}/task").iterdir():
+            children += map(int, (task / "children").read_text().split())
+    return children + [grandchild for child in children for grandchild in descendants(child)]
+
+
+def is_running(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    return False
+
+
+@pytest.fixture
+def start():
+    """Start `python -m ...`. Whatever is still running at the end of the test is killed."""
+    processes = []
+
+    def start(*arguments, cwd):
+        command = [sys.executable, "-m", *map(str, arguments)]
+        processes.append(subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT))
+        return processes[-1]
+
+    yield start
+    for process in processes:
+        process.kill()
+        process.wait()
+
+
+@pytest.fixture(scope="module")
+def undisturbed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("class")
+    bots = {"a.py": classes.BROKEN, "b.py": classes.BROKEN + "#", "z.py": classes.RANDOM}
+    classes.write_folder(folder / "class", bots)
+    classes.write_assignment(folder)
+    command = [sys.executable, "-m", *grade_command("expected", "--jobs", "1")]
+    subprocess.run(command, cwd=folder, env=ENVIRONMENT, check=True)
+    return folder
+
+
+@pytest.fixture
+def folder(undisturbed, tmp_path):
+    return shutil.copytree(undisturbed, tmp_path / "instructor")
+
+
+def grade_command(out, *more):
+    settings = ("--assignment", "assignment.toml", "--seed", "3")
+    return "wordypy", "class", "grade", "class", "--out", out, *settings, *more
+
+
+def under_way(folder):
+    return len(saved_results(folder / "out")) >= 2
+
+
+def assert_same_grades(folder):
+    assert read_grades(folder / "out") == read_grades(folder / "expected")
+
+
+@pytest.mark.parametrize("stop", ["SIGKILL", pytest.param("SIGINT", marks=pytest.mark.slow)])
+def test_a_stopped_run_leaves_no_process_and_goes_on(folder, start, stop):
+    grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
+    wait_for(lambda: under_way(folder))
+    family = descendants(grader.pid)
+    grader.send_signal(getattr(signal, stop))
+    assert grader.wait() != 0
+    assert len(family) >= 2
+    wait_for(lambda: not any(map(is_running, family)))
+
+    saved = saved_results(folder / "out")
+    assert start(*grade_command("out"), cwd=folder).wait() == 0
+    assert saved.items() < saved_results(folder / "out").items()
+    assert_same_grades(folder)
+
+
+def test_the_death_of_a_local_worker_changes_no_grade(folder, start):
+    grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
+    wait_for(lambda: under_way(folder))
+    children = descendants(grader.pid)
+    worker = next(
+        pid for pid in children if "spawn_main" in Path(f"/proc/{pid}/cmdline").read_text()
+    )
+    os.kill(worker, signal.SIGKILL)
+    assert grader.wait() == 0
+    assert_same_grades(folder)
+
+
+def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(folder, run, monkeypatch):
+    class WrongVersion(class_shared.LocalWorkers):
+        def submit(self, job):
+            is_unlucky = "z.py" in job.submission.files
+            return super().submit(jobs.Job(**vars(job) | {"version": "0"}) if is_unlucky else job)
+
+    monkeypatch.chdir(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(class_shared, "LocalWorkers", WrongVersion)
+        assert "but the job needs 0" in run(*grade_command("out")[2:], status=3)
+    row = read_grades(folder / "out")["z"]
+    assert (row["status"], row["score"]) == ("not_graded", "")
+
+    assert "Grading 1 submission." in run(*grade_command("out")[2:])
+    assert_same_grades(folder)
+
+
+@pytest.mark.parametrize("kill", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_a_cluster_gives_the_same_grades(folder, start, tmp_path, kill):
+    distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
+    elsewhere, address_file = tmp_path / "elsewhere", tmp_path / "scheduler.json"
+    elsewhere.mkdir()
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    scheduler = ("--port", 0, "--scheduler-file", address_file)
+    start("dask", "scheduler", *local, *scheduler, cwd=elsewhere)
+    wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
+    address = json.loads(address_file.read_text())["address"]
+    worker = ("dask", "worker", address, *local, "--no-nanny", "--nthreads", 1, "--name")
+    workers = {name: start(*worker, name, cwd=elsewhere) for name in ("one", "two")}
+    with distributed.Client(address) as client:
+        client.wait_for_workers(2, timeout=90)
+
+    grader = start(*grade_command("out", "--scheduler", address), cwd=folder)
+    if kill:
+        wait_for(lambda: descendants(workers["one"].pid))  # It is in the middle of a bot.
+        workers["one"].kill()
+    assert grader.wait() == 0
+    assert_same_grades(folder)
+
+    def isolation(out):
+        results = (folder / out).glob("records/results/games-*")
+        return {path.name: json.loads(path.read_bytes())["isolation"] for path in results}
+
+    assert isolation("out") == isolation("expected")
+
+
+def test_a_bad_scheduler_address_gets_one_line(folder, run, monkeypatch):
+    pytest.importorskip("distributed", reason="needs the cluster extra")
+    monkeypatch.chdir(folder)
+    (line,) = run(*grade_command("out", "--scheduler", "no://x")[2:], status=2).splitlines()
+    assert "Cannot reach a Dask scheduler" in line
