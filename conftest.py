@@ -1,10 +1,5 @@
 """Registers `pytest --bot`, which pytest accepts only from the top folder."""
 
+from wordypy.requirement_tests import pytest_addoption
 
-def pytest_addoption(parser):
-    parser.addoption(
-        "--bot",
-        action="append",
-        metavar="BOT",
-        help="run tests/test_requirements.py on this bot, not on those in bots/",
-    )
+__all__ = ["pytest_addoption"]

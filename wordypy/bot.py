@@ -46,6 +46,12 @@ class NumberBot(BaseBot[NumberGame, int, Hint]):
     """Guesses a whole number, and is told a Hint."""
 
 
+def kind_of(bot_class: type) -> str | None:
+    """The kind of game that a class plays, or None if it inherits nothing that says so."""
+    bases = {"letter": Bot, "match": MatchBot, "number": NumberBot}
+    return next((kind for kind, base in bases.items() if issubclass(bot_class, base)), None)
+
+
 def introduce(bot: object, game: AnyGame) -> None:
     """Call `start`, unless the bot inherits nothing from us: its `start` could mean anything."""
     if isinstance(bot, BaseBot):

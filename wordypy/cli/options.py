@@ -2,7 +2,6 @@
 
 import functools
 import math
-import os
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
@@ -12,6 +11,7 @@ import click
 from wordypy.games import RULES, AnyGame
 from wordypy.options import GameOptions
 from wordypy.report.text import printable
+from wordypy.workers import cores
 
 Command = Callable[..., Any]
 
@@ -81,12 +81,8 @@ def seed_option(default: int | None) -> Callable[[Command], Command]:
     )
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 jobs_option = click.option(
-    "--jobs", type=COUNT, metavar="N", default=_cores, help="Cores to use.  [default: all]"
+    "--jobs", type=COUNT, metavar="N", default=cores, help="Cores to use.  [default: all]"
 )
 json_option = click.option(
     "--json", "json_file", metavar="FILE", help="Write the result as JSON; - is standard output."

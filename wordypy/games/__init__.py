@@ -7,11 +7,12 @@ from wordypy.games.base import AnyGame, Game, History
 from wordypy.games.letters import RULE_SETS, LetterGame
 from wordypy.games.match import MAX_LENGTH, MatchGame
 from wordypy.games.number import Hint, NumberGame
-from wordypy.games.word_game import WordGame
+from wordypy.games.word_game import WordGame, words_hash
 
 __all__ = [
     "RULES",
     "RULES_VERSION",
+    "RULE_SETS",
     "USUAL_RANGE",
     "AnyGame",
     "Game",
@@ -23,6 +24,7 @@ __all__ = [
     "WordGame",
     "number_game",
     "word_game",
+    "words_hash",
 ]
 
 RULES = (*RULE_SETS, "match", "number")

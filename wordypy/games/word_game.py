@@ -54,6 +54,13 @@ class WordGame(Game[str, Feedback]):
         return f"<{self.rules} game: {len(self.words)} words, {self.attempts} attempts>"
 
 
+def words_hash(words: Sequence[str]) -> str:
+    """The SHA-256 of a cleaned list, which does not depend on how its file was saved."""
+    import hashlib  # It loads OpenSSL, which would slow down every fork of a bot.
+
+    return hashlib.sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()
+
+
 # The grader tries each feedback to one guess in turn, and they all need the same partition.
 @lru_cache(maxsize=256)
 def _remembered_partition(

@@ -37,7 +37,7 @@ def grade_bot(
     count = min(settings.jobs, LOTS)
     with line_up(bot, settings.game, settings.limits, count=count, copy=settings.copy) as players:
         observer = Observer(players, len(targets), progress or Progress(), stop_at_timeout)
-        is_ours = isinstance(bot, type) and reference_name(bot) is not None
+        is_ours = reference_name(bot) is not None
         opening, plays = _play(players, settings, targets, observer, try_twice=not is_ours)
         isolation = players[0].seat.isolation
 

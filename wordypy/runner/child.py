@@ -177,7 +177,9 @@ class Child:
             if is_students(name) and name != "<string>"
         ]
         innermost = list(dict.fromkeys(frames))[:MAX_FRAMES]
-        lines = [place(name, line, at, self._quote(name, line)) for name, line, at in innermost[::-1]]
+        lines = [
+            place(name, line, at, self._quote(name, line)) for name, line, at in innermost[::-1]
+        ]
         if reply.failure == "timeout":
             reply.reason = overtime(limit, lines)
         else:

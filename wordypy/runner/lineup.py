@@ -63,11 +63,11 @@ def line_up(
 
 
 @contextmanager
-def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
+def debug_player(bot: Submission, game: AnyGame) -> Iterator[list[Player]]:
     """A submission in this very process, unconfined, so that a debugger can stop in it."""
     seat = LocalSeat.for_debugging(prepare(bot, game, Limits()))
     try:
-        yield Player(seat, Limits())
+        yield [Player(seat, Limits())]
     finally:
         seat.close()
 

@@ -36,13 +36,13 @@ def reference_class(name: str, kind: str) -> type:
     return next(cls for cls in classes if issubclass(cls, BaseBot) and cls.__module__ == spec.name)
 
 
-def reference_name(cls: type) -> str | None:
-    """The name of the reference bot that this class is, if it is one."""
+def reference_name(bot: object) -> str | None:
+    """The name of the reference bot whose class this is, if it is one."""
     names = (
         name
         for kind, names in REFERENCE_BOTS.items()
         for name in names
-        if cls.__module__ == f"wordypy.bots.{reference_path(name, kind).stem}"
+        if bot.__module__ == f"wordypy.bots.{reference_path(name, kind).stem}"
     )
     return next(names, None)
 

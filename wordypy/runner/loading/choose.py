@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable
 from types import ModuleType
 
-from wordypy.bot import BaseBot, Bot, MatchBot, NumberBot
+from wordypy.bot import BaseBot, kind_of
 from wordypy.runner.loading.explain import LoadError, nearest
 from wordypy.runner.loading.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
-_BASES: dict[str, type] = {"letter": Bot, "match": MatchBot, "number": NumberBot}
 _INTERFACE = (
     "A bot is a class with the methods make_guess(self) and "
     "record_guess_results(self, guess, guess_results)."
@@ -105,7 +104,7 @@ def choose_class(
     if not bots:
         raise LoadError(_why_no_bot(module, classes, source))
     finished = _prefer(bots, lambda cls: not _is_blank(cls, source))
-    playing = _prefer(finished, lambda cls: _kind(cls) in (kind, None))
+    playing = _prefer(finished, lambda cls: kind_of(cls) in (kind, None))
     leaves = [cls for cls in playing if not any(cls in other.__mro__[1:] for other in playing)]
     *others, chosen = leaves
     if _is_blank(chosen, source):
@@ -125,7 +124,7 @@ def require_playable(cls: type, kind: str) -> None:
     """Raise LoadError unless this class can play this kind of game."""
     if _missing_methods(cls):
         raise LoadError(_why_not_a_bot(cls))
-    if (own := _kind(cls)) not in (kind, None):
+    if (own := kind_of(cls)) not in (kind, None):
         rules = "wordypy" if own == "letter" else own
         raise LoadError(
             f"{cls.__name__} plays the {own} game, not the {kind} game. Use --rules {rules}."
@@ -134,10 +133,6 @@ def require_playable(cls: type, kind: str) -> None:
 
 def _prefer(classes: list[type], test: Callable[[type], bool]) -> list[type]:
     return [cls for cls in classes if test(cls)] or classes
-
-
-def _kind(cls: type) -> str | None:
-    return next((kind for kind, base in _BASES.items() if issubclass(cls, base)), None)
 
 
 def _missing_methods(cls: type) -> list[str]:

@@ -1,0 +1,63 @@
+"""Lets grader.py and run_tests.py work on a fresh machine, by making a .venv where need be."""
+
+import os
+import signal
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+OLDEST_PYTHON = (3, 10)
+
+_NEEDED = ("click", "jinja2", "numpy", "rich")
+_FOR_TESTS = ("hypothesis", "pytest", "pytest_timeout", "xdist")
+
+
+def ensure_packages(*, for_tests: bool = False) -> None:
+    """Return if this Python has what is needed. If not, run the script again in the .venv."""
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"WordyPy needs Python 3.10 or later. This is Python {sys.version.split()[0]}.")
+    has_toml = find_spec("tomllib") or find_spec("tomli")
+    if has_toml and all(map(find_spec, _NEEDED + (_FOR_TESTS if for_tests else ()))):
+        return
+    if Path(sys.prefix).resolve() == VENV.resolve():
+        _install("[test]" if for_tests else "")
+    elif not VENV_PYTHON.exists():
+        _say(f"Making a virtual environment in {VENV}")
+        # Debian's Python cannot put pip into one until python3-venv is installed.
+        without_pip = [] if find_spec("ensurepip") else ["--without-pip"]
+        _run([sys.executable, "-m", "venv", "--clear", *without_pip, str(VENV)])
+    _run_again()
+
+
+def _install(extra: str) -> None:
+    if os.environ.get("WORDYPY_INSTALLED") == str(VENV) + extra:
+        sys.exit(f"The packages were installed, but cannot be found. Delete {VENV}, and try again.")
+    _say("Installing the packages that WordyPy needs. This happens only once.")
+    outer_python = getattr(sys, "_base_executable", sys.executable)
+    pip = [sys.executable, "-m", "pip"]
+    if not find_spec("pip"):
+        pip = [outer_python, "-m", "pip", "--python", sys.executable]
+    _run([*pip, "install", "--quiet", "--disable-pip-version-check", "-e", f"{ROOT}{extra}"])
+    os.environ["WORDYPY_INSTALLED"] = str(VENV) + extra
+
+
+def _run(command: "list[str]") -> None:
+    if subprocess.call(command, stdout=sys.stderr):
+        _say("Set-up failed. It needs a network, and on Debian or Ubuntu the package python3-venv.")
+        sys.exit(3)
+
+
+def _run_again() -> None:
+    arguments = [str(VENV_PYTHON), *sys.argv]
+    if os.name != "nt":
+        os.execv(VENV_PYTHON, arguments)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the process below.
+    sys.exit(subprocess.call(arguments))
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

@@ -1,0 +1,67 @@
+"""`wordypy check`: the requirement checks."""
+
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from wordypy.cli import FAILED
+from wordypy.cli.bots import (
+    assignment_option,
+    choose_settings,
+    copy_option,
+    input_files,
+    warn_of_weak_isolation,
+    watched,
+)
+from wordypy.cli.limits import limit_options
+from wordypy.cli.options import game_options, jobs_option, json_option
+from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.grading.checks import check_bot
+from wordypy.lookup import find_bot
+from wordypy.options import GameOptions
+from wordypy.report.console import open_console
+from wordypy.report.documents import checks_document
+from wordypy.report.junit import checks_junit_xml
+from wordypy.report.terminal import show_checks
+from wordypy.runner.lineup import bot_name
+
+
+@click.command("check", short_help="Test a bot against the assignment's requirements.")
+@click.argument("name", metavar="BOT")
+@game_options()
+@assignment_option
+@limit_options
+@jobs_option
+@copy_option
+@json_option
+@click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML, for CI.")
+def command(
+    name: str,
+    options: GameOptions,
+    assignment_file: str | None,
+    limits: dict[str, Any],
+    jobs: int,
+    copy: str | None,
+    json_file: str | None,
+    junit_file: str | None,
+) -> int:
+    """Test BOT against the assignment's requirements. The status is 1 if it fails one."""
+    settings, assignment = choose_settings(options, limits, assignment_file)
+    settings = replace(settings, jobs=jobs, copy=copy)
+    bot = find_bot(name, settings.game)
+    source = assignment.options if assignment else options
+    inputs = [source.words, source.answers, assignment_file, *input_files(name, bot)]
+    check_outputs([json_file, junit_file], inputs)
+
+    require_letter = bool(assignment and assignment.require_letter)
+    with watched(len(settings.targets())) as progress_of:
+        checks = check_bot(bot, settings, progress_of(bot_name(bot)), require_letter=require_letter)
+    warn_of_weak_isolation([checks.isolation])
+    if json_file:
+        write_json(json_file, checks_document(checks))
+    if junit_file:
+        write_output(junit_file, checks_junit_xml(checks))
+    if STANDARD_OUTPUT not in (json_file, junit_file):
+        show_checks(open_console(), checks)
+    return 0 if checks.passed else FAILED

@@ -1,0 +1,171 @@
+"""`wordypy grade`: play each bot on every word."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import click
+from rich.console import Console
+
+from wordypy.cli import FAILED
+from wordypy.cli.bots import (
+    assignment_option,
+    choose_settings,
+    command_line,
+    copy_option,
+    input_files,
+    warn_of_weak_isolation,
+    watched,
+)
+from wordypy.cli.limits import limit_flags, limit_options
+from wordypy.cli.options import COUNT, Number, game_options, jobs_option, json_option, seed_option
+from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.grading.checks import check_bot
+from wordypy.grading.field import grade_field
+from wordypy.grading.ladder import ladder_for
+from wordypy.grading.results import Result
+from wordypy.grading.settings import Settings
+from wordypy.lookup import every_bot, find_bot
+from wordypy.options import GameOptions
+from wordypy.report import terminal
+from wordypy.report.console import open_console
+from wordypy.report.documents import grade_document
+from wordypy.report.junit import junit_xml
+from wordypy.report.text import printable
+from wordypy.report.wording import percent
+from wordypy.runner.lineup import Entrant
+from wordypy.runner.reference import reference_name
+
+if TYPE_CHECKING:
+    from wordypy.classroom.assignment import Assignment
+
+
+@click.command("grade", short_help="Play each bot on every word, and report its win rate.")
+@click.argument("names", metavar="[BOT]...", nargs=-1)
+@game_options()
+@assignment_option
+@seed_option(0)
+@click.option("--sample", type=COUNT, metavar="N", help="Play only N targets, picked by the seed.")
+@limit_options
+@jobs_option
+@copy_option
+@click.option(
+    "--min-win-rate", type=Number(0, 1), metavar="0..1", help="Exit with status 1 below this."
+)
+@json_option
+@click.option("--html", "html_file", metavar="FILE", help="Write a page with every game.")
+@click.option("--junit", "junit_file", metavar="FILE", help="Write JUnit XML, for CI.")
+def command(
+    names: Sequence[str],
+    options: GameOptions,
+    assignment_file: str | None,
+    seed: int,
+    sample: int | None,
+    limits: dict[str, Any],
+    jobs: int,
+    copy: str | None,
+    min_win_rate: float | None,
+    json_file: str | None,
+    html_file: str | None,
+    junit_file: str | None,
+) -> int:
+    """Play each BOT on every word, and report its win rate.
+
+    BOT is a .py or .ipynb file, FILE:Class, a folder, a zip, a saved strategy tree, or the name
+    of a reference bot. Without one, every bot in bots/ plays.
+    """
+    settings, assignment = choose_settings(options, limits, assignment_file)
+    settings = replace(settings, seed=seed, sample=sample or settings.sample, jobs=jobs, copy=copy)
+    names = names or every_bot(settings.game)
+    bots = [find_bot(name, settings.game) for name in names]
+    outputs = [json_file, html_file, junit_file]
+    source = assignment.options if assignment else options
+    sources = [
+        file for name, bot in zip(names, bots, strict=True) for file in input_files(name, bot)
+    ]
+    check_outputs(outputs, [source.words, source.answers, assignment_file, *sources])
+
+    with watched(len(settings.targets())) as progress_of:
+        find_faults = len(bots) == 1 or bool(json_file or html_file)
+        results = grade_field(bots, settings, progress_of, find_faults=find_faults)
+    results = _told_apart(results, names)
+    warn_of_weak_isolation(result.isolation for result in results)
+    _write_files(results, settings, min_win_rate, *outputs)
+
+    if STANDARD_OUTPUT not in outputs:
+        console = open_console()
+        terminal.show_leaderboard(console, results, settings)
+        for result in results:
+            terminal.show_messages(console, result, with_losses=len(results) > 1)
+        if len(results) == 1 and results[0].status == "graded":
+            flags = ["--assignment", assignment_file] if assignment_file else options.flags()
+            flags += [*(["--seed", str(seed)] if seed else []), *limit_flags(limits)]
+            _show_one(console, names[0], bots[0], results[0], settings, flags)
+        if assignment:
+            for bot, result in zip(bots, results, strict=True):
+                _show_score(console, assignment, bot, result, settings)
+    return _status(results, min_win_rate)
+
+
+def _told_apart(results: list[Result], names: Sequence[str]) -> list[Result]:
+    """Two files of the same name go by their paths."""
+    short = [result.name for result in results]
+    return [
+        replace(result, name=name) if short.count(result.name) > 1 else result
+        for result, name in zip(results, names, strict=True)
+    ]
+
+
+def _write_files(
+    results: Sequence[Result],
+    settings: Settings,
+    min_win_rate: float | None,
+    json_file: str | None,
+    html_file: str | None,
+    junit_file: str | None,
+) -> None:
+    if json_file:
+        write_json(json_file, grade_document(results, settings))
+    if junit_file:
+        write_output(junit_file, junit_xml(results, min_win_rate))
+    if html_file:
+        from wordypy.report.html import report_page  # Jinja is slow to import.
+
+        write_output(html_file, report_page(results, settings))
+
+
+def _show_one(
+    console: Console, name: str, bot: Entrant, result: Result, settings: Settings, flags: list[str]
+) -> None:
+    def replay_command(target: object) -> str:
+        game = [name, str(target)]
+        has_dash = any(word.startswith("-") for word in game)
+        return command_line(["replay", *([*flags, "--", *game] if has_dash else [*game, *flags])])
+
+    terminal.show_games(console, result, settings.game)
+    terminal.show_diagnosis(console, result, settings.game, replay_command)
+    if not reference_name(bot):
+        terminal.show_ladder(console, result, ladder_for(settings))
+
+
+def _show_score(
+    console: Console, assignment: "Assignment", bot: Entrant, result: Result, settings: Settings
+) -> None:
+    from wordypy.classroom.rubric import expected_score
+
+    with watched(result.games) as progress_of:
+        progress = progress_of("Checking the requirements")
+        checks = check_bot(bot, settings, progress, require_letter=assignment.require_letter)
+        score = expected_score(assignment, settings, result, checks)
+    terminal.heading(console, f"Score to expect: {score.points:g} of {score.max_points:g}")
+    for line in score.lines:
+        points = f"{line.points:g}/{line.max_points:g}"
+        terminal.paragraph(console, f"{points:<9} {line.title}: {line.detail}")
+
+
+def _status(results: Sequence[Result], min_win_rate: float | None) -> int:
+    short = [result for result in results if result.win_rate < (min_win_rate or 0)]
+    for result in short:
+        rates = f"{percent(result.win_rate)}, below the minimum of {percent(min_win_rate or 0)}"
+        click.echo(printable(f"{result.name} won {rates}."), err=True)
+    return FAILED if short or any(result.status == "not_loaded" for result in results) else 0

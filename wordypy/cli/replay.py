@@ -1,0 +1,104 @@
+"""`wordypy replay`: one game, turn by turn."""
+
+import os
+import signal
+import subprocess
+import sys
+from dataclasses import replace
+from typing import Any
+
+import click
+
+from wordypy.cli import FAILED
+from wordypy.cli.bots import assignment_option, choose_settings, warn_of_weak_isolation
+from wordypy.cli.limits import limit_options
+from wordypy.cli.options import game_options, seed_option
+from wordypy.engine import GameEngine
+from wordypy.errors import InputError
+from wordypy.grading.replay import play_game
+from wordypy.lookup import find_bot
+from wordypy.options import GameOptions
+from wordypy.report.console import open_console
+from wordypy.report.summary import facts
+from wordypy.report.text import printable
+from wordypy.report.transcript import Transcript
+from wordypy.runner.limits import MAX_OUTPUT, Limits
+from wordypy.runner.lineup import bot_name, debug_player, line_up
+from wordypy.runner.submission import Submission
+from wordypy.runner.surroundings import HASH_SEED, PACKAGE_PARENT
+
+
+@click.command("replay", short_help="Show one game of a bot, turn by turn.")
+@click.argument("name", metavar="BOT")
+@click.argument("target", required=False)
+@game_options()
+@assignment_option
+@seed_option(0)
+@click.option("--adversary", is_flag=True, help="No target: the host dodges for as long as it can.")
+@click.option("--debug", is_flag=True, help="Run the bot unconfined, and stop at its breakpoints.")
+@click.option(
+    "--output",
+    type=click.IntRange(0, MAX_OUTPUT),
+    metavar="BYTES",
+    help=f"Printed text to show for each move.  [default: {Limits.output}]",
+)
+@limit_options
+def command(
+    name: str,
+    target: str | None,
+    options: GameOptions,
+    assignment_file: str | None,
+    seed: int,
+    adversary: bool,
+    debug: bool,
+    output: int | None,
+    limits: dict[str, Any],
+) -> int:
+    """Show BOT's game against TARGET, with what it prints and the candidates left.
+
+    With the same options as `grade`, it is the very game that was graded.
+    """
+    if (target is None) != adversary:
+        raise InputError("Give either a TARGET, as in `replay my_bot.py crane`, or --adversary.")
+    if debug and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
+        return _again_with_the_hash_seed()
+    given = limits if output is None else limits | {"output": output}
+    settings = replace(choose_settings(options, given, assignment_file)[0], seed=seed)
+    game, engine = settings.game, GameEngine()
+    engine.host(game, target, adversary=adversary)
+    bot = find_bot(name, game)
+
+    console = open_console()
+    opponent = "the adversary" if adversary else engine.target
+    console.print(printable(f"{bot_name(bot)} against {opponent}"), style="bold")
+    console.print(", ".join(facts(replace(settings, sample=None))) + "\n", style="dim")
+    if debug and isinstance(bot, Submission):
+        click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
+        seating = debug_player(bot, game)
+    else:
+        seating = line_up(bot, game, settings.limits, shows_output=True)
+    transcript = Transcript(console, engine)
+    with seating as [player]:
+        lot_seed = settings.lot_seed(0 if adversary else settings.lot(engine.target))
+        play, last_reply = play_game(
+            player,
+            engine,
+            lot_seed,
+            settings.limits.move_time,
+            transcript.show_reply,
+            transcript.show_turn,
+        )
+    transcript.show_ending(play, last_reply)
+    warn_of_weak_isolation([player.seat.isolation])
+    return FAILED if last_reply.failure == "not_loaded" else 0
+
+
+def _again_with_the_hash_seed() -> int:
+    """The order of a set is fixed when Python starts, and must be what it was in grading."""
+    path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), PACKAGE_PARENT]))
+    environment = os.environ | {"PYTHONHASHSEED": HASH_SEED, "PYTHONPATH": path}
+    arguments = [sys.executable, "-m", "wordypy", *sys.argv[1:]]
+    if sys.platform != "win32":
+        os.execve(sys.executable, arguments, environment)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the debugger.
+    return subprocess.call(arguments, env=environment)

@@ -1,0 +1,57 @@
+"""Results as JSON documents."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from wordypy.engine import Play
+from wordypy.games import RULES_VERSION, NumberGame, WordGame, words_hash
+from wordypy.grading.results import Checks, Result
+from wordypy.grading.settings import Settings
+from wordypy.report.summary import loss_messages
+
+FORMAT = 1
+
+
+def grade_document(results: Sequence[Result], settings: Settings) -> dict[str, Any]:
+    game = settings.game
+    has_words = isinstance(game, WordGame)
+    return {
+        "format": FORMAT,
+        "rules": game.rules,
+        "rules_version": RULES_VERSION,
+        "attempts": game.attempts,
+        "seed": settings.seed,
+        "sample": settings.sample,
+        "words_sha256": words_hash(game.words) if isinstance(game, WordGame) else None,
+        "answers_sha256": words_hash(game.answers) if has_words else None,
+        "range": [game.low, game.high] if isinstance(game, NumberGame) else None,
+        "results": [_result(result) for result in results],
+    }
+
+
+def checks_document(checks: Checks) -> dict[str, Any]:
+    return {"format": FORMAT, "passed": checks.passed, **asdict(checks)}
+
+
+def _result(result: Result) -> dict[str, Any]:
+    return {
+        "name": result.name,
+        "status": result.status,
+        "games": result.games,
+        "wins": result.wins,
+        "win_rate": result.win_rate,
+        "win_rate_margin": result.win_rate_margin,
+        "mean_guesses": result.mean_guesses,
+        "mean_guesses_margin": result.mean_guesses_margin,
+        "total": result.total,
+        "isolation": result.isolation,
+        "messages": [*result.messages, *loss_messages(result)],
+        "faults": [asdict(fault) for fault in result.faults],
+        "plays": [_play(play) for play in result.plays],
+    }
+
+
+def _play(play: Play) -> dict[str, Any]:
+    document = {"target": play.target, "outcome": play.outcome, "guesses": play.guesses}
+    return document | {"reason": play.reason} if play.reason else document

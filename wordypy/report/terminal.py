@@ -1,0 +1,169 @@
+"""Grades and checks on a terminal, or in a pipe."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from wordypy.engine import Play
+from wordypy.games import AnyGame, LetterGame
+from wordypy.grading.ladder import Ladder
+from wordypy.grading.results import Checks, Result
+from wordypy.grading.settings import Settings
+from wordypy.report import plain
+from wordypy.report.console import PATTERN_KEY, can_show, draw_turn, has_colour
+from wordypy.report.summary import MAX_REASONS, bars, facts, loss_messages, lost_by_reason
+from wordypy.report.text import counted, printable
+from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, percent, win_rate_text
+
+BAR_WIDTH = 40
+LOST_GAMES_SHOWN = 3
+MAX_TURNS_SHOWN = 12
+
+_VERDICT_STYLES = {"passed": "bold green", "failed": "bold red", "skipped": "dim"}
+
+
+def show_leaderboard(console: Console, results: Sequence[Result], settings: Settings) -> None:
+    console.print(", ".join(facts(settings)), style="dim")
+    table = Table(box=box.SIMPLE_HEAD if can_show(console, "─") else box.ASCII2, show_edge=False)
+    table.add_column("Bot", overflow="fold")
+    for heading in ("Win rate", "Mean guesses", "Worst", "Time"):
+        table.add_column(heading, no_wrap=True, justify="left" if " " in heading else "right")
+    for result in sorted(results, key=lambda result: result.rank_key):
+        rate = f"{'':{6 - len(percent(result.win_rate))}}{win_rate_text(result)}"
+        table.add_row(
+            Text(printable(result.name), "bold"),
+            "not loaded" if result.status == "not_loaded" else rate + " partial" * result.partial,
+            mean_text(result),
+            str(result.worst or "-"),
+            f"{result.seconds:.1f} s",
+        )
+    console.print(Padding(table, (1, 0, 0, 0), expand=False))
+
+
+def show_messages(console: Console, result: Result, *, with_losses: bool = False) -> None:
+    messages = [*result.messages, *(loss_messages(result) if with_losses else ())]
+    if messages:
+        loaded = result.status == "graded"
+        heading(console, f"Notes on {result.name}" if loaded else f"{result.name} did not load")
+        for message in messages:
+            paragraph(console, message)
+
+
+def show_games(console: Console, result: Result, game: AnyGame) -> None:
+    """The histogram, the losses by cause, and a few lost games."""
+    heading(console, f"Guesses to win, in {counted(result.games, 'game')}")
+    block = "█" if can_show(console, "█") else "#"
+    rows = bars(result)
+    label_width = max(len(bar.label) for bar in rows)
+    room = max(min(BAR_WIDTH, console.width - label_width - 14), 1)
+    for bar in rows:
+        drawn = block * max(round(room * bar.width / 100), bar.games > 0)
+        label = f"  {bar.label:>{label_width}} "
+        console.print(
+            Text.assemble(label, (drawn, "red" if bar.lost else "green"), f" {bar.games:,}")
+        )
+    if not result.losses:
+        return
+    heading(console, "Lost games")
+    for outcome, count in result.losses.items():
+        paragraph(console, f"{OUTCOMES[outcome]}: {count:,}")
+        for reason, targets in lost_by_reason(result, outcome)[:MAX_REASONS]:
+            if reason:
+                paragraph(console, f"{len(targets):,} like {targets[0]}: {reason}", indent=4)
+    lost = [play for play in result.plays if not play.won and play.guesses]
+    if examples := lost[:: len(lost) // LOST_GAMES_SHOWN or 1][:LOST_GAMES_SHOWN]:
+        boards = [_board(console, game, play) for play in examples]
+        widest = max(len(line) for board in boards for line in board.split())
+        abreast = max((console.width - 2) // (widest + 4), 1)
+        for start in range(0, len(boards), abreast):
+            grid = Table.grid(padding=(0, 4, 0, 0))
+            grid.add_row(*boards[start : start + abreast])
+            console.print(Padding(grid, (1, 0, 0, 2), expand=False))
+        if isinstance(game, LetterGame) and not has_colour(console):
+            paragraph(console, f"({PATTERN_KEY})")
+
+
+def show_diagnosis(
+    console: Console, result: Result, game: AnyGame, replay_command: Callable[[Any], str]
+) -> None:
+    plays = {play.target: play for play in result.plays}
+    if result.faults:
+        heading(console, "What costs the most")
+    for rank, fault in enumerate(result.faults, start=1):
+        text = FAULTS[fault.code]
+        games = f": {counted(fault.count, 'game')}, {fault.lost:,} of them lost"
+        console.print(Text.assemble("\n" * (rank > 1), f"  {rank}. ", (text.title, "bold"), games))
+        paragraph(console, text.advice, indent=5)
+        board = _board(console, game, plays[fault.target], marked=fault.turn)
+        console.print(Padding(board, (0, 0, 0, 5), expand=False))
+        paragraph(console, fault.detail, indent=5)
+        _command(console, replay_command(fault.target), indent=5)
+    lost = next((play for play in result.plays if not play.won), None)
+    if lost and not result.faults:
+        heading(console, "To watch a lost game")
+        _command(console, replay_command(lost.target), indent=2)
+
+
+def show_ladder(console: Console, result: Result, ladder: Ladder) -> None:
+    heading(console, "On the ladder of reference bots")
+    rows = [(rung.name, rung.win_rate, rung.mean_guesses) for rung in ladder.rungs]
+    place = sum(rung.rank_key < result.rank_key for rung in ladder.rungs)
+    rows.insert(place, (printable(result.name), result.win_rate, result.mean_guesses))
+    width = max(len(name) for name, _, _ in rows)
+    for index, (name, win_rate, mean) in enumerate(rows):
+        guesses = "" if mean is None else f"  {mean:.2f} guesses"
+        line = f"{'>' if index == place else ' '} {name:{width}}  {percent(win_rate):>6}{guesses}"
+        console.print(f"  {line}", style="bold" if index == place else "")
+    if ladder.note:
+        paragraph(console, ladder.note)
+
+
+def show_checks(console: Console, checks: Checks) -> None:
+    for check in checks.checks:
+        verdict = (plain.VERDICTS[check.status], _VERDICT_STYLES[check.status])
+        title, _, detail = f"{check.title}{plain.check_detail(check)}".partition("\n")
+        console.print(Text.assemble(verdict, "  ", title))
+        if detail:
+            paragraph(console, detail, indent=0)
+    if notes := plain.checks_notes(checks):
+        console.print()
+        paragraph(console, "\n".join(notes), indent=0)
+    heading(console, plain.checks_verdict(checks))
+
+
+def heading(console: Console, text: str) -> None:
+    console.print(f"\n{printable(text)}", style="bold")
+
+
+def paragraph(console: Console, text: str, indent: int = 2) -> None:
+    """Text that may be a student's. Each line wraps under its own start; a pipe gets it whole."""
+    for line in printable(text).split("\n"):
+        margin = " " * (indent + len(line) - len(line.lstrip(" ")))
+        words = Text(line.lstrip(" "))
+        room = max(console.width - len(margin), 20)
+        for part in words.wrap(console, room) if console.is_terminal else [words]:
+            console.print(f"{margin}{part.plain}".rstrip(), soft_wrap=True)
+
+
+def _command(console: Console, command: str, indent: int) -> None:
+    """Never wrapped, so that it can be copied."""
+    console.print(" " * indent + printable(command), style="cyan", soft_wrap=True)
+
+
+def _board(console: Console, game: AnyGame, play: Play, marked: int = 0) -> Text:
+    lines = [
+        draw_turn(console, game, guess, game.feedback(guess, play.target)) for guess in play.guesses
+    ]
+    if play.rejected is not None:
+        lines.append(Text(f"{printable(str(play.rejected))}  illegal"))
+    if 0 < marked <= len(lines):
+        lines[marked - 1].append("  <--", "bold")
+    if len(lines) > MAX_TURNS_SHOWN:
+        end = marked or len(lines)
+        lines = [Text("..."), *lines[max(end - MAX_TURNS_SHOWN, 0) : end]]
+    return Text("\n").join([Text(f"Target {play.target}", "bold"), *lines])

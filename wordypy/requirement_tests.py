@@ -1,0 +1,78 @@
+"""The requirement checks as pytest tests. A test file needs only to import these names."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from wordypy.classroom.assignment import FILE_NAME, read_assignment
+from wordypy.errors import InputError
+from wordypy.grading.checks import CHECK_CODES, check_bot
+from wordypy.grading.results import Checks
+from wordypy.grading.settings import Settings
+from wordypy.lookup import every_bot, find_bot
+from wordypy.options import GameOptions
+from wordypy.report.text import printable
+from wordypy.workers import cores
+
+__all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
+
+_OWN_BOTS = ("my_bot.py", "my_bot.ipynb")
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    """For the conftest.py of the top folder, the only place where pytest accepts new options."""
+    parser.addoption(
+        "--bot", action="append", metavar="BOT", help="check this bot, not those in bots/"
+    )
+
+
+def pytest_generate_tests(metafunc: Any) -> None:
+    root: Path = metafunc.config.rootpath
+    if named := metafunc.config.getoption("bot"):
+        bots = [(bot, None) for bot in named]
+    else:
+        bots = [(str(root / name), None) for name in _OWN_BOTS if (root / name).exists()]
+    others: list[tuple[str, str | None]] = []
+    if not named and not (bots and (root / FILE_NAME).exists()):
+        for rules in (GameOptions.rules, "match", "number"):
+            others += [(bot, rules) for bot in every_bot(GameOptions(rules).load()[0])]
+    cases = []
+    for bot, rules_of_bot in [*bots, *others]:
+        label = "-".join(filter(None, [rules_of_bot, Path(bot).name]))
+        # With pytest-xdist, one worker takes all of a bot's checks, so they run only once.
+        group = [pytest.mark.xdist_group(label)] if hasattr(metafunc.config, "workerinput") else []
+        cases += [
+            pytest.param(bot, rules_of_bot, code, id=f"{label}-{code}", marks=group)
+            for code in CHECK_CODES
+        ]
+    metafunc.parametrize(("bot", "rules", "code"), cases)
+
+
+def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytest.Config) -> None:
+    checks = _checks(bot, rules, pytestconfig.rootpath / FILE_NAME)
+    if isinstance(checks, InputError):
+        if code != CHECK_CODES[0]:
+            pytest.skip("The bot could not be found.")
+        pytest.fail(printable(str(checks)), pytrace=False)
+    check = checks.checks[CHECK_CODES.index(code)]
+    if check.status == "skipped":
+        pytest.skip(check.reason)
+    if check.status == "failed":
+        pytest.fail(printable(f"{check.title}: no.\n{check.reason}\nHint: {check.hint}"), False)
+
+
+@cache
+def _checks(bot: str, rules: str | None, assignment_file: Path) -> Checks | InputError:
+    try:
+        if rules is None and assignment_file.exists():
+            task = read_assignment(assignment_file)
+            settings = Settings(task.options.load()[0], 0, task.sample, task.limits, cores())
+            require_letter = task.require_letter
+        else:
+            settings = Settings(GameOptions(rules or GameOptions.rules).load()[0], jobs=cores())
+            require_letter = False
+        return check_bot(find_bot(bot, settings.game), settings, require_letter=require_letter)
+    except InputError as error:
+        return error

@@ -1,0 +1,52 @@
+"""Pools of worker processes that never outlive the process that started them."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing.connection import Connection
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def worker_pool(
+    count: int, prepare: Callable[..., None] | None = None, arguments: tuple[Any, ...] = ()
+) -> Iterator["ProcessPoolExecutor"]:
+    """Workers end at once, busy or not, when the block is left or this process is killed."""
+    import multiprocessing  # Most commands never need a pool, and these are slow to import.
+    from concurrent.futures import ProcessPoolExecutor
+
+    # Spawned, since a forked worker would hold open every lifeline of its parent.
+    context = multiprocessing.get_context("spawn")
+    theirs, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _start, (theirs, prepare, arguments))
+    try:
+        yield pool
+    finally:
+        lifeline.close()
+        pool.shutdown(cancel_futures=True)
+        theirs.close()
+
+
+def _start(
+    lifeline: "Connection", prepare: Callable[..., None] | None, arguments: tuple[Any, ...]
+) -> None:
+    import threading
+
+    def end_with_parent() -> None:
+        try:
+            lifeline.poll(None)
+        finally:
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    if prepare:
+        prepare(*arguments)
