@@ -30,6 +30,7 @@ def test_the_command_shown_reproduces_a_random_bots_grade(graded, run, wordypy):
         Path(original).unlink()
     words = shlex.split(run("show", "out", "jose nunez").splitlines()[-1])
     done = wordypy(*words[words.index("grade") :], "--json", "again.json", cwd=graded)
+    assert done.returncode == 0, done.stderr
     (result,) = json.loads((graded / "again.json").read_bytes())["results"]
     row = read_grades(graded)["101"]
     assert result["mean_guesses"] == pytest.approx(float(row["mean_guesses"]), abs=1e-4)

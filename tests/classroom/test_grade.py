@@ -10,6 +10,8 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
 from tests.helpers import WORDS
+from wordypy.classroom.batch import ungraded
+from wordypy.classroom.course import Course
 from wordypy.classroom.store import Store
 
 AGAIN = ("grade", "submissions.zip", "--out", "out", "--assignment", "assignment.toml")
@@ -64,10 +66,10 @@ def test_require_letter_runs_only_the_checks_again(graded, run):
     assert float(read_grades(graded)["101"]["score"]) < 100
 
 
-def test_another_game_is_played_afresh(graded, run):
-    classes.write_assignment(Path(), "attempts = 1")
-    run(*AGAIN)
-    assert read_grades(graded)["101"]["mean_guesses"] in ("1", "")
+@pytest.mark.parametrize("change", ["attempts = 1", "sample = 9", "[limits]\nmove_time = 9", ""])
+def test_a_result_under_other_settings_is_not_reused(graded, change):
+    classes.write_assignment(graded / "records", change)
+    assert len(ungraded(Course(graded))) == (3 if change else 0)
 
 
 def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):

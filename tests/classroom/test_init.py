@@ -75,6 +75,7 @@ def test_the_wheel_leaves_out_a_solution_dropped_in_bots(tmp_path, monkeypatch):
     assert not any("solution_bot" in name or "__pycache__" in name for name in names)
 
 
+@pytest.mark.slow
 def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, install):
     classes.write_assignment(tmp_path / "hw")
     run("init", tmp_path / "hw")

@@ -105,6 +105,7 @@ def test_a_stopped_run_leaves_no_process_and_goes_on(folder, start, stop):
     assert_same_grades(folder)
 
 
+@pytest.mark.slow
 def test_the_death_of_a_local_worker_changes_no_grade(folder, start):
     grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
     wait_for(lambda: under_way(folder))

@@ -80,7 +80,7 @@ def score(rubric: Rubric, summary: Summary, checks: Checks, references: Referenc
     wins, wins_detail = _credit("win_rate", rubric.win_rate, summary, references)
     speed, speed_detail = _credit("mean_guesses", rubric.mean_guesses, summary, references)
     if speed and wins < 1:
-        speed_detail += f"; scaled to {wins:.0%} by the win rate"
+        speed_detail += f"; scaled to {percent(wins)} by the win rate"
     lines += [
         _line("Win rate", rubric.win_rate, wins, wins_detail),
         # The mean counts wins only. Unscaled, one lucky first guess would earn all of its points.
