@@ -12,7 +12,7 @@ class SearchBot(Bot):
 
         cost(candidates) = len(candidates) + min over guesses of sum(cost(group) for its groups)
 
-    The tree for words.txt took minutes to find, so it is kept in search_tree.json, with the
+    The tree for words.txt takes a long search, so it is kept in search_tree.json, with the
     command that made it. Any other game gets a quick search.
     """
 

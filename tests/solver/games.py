@@ -4,6 +4,8 @@ from hypothesis import strategies as st
 
 from wordypy import GameEngine
 from wordypy.games import word_game
+from wordypy.grading.grader import grade_bot
+from wordypy.grading.settings import Settings
 
 WORD_RULES = ("wordypy", "course", "wordle", "hard", "match")
 
@@ -43,3 +45,11 @@ def replay(tree, game):
         if engine.won:
             wins.append(len(engine.history))
     return len(game.answers) - len(wins), sum(wins), max(wins, default=0)
+
+
+def graded(bot_class, game):
+    """(losses, total) when the grader plays a bot against every answer."""
+    plays = grade_bot(bot_class, Settings(game)).plays
+    assert {play.outcome for play in plays} <= {"won", "out_of_attempts"}
+    wins = [len(play.guesses) for play in plays if play.outcome == "won"]
+    return len(plays) - len(wins), sum(wins)

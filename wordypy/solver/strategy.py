@@ -1,6 +1,5 @@
 """A tree as a file, and as a bot."""
 
-import hashlib
 import json
 import re
 from collections.abc import Sequence
@@ -10,6 +9,7 @@ from wordypy.bot import BaseBot, Bot, MatchBot
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES_VERSION, AnyGame, LetterGame, WordGame
+from wordypy.games.word_game import words_hash
 from wordypy.solver.tree import Tree
 
 FORMAT = 1
@@ -87,14 +87,10 @@ def _describe(game: WordGame[Any]) -> dict[str, Any]:
         "rules": game.rules,
         "rules_version": RULES_VERSION,
         "attempts": game.attempts,
-        "words_sha256": _fingerprint(game.words),
-        "answers_sha256": _fingerprint(game.answers),
+        # Sorted, because the order of a list makes no difference to a strategy.
+        "words_sha256": words_hash(sorted(game.words)),
+        "answers_sha256": words_hash(sorted(game.answers)),
     }
-
-
-def _fingerprint(words: Sequence[str]) -> str:
-    # Sorted, because the order of a list makes no difference to a strategy.
-    return hashlib.sha256("\n".join(sorted(words)).encode()).hexdigest()
 
 
 def _difference(document: dict[str, Any], game: WordGame[Any]) -> str:

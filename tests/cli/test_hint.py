@@ -1,0 +1,87 @@
+"""wordypy hint."""
+
+import json
+
+import pytest
+
+from tests.helpers import write_words
+from wordypy.errors import InputError
+from wordypy.games import word_game
+from wordypy.solver.clues import read_clues
+
+WORDS = ["BILLS", "FILLS", "GILLS", "HILLS", "FIGHT", "DOGGY", "CRANE"]
+
+
+@pytest.fixture
+def hint(wordypy, tmp_path):
+    write_words(tmp_path / "few.txt", WORDS)
+    return lambda *arguments, **how: wordypy("hint", "--words", "few.txt", *arguments, **how)
+
+
+def test_it_lists_the_candidates_and_what_each_guess_leaves(hint):
+    done = hint("bills=.gggg", "--top", 2, env={"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"})
+    lines = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
+    assert lines == [
+        "BILLS .GGGG 3 left",
+        "3 candidates:",
+        "FILLS GILLS HILLS",
+        "Best guesses (wordle, 5 attempts left):",
+        "Guess Mean left Worst left Bits Can win",
+        "FIGHT 1.00 1 1.58 no",
+        "FILLS 1.67 2 0.92 yes",
+    ]
+
+
+def test_it_suggests_only_what_the_rules_allow(hint):
+    advice = json.loads(hint("BILLS=.GGGG", "--rules", "course", "--json", "-").stdout)
+    assert [row["guess"] for row in advice["guesses"]] == ["FILLS", "GILLS", "HILLS"]
+
+
+def test_it_takes_match_counts_and_unlisted_guesses(hint):
+    advice = json.loads(hint("--rules", "match", "ZIZZZ=1", "FZZZZ=1", "--json", "-").stdout)
+    assert advice["candidates"] == ["FIGHT", "FILLS"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        (["CRANE=GGGGG"], "Solved: CRANE."),
+        (["FIGHT=GG..."], "One candidate is left: FILLS."),
+        (["BILLS=.GGGG", "--attempts", 1], "No attempt is left"),
+    ],
+)
+def test_the_end_of_a_game(hint, arguments, text):
+    assert text in hint(*arguments).stdout
+
+
+def test_a_long_list_of_candidates_is_cut_unless_asked_for(wordypy):
+    assert "more; --all lists them" in wordypy("hint", "CRANE=.....").stdout
+    assert "YUMMY" in wordypy("hint", "CRANE=.....", "--all").stdout
+
+
+@pytest.mark.parametrize("arguments", [["CRANE=GGGG."], ["--rules", "number"]])
+def test_bad_input_gets_one_line(hint, arguments):
+    done = hint(*arguments)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "clues", "message"),
+    [
+        ("wordle", "BILLS=.GGGG CRANE=GGGG.", r"fits clue 2 \(CRANE=GGGG\.\)\.$"),
+        ("wordle", "BILLS=.GGGG FILLS=.GGGG CRANE=GGGGG", r"both clue 3 .* and clue 1 \(BILLS"),
+        ("wordle", "BILLS=.GGGG FILLS=.GGGG GILLS=.GGGG HILLS=.GGGG", "clue 4 .* together with"),
+        ("wordle", "DADDY=G.YYG", "do fit --rules wordypy"),
+        ("course", "DADDY=G...G", "do fit --rules wordle"),
+        ("wordle", "CRANE", "must be a guess, =, and its feedback"),
+        ("wordle", "CRAN=....", "must have 5 letters"),
+        ("wordle", "CRANE=..X..", "needs 5 marks"),
+        ("wordle", "CRANE=2", "add --rules match"),
+        ("match", "CRANE=6", "from 0 to 5"),
+        ("match", "CRANE=..G..", "from 0 to 5"),
+        ("match", "CRANE=4", r"clue 1 \(CRANE=4\)"),
+    ],
+)
+def test_the_clue_at_fault_is_named(rules, clues, message):
+    with pytest.raises(InputError, match=message):
+        read_clues(word_game(rules, WORDS), clues.split())
