@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -106,6 +107,19 @@ def test_a_stopped_run_leaves_no_process_and_goes_on(folder, start, stop):
 
 
 @pytest.mark.slow
+def test_kills_at_any_moment_change_no_grade(folder, start):
+    moments = random.Random(0)
+    for _ in range(12):
+        grader = start(*grade_command("out"), cwd=folder)
+        time.sleep(moments.uniform(0.1, 1.5))
+        grader.kill()
+        grader.wait()
+    assert start(*grade_command("out"), cwd=folder).wait() == 0
+    assert_same_grades(folder)
+    assert list(folder.rglob("*.part")) == []
+
+
+@pytest.mark.slow
 def test_the_death_of_a_local_worker_changes_no_grade(folder, start):
     grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
     wait_for(lambda: under_way(folder))
@@ -135,25 +149,31 @@ def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(folder, run, monk
     assert_same_grades(folder)
 
 
-@pytest.mark.parametrize("kill", [True, pytest.param(False, marks=pytest.mark.slow)])
-def test_a_cluster_gives_the_same_grades(folder, start, tmp_path, kill):
+@pytest.fixture
+def cluster(start, tmp_path):
+    """A scheduler and two workers on loopback, in a folder that the instructor never sees."""
     distributed = pytest.importorskip("distributed", reason="needs the cluster extra")
     elsewhere, address_file = tmp_path / "elsewhere", tmp_path / "scheduler.json"
     elsewhere.mkdir()
     local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
-    scheduler = ("--port", 0, "--scheduler-file", address_file)
-    start("dask", "scheduler", *local, *scheduler, cwd=elsewhere)
+    any_port = ("--port", 0, "--scheduler-file", address_file)
+    scheduler = start("dask", "scheduler", *local, *any_port, cwd=elsewhere)
     wait_for(lambda: address_file.exists() and address_file.read_text().rstrip().endswith("}"))
     address = json.loads(address_file.read_text())["address"]
-    worker = ("dask", "worker", address, *local, "--no-nanny", "--nthreads", 1, "--name")
-    workers = {name: start(*worker, name, cwd=elsewhere) for name in ("one", "two")}
+    worker = ("dask", "worker", address, *local, "--no-nanny", "--nthreads", 1)
+    workers = [start(*worker, cwd=elsewhere) for _ in range(2)]
     with distributed.Client(address) as client:
         client.wait_for_workers(2, timeout=90)
+    return address, scheduler, workers
 
+
+@pytest.mark.parametrize("kill", [True, pytest.param(False, marks=pytest.mark.slow)])
+def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
+    address, _, workers = cluster
     grader = start(*grade_command("out", "--scheduler", address), cwd=folder)
     if kill:
-        wait_for(lambda: descendants(workers["one"].pid))  # It is in the middle of a bot.
-        workers["one"].kill()
+        wait_for(lambda: descendants(workers[0].pid))  # It is in the middle of a bot.
+        workers[0].kill()
     assert grader.wait() == 0
     assert_same_grades(folder)
 
@@ -162,6 +182,17 @@ def test_a_cluster_gives_the_same_grades(folder, start, tmp_path, kill):
         return {path.name: json.loads(path.read_bytes())["isolation"] for path in results}
 
     assert isolation("out") == isolation("expected")
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_gives_nobody_a_zero(folder, start, cluster):
+    address, scheduler, _ = cluster
+    grader = start(*grade_command("out", "--scheduler", address), cwd=folder)
+    wait_for(lambda: under_way(folder))
+    scheduler.kill()
+    assert grader.wait() == 3
+    assert start(*grade_command("out"), cwd=folder).wait() == 0
+    assert_same_grades(folder)
 
 
 def test_a_bad_scheduler_address_gets_one_line(folder, run, monkeypatch):

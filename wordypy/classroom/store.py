@@ -109,15 +109,16 @@ class Store:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other commands from writing here. The system frees the lock if we are killed."""
-        with open(self.records / "lock", "wb") as file:
+        with open(self.records / "lock", "ab") as file:
             try:
                 _lock(file.fileno())
             except (BlockingIOError, PermissionError):
                 raise InputError(f"Another wordypy command is at work in {self.folder}.") from None
             except OSError:
                 pass  # Some network drives have no locks.
-            for folder in (self.records, self._results, self._uploads, self.feedback):
-                for draft in folder.glob("*.part"):
+            # What a killed run had half written.
+            for pattern in ("records/**/*", "feedback/*", "grades.csv.*", "class.html.*"):
+                for draft in self.folder.glob(f"{pattern}.part"):
                     draft.unlink()
             yield
 

@@ -1,6 +1,7 @@
 """Where jobs are done: in processes on this machine, or on a Dask cluster."""
 
 import importlib
+import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
@@ -86,6 +87,8 @@ class ClusterWorkers:
             distributed = importlib.import_module("distributed")
         except ImportError:
             raise InputError('--scheduler needs Dask: pip install "dask[distributed]"') from None
+        # Dask logs a traceback for a lost connection, which is reported here in one line.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(
                 address, timeout=_CONNECT_SECONDS, set_as_default=False

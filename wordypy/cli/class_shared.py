@@ -43,8 +43,8 @@ def standing(course: Course, grade: Grade) -> str:
 def note_stale_exports(course: Course) -> None:
     """An export is a snapshot, and an old one is easy to upload by mistake."""
     changed = course.store.grades_file.stat().st_mtime_ns
-    for export in course.store.folder.glob("*-grades.csv"):
-        if export.stat().st_mtime_ns < changed:
+    for export in (course.store.folder / f"{lms}-grades.csv" for lms in ("canvas", "moodle")):
+        if export.exists() and export.stat().st_mtime_ns < changed:
             note(f"{export} is older than the grades. Run `wordypy class export` again.")
 
 

@@ -20,7 +20,7 @@ from wordypy.cli.class_shared import folder_argument, say, standing
 @folder_argument
 @click.argument("student")
 def command(folder: Path, student: str) -> None:
-    """Show how one student's grade came about, and how to reproduce it.
+    """Explain one student's grade, and how to reproduce it.
 
     STUDENT is an id, a name or part of a name. The output holds the secret seed.
     """
