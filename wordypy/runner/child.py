@@ -121,6 +121,8 @@ class Child:
         except GarbledReplyError:
             reply = garbled()
         except (EOFError, OSError, ValueError):
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(WALL_GRACE)  # To learn how it ended by itself.
             self.stop()
             reply = self._stopped_for or death_notice(self._process.wait(), level=-1)
         waited = time.monotonic() - self._asked

@@ -1,0 +1,149 @@
+import json
+import shlex
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from tests.grading.careless import careless
+from tests.helpers import ROOT, some_words, write_words
+from tests.submissions import bot_source
+from wordypy.runner.reference import REFERENCE_BOTS
+
+WORDS = ["--words", "words.txt"]
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    write_words(tmp_path / "words.txt", some_words(60))
+    (tmp_path / "my_bot.py").write_text(bot_source())
+
+
+def test_without_a_bot_every_reference_bot_is_on_the_leaderboard(wordypy):
+    run = wordypy("grade", *WORDS)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert all(f" {name} " in run.stdout for name in REFERENCE_BOTS["letter"])
+
+
+def test_json_has_the_promised_keys_and_nothing_else_is_printed(wordypy):
+    document = json.loads(wordypy("grade", "my_bot.py", *WORDS, "--json", "-").stdout)
+    [result] = document["results"]
+    settings = {"format": 1, "rules": "wordypy", "rules_version": 1, "attempts": 6, "seed": 0}
+    assert document.items() >= (settings | {"sample": None}).items()
+    assert len(document["words_sha256"]) == len(document["answers_sha256"]) == 64
+    figures = {"name": "my_bot", "status": "graded", "games": 60, "wins": 60, "win_rate": 1}
+    assert result.items() >= (figures | {"messages": [], "faults": []}).items()
+    assert result["mean_guesses"] == sum(len(play["guesses"]) for play in result["plays"]) / 60
+    assert result["plays"][0] == {"target": "ABACK", "outcome": "won", "guesses": ["ABACK"]}
+    assert "process" in result["isolation"]
+
+
+def test_jobs_change_nothing_for_the_reference_bots(wordypy):
+    arguments = ["grade", "first", "consistent", "--sample", "1000", "--json", "-", "--jobs"]
+    assert json.loads(wordypy(*arguments, 1).stdout) == json.loads(wordypy(*arguments, 2).stdout)
+
+
+def test_a_folder_a_zip_and_a_class_name_are_bots_and_stay_untouched(wordypy, tmp_path):
+    source = bot_source(bottom="open('temp_file.txt', 'w').close()")
+    (tmp_path / "ada").mkdir()
+    (tmp_path / "ada/bot.py").write_text(source)
+    with zipfile.ZipFile(tmp_path / "bob.zip", "w") as archive:
+        archive.writestr("bob/bot.py", source)
+    before = sorted(tmp_path.rglob("*"))
+    run = wordypy("grade", "ada", "bob.zip", "ada/bot.py:Bot", *WORDS, "--json", "-")
+    results = json.loads(run.stdout)["results"]
+    assert [(each["name"], each["wins"]) for each in results] == [
+        ("ada", 60),
+        ("bob", 60),
+        ("Bot", 60),
+    ]
+    assert sorted(tmp_path.rglob("*")) == before
+
+
+def test_the_printed_command_replays_that_very_game_of_a_random_bot(wordypy, tmp_path):
+    source = (
+        careless(yellow="True")
+        .replace("return [w", "return random.choice([w")
+        .replace("][0]", "])")
+    )
+    (tmp_path / "my bot.py").write_text(source)
+    report = wordypy("grade", "my bot.py", *WORDS, "--seed", 5, "--json", "out.json").stdout
+    assert "Ignored a yellow" in report
+    assert "> my bot" in report
+    words = shlex.split(next(line for line in report.splitlines() if " replay " in line))
+    command = words[words.index("replay") :]
+    plays = json.loads((tmp_path / "out.json").read_text())["results"][0]["plays"]
+    [play] = [play for play in plays if play["target"] == command[2]]
+    turns = [line.split() for line in wordypy(*command).stdout.splitlines() if line[2:3] == "."]
+    assert [turn[1] for turn in turns] == play["guesses"]
+
+
+@pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "cp1252"}, {"NO_COLOR": "1"}, {}])
+def test_a_students_text_stays_text(wordypy, tmp_path, env):
+    shout = r"if self.turn > 1: raise ValueError('\x1b[2J [bold]🟩[/oops]')"
+    (tmp_path / "my_bot.py").write_text(bot_source(guess=shout), encoding="utf-8")
+    run = wordypy("grade", "my_bot.py", *WORDS, env=env)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "\x1b" not in run.stdout
+    assert r"\x1b[2J [bold]" in run.stdout
+    assert "Crashed: 59" in run.stdout
+
+
+def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(wordypy, tmp_path):
+    assert wordypy("grade", "first", *WORDS, "--min-win-rate", 1).returncode == 0
+    assert wordypy("grade", "random", *WORDS, "--min-win-rate", 1).returncode == 1
+    (tmp_path / "broken.py").write_text("def (")
+    run = wordypy("grade", "broken.py", "first", *WORDS, "--html", "a.html", "--junit", "a.xml")
+    assert run.returncode == 1
+    assert "broken.py, line 1" in run.stdout
+    assert all("broken" in (tmp_path / name).read_text() for name in ("a.html", "a.xml"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "told"),
+    [
+        (["entropie"], "Did you mean entropy?"),
+        (["my_bot"], "Did you mean my_bot.py?"),
+        (["--words", "nothing.txt"], "nothing.txt does not exist"),
+        (["--words", "."], "folder"),
+        (["--length", "9"], "no 9-letter words"),
+        (["--rules", "chess"], "wordle"),
+        (["--attempts", "0"], "--attempts"),
+        (["--move-time", "nan"], "--move-time"),
+        (["--min-win-rate", "90"], "--min-win-rate"),
+        (["--range", "1", "9"], "--rules number"),
+        (["--rules", "number", "--range", "1", "1000000000"], "--sample"),
+        (["--json", "my_bot.py"], "names a program"),
+        ([*WORDS, "--html", "words.txt"], "is an input"),
+        (["--json", "a", "--html", "a"], "same place"),
+        (["--json", "no/such.json"], "folder does not exist"),
+        (["--json", ""], "folder"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(wordypy, tmp_path, arguments, told):
+    run = wordypy("grade", *arguments)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
+    assert told in run.stderr
+    assert (tmp_path / "my_bot.py").read_text() == bot_source()
+
+
+@pytest.mark.parametrize(("rules", "best"), [("number", "binary"), ("match", "entropy")])
+def test_the_other_games_use_the_same_grader(wordypy, rules, best):
+    words = WORDS if rules == "match" else []
+    results = json.loads(wordypy("grade", "--rules", rules, *words, "--json", "-").stdout)[
+        "results"
+    ]
+    assert [each["name"] for each in results] == list(REFERENCE_BOTS[rules])
+    assert {each["name"]: each["win_rate"] for each in results}[best] == 1
+
+
+def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(wordypy, tmp_path):
+    run = wordypy("check", "my_bot.py", *WORDS)
+    assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)
+    (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
+    run = wordypy("check", "my_bot.py", *WORDS)
+    assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 1, 1)
+    suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
+    run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
+    assert b"1 failed, 2 passed, 3 skipped" in run.stdout

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.helpers import write_words
+from tests.submissions import bot_source
+
+FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS"]
+
+
+@pytest.fixture
+def replay(wordypy, tmp_path):
+    write_words(tmp_path / "words.txt", FAMILY)
+
+    def run(source, *arguments, **keywords):
+        (tmp_path / "bot.py").write_text(source)
+        return wordypy("replay", "bot.py", *arguments, "--words", "words.txt", **keywords)
+
+    return run
+
+
+def test_each_turn_shows_the_prints_the_feedback_and_the_candidates(replay):
+    run = replay(bot_source(guess="print('I have', len(self.words))"), "fills")
+    assert run.stdout.splitlines()[3:] == [
+        "    | I have 4",
+        " 1. BILLS  .GGGG   3 candidates left: DILLS FILLS GILLS",
+        "    | I have 3",
+        " 2. DILLS  .GGGG   2 candidates left: FILLS GILLS",
+        "    | I have 2",
+        " 3. FILLS  GGGGG",
+        "",
+        "Won in 3 guesses.",
+    ]
+
+
+def test_a_flood_of_output_is_cut_and_cannot_drive_the_terminal(replay):
+    run = replay(bot_source(guess=r"print('\x1b[2J' + 'x' * 2**20)"), "bills", "--output", 100)
+    assert "more bytes were printed" in run.stdout
+    assert len(run.stdout) < 500
+    assert "\x1b" not in run.stdout
+
+
+def test_the_adversary_concedes_last(replay):
+    assert "Won in 4 guesses." in replay(bot_source(), "--adversary").stdout
+
+
+def test_a_crash_shows_the_students_line(replay):
+    assert "in record_guess_results: 1 / 0" in replay(bot_source(record="1 / 0"), "fills").stdout
+
+
+def test_debugging_stops_at_breakpoints_and_only_then(replay):
+    source = bot_source(guess="breakpoint()")
+    run = replay(source, "bills", "--debug", input="p len(self.words) * 111\nc\n")
+    assert "unconfined" in run.stderr
+    assert "444" in run.stdout
+    assert "Won in 1 guess." in run.stdout
+    assert "(Pdb)" not in replay(source, "bills").stdout
+
+
+def test_numbers_in_a_range_of_a_billion(wordypy):
+    run = wordypy("replay", "binary", 1, "--rules", "number", "--range", 1, 10**9)
+    assert "Won in 29 guesses." in run.stdout
+
+
+@pytest.mark.parametrize("arguments", [[], ["crane"], ["fill"], ["fills", "--adversary"]])
+def test_a_missing_or_impossible_target_is_bad_input(replay, arguments):
+    run = replay(bot_source(), *arguments)
+    assert (run.returncode, run.stderr.count("\n")) == (2, 1)

@@ -1,0 +1,83 @@
+import pytest
+
+from tests.grading.careless import careless
+from tests.submissions import LETTER, bot_source, settings_for, submission
+from wordypy.grading.checks import CHECK_CODES, check_bot
+
+FAULTY = [
+    ("loads", "class Bot:\n  def makeguess(self): pass", "make_guess"),
+    ("loads", bot_source(guess="1 / 0"), "ZeroDivisionError"),
+    ("letter", LETTER.replace("def is_in_word", "def in_the_word") + bot_source(), "is_in_word"),
+    (
+        "letter",
+        LETTER.replace("return self.in_word", "return self.is_in_word") + bot_source(),
+        "False",
+    ),
+    (
+        "letter",
+        LETTER.replace("self.in_word = False", "self.in_word = True") + bot_source(),
+        "start",
+    ),
+    ("letter", LETTER.replace(", character", "") + bot_source(), "TypeError"),
+    ("word_list", bot_source(guess="if self.turn == 1: return 'ABACK'"), "not in the word list"),
+    ("word_list", bot_source().replace("open(path)", "open('words.txt')"), "not in the word list"),
+    ("word_list", bot_source().replace(".upper()", ""), "lower case"),
+    ("word_list", bot_source(guess="return self.words[0][:4]"), "5 letters"),
+    ("legal", careless(green="True", yellow="True", absent="True"), "must keep the green"),
+    (
+        "legal",
+        bot_source(guess="assert self.words[0] != 'WHIRL' and self.words[0][0] != 'W'"),
+        "Assert",
+    ),
+    ("legal", bot_source(guess="while self.words[0][0] == 'W': pass"), "time limit"),
+    ("adapts", careless(green="True", yellow="True", absent="True", fresh="True"), "won 1 games"),
+    (
+        "last_feedback",
+        bot_source(record="assert not all(r.is_in_correct_place() for r in results)"),
+        "was right",
+    ),
+]
+
+
+def check(source, rules="wordypy", **keywords):
+    return check_bot(submission(source), settings_for(rules=rules, move_time=0.5), **keywords)
+
+
+def test_every_check_has_a_faulty_bot():
+    assert {code for code, _, _ in FAULTY} == set(CHECK_CODES)
+
+
+@pytest.mark.parametrize(("code", "source", "told"), FAULTY, ids=[case[0] for case in FAULTY])
+def test_one_cause_gives_one_failure(code, source, told):
+    checks = check(source)
+    at = CHECK_CODES.index(code)
+    statuses = ["passed"] * at + ["failed"] + ["skipped"] * (len(CHECK_CODES) - at - 1)
+    assert [each.status for each in checks.checks] == statuses
+    assert told in checks.checks[at].reason
+    assert checks.checks[at].hint
+    assert not checks.passed
+
+
+@pytest.mark.parametrize("choice", ["[0]", "[-1]", "[random.randrange(1)]"])
+def test_keeping_greens_and_never_repeating_is_enough(choice):
+    checks = check(careless(yellow="True", absent="True").replace("][0]", "]" + choice))
+    assert checks.passed
+    assert any("ignored a yellow" in advice for advice in checks.advice)
+
+
+def test_the_rule_set_decides_what_is_legal():
+    source = careless(absent="True")
+    assert check(source).passed
+    assert "shown absent" in check(source, "course").checks[3].reason
+
+
+def test_an_own_letter_can_be_required():
+    assert check(LETTER + bot_source(), require_letter=True).passed
+    assert check(bot_source(), require_letter=True).checks[1].status == "failed"
+
+
+def test_the_verdict_does_not_depend_on_the_seed_or_the_jobs():
+    source = submission(careless(green="random.random() < 0.9"))
+    first, second = (check_bot(source, settings_for(seed=n, jobs=n)) for n in (1, 2))
+    assert first == second
+    assert not first.passed

@@ -1,0 +1,85 @@
+"""The figures of a result, against games worked out by hand."""
+
+import statistics
+
+import pytest
+
+from tests.submissions import bot_source, grade_files, settings_for
+from wordypy import NumberBot
+from wordypy.engine import Play
+from wordypy.errors import InputError
+from wordypy.games import number_game
+from wordypy.grading.grader import grade_bot
+from wordypy.grading.margins import margins
+from wordypy.grading.settings import LOTS, Settings
+from wordypy.runner.reference import reference_class
+
+FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS", "HILLS", "KILLS", "MILLS", "PILLS"]
+
+
+def test_the_sixth_guess_can_win_and_there_is_no_seventh():
+    result = grade_files(bot_source(), FAMILY)
+    assert result.distribution == {1: 1, 2: 1, 3: 1, 4: 1, 5: 1, 6: 1}
+    assert (result.games, result.wins, result.win_rate) == (8, 6, 0.75)
+    assert (result.total, result.mean_guesses, result.worst) == (21, 3.5, 6)
+    assert result.plays[-1] == Play("PILLS", "out_of_attempts", FAMILY[:6])
+
+
+def test_without_a_win_there_is_no_mean():
+    result = grade_files(bot_source(guess="return 'ZZZZZ'"), FAMILY)
+    assert (result.win_rate, result.mean_guesses, result.worst) == (0, None, None)
+
+
+def test_a_guess_in_lower_case_counts():
+    assert grade_files(bot_source(guess="return self.words[0].lower()"), FAMILY).wins == 6
+
+
+def test_each_position_is_thought_about_once(monkeypatch):
+    asked = []
+    binary = reference_class("binary", "number")
+    make_guess = binary.make_guess
+    monkeypatch.setattr(binary, "make_guess", lambda bot: asked.append(1) or make_guess(bot))
+    result = grade_bot(binary, Settings(number_game(1, 100)))
+    game = number_game(1, 100)
+    positions = {
+        tuple(game.feedback(guess, play.target) for guess in play.guesses[:turn])
+        for play in result.plays
+        for turn in range(len(play.guesses))
+    }
+    assert (result.total, len(asked)) == (580, len(positions))
+
+
+def test_a_long_game_needs_no_deep_recursion():
+    class Counter(NumberBot):
+        last = 0
+
+        def make_guess(self):
+            self.last += 1
+            return self.last
+
+    result = grade_bot(Counter, Settings(number_game(1, 1100, 1100), sample=3))
+    assert [len(play.guesses) for play in result.plays] == [play.target for play in result.plays]
+
+
+def test_a_sample_follows_the_seed_and_has_a_margin():
+    game = number_game(1, 10**9)
+    first, again, other = (Settings(game, seed, sample=50).targets() for seed in (1, 1, 2))
+    assert first == again != other
+    assert len(set(first)) == 50
+    result = grade_bot(reference_class("binary", "number"), Settings(game, sample=50))
+    assert (result.win_rate, result.mean_guesses_margin > 0) == (1, True)
+    with pytest.raises(InputError, match="--sample"):
+        Settings(game).targets()
+
+
+def test_every_lot_is_used_and_has_a_seed_of_its_own():
+    chosen = settings_for()
+    assert {chosen.lot(number) for number in range(500)} == set(range(LOTS))
+    assert len({chosen.lot_seed(lot) for lot in range(LOTS)}) == LOTS
+
+
+def test_the_margin_is_students_t_interval():
+    lengths = [3, 4, 4, 5, 2, 6, 4, 3, 5, 4, 4, 3, 6, 5, 4, 2]
+    groups = [[Play(1, "won", [1] * length)] for length in lengths]
+    expected = 2.131 * statistics.stdev(lengths) / 4
+    assert margins(groups) == (0, pytest.approx(expected, rel=0.001))

@@ -1,0 +1,69 @@
+import pytest
+
+from tests.grading.careless import careless
+from tests.helpers import some_words
+from tests.submissions import bot_source, grade_files, settings_for
+from wordypy.engine import Play
+from wordypy.games import word_game
+from wordypy.grading.diagnosis import diagnose
+from wordypy.grading.grader import grade_bot
+from wordypy.grading.results import Fault
+from wordypy.runner.reference import reference_class
+
+WORDS = some_words(200)
+FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS", "HILLS", "KILLS", "MILLS", "PILLS"]
+
+HABITS = {
+    "dropped_green": careless(green="True"),
+    "reused_absent": careless(absent="True"),
+    "ignored_yellow": careless(yellow="w[place] != letter"),
+    "retried_yellow": careless(yellow="letter in w"),
+    "repeated_guess": careless(yellow="letter in w", fresh="True"),
+    "ran_out_of_candidates": careless(
+        green="w[place] == letter and w[place - 1] != letter and w < 'P'"
+    ),
+}
+
+
+@pytest.mark.parametrize("code", HABITS)
+def test_each_habit_is_named_first(code):
+    faults = grade_files(HABITS[code], WORDS).faults
+    assert faults[0].code == code
+    assert faults[0].count > 5
+
+
+def test_a_family_is_named_with_its_game():
+    [fault] = grade_files(bot_source(), FAMILY).faults
+    assert (fault.code, fault.count, fault.lost, fault.target) == ("walked_family", 2, 2, "MILLS")
+    assert "BILLS, DILLS, FILLS" in fault.detail
+
+
+def test_games_are_counted_once_and_the_shortest_is_shown():
+    game = word_game("wordle", ["CRANE", "MOIST", "MOSSY", "CLOUD"])
+    plays = [
+        Play("MOIST", "won", ["CRANE", "CRANE", "CRANE", "MOIST"]),
+        Play("MOSSY", "won", ["CRANE", "CRANE", "MOSSY"]),
+        Play("CLOUD", "won", ["CRANE", "CLOUD"]),
+    ]
+    assert diagnose(game, plays) == [
+        Fault("repeated_guess", 2, 0, "MOSSY", 2, "CRANE was already guessed.")
+    ]
+
+
+@pytest.mark.parametrize("rules", ["wordypy", "wordle"])
+@pytest.mark.parametrize("name", ["minimax", "entropy", "search"])
+def test_a_deliberate_probe_is_no_fault(name, rules):
+    chosen = settings_for(sorted({*WORDS, *FAMILY}), rules)
+    result = grade_bot(reference_class(name, "letter"), chosen)
+    game = chosen.game
+    assert any(
+        game.feedback(play.guesses[0], play.guesses[1])
+        != game.feedback(play.guesses[0], play.target)
+        for play in result.plays
+        if len(play.guesses) > 1
+    ), "the bot never probed"
+    assert {fault.code for fault in result.faults} <= {"walked_family"}
+
+
+def test_a_typo_is_not_mistaken_for_running_out():
+    assert grade_files(bot_source(guess="if self.turn > 1: self.wrods")).faults == []

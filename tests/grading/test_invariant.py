@@ -1,0 +1,202 @@
+"""Each graded game is the one that a fresh bot, under the same seed, would have played."""
+
+import os
+import random
+import sys
+import types
+from dataclasses import replace
+
+import numpy
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.helpers import WORDS, some_words, write_words
+from tests.submissions import bot_source, games, grade_files, reasons, settings_for, submission
+from wordypy import GameEngine
+from wordypy.games import RULE_SETS
+from wordypy.grading.grader import grade_bot
+
+SMALL = some_words(24)
+PICK = "return self.words[{} % len(self.words)]"
+
+STATEFUL = {
+    "on its class": bot_source(
+        guess="Bot.moves = getattr(Bot, 'moves', 0) + 1\n" + PICK.format("Bot.moves")
+    ),
+    "in its module": bot_source(
+        top="SEEN = []", guess="SEEN.append(1)\n" + PICK.format("len(SEEN)")
+    ),
+    "in a rebound global": bot_source(
+        top="count = 0\ndef bump():\n    global count\n    count += 1\n    return count",
+        guess=PICK.format("bump()"),
+    ),
+    "in a default argument": bot_source(
+        top="def bump(seen=[]):\n    seen.append(1)\n    return len(seen)",
+        guess=PICK.format("bump()"),
+    ),
+    "in a closure on itself": bot_source(
+        init="self.count = lambda: self.turn + len(self.words) // 2",
+        guess=PICK.format("self.count()"),
+    ),
+    "in a generator": bot_source(
+        init="self.ticks = (n for n in range(99))", guess=PICK.format("next(self.ticks)")
+    ),
+    "seeds random itself": bot_source(
+        top="import random", init="random.seed(7)", guess="return random.choice(self.words)"
+    ),
+    "random": bot_source(top="from random import choice", guess="return choice(self.words)"),
+    "random only late": bot_source(
+        top="import random", guess="if self.turn > 1: return random.choice(self.words)"
+    ),
+    "reads its file lazily": bot_source(
+        init="self.file = open(path, 'rb', buffering=0)",
+        guess=PICK.format("sum(self.file.read(6))"),
+    ),
+    "crosses off what it found": bot_source(
+        top="FOUND = set()",
+        guess="self.words = [w for w in self.words if w not in FOUND]\n"
+        "if len(self.words) < 3: FOUND.update(self.words[:1] + ['x'] * (self.turn > 1))",
+    ),
+}
+ONLY_IN_A_CHILD = {
+    "keeps notes in a file": bot_source(
+        guess="with open('notes', 'a') as notes: notes.write('x')\n"
+        + PICK.format("len(open('notes').read())")
+    ),
+    "rewrites a file of one size": bot_source(
+        init="open('n', 'w').write('0')",
+        guess="n = int(open('n').read()) + 1; open('n', 'w').write(str(n))\n" + PICK.format("n"),
+    ),
+    "holds a log open": bot_source(
+        init="self.log = open('log', 'wb', buffering=0)",
+        guess="self.log.write(b'x')\n" + PICK.format("self.log.tell()"),
+    ),
+    "shares memory": bot_source(
+        top="import mmap\nshared = mmap.mmap(-1, 1)",
+        guess="shared[0] += 1\n" + PICK.format("shared[0]"),
+    ),
+    "in a module's generator": bot_source(
+        top="ticks = (n for n in range(99))", guess=PICK.format("next(ticks)")
+    ),
+    "asks a thread": bot_source(
+        top="from concurrent.futures import ThreadPoolExecutor",
+        init="self.pool = ThreadPoolExecutor(1)",
+        guess=PICK.format("self.pool.submit(lambda: self.turn).result()"),
+    ),
+}
+
+
+def load(source, monkeypatch):
+    module = types.ModuleType("student")
+    monkeypatch.setitem(sys.modules, "student", module)
+    exec(compile(source, "student.py", "exec"), vars(module))
+    return module.Bot
+
+
+def fresh_games(source, chosen, folder, monkeypatch):
+    """The plain way: load it anew for each target, in an empty folder, and use the engine."""
+    word_file = write_words(folder / "list.txt", chosen.game.words)
+    engine = GameEngine(chosen.game.rules, attempts=chosen.game.attempts)
+    plays = []
+    for target in chosen.game.answers:
+        (folder / target).mkdir()
+        monkeypatch.chdir(folder / target)
+        random.seed(chosen.lot_seed(chosen.lot(target)))
+        numpy.random.seed(chosen.lot_seed(chosen.lot(target)))
+        play = engine.play(load(source, monkeypatch)(word_file), word_file, target)
+        plays.append((target, play.outcome, play.guesses))
+    return plays
+
+
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("copy", ["fork", "deepcopy", "reload"])
+@pytest.mark.parametrize("name", STATEFUL | ONLY_IN_A_CHILD)
+def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
+    source = (STATEFUL | ONLY_IN_A_CHILD)[name]
+    expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
+    assert games(grade_files(source, SMALL, copy=copy)) == expected
+
+
+@pytest.mark.parametrize("name", STATEFUL)
+def test_nor_does_it_for_a_class_in_this_process(name, tmp_path, monkeypatch):
+    expected = fresh_games(STATEFUL[name], settings_for(SMALL), tmp_path, monkeypatch)
+    assert games(grade_bot(load(STATEFUL[name], monkeypatch), settings_for(SMALL))) == expected
+
+
+@pytest.mark.parametrize("name", ["random", "keeps notes in a file"])
+def test_nor_on_a_system_without_fork(name, tmp_path, monkeypatch):
+    source = (STATEFUL | ONLY_IN_A_CHILD)[name]
+    expected = fresh_games(source, settings_for(SMALL[:8]), tmp_path, monkeypatch)
+    monkeypatch.delattr(os, "fork")
+    assert games(grade_files(source, SMALL[:8], jobs=2)) == expected
+
+
+def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
+    source = bot_source(top="import numpy", guess="return numpy.random.choice(self.words)")
+    words = [word for word in WORDS if word.endswith("ILLS")][:5]
+    expected = fresh_games(source, settings_for(words), tmp_path, monkeypatch)
+    assert games(grade_files(source, words)) == expected
+    assert games(grade_bot(load(source, monkeypatch), settings_for(words))) == expected
+
+
+def test_the_order_of_a_set_survives_copying():
+    source = bot_source(
+        init="self.pool = set(self.words)",
+        guess="for w in self.pool - set(self.words): self.pool.remove(w)\n"
+        "return next(iter(self.pool))",
+    )
+    words = some_words(150)
+    by_deepcopy, by_fork = (grade_files(source, words, copy=way) for way in ("deepcopy", "fork"))
+    assert games(by_deepcopy) == games(by_fork)
+
+
+@settings(max_examples=8)
+@given(
+    words=st.lists(st.sampled_from(WORDS[:400]), min_size=1, max_size=14, unique=True),
+    rules=st.sampled_from(list(RULE_SETS)),
+    attempts=st.integers(1, 6),
+    seed=st.integers(0, 2**70),
+    draws=st.booleans(),
+)
+def test_every_way_and_any_jobs_give_the_engines_games(
+    tmp_path_factory, words, rules, attempts, seed, draws
+):
+    # It sometimes strays from its candidates, so illegal guesses and losses occur too.
+    choice = "random.choice(self.words + self.all[:1])" if draws else "(self.words or self.all)[-1]"
+    source = bot_source(top="import random", init="self.all = self.words", guess=f"return {choice}")
+    chosen = settings_for(words, rules, seed=seed)
+    chosen = replace(chosen, game=replace(chosen.game, attempts=attempts))
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        expected = fresh_games(source, chosen, tmp_path_factory.mktemp("fresh"), monkeypatch)
+    for copy, jobs in [("fork", 1), ("fork", 3), ("deepcopy", 2), ("reload", 1)]:
+        assert (
+            games(grade_bot(submission(source), replace(chosen, copy=copy, jobs=jobs))) == expected
+        )
+
+
+def test_another_seed_gives_a_random_bot_other_games():
+    first, second = (grade_files(STATEFUL["random"], seed=seed) for seed in (1, 2))
+    assert games(first) != games(second)
+    assert len({play.guesses[0] for play in first.plays}) > 5
+    assert first.mean_guesses_margin > 0
+    assert first.messages == []
+
+
+def test_a_bot_without_randomness_has_no_margin():
+    result = grade_files(bot_source(top="import random"))
+    assert (result.uses_randomness, result.mean_guesses_margin) == (False, 0)
+
+
+@pytest.mark.parametrize("copy", ["fork", "reload"])
+def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
+    source = bot_source(top="import random", guess="return random.Random().choice(self.words)")
+    result = grade_files(source, copy=copy)
+    assert result.win_rate == 1
+    assert "cannot be repeated" in reasons(result)
+
+
+def test_the_slow_way_is_explained():
+    told = reasons(grade_files(ONLY_IN_A_CHILD["keeps notes in a file"], SMALL))
+    assert "writes to files" in told
+    assert "--sample" in told

@@ -1,0 +1,88 @@
+import random
+import subprocess
+import sys
+
+import pytest
+
+import wordypy
+from tests.helpers import ROOT, write_words
+from tests.submissions import FEW_WORDS, bot_source
+from wordypy import Bot, NumberBot, WordyPyError, check, grade
+
+
+class Careful(Bot):
+    games = []  # noqa: RUF012
+
+    def start(self, game):
+        self.game = game
+        self.games.append(game)
+
+    def make_guess(self):
+        print("thinking")
+        return random.choice(self.word_list)
+
+    def record_guess_results(self, guess, guess_results):
+        self.word_list = self.game.narrow(self.word_list, guess, self.game.pattern(guess_results))
+
+
+@pytest.fixture
+def words(tmp_path):
+    return write_words(tmp_path / "words.txt", FEW_WORDS)
+
+
+def test_a_class_is_graded_and_checked_without_a_trace(words, capsys):
+    state, games = random.getstate(), Careful.games
+    result = grade(Careful, words)
+    assert (result.name, result.win_rate, result.isolation) == ("Careful", 1, [])
+    assert check(Careful, words).passed
+    assert (random.getstate(), capsys.readouterr().out) == (state, "")
+    assert Careful.games is games
+    assert games == []
+
+
+def test_results_display_themselves(words):
+    result = grade(Careful, words)
+    assert repr(result).startswith("Careful won 40 of 40 games")
+    assert "<table" in result._repr_html_()
+    assert repr(check(Careful, words)).endswith("Careful meets every requirement.")
+
+
+def test_a_class_that_loops_or_crashes_loses_those_games_only(words):
+    class Stuck(Careful):
+        def make_guess(self):
+            while tuple(self.word_list) == (FEW_WORDS[1],):
+                pass
+            assert tuple(self.word_list) != (FEW_WORDS[2],)
+            return self.word_list[0]
+
+    result = grade(Stuck, words, move_time=0.2)
+    assert [play.outcome for play in result.plays[:4]] == ["won", "timeout", "crash", "won"]
+    assert "test_api.py, line" in result.plays[1].reason
+    assert result.wins == 38
+
+
+def test_a_path_is_graded_in_a_child(words, tmp_path):
+    (tmp_path / "bot.py").write_text(bot_source())
+    result = grade(tmp_path / "bot.py", words=words)
+    assert (result.win_rate, result.isolation[0]) == (1, "process")
+
+
+def test_a_number_bot_plays_its_own_game():
+    class One(NumberBot):
+        def make_guess(self):
+            return 1
+
+    assert grade(One).win_rate == 0.01
+
+
+def test_mistakes_are_named(words):
+    with pytest.raises(WordyPyError, match="Give the class"):
+        grade(Careful(words))
+    with pytest.raises(WordyPyError, match="sample must be"):
+        grade(Careful, sample=0)
+
+
+def test_importing_wordypy_loads_no_third_party_package():
+    code = "import wordypy; wordypy.GameEngine().start(); wordypy.grade"
+    assert subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT).returncode == 0
+    assert not hasattr(wordypy, "nothing")
