@@ -139,8 +139,8 @@ def main() -> None:
     parser.add_argument(
         "--students", type=int, default=30, help="the large class has 10 times more"
     )
-    parser.add_argument("--words", type=int, default=30, help="the size of the word list")
-    parser.add_argument("--time", type=float, default=3, help="each bot's limit, in seconds")
+    parser.add_argument("--words", type=int, default=20, help="the size of the word list")
+    parser.add_argument("--time", type=float, default=2, help="each bot's limit, in seconds")
     options = parser.parse_args()
     few, many = options.students, 10 * options.students
 
