@@ -11,7 +11,7 @@ from tests.helpers import WORDS, some_words
 from tests.solver.games import WORD_RULES, games, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
-from wordypy.solver import openings, search, solve
+from wordypy.solver import contest, prospects, search, solve
 
 
 def brute_force(game, first=None):
@@ -122,7 +122,7 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
         == expected
     )
     monkeypatch.setattr(search, "_MAX_POSITIONS", 20)
-    monkeypatch.setattr(openings, "_PATIENCE", 2)
+    monkeypatch.setattr(contest, "_PATIENCE", 2)
     reports = []
     assert solve(game, width=width, openings=4, report=reports.append) == expected
     assert {1, width} <= {progress.width for progress in reports}
@@ -130,7 +130,7 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
 
 @pytest.mark.parametrize("width", [8, None])
 def test_jobs_change_nothing(monkeypatch, width):
-    monkeypatch.setattr(openings, "_SECONDS_WORTH_WORKERS", 0)
+    monkeypatch.setattr(contest, "_SECONDS_WORTH_WORKERS", 0)
     game = word_game("hard", some_words(60))  # Many of its openings tie.
     assert solve(game, width=width, jobs=2) == solve(game, width=width)
 
@@ -177,3 +177,21 @@ def test_a_list_too_long_for_memory_is_refused():
     words = [word + letter for word in WORDS for letter in "ABCDEFGHIJ"]
     with pytest.raises(InputError, match="MB; the limit is"):
         solve(word_game("wordle", words))
+
+
+@pytest.mark.parametrize("rules", WORD_RULES)
+@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 12), marks=pytest.mark.slow)])
+def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_force(
+    monkeypatch, rules, seeds
+):
+    for seed in seeds:
+        game = families(rules, seed, 30 if rules == "match" else 70)
+        pruned = solve(game, width=None, openings=3)
+        with monkeypatch.context() as patch:
+            patch.setattr(prospects, "_WORTH_RULING_OUT", len(game.words))
+            assert solve(game, width=None, openings=3) == pruned
+
+
+def test_the_safer_opening_loses_fewer_games_where_greens_are_kept():
+    game = word_game("wordypy", WORDS)
+    assert solve(game, width=1, openings=2).losses < solve(game, width=1, openings=1).losses

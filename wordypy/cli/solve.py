@@ -1,5 +1,6 @@
 """`wordypy solve`: the best strategy for a word list."""
 
+import gc
 import os
 import shlex
 from dataclasses import replace
@@ -13,7 +14,7 @@ from wordypy.games import WordGame
 from wordypy.options import GameOptions
 from wordypy.report.solution import show_progress, solution_json, solution_lines
 from wordypy.report.text import printable
-from wordypy.solver.openings import USUAL_WIDTH, solve
+from wordypy.solver.contest import USUAL_WIDTH, solve
 from wordypy.solver.strategy import tree_text
 
 
@@ -55,6 +56,7 @@ def command(
         raise InputError("The number game needs no search: halve the range, as `binary` does.")
 
     width = None if exact else width or USUAL_WIDTH
+    gc.freeze()  # Or the collector would look through all of NumPy again and again.
     with show_progress() as show:
         solution = solve(
             game,

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from time import monotonic
 
 from wordypy.report.text import counted
-from wordypy.solver.openings import Progress, Solution
+from wordypy.solver.contest import Progress, Solution
 
 FORMAT = 1
 # Where there is no terminal, a search stays silent for this long, so that a quick one says nothing.

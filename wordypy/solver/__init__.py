@@ -1,7 +1,7 @@
 """Good guesses and best strategies, for the letter games and the match game."""
 
 from wordypy.solver.choose import RatedGuess, best_guess, rank_guesses
-from wordypy.solver.openings import Solution, solve
+from wordypy.solver.contest import Solution, solve
 from wordypy.solver.ready import good_tree
 from wordypy.solver.strategy import tree_bot as tree_bot
 from wordypy.solver.tree import Tree

@@ -1,6 +1,6 @@
 """A game with its words numbered and its whole table worked out: what a search runs on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -13,8 +13,10 @@ from wordypy.solver.legality import Legality
 from wordypy.solver.shortlist import Shortlist
 from wordypy.solver.table import Array, Table
 
-MAX_MEGABYTES = 500
+MAX_MEGABYTES = 800
 _COLUMNS_AT_ONCE = 64
+# To get fewer than one column in so many, pick the cells singly rather than copy whole rows.
+_SPARSE = 40
 
 
 class Board:
@@ -29,8 +31,8 @@ class Board:
         self.words = self.game.words
         self.answers = tuple(range(len(answers)))
         table = Table(game.rules, self.words, answers)
-        # The answers' own columns are held twice.
-        cells = len(answers) * (len(self.words) + len(answers))
+        # The answers' own columns may come to be held three times.
+        cells = len(answers) * (len(self.words) + 2 * len(answers))
         self.megabytes = cells * table.dtype.itemsize // MEGABYTE
         if self.megabytes > MAX_MEGABYTES:
             raise InputError(
@@ -39,8 +41,7 @@ class Board:
             )
         self._codes = table.codes(np.arange(len(answers)))
         self.legality = Legality(self.game)
-        self.column = cache(self._column)
-        self._columns = cache(self._transpose)
+        self.column = _column_reader(self._codes)
 
     @cached_property
     def shortlist(self) -> Shortlist:
@@ -48,6 +49,9 @@ class Board:
 
     def codes(self, candidates: Sequence[int], guesses: Array) -> Array:
         """`codes[candidate, guess]`, for guesses that are in order."""
+        if len(guesses) < len(self.words) // _SPARSE:
+            cells: Array = self._codes[np.array(candidates)[:, None], guesses]
+            return cells
         if len(candidates) < len(self.answers):
             rows = self._codes.take(candidates, axis=0)
         else:
@@ -61,15 +65,21 @@ class Board:
     def demands(self, guess: int, target: int) -> int:
         return self.legality.demands(self.words[guess], self.words[target])
 
-    def _column(self, answer: int) -> Sequence[int]:
-        """The code that each answer gives to this one, in a form that plain Python reads fast."""
-        block, offset = divmod(answer, _COLUMNS_AT_ONCE)
-        column: Sequence[int] = self._columns(block)[offset].data
-        return column
 
-    def _transpose(self, block: int) -> Array:
-        start = block * _COLUMNS_AT_ONCE
-        return self._codes[:, start : start + _COLUMNS_AT_ONCE].copy().T.copy()
+def _column_reader(codes: Array) -> Callable[[int], Sequence[int]]:
+    """Gives one guess's code for each answer, in a form that plain Python reads fast."""
+
+    @cache
+    def transposed(start: int) -> Array:
+        return codes[:, start : start + _COLUMNS_AT_ONCE].copy().T.copy()
+
+    @cache
+    def column(guess: int) -> Sequence[int]:
+        offset = guess % _COLUMNS_AT_ONCE
+        row: memoryview = transposed(guess - offset)[offset].data
+        return row.tobytes() if row.itemsize == 1 else row
+
+    return column
 
 
 def split(candidates: Iterable[int], codes: Iterable[int]) -> list[list[int]]:

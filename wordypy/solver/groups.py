@@ -20,14 +20,14 @@ def count_groups(codes: Array) -> Array:
     """The number of groups that each guess makes."""
     count, guesses = codes.shape
     if _is_for_pairs(codes):
-        return np.subtract(count, _count_true(_repeats(codes)), dtype=np.int32)
+        return np.subtract(count, count_true(_repeats(codes)), dtype=np.int32)
     codes, slots = _compact(codes)
     groups = np.empty(guesses, np.int32)
     for block in blocks(guesses, max(2 * count, slots), _TALLY_CELLS):
         cells, width = _cells(codes[:, block], slots)
         seen = np.zeros(slots * width, bool)
         seen[cells] = True
-        groups[block] = _count_true(seen.reshape(slots, width))
+        groups[block] = count_true(seen.reshape(slots, width))
     return groups
 
 
@@ -65,7 +65,8 @@ def _repeats(codes: Array) -> Array:
     return repeats.reshape(codes.shape)
 
 
-def _count_true(flags: Array) -> Array:
+def count_true(flags: Array) -> Array:
+    """For each column. Adding bytes is several times as fast as `sum`, which widens them."""
     counts: Array = np.add.reduce(flags.view(np.uint8), dtype=np.min_scalar_type(len(flags)))
     return counts
 

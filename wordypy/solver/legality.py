@@ -7,7 +7,7 @@ The rule against repeating a guess needs no bit: a repeat tells nothing, so it i
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 
 import numpy as np
 
@@ -30,35 +30,34 @@ class Legality:
         self._letters = spell(game.words) - _FIRST_LETTER
         # Rows of 26 bits: one for each place, one for each number of copies, and one to avoid.
         self._length = game.length
-        self._keep, self._hold = keep_greens in rules, hold_shown in rules
-        self._avoid = avoid_absent in rules
-        self.raised_by = cache(self._raised_by)
-        self.met_by = cache(self._met_by)
+        self.keeps_greens = keep_greens in rules
+        self._hold, self._avoid = hold_shown in rules, avoid_absent in rules
+        self._raised_by = cache(partial(self._bits, flip_avoided=0))
+        self._met_by = cache(partial(self._bits, flip_avoided=_EVERY_LETTER))
         self._every_word = np.ones(len(game.words), bool)
         self._meeting = cache(self._words_meeting)
         self.legal = lru_cache(_REMEMBERED_CELLS // len(game.words))(self._legal)
 
     def demands(self, guess: str, target: str) -> int:
         """What the rules ask of later guesses, once this guess has been coloured."""
-        return self.raised_by(guess) & self.met_by(target)
-
-    def _raised_by(self, guess: str) -> int:
-        return self._bits(guess, flip_avoided=0)
-
-    def _met_by(self, target: str) -> int:
-        return self._bits(target, flip_avoided=_EVERY_LETTER)
+        return self._raised_by(guess) & self._met_by(target)
 
     def _bits(self, word: str, flip_avoided: int) -> int:
+        """A guess raises Avoid for the letters that it has; a target meets it for the others."""
         places = copies = 0
         for place, character in enumerate(word):
-            bit = 1 << ord(character) - _FIRST_LETTER
-            places |= bit << _LETTERS * place
+            bit = 1 << (ord(character) - _FIRST_LETTER)
+            places |= bit << (_LETTERS * place)
             while copies & bit:
                 bit <<= _LETTERS
             copies |= bit
-        avoided = copies & _EVERY_LETTER ^ flip_avoided
+        avoided = (copies & _EVERY_LETTER) ^ flip_avoided
         rows = _LETTERS * self._length
-        return places * self._keep | copies * self._hold << rows | avoided * self._avoid << 2 * rows
+        return (
+            (places if self.keeps_greens else 0)
+            | (copies << rows if self._hold else 0)
+            | (avoided << 2 * rows if self._avoid else 0)
+        )
 
     def _legal(self, demands: int) -> Array:
         """The numbers of the words that meet these demands, in order."""

@@ -1,223 +1,52 @@
-"""A whole search: which openings to try and how widely, and the best tree so far."""
+"""Which openings are worth a search, most promising first."""
 
-import math
-from collections.abc import Callable
-from contextlib import closing, suppress
-from dataclasses import dataclass
-from itertools import count
-from time import monotonic
-from typing import Any, Literal
+from itertools import chain
 
-from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import WordGame
+import numpy as np
+
 from wordypy.solver.board import Board
-from wordypy.solver.bounds import LOSS, NO_CUT_OFF
+from wordypy.solver.bounds import NO_CUT_OFF
 from wordypy.solver.position import Position
 from wordypy.solver.scan import Scan
-from wordypy.solver.search import Found, Search
-from wordypy.solver.tree import Tree
+from wordypy.solver.table import spell
 
-USUAL_WIDTH = 10
-
-# If a search has no tree after so many steps, narrower ones go first, so that there is a good one
-# to keep should it be stopped. Steps are counted, not timed, so every machine does the same.
-_PATIENCE = 3000
-_NARROWER_WIDTHS = (1, 5, 25, 100)
-# A new process takes a while to load, and remembers nothing. Only a longer wait is worth it.
-_SECONDS_WORTH_WORKERS = 2.0
-_MEGABYTES_FOR_WORKERS = 2000
-_SECONDS_BETWEEN_REPORTS = 0.2
+# So many of the openings that split best are also ranked by their danger.
+_RANKED_BY_DANGER = 300
+# Each green makes a group so many times as dangerous, up to a limit. Tuned on words.txt.
+_DANGER_PER_GREEN = 6
+_MOST_GREENS = 5
 
 
-@dataclass(frozen=True)
-class Solution:
-    """A strategy and its score. `total` and `worst` count the guesses of the games that it wins."""
-
-    tree: Tree
-    total: int
-    worst: int
-    losses: int
-    # No strategy is better: none with this opening, or none at all.
-    proven: Literal["opening", "all"] | None
-    stopped_early: bool = False
-
-    @property
-    def first(self) -> str:
-        return self.tree.guess
-
-
-@dataclass(frozen=True)
-class Progress:
-    """How many openings have been searched at this width, which is None in an exact search."""
-
-    width: int | None
-    done: int
-    openings: int
-    best: Solution | None
-
-
-def solve(
-    game: WordGame[Any],
-    *,
-    first: str | None = None,
-    width: int | None = USUAL_WIDTH,
-    openings: int | None = None,
-    seconds: float | None = None,
-    jobs: int = 1,
-    report: Callable[[Progress], None] = lambda progress: None,
-) -> Solution:
-    """The strategy with the fewest losses, and then the fewest guesses, that the search can find.
-
-    It tries `width` guesses in each position; None tries them all, which proves the result. It
-    opens with `first`, or else tries so many `openings`, by default `width`. After `seconds`, or
-    on Ctrl-C, it returns the best tree so far. `jobs` changes only the speed.
-    """
-    deadline = monotonic() + (math.inf if seconds is None else seconds)
-    if not isinstance(game, WordGame):
-        raise InputError("The solver plays the letter games and the match game only.")
-    for name, value in (("width", width), ("openings", openings), ("jobs", jobs)):
-        if value is not None and value < 1:
-            raise InputError(f"{name} must be at least 1, not {value}.")
-    if first is not None and openings is not None:
-        raise InputError("Give either a first guess or a number of openings to try, not both.")
-    try:
-        first = None if first is None else game.judge(first, [])
-    except IllegalGuessError as error:
-        raise InputError(f"That cannot be the first guess. {error}") from None
-
-    board = Board(game)
-    if width is not None and width >= len(board.words):
-        width = None
-    openings = openings or width
-    guesses = _rank_openings(board, openings) if first is None else [board.words.index(first)]
-    tries_all = first is None and (openings is None or openings >= len(board.words))
-    contest = _Contest(board, deadline, jobs, report)
-    try:
-        contest.run(guesses, width)
-    except (_OutOfTimeError, KeyboardInterrupt):
-        return contest.stop(guesses[0])
-    return contest.solution(tried_all=tries_all)
-
-
-def _rank_openings(board: Board, wanted: int | None) -> list[int]:
+def rank_openings(board: Board, wanted: int | None) -> list[int]:
+    """The `wanted` most promising openings; for None, all that could be the best."""
     if len(board.answers) == 1 or board.game.attempts == 1:
         return [0]  # Any answer wins one game, and no guess can win more.
     scan = Scan(board, Position(board.answers, board.game.attempts, demands=0, floor=0), wanted)
     if (guess := scan.position.guess) is not None:
-        return [guess]  # The scan alone has shown that no opening is better.
-    return list(map(int, scan.guesses[scan.order(NO_CUT_OFF, wanted)]))
+        return [guess]  # The scan alone has found the best.
+
+    def by_split(count: int | None) -> list[int]:
+        return list(map(int, scan.guesses[scan.order(NO_CUT_OFF, count)]))
+
+    if not board.legality.keeps_greens:
+        return by_split(wanted)
+    # The openings that split best tend to lock common letters in their usual places. On a short
+    # list that is safe, and on a long one it loses games, so take turns with safer ones.
+    splitters = by_split(wanted and max(wanted, _RANKED_BY_DANGER))
+    safest = _by_danger(board, splitters[:_RANKED_BY_DANGER])
+    in_turn = chain.from_iterable(zip(splitters, safest, strict=False))
+    return list(dict.fromkeys(chain(in_turn, splitters)))[:wanted]
 
 
-class _OutOfTimeError(Exception):
-    pass
-
-
-class _OutOfPatienceError(Exception):
-    pass
-
-
-@dataclass(frozen=True)
-class _Leader:
-    """The best tree so far, the search that found it, and the rank of its opening."""
-
-    found: Found
-    search: Search
-    rank: int
-
-
-class _Contest:
-    """Openings compete. A tie goes to the later search, and within one to the earlier opening."""
-
-    def __init__(
-        self, board: Board, deadline: float, jobs: int, report: Callable[[Progress], None]
-    ) -> None:
-        self._board, self._deadline, self._report = board, deadline, report
-        self._jobs = min(jobs, _MEGABYTES_FOR_WORKERS // (2 * board.megabytes + 1))
-        self._leader: _Leader | None = None
-        self._progress = Progress(None, 0, 0, None)
-        self._next_report = 0.0
-
-    def run(self, guesses: list[int], width: int | None) -> None:
-        steps = count()
-
-        def tick_impatiently() -> None:
-            self._tick()
-            if self._leader is None and next(steps) == _PATIENCE and width != 1:
-                raise _OutOfPatienceError
-
-        search = Search(self._board, width, tick_impatiently)
-        with suppress(_OutOfPatienceError):
-            self._hold_round(search, guesses)
-            return
-        for narrower in _NARROWER_WIDTHS:
-            if width is None or 4 * narrower <= width:
-                few = guesses[: min(narrower, USUAL_WIDTH)]
-                self._hold_round(Search(self._board, narrower, self._tick), few)
-        self._hold_round(search, guesses)
-
-    def stop(self, guess: int) -> Solution:
-        """The best tree so far; failing that, the quickest one to make."""
-        if self._leader is None:
-            search = Search(self._board, 1)
-            self._record(search, 0, search.open_with(guess, NO_CUT_OFF))
-        return self.solution(stopped_early=True)
-
-    def solution(self, *, tried_all: bool = False, stopped_early: bool = False) -> Solution:
-        assert self._leader is not None
-        cost, tree = self._leader.found
-        losses, guesses = divmod(cost, LOSS)
-        proven: Literal["opening", "all"] | None = None
-        if self._leader.search.width is None:
-            proven = "all" if tried_all else "opening"
-        total = guesses - losses * self._board.game.attempts
-        return Solution(tree, total, tree.depth if total else 0, losses, proven, stopped_early)
-
-    def _hold_round(self, search: Search, guesses: list[int]) -> None:
-        self._progress = Progress(search.width, 0, len(guesses), self._progress.best)
-        started = monotonic()
-        for rank, guess in enumerate(guesses):
-            left, spent = len(guesses) - rank, monotonic() - started
-            is_slow = rank and min(spent, spent / rank * left) > _SECONDS_WORTH_WORKERS
-            if is_slow and min(left, self._jobs) > 1:
-                self._spread(search, dict(enumerate(guesses[rank:], rank)))
-                return
-            self._record(search, rank, search.open_with(guess, self._cut_off(search, rank)))
-
-    def _spread(self, search: Search, openings: dict[int, int]) -> None:
-        from wordypy.solver.workers import search_openings  # A quick search never loads this.
-
-        results = search_openings(
-            self._board.game,
-            search.width,
-            openings,
-            lambda rank: self._cut_off(search, rank),
-            min(self._jobs, len(openings)),
-            self._tick,
-        )
-        with closing(results):
-            for rank, found in results:
-                self._record(search, rank, found)
-
-    def _cut_off(self, search: Search, rank: int) -> int:
-        if (leader := self._leader) is None:
-            return NO_CUT_OFF
-        wins_a_tie = search is not leader.search or rank < leader.rank
-        return leader.found.cost + wins_a_tie
-
-    def _record(self, search: Search, rank: int, found: Found | None) -> None:
-        before = self._progress
-        best = before.best
-        if found and found.cost < self._cut_off(search, rank):
-            self._leader = _Leader(found, search, rank)
-            best = self.solution()
-        self._progress = Progress(before.width, before.done + 1, before.openings, best)
-        if best is not before.best:
-            self._report(self._progress)
-
-    def _tick(self) -> None:
-        now = monotonic()
-        if now >= self._deadline:
-            raise _OutOfTimeError
-        if now >= self._next_report:
-            self._next_report = now + _SECONDS_BETWEEN_REPORTS
-            self._report(self._progress)
+def _by_danger(board: Board, guesses: list[int]) -> list[int]:
+    """A large group is dangerous, the more so if greens leave few places free to tell it apart."""
+    guesses = sorted(guesses)
+    letters = spell(board.words)
+    answers = letters[:, : len(board.answers)]
+    danger = {}
+    for guess, codes in zip(guesses, board.codes(board.answers, np.array(guesses)).T, strict=True):
+        _, member, sizes = np.unique(codes, return_index=True, return_counts=True)
+        greens = (answers[:, member] == letters[:, [guess]]).sum(axis=0, dtype=np.int64)
+        weights = _DANGER_PER_GREEN ** np.minimum(greens, _MOST_GREENS)
+        danger[guess] = int((sizes**3 * weights).sum())
+    return sorted(guesses, key=danger.__getitem__)

@@ -8,6 +8,7 @@ import numpy as np
 
 from wordypy.solver.board import split
 from wordypy.solver.bounds import LOSS
+from wordypy.solver.groups import count_true
 from wordypy.solver.legality import Legality
 from wordypy.solver.position import Position
 from wordypy.solver.scan import Scan
@@ -75,7 +76,7 @@ class Prospects:
         rows = [bisect_left(position.candidates, candidate) for candidate in hard.candidates]
         codes = self._codes[rows, rest]
         # The largest part is likely to hold the first word or the last, and any part will do.
-        together = np.add.reduce(codes == codes[[0, -1], None], axis=1, dtype=np.int32).max(axis=0)
+        together = np.maximum(count_true(codes == codes[0]), count_true(codes == codes[-1]))
         if demands := hard.demands & ~position.demands:
             together *= legality.raising(demands)[self._guesses[rest]]
         floors = self._ideals[rest] + np.subtract(together, manageable, dtype=np.int64) * penalty

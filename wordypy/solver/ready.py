@@ -7,13 +7,14 @@ from typing import Any
 
 from wordypy.errors import InputError
 from wordypy.games import WordGame, word_game
-from wordypy.solver.openings import solve
+from wordypy.solver.contest import solve
 from wordypy.solver.strategy import read_tree
 from wordypy.solver.tree import Tree
 from wordypy.words import SHIPPED_WORDS
 
 SHIPPED_TREE = Path(SHIPPED_WORDS).parent / "bots" / "search_tree.json"
 QUICK_WIDTH = 5
+QUICK_OPENINGS = 2
 
 
 def good_tree(game: WordGame[Any]) -> Tree:
@@ -27,7 +28,7 @@ def _good_tree(rules: str, words: tuple[str, ...], answers: tuple[str, ...], att
     game = word_game(rules, words, answers, attempts)
     with suppress(InputError):
         return read_tree(SHIPPED_TREE, game)
-    solution = solve(game, width=QUICK_WIDTH, openings=1)
+    solution = solve(game, width=QUICK_WIDTH, openings=QUICK_OPENINGS)
     if solution.stopped_early:  # The search took a Ctrl-C for itself, but it was meant for us all.
         raise KeyboardInterrupt
     return solution.tree

@@ -45,9 +45,7 @@ class Scan:
             self._branching = int(self.groups.max())
             self.groups[own] += 1
 
-        floor, column = self.floor(best_candidate), best_candidate
-        if self.floor(best_of_all) < floor:
-            floor, column = self.floor(best_of_all), best_of_all
+        floor, column = min((self.floor(best), best) for best in (best_candidate, best_of_all))
         position.floor = max(position.floor, floor)
         position.is_scanned = True
         if position.attempts == 2 or self.groups[column] >= count - 1:
