@@ -11,12 +11,10 @@ from wordypy.files import MEGABYTE
 from wordypy.games import WordGame, word_game
 from wordypy.solver.legality import Legality
 from wordypy.solver.shortlist import Shortlist
-from wordypy.solver.table import Array, Table
+from wordypy.solver.table import Array, Table, cells
 
 MAX_MEGABYTES = 800
 _COLUMNS_AT_ONCE = 64
-# To get fewer than one column in so many, pick the cells singly rather than copy whole rows.
-_SPARSE = 40
 
 
 class Board:
@@ -32,8 +30,8 @@ class Board:
         self.answers = tuple(range(len(answers)))
         table = Table(game.rules, self.words, answers)
         # The answers' own columns may come to be held three times.
-        cells = len(answers) * (len(self.words) + 2 * len(answers))
-        self.megabytes = cells * table.dtype.itemsize // MEGABYTE
+        size = len(answers) * (len(self.words) + 2 * len(answers))
+        self.megabytes = size * table.dtype.itemsize // MEGABYTE
         if self.megabytes > MAX_MEGABYTES:
             raise InputError(
                 f"A search of {len(self.words):,} words and {len(answers):,} answers would need "
@@ -49,14 +47,10 @@ class Board:
 
     def codes(self, candidates: Sequence[int], guesses: Array) -> Array:
         """`codes[candidate, guess]`, for guesses that are in order."""
-        if len(guesses) < len(self.words) // _SPARSE:
-            cells: Array = self._codes[np.array(candidates)[:, None], guesses]
-            return cells
-        if len(candidates) < len(self.answers):
-            rows = self._codes.take(candidates, axis=0)
-        else:
-            rows = self._codes
-        return rows if len(guesses) == len(self.words) else rows.take(guesses, axis=1)
+        if len(guesses) < len(self.words):
+            return cells(self._codes, candidates, guesses)
+        is_all = len(candidates) == len(self.answers)
+        return self._codes if is_all else self._codes.take(candidates, axis=0)
 
     def split(self, candidates: Sequence[int], guess: int) -> list[list[int]]:
         """The groups that a guess makes, largest first."""

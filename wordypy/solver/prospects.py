@@ -12,9 +12,10 @@ from wordypy.solver.groups import count_true
 from wordypy.solver.legality import Legality
 from wordypy.solver.position import Position
 from wordypy.solver.scan import Scan
+from wordypy.solver.table import cells
 
 # With fewer guesses left than this, trying them is quicker than ruling them out.
-_WORTH_RULING_OUT = 4
+_WORTH_RULING_OUT = 2
 
 
 class Prospect(NamedTuple):
@@ -30,54 +31,55 @@ class Prospects:
     """Yields the guesses that might still cost less than `cut_off`, which may fall meanwhile."""
 
     def __init__(self, scan: Scan, cut_off: int, width: int | None) -> None:
-        self.cut_off = cut_off
         self._scan = scan
+        self._ideals = scan.ideals()
+        # The scan's columns that are left to try, in order, and the least that each can cost.
         self._columns = scan.order(cut_off, width)
-        self._codes = scan.codes.take(self._columns, axis=1)
-        self._guesses = scan.guesses[self._columns]
-        self._ideals = scan.ideals()[self._columns]
-        self._floors = self._ideals.copy()
-        self._next = 0
+        self._floors = self._ideals[self._columns]
         self._learned: set[tuple[int, ...]] = set()
+        self.lower_cut_off(cut_off)
 
     def __iter__(self) -> Iterator[Prospect]:
-        candidates = self._scan.position.candidates
-        while len(is_open := self._floors[self._next :] < self.cut_off):
-            skipped = int(is_open.argmax())
-            if not is_open[skipped]:
-                return
-            at = self._next + skipped
-            self._next = at + 1
-            if self._scan.floor(self._columns[at]) < self.cut_off:
-                groups = split(candidates, self._codes[:, at].tolist())
-                ideal = int(self._ideals[at])
-                yield Prospect(int(self._guesses[at]), groups, ideal, int(self._floors[at]) - ideal)
+        scan = self._scan
+        while len(self._columns):
+            column, floor = self._columns.item(0), self._floors.item(0)
+            self._columns, self._floors = self._columns[1:], self._floors[1:]
+            if scan.floor(column) < self.cut_off:
+                groups = split(scan.position.candidates, scan.codes[:, column].tolist())
+                ideal = self._ideals.item(column)
+                yield Prospect(scan.guesses.item(column), groups, ideal, floor - ideal)
+
+    def lower_cut_off(self, cut_off: int) -> None:
+        self.cut_off = cut_off
+        is_open = self._floors < cut_off
+        self._columns, self._floors = self._columns[is_open], self._floors[is_open]
 
     def learn(self, hard: Position, legality: Legality) -> None:
         """Raise the floor of each guess that keeps much of a hard group together.
 
         Such groups are often families, like BILLS, FILLS, GILLS and HILLS. A strategy for a group
         is also one for any part of it, and each word taken out saves at most one guess of excess,
-        or one loss. This holds only if the guess leaves no more legal guesses than `hard` had.
+        or one loss. This holds only if the guess allows no later guess that `hard` did not.
         """
-        count, rest = len(hard.candidates), slice(self._next, None)
+        count, scan = len(hard.candidates), self._scan
+        # Each word of the group that is kept together, beyond so many, costs the penalty.
         if losses := hard.floor // LOSS:
             manageable, penalty = count - losses, LOSS
         else:
             manageable, penalty = hard.most_groups or count, 1
-        if (
-            manageable == count
-            or len(self._columns) - self._next < _WORTH_RULING_OUT
-            or hard.candidates in self._learned
-        ):
+        is_news = manageable < count and hard.candidates not in self._learned
+        if not is_news or len(self._columns) < _WORTH_RULING_OUT:
             return
         self._learned.add(hard.candidates)
-        position = self._scan.position
-        rows = [bisect_left(position.candidates, candidate) for candidate in hard.candidates]
-        codes = self._codes[rows, rest]
+
+        affected = np.arange(len(self._columns))
+        if demands := hard.demands & ~scan.position.demands:
+            affected = legality.raising(demands)[scan.guesses[self._columns]].nonzero()[0]
+        columns = self._columns[affected]
+        rows = [bisect_left(scan.position.candidates, candidate) for candidate in hard.candidates]
+        codes = cells(scan.codes, rows, columns)
         # The largest part is likely to hold the first word or the last, and any part will do.
         together = np.maximum(count_true(codes == codes[0]), count_true(codes == codes[-1]))
-        if demands := hard.demands & ~position.demands:
-            together *= legality.raising(demands)[self._guesses[rest]]
-        floors = self._ideals[rest] + np.subtract(together, manageable, dtype=np.int64) * penalty
-        np.maximum(self._floors[rest], floors, out=self._floors[rest])
+        floors = self._ideals[columns] + (together.astype(np.int64) - manageable) * penalty
+        self._floors[affected] = np.maximum(self._floors[affected], floors)
+        self.lower_cut_off(self.cut_off)

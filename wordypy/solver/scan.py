@@ -56,8 +56,8 @@ class Scan:
     def floor(self, column: int) -> int:
         """The least that the position can cost after the guess in this column."""
         candidates = self.position.candidates
-        is_candidate = int(self.guesses[column]) in candidates
-        groups = int(self.groups[column])
+        is_candidate = self.guesses.item(column) in candidates
+        groups = self.groups.item(column)
         attempts = self.position.attempts
         return least_cost(len(candidates), attempts, groups, is_candidate, self._branching)
 
@@ -80,7 +80,8 @@ class Scan:
         elif len(ideals) > careful:
             is_wanted &= ideals <= np.partition(ideals, careful)[careful]
         columns = is_wanted.nonzero()[0]
-        columns = columns[ideals[columns].argsort(kind="stable")]
+        narrow = np.min_scalar_type(3 * count)  # Small integers sort in linear time.
+        columns = columns[ideals[columns].astype(narrow).argsort(kind="stable")]
         if len(first := columns[:careful]) > 1:
             sizes = group_sizes(self.codes.take(first, axis=1))
             squares = np.square(sizes, dtype=np.int64).sum(axis=0)

@@ -61,7 +61,8 @@ class Search:
             children: list[Position] = []
             cost = self._try(position, prospect, prospects.cut_off, children)
             if cost < prospects.cut_off:
-                prospects.cut_off, best = cost, prospect.guess
+                best = prospect.guess
+                prospects.lower_cut_off(cost)
                 if cost == position.floor:
                     break
             # A narrow search may overrate a group, and must not hold that against other guesses.

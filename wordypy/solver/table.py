@@ -21,6 +21,8 @@ _MAX_MASKED_LENGTH = 8
 # A pattern is a number in base 3 (absent, yellow, green), and 64 bits hold 39 such digits.
 _DIGITS = 39
 _BLOCK_CELLS = 2**19
+# To get fewer than one column in so many, pick the cells singly rather than copy whole rows.
+_SPARSE = 100
 
 
 def spell(words: Sequence[str]) -> Array:
@@ -114,9 +116,19 @@ class Table:
         return codes
 
 
-def blocks(count: int, cells_each: int, cells: int = _BLOCK_CELLS) -> list[slice]:
+def cells(codes: Array, rows: Sequence[int], columns: Array) -> Array:
+    """Some rows and columns of a table. The rows are in order."""
+    if len(columns) * _SPARSE < codes.shape[1]:
+        picked: Array = codes[np.array(rows)[:, None], columns]
+        return picked
+    if len(rows) < len(codes):
+        codes = codes.take(rows, axis=0)
+    return codes.take(columns, axis=1)
+
+
+def blocks(count: int, cells_each: int, limit: int = _BLOCK_CELLS) -> list[slice]:
     """Cut `count` rows or columns into blocks that are small enough to stay in the cache."""
-    step = max(1, cells // cells_each)
+    step = max(1, limit // cells_each)
     return [slice(start, start + step) for start in range(0, count, step)]
 
 
