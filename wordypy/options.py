@@ -1,11 +1,15 @@
 """The options that choose a game, as the engine and every command take them."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wordypy.errors import InputError
 from wordypy.files import FilePath
 from wordypy.games import USUAL_RANGE, AnyGame, number_game, word_game
 from wordypy.words import read_words
+
+# An engine that plays thousands of games loads the same list for each of them.
+_remembered_game = lru_cache(maxsize=4)(word_game)
 
 
 @dataclass(frozen=True)
@@ -30,7 +34,7 @@ class GameOptions:
 
         words = read_words(self.words, self.length)
         answers = read_words(self.answers, len(words.words[0])) if self.answers else words
-        game = word_game(self.rules, words.words, answers.words, self.attempts)
+        game = _remembered_game(self.rules, words.words, answers.words, self.attempts)
         notes = [words.note, answers.note]
         if added := len(game.words) - len(words.words):
             notes.append(f"{self.answers}: added {added:,} answers that the word list lacked.")

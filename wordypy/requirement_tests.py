@@ -67,7 +67,7 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
 def _checks(bot: str, rules: str | None, assignment_file: Path) -> Checks | InputError:
     try:
         if rules is None and assignment_file.exists():
-            task = read_assignment(assignment_file)
+            task = read_assignment(assignment_file).public()
             settings = Settings(task.options.load()[0], 0, task.sample, task.limits, cores())
             require_letter = task.require_letter
         else:

@@ -146,4 +146,4 @@ def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(wordypy, tmp_p
     assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 1, 1)
     suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
     run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
-    assert b"1 failed, 2 passed, 3 skipped" in run.stdout
+    assert b"1 failed, 3 passed, 2 skipped" in run.stdout

@@ -51,8 +51,9 @@ def test_every_check_has_a_faulty_bot():
 def test_one_cause_gives_one_failure(code, source, told):
     checks = check(source)
     at = CHECK_CODES.index(code)
-    statuses = ["passed"] * at + ["failed"] + ["skipped"] * (len(CHECK_CODES) - at - 1)
-    assert [each.status for each in checks.checks] == statuses
+    statuses = [each.status for each in checks.checks]
+    assert statuses[: at + 1] == ["passed"] * at + ["failed"]
+    assert statuses.count("failed") == 1
     assert told in checks.checks[at].reason
     assert checks.checks[at].hint
     assert not checks.passed
@@ -81,3 +82,13 @@ def test_the_verdict_does_not_depend_on_the_seed_or_the_jobs():
     first, second = (check_bot(source, settings_for(seed=n, jobs=n)) for n in (1, 2))
     assert first == second
     assert not first.passed
+
+
+def test_a_harmless_fault_does_not_take_the_later_checks_with_it():
+    checks = check(LETTER.replace("self.in_word = False", "self.in_word = 0") + bot_source())
+    assert [each.code for each in checks.checks if each.status != "passed"] == ["letter"]
+
+
+def test_a_fault_that_breaks_later_checks_skips_them():
+    checks = check(LETTER.replace("def is_in_word", "def in_the_word") + bot_source())
+    assert [each.status for each in checks.checks[1:4]] == ["failed", "passed", "skipped"]

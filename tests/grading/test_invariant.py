@@ -59,6 +59,27 @@ STATEFUL = {
         "if len(self.words) < 3: FOUND.update(self.words[:1] + ['x'] * (self.turn > 1))",
     ),
 }
+ONLY_WITH_FORK = {
+    "in the environment": bot_source(
+        top="import os",
+        guess="os.environ['N'] = os.environ.get('N', '') + 'x'\n"
+        + PICK.format("len(os.environ['N'])"),
+    ),
+    "in a cached list": bot_source(
+        top="import functools\n@functools.cache\ndef seen(): return []",
+        guess="seen().append(1)\n" + PICK.format("len(seen())"),
+    ),
+    "through globals()": bot_source(
+        guess="n = globals()['n'] = globals().get('n', 0) + 1\n" + PICK.format("n")
+    ),
+    "in a module that it imports late": bot_source(
+        guess="import sys; sys.argv.append('')\n" + PICK.format("len(sys.argv)")
+    ),
+    "in a growing set": bot_source(
+        init="self.seen = set()",
+        guess="self.seen.update(self.words[0])\n" + PICK.format("ord(next(iter(self.seen)))"),
+    ),
+}
 ONLY_IN_A_CHILD = {
     "keeps notes in a file": bot_source(
         guess="with open('notes', 'a') as notes: notes.write('x')\n"
@@ -110,12 +131,18 @@ def fresh_games(source, chosen, folder, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-@pytest.mark.parametrize("copy", ["fork", "deepcopy", "reload"])
+@pytest.mark.parametrize("copy", [None, "fork", "deepcopy", "reload"])
 @pytest.mark.parametrize("name", STATEFUL | ONLY_IN_A_CHILD)
 def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
     source = (STATEFUL | ONLY_IN_A_CHILD)[name]
     expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
     assert games(grade_files(source, SMALL, copy=copy)) == expected
+
+
+@pytest.mark.parametrize("name", ONLY_WITH_FORK)
+def test_the_usual_way_forks_wherever_a_copy_in_memory_would_be_wrong(name):
+    source, words = ONLY_WITH_FORK[name], some_words(60)
+    assert games(grade_files(source, words)) == games(grade_files(source, words, copy="reload"))
 
 
 @pytest.mark.parametrize("name", STATEFUL)
@@ -169,7 +196,7 @@ def test_every_way_and_any_jobs_give_the_engines_games(
     chosen = replace(chosen, game=replace(chosen.game, attempts=attempts))
     with pytest.MonkeyPatch.context() as monkeypatch:
         expected = fresh_games(source, chosen, tmp_path_factory.mktemp("fresh"), monkeypatch)
-    for copy, jobs in [("fork", 1), ("fork", 3), ("deepcopy", 2), ("reload", 1)]:
+    for copy, jobs in [("fork", 1), (None, 3), ("deepcopy", 2), ("reload", 1)]:
         assert (
             games(grade_bot(submission(source), replace(chosen, copy=copy, jobs=jobs))) == expected
         )

@@ -15,6 +15,7 @@ import click
 
 from wordypy.cli.options import load_game
 from wordypy.errors import InputError
+from wordypy.files import FilePath
 from wordypy.grading.observer import Progress
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
@@ -39,14 +40,18 @@ assignment_option = click.option(
 copy_option = click.option(
     "--copy",
     type=click.Choice(COPY_WAYS),
-    help="How a bot is copied. Windows has no fork, and uses deepcopy.  [default: fork]",
+    help="Copy a bot only this way. Windows has no fork, and uses deepcopy.",
 )
 
 
 def choose_settings(
-    options: GameOptions, limits: dict[str, Any], assignment_file: str | None
+    options: GameOptions,
+    limits: dict[str, Any],
+    assignment_file: str | None,
+    *,
+    public: bool = False,
 ) -> tuple[Settings, "Assignment | None"]:
-    """The game and the limits, from the options or from an assignment."""
+    """The game and the limits, from the options or from an assignment or its public part."""
     if assignment_file is None:
         return Settings(load_game(options), limits=Limits(**limits)), None
     if options != GameOptions():
@@ -54,9 +59,14 @@ def choose_settings(
     from wordypy.classroom.assignment import read_assignment
 
     assignment = read_assignment(assignment_file)
-    game = load_game(assignment.options)
+    game = load_game(assignment.public_options if public else assignment.options)
     chosen = replace(assignment.limits, **limits)
     return Settings(game, sample=assignment.sample, limits=chosen), assignment
+
+
+def word_files(options: GameOptions, assignment: "Assignment | None") -> list[FilePath | None]:
+    games = [assignment.options, assignment.public_options] if assignment else [options]
+    return [file for game in games for file in (game.words, game.answers)]
 
 
 def input_files(name: str, bot: Entrant) -> list[Path]:

@@ -13,6 +13,7 @@ from wordypy.cli.bots import (
     input_files,
     warn_of_weak_isolation,
     watched,
+    word_files,
 )
 from wordypy.cli.limits import limit_options
 from wordypy.cli.options import game_options, jobs_option, json_option
@@ -47,11 +48,10 @@ def command(
     junit_file: str | None,
 ) -> int:
     """Test BOT against the assignment's requirements. The status is 1 if it fails one."""
-    settings, assignment = choose_settings(options, limits, assignment_file)
+    settings, assignment = choose_settings(options, limits, assignment_file, public=True)
     settings = replace(settings, jobs=jobs, copy=copy)
     bot = find_bot(name, settings.game)
-    source = assignment.options if assignment else options
-    inputs = [source.words, source.answers, assignment_file, *input_files(name, bot)]
+    inputs = [*word_files(options, assignment), assignment_file, *input_files(name, bot)]
     check_outputs([json_file, junit_file], inputs)
 
     require_letter = bool(assignment and assignment.require_letter)

@@ -16,6 +16,7 @@ from wordypy.cli.bots import (
     input_files,
     warn_of_weak_isolation,
     watched,
+    word_files,
 )
 from wordypy.cli.limits import limit_flags, limit_options
 from wordypy.cli.options import COUNT, Number, game_options, jobs_option, json_option, seed_option
@@ -79,11 +80,10 @@ def command(
     names = names or every_bot(settings.game)
     bots = [find_bot(name, settings.game) for name in names]
     outputs = [json_file, html_file, junit_file]
-    source = assignment.options if assignment else options
     sources = [
         file for name, bot in zip(names, bots, strict=True) for file in input_files(name, bot)
     ]
-    check_outputs(outputs, [source.words, source.answers, assignment_file, *sources])
+    check_outputs(outputs, [*word_files(options, assignment), assignment_file, *sources])
 
     with watched(len(settings.targets())) as progress_of:
         find_faults = len(bots) == 1 or bool(json_file or html_file)
@@ -155,7 +155,8 @@ def _show_score(
 
     with watched(result.games) as progress_of:
         progress = progress_of("Checking the requirements")
-        checks = check_bot(bot, settings, progress, require_letter=assignment.require_letter)
+        public = replace(settings, game=assignment.public_options.load()[0])
+        checks = check_bot(bot, public, progress, require_letter=assignment.require_letter)
         score = expected_score(assignment, settings, result, checks)
     terminal.heading(console, f"Score to expect: {score.points:g} of {score.max_points:g}")
     for line in score.lines:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache, reduce
 from itertools import compress
+from operator import and_
 from typing import Any
 
 from wordypy.errors import IllegalGuessError
@@ -50,13 +51,10 @@ class LetterGame(WordGame[str]):
         return [demand for turn in history for demand in _demands(self.rules, *turn)]
 
     def legal_guesses(self, history: History[str, str]) -> Sequence[str]:
-        demands = self.demands(history)
-        if not demands:
-            return self.words
         allowed = -1
-        for demand in demands:
-            allowed &= self._allowed_by(demand)
-        return tuple(compress(self.words, allowed.to_bytes(len(self.words), "little")))
+        for guess, pattern in history:
+            allowed &= _allowed_after(self, guess, pattern)
+        return self.words if allowed == -1 else _selected(self, allowed)
 
     def results(
         self, guess: str, feedback: str, make_letter: Callable[[str], Any] = Letter
@@ -77,17 +75,24 @@ class LetterGame(WordGame[str]):
             for letter in guess_results
         )
 
-    def _allowed_by(self, demand: Demand) -> int:
-        """One byte for each word, packed in a number: `&` then combines demands all at once."""
-        if demand not in self._allowed:
-            self._allowed[demand] = int.from_bytes(bytes(map(demand.allows, self.words)), "little")
-        return self._allowed[demand]
-
-    @cached_property
-    def _allowed(self) -> dict[Demand, int]:
-        return {}
-
 
 @lru_cache(maxsize=1024)
 def _demands(rules: str, guess: str, pattern: str) -> list[Demand]:
     return [demand for rule in RULE_SETS[rules].rules for demand in rule(guess, pattern)]
+
+
+@lru_cache(maxsize=1024)
+def _allowed_by(game: LetterGame, demand: Demand) -> int:
+    """One byte for each word, packed in a number, so that `&` combines demands all at once."""
+    return int.from_bytes(bytes(map(demand.allows, game.words)), "little")
+
+
+@lru_cache(maxsize=64)
+def _allowed_after(game: LetterGame, guess: str, pattern: str) -> int:
+    demands = _demands(game.rules, guess, pattern)
+    return reduce(and_, (_allowed_by(game, demand) for demand in demands), -1)
+
+
+@lru_cache(maxsize=64)
+def _selected(game: LetterGame, allowed: int) -> tuple[str, ...]:
+    return tuple(compress(game.words, allowed.to_bytes(len(game.words), "little")))

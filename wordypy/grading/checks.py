@@ -57,17 +57,18 @@ def check_bot(
     *,
     require_letter: bool = False,
 ) -> Checks:
-    """Run the checks in order. The first failure skips the rest, so one cause fails once."""
+    """Run the checks in order. One cause fails once: after it, a check passes or is skipped."""
     exam = _Exam(bot, replace(settings, seed=SEED), progress, require_letter)
     checks: list[Check] = []
-    failed = ""
+    failed: Check | None = None
     for code, title in TITLES.items():
         stage: Callable[[], _Failure | None] = getattr(exam, code)
-        if failed:
-            checks.append(Check(code, title, "skipped", f"First mend this: {failed}."))
-        elif failure := stage():
-            checks.append(Check(code, title, "failed", *failure))
-            failed = title
+        cannot_run = failed is not None and failed.code == "loads"
+        failure = None if cannot_run else stage()
+        if failed and (cannot_run or failure):
+            checks.append(Check(code, title, "skipped", f"First mend this: {failed.title}."))
+        elif failure:
+            checks.append(failed := Check(code, title, "failed", *failure))
         else:
             checks.append(Check(code, title, "passed"))
     return Checks(bot_name(bot), checks, exam.advice, exam.isolation, exam.messages)
@@ -136,7 +137,7 @@ class _Exam:
 
     def legal(self) -> _Failure | None:
         settings = replace(self._settings, limits=self._limits())
-        result = grade_bot(self._bot, settings, self._progress, stop_at_timeout=True)
+        result = grade_bot(self._bot, settings, self._progress, for_checking=True)
         broken = [play for play in result.plays if play.reason not in ("", OUT_OF_TIME)]
         if not broken:
             self.advice = [
@@ -163,6 +164,8 @@ class _Exam:
         )
 
     def last_feedback(self) -> _Failure | None:
+        if not any(play.won for play, _ in self._fair_games):
+            return _Failure("It won no game.", "Mend the checks above first.")
         for play, last_reply in self._fair_games:
             if play.won and last_reply.failure:
                 return _Failure(

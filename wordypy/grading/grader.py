@@ -14,7 +14,7 @@ from wordypy.grading.observer import Observer, Progress
 from wordypy.grading.results import Result
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.walk import OUT_OF_TIME, OUTCOME_OF_FAILURE, Position, Walk
-from wordypy.runner.lineup import Entrant, bot_name, line_up
+from wordypy.runner.lineup import Entrant, bot_name, line_up, side_by_side
 from wordypy.runner.player import Player
 from wordypy.runner.protocol import Reply
 from wordypy.runner.reference import reference_name
@@ -29,16 +29,19 @@ def grade_bot(
     progress: Progress | None = None,
     *,
     find_faults: bool = True,
-    stop_at_timeout: bool = False,
+    for_checking: bool = False,
 ) -> Result:
-    """Play the bot on every target. Whatever the bot does is a result, never an exception."""
+    """Play the bot on every target. Whatever the bot does is a result, never an exception.
+
+    A check needs no fair figures: `for_checking` deals no lots, and stops at the first timeout.
+    """
     began = time.monotonic()
     targets = settings.targets()
     count = min(settings.jobs, LOTS)
     with line_up(bot, settings.game, settings.limits, count=count, copy=settings.copy) as players:
-        observer = Observer(players, len(targets), progress or Progress(), stop_at_timeout)
-        is_ours = reference_name(bot) is not None
-        opening, plays = _play(players, settings, targets, observer, try_twice=not is_ours)
+        observer = Observer(players, len(targets), progress or Progress(), for_checking)
+        try_twice = not (for_checking or reference_name(bot))
+        opening, plays = _play(players, settings, targets, observer, try_twice=try_twice)
         isolation = players[0].seat.isolation
 
     loaded = opening.failure != "not_loaded"
@@ -68,7 +71,7 @@ def _play(
     """One walk, or, from the moment that the bot turns out to use randomness, one for each lot."""
     budget = Budget(settings.limits)
     seed = settings.lot_seed(0)
-    opening = players[0].move(seed, (), settings.limits.move_time)
+    opening, *_ = side_by_side(players[:2], lambda player: player.move(seed, (), 0))
     observer.note(opening)
     if opening.failure == "not_loaded":
         return opening, {}
@@ -78,9 +81,9 @@ def _play(
     if try_twice and not _is_repeatable(players, settings, targets):
         observer.repeatable = False
 
-    if not observer.uses_randomness:
+    if not observer.needs_lots:
         walk = _walk(players, [Position(seed, (), targets)], budget, settings, observer)
-        if not observer.uses_randomness:
+        if not observer.needs_lots:
             return opening, walk.plays
     observer.in_lots = True
     lots: dict[int, list[Any]] = {}
@@ -115,10 +118,11 @@ def _is_repeatable(players: Sequence[Player], settings: Settings, targets: Seque
         walk.play([player], [Position(settings.lot_seed(0), (), few)])
         return [walk.plays[target].guesses for target in few]
 
-    first = trial(players[0])
-    other = players[1 % len(players)]
-    other.forget()
-    return all(starmap(_agree, zip(first, trial(other), strict=True)))
+    trials = side_by_side(players[:2], trial)
+    if len(players) == 1:
+        players[0].forget()
+        trials.append(trial(players[0]))
+    return all(starmap(_agree, zip(*trials, strict=True)))
 
 
 def _agree(guesses: list[Any], others: list[Any]) -> bool:

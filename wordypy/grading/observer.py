@@ -26,14 +26,14 @@ class Progress:
 
 class Observer:
     def __init__(
-        self, players: Sequence[Player], games: int, progress: Progress, stop_at_timeout: bool
+        self, players: Sequence[Player], games: int, progress: Progress, for_checking: bool
     ) -> None:
         self.repeatable = True
         self.in_lots = False
         self._players = players
         self._games = games
         self._progress = progress
-        self._stop_at_timeout = stop_at_timeout
+        self._for_checking = for_checking
         self._draws = False
         self._notes: dict[str, None] = {}
         self._lines = 0
@@ -44,6 +44,10 @@ class Observer:
     def uses_randomness(self) -> bool:
         return self._draws or not self.repeatable
 
+    @property
+    def needs_lots(self) -> bool:
+        return self.uses_randomness and not self._for_checking
+
     def note(self, reply: Reply) -> None:
         self._draws |= reply.random
         if reply.notes and len(self._notes) < MAX_NOTES:
@@ -52,10 +56,10 @@ class Observer:
     def observe(self, walk: Walk, reply: Reply) -> None:
         self.note(reply)
         self._lines += reply.lines
-        if self._draws and not self.in_lots:
+        if self.needs_lots and not self.in_lots:
             self._lines = 0
             walk.abandon()
-        if self._stop_at_timeout and walk.timed_out:
+        if self._for_checking and walk.timed_out:
             walk.abandon()
         if (now := time.monotonic()) > self._reported + 0.1:
             self._reported = now

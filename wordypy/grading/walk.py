@@ -6,13 +6,13 @@ once. The targets and the verdicts stay here; the bot hears only feedback.
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Any, NamedTuple
 
 from wordypy.engine import Outcome, Play
 from wordypy.errors import IllegalGuessError
 from wordypy.games import AnyGame
 from wordypy.grading.budget import Budget
+from wordypy.runner.lineup import side_by_side
 from wordypy.runner.player import DivergedError, Player, Turns
 from wordypy.runner.protocol import Reply
 
@@ -58,19 +58,8 @@ class Walk:
             # Split a single tree at its opening, so that the players have something to share.
             positions = self._step(players[0], positions[0], keep=True)
         queue = deque(positions)
-        if len(players) == 1 or len(queue) < 2:
-            self._work(players[0], queue)
-            return
-        with ThreadPoolExecutor(len(players)) as pool:
-            try:
-                jobs = [pool.submit(self._work, player, queue) for player in players]
-                for job in wait(jobs, return_when=FIRST_EXCEPTION).done:
-                    job.result()
-            except BaseException:
-                self.abandon()
-                for player in players:
-                    player.seat.stop()
-                raise
+        busy = players[: max(len(queue), 1)]
+        side_by_side(busy, lambda player: self._work(player, queue), self.abandon)
 
     def retry(self, players: Sequence[Player]) -> None:
         """Give what was put off more time, for as long as the total lasts."""

@@ -34,8 +34,9 @@ WALL_FACTOR = 10
 WALL_GRACE = 3.0
 STARTUP_TIME = 120.0
 _WATCH_INTERVAL = 0.1
+_CORES = os.cpu_count() or 1
 
-_BOOT = "import sys; sys.path[0] = sys.argv[1]; from wordypy.runner.worker import main; main()"
+BOOT = "import sys; sys.path[0] = sys.argv[1]; from wordypy.runner.worker import main; main()"
 _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
@@ -57,7 +58,7 @@ class Child:
         theirs, self._lifeline = os.pipe() if hasattr(os, "fork") else (None, None)
         try:
             self._process = subprocess.Popen(
-                [sys.executable, "-S", "-c", _BOOT, PACKAGE_PARENT],
+                [sys.executable, "-S", "-c", BOOT, PACKAGE_PARENT],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=self._trace,
@@ -131,9 +132,7 @@ class Child:
             self._explain_death(reply, request.limit)
             reply.seconds = min(waited, request.limit)
         # A bot could lie about its time, but not about ours.
-        reply.seconds = max(
-            min(reply.seconds, waited * (os.cpu_count() or 1)), waited / WALL_FACTOR
-        )
+        reply.seconds = max(min(reply.seconds, waited * _CORES), waited / WALL_FACTOR)
         return reply
 
     def stop(self, why: Reply | None = None) -> None:

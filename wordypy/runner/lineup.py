@@ -2,9 +2,11 @@
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 from wordypy.errors import InputError
 from wordypy.games import AnyGame
@@ -19,6 +21,7 @@ COPY_WAYS = ("fork", "deepcopy", "reload")
 
 # Files run in a confined child process. A class can run only in this process.
 Entrant = Submission | type
+Done = TypeVar("Done")
 
 
 @contextmanager
@@ -42,14 +45,15 @@ def line_up(
         raise InputError("This system cannot fork. Leave out --copy, or use --copy deepcopy.")
     handed = tuple(getattr(game, "words", ()) if handed is None else handed)
     seats: list[Seat]
-    if isinstance(bot, type):
-        output = limits.output if shows_output else 0
-        is_ours = reference_name(bot) is not None
-        seats = [LocalSeat.for_class(bot, game, handed, trusted=is_ours, output=output)]
+    if isinstance(bot, type) and reference_name(bot):
+        seats = [LocalSeat.for_reference(bot, game, handed)]
+    elif isinstance(bot, type):
+        seats = [LocalSeat.for_class(bot, game, handed, limits.output if shows_output else 0)]
     else:
         setup = replace(
             prepare(bot, game, limits),
             forks=hasattr(os, "fork") and copy != "deepcopy",
+            only_fork=copy == "fork",
             shows_output=shows_output,
             handed=handed,
             usual_words=tuple(usual_words or handed),
@@ -70,6 +74,29 @@ def debug_player(bot: Submission, game: AnyGame) -> Iterator[list[Player]]:
         yield [Player(seat, Limits())]
     finally:
         seat.close()
+
+
+def side_by_side(
+    players: Sequence[Player],
+    work: Callable[[Player], Done],
+    on_failure: Callable[[], None] = lambda: None,
+) -> list[Done]:
+    """Work with each player in a thread. An error in one, or Ctrl-C, stops them all."""
+    if len(players) == 1:
+        return [work(players[0])]
+    with ThreadPoolExecutor(len(players)) as pool:
+        try:
+            jobs = [pool.submit(work, player) for player in players]
+            # In short waits, since on Windows Ctrl-C cannot interrupt one.
+            while (state := wait(jobs, 0.2, FIRST_EXCEPTION)).not_done:
+                for job in state.done:
+                    job.result()
+            return [job.result() for job in jobs]
+        except BaseException:
+            on_failure()
+            for player in players:
+                player.seat.stop()
+            raise
 
 
 def bot_name(bot: Entrant) -> str:

@@ -117,9 +117,10 @@ class Player:
         )
         stack = [*self._kept, live] if keep else self._kept
         if reply.ended:
-            # Its parent, the last copy that was put aside, is now the live bot.
-            has_parent = 0 <= reply.level == len(stack) - 1
-            self._kept, self._live = (stack[:-1], stack[-1]) if has_parent else ([], None)
+            # The process that it was forked from holds the live bot now.
+            has_parent = 0 <= reply.level < len(stack)
+            self._kept = stack[: reply.level] if has_parent else []
+            self._live = stack[reply.level] if has_parent else None
         elif reply.level in (len(self._kept), len(stack)):
             self._kept, self._live = stack[: reply.level], _Copy(history, reply)
             self._note_obstacle(reply)

@@ -32,7 +32,8 @@ class Setup:
     entry: str | None
     class_name: str | None
     limits: Limits
-    forks: bool = False  # Copy the bot with fork, not with deepcopy.
+    forks: bool = False  # May the bot be copied by forking?
+    only_fork: bool = False  # Even where a copy in memory would be exact?
     shows_output: bool = False
     handed: tuple[str, ...] = ()  # The lines of the word file that the constructor is given.
     usual_words: tuple[str, ...] = ()  # The lines of `words.txt` in the scratch folder.

@@ -97,48 +97,53 @@ class ChildSeat:
 class LocalSeat:
     """A bot in this very process, with no isolation at all."""
 
-    def __init__(
-        self,
-        scratch: Scratch,
-        game: AnyGame,
-        load: ClassLoader,
-        *,
-        streams: Streams | None = None,
-    ) -> None:
+    def __init__(self, game: AnyGame, load: ClassLoader, streams: Streams | None = None) -> None:
         """Given `streams`, the bot is watched: timed, silenced, and its shared state copied."""
         self.isolation: list[str] = []
         self._streams = streams
+        self._passing_words: Sequence[str] | None = None
         clock = ThreadClock() if streams else Clock()
-        host = Host(game, scratch.word_file, clock, streams or Streams(0), interruptible=True)
-        self._copying = CopyingHost(host, load, trusted=streams is None)
+        self._host = Host(game, "", clock, streams or Streams(0), interruptible=True)
+        self._copying = CopyingHost(self._host, load, trusted=streams is None)
         self._cleanup = ExitStack()
-        self._cleanup.callback(scratch.remove)
-        self._cleanup.callback(os.chdir, os.getcwd())
         self._cleanup.callback(clock.close)
-        self._cleanup.enter_context(host.dice.watching())
+        self._cleanup.enter_context(self._host.dice.watching())
         self._cleanup.callback(self._copying.close)
 
     @classmethod
-    def for_class(
-        cls, bot: type, game: AnyGame, handed: Sequence[str], *, trusted: bool, output: int
-    ) -> "LocalSeat":
-        """A trusted class, which is one of ours, needs no watching."""
-        scratch = Scratch.temporary()
-        scratch.lay_out({}, handed)
-        return cls(scratch, game, lambda notes: bot, streams=None if trusted else Streams(output))
+    def for_reference(cls, bot: type, game: AnyGame, handed: Sequence[str]) -> "LocalSeat":
+        """One of ours needs no watching. Its word file lasts for each load only, so that a
+        worker which is killed leaves none behind."""
+        seat = cls(game, lambda notes: bot)
+        seat._passing_words = handed
+        return seat
+
+    @classmethod
+    def for_class(cls, bot: type, game: AnyGame, handed: Sequence[str], output: int) -> "LocalSeat":
+        seat = cls(game, lambda notes: bot, Streams(output))
+        seat._cleanup.callback(seat._furnish(Scratch.temporary(), {}, handed).remove)
+        return seat
 
     @classmethod
     def for_debugging(cls, setup: Setup) -> "LocalSeat":
         """A submission that keeps the terminal, and has all the time it wants."""
         scratch = Scratch.temporary()
-        scratch.lay_out(setup.files, setup.handed)
-        return cls(scratch, setup.game, partial(load_class, setup, scratch))
+        seat = cls(setup.game, partial(load_class, setup, scratch))
+        seat._cleanup.callback(seat._furnish(scratch, setup.files, setup.handed).remove)
+        seat._cleanup.callback(os.chdir, os.getcwd())
+        return seat
 
     def ask(self, request: Request) -> Reply:
-        if self._streams is None:
+        if self._streams:
+            with self._streams.installed():
+                return self._copying.answer(request)
+        if request.action != "load" or self._passing_words is None:
             return self._copying.answer(request)
-        with self._streams.installed():
+        scratch = self._furnish(Scratch.temporary(), {}, self._passing_words)
+        try:
             return self._copying.answer(request)
+        finally:
+            scratch.remove()
 
     def back(self) -> None:
         self._copying.back()
@@ -148,3 +153,8 @@ class LocalSeat:
 
     def close(self) -> None:
         self._cleanup.close()
+
+    def _furnish(self, scratch: Scratch, files: dict[str, bytes], words: Sequence[str]) -> Scratch:
+        scratch.lay_out(files, words)
+        self._host.word_file = scratch.word_file
+        return scratch

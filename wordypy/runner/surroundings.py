@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 
 from wordypy.games import AnyGame
 from wordypy.runner.limits import Limits
@@ -43,7 +42,7 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
     words = getattr(game, "words", ())
     forbidden = () if limits.borrow else (str(BOTS_FOLDER), os.path.join(_PACKAGE, "solver"))
     return Setup(
-        replace(game),  # A copy without the caches, which reflect other bots' games.
+        game,
         submission.files,
         submission.entry,
         submission.class_name,

@@ -10,7 +10,8 @@ from functools import partial
 from typing import NoReturn
 
 from wordypy.runner.hosting.clock import SignalClock, ThreadClock
-from wordypy.runner.hosting.forking import GAVE_UP, serve_by_forking, supervise
+from wordypy.runner.hosting.copying import CopyingHost
+from wordypy.runner.hosting.forking import GAVE_UP, ForkingHost, supervise
 from wordypy.runner.hosting.host import ClassLoader, Host
 from wordypy.runner.hosting.outside import Outside
 from wordypy.runner.hosting.streams import Streams
@@ -83,13 +84,11 @@ def _serve(setup: Setup, channel: Channel, scratch: Scratch) -> None:
     load = partial(load_class, setup, scratch)
     with streams.installed(), host.dice.watching():
         if setup.forks:
-            serve_by_forking(channel, host, outside, load, guard.fork)
+            ForkingHost(channel, host, outside, guard.fork).serve(load, only_fork=setup.only_fork)
         _serve_by_copying(channel, host, outside, load)
 
 
 def _serve_by_copying(channel: Channel, host: Host, outside: Outside, load: ClassLoader) -> None:
-    from wordypy.runner.hosting.copying import CopyingHost  # A forking process stays small.
-
     copying = CopyingHost(host, load)
     while True:
         request = channel.receive()

@@ -13,8 +13,10 @@ if sys.platform != "win32":
     import resource
 
 # A bot with a bare `except:` can swallow the interruption. After so many, its process ends.
-MAX_INTERRUPTIONS = 4
-TICK = 0.05
+MAX_INTERRUPTIONS = 10
+TICK = 0.01
+# Without signals, a spell must be this long and still before it counts as sleep.
+STILL_SPELL = 0.2
 
 
 class OutOfTime(BaseException):
@@ -87,31 +89,30 @@ class SignalClock(_WatchingClock):
         signal.signal(signal.SIGALRM, self._tick)
 
     def start(self, limit: float) -> None:
-        limit = max(limit, 0)
-        tick = max(min(TICK, limit / 2), 0.002)
         self._waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         super().start(limit)
-        signal.setitimer(signal.ITIMER_REAL, tick, tick)
+        # The tick runs on from one quick move to the next, since setting it is slow.
+        if not signal.getitimer(signal.ITIMER_REAL)[1]:
+            signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
         # No handler runs during one endless call into C. SIGPROF prints the stack, as the
         # worker has arranged, and then SIGVTALRM ends the process.
-        signal.setitimer(signal.ITIMER_PROF, limit + 0.2)
-        signal.setitimer(signal.ITIMER_VIRTUAL, limit + 0.25)
+        signal.setitimer(signal.ITIMER_PROF, max(limit, 0) + 0.2)
+        signal.setitimer(signal.ITIMER_VIRTUAL, max(limit, 0) + 0.25)
 
     def stop(self) -> float:
-        for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF, signal.ITIMER_VIRTUAL):
-            signal.setitimer(timer, 0)
         if self._running:
-            self._look_for_sleep()
+            signal.setitimer(signal.ITIMER_PROF, 0)
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         return super().stop()
 
-    def _look_for_sleep(self) -> None:
+    def _tick(self, *signal_and_frame: object) -> None:
+        if not self._running:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            return
         # A process that only waits its turn on a busy machine never gives up the CPU by choice.
         waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         self._count_sleep(0.25, blocked=waits > self._waits)
         self._waits = waits
-
-    def _tick(self, *signal_and_frame: object) -> None:
-        self._look_for_sleep()
         if self._must_interrupt():
             raise OutOfTime
 
@@ -136,10 +137,9 @@ class ThreadClock(_WatchingClock):
         self._closed.set()
 
     def _watch(self) -> None:
-        while not self._closed.wait(TICK / 2):
+        while not self._closed.wait(2 * TICK):
             with self._lock:
-                # With a thread awake there is less to go on: only a long, still spell is sleep.
-                if self._running and time.monotonic() - self._wall > 4 * TICK:
+                if self._running and time.monotonic() - self._wall > STILL_SPELL:
                     self._count_sleep(0.03, blocked=True)
                 if self._must_interrupt():
                     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc

@@ -1,4 +1,7 @@
-"""Copies a bot by forking: the parent waits, unchanged, while its child plays on."""
+"""Copies a bot by forking: the parent waits, unchanged, while its child plays on.
+
+Where a bot's state is plain data, a copy in memory is just as exact, and ten times as quick.
+"""
 
 import gc
 import os
@@ -7,9 +10,13 @@ import signal
 from collections.abc import Callable
 from typing import NoReturn
 
-from wordypy.runner.hosting.host import ClassLoader, Host
+from wordypy.bot import letter_class
+from wordypy.runner.hosting.exactness import is_plain_data, is_self_contained
+from wordypy.runner.hosting.host import SLOW_OPENING, ClassLoader, Host
 from wordypy.runner.hosting.outside import Outside
-from wordypy.runner.protocol import Channel, Reply, Request
+from wordypy.runner.hosting.shared_state import SharedState
+from wordypy.runner.hosting.snapshots import Snapshot, Snapshots
+from wordypy.runner.protocol import Channel, Reply
 
 # Exit statuses that no bot is likely to choose.
 WENT_BACK = 86
@@ -24,39 +31,83 @@ def supervise(channel: Channel, run: Callable[[], NoReturn]) -> NoReturn:
     os._exit(0)
 
 
-def serve_by_forking(
-    channel: Channel, host: Host, outside: Outside, load_class: ClassLoader, fork: Callable[[], int]
-) -> NoReturn:
-    level = 0
-    while True:
-        request = channel.receive()
-        if request.action == "back":
-            os._exit(WENT_BACK)
-        obstacle = ""
-        if request.keep:
-            try:
-                child = _fork_exactly(fork)
-            except OSError:
-                obstacle = "has reached the limit on processes"
+class ForkingHost:
+    """Answers requests until the grader goes back past this process."""
+
+    def __init__(
+        self, channel: Channel, host: Host, outside: Outside, fork: Callable[[], int]
+    ) -> None:
+        self._channel = channel
+        self._host = host
+        self._outside = outside
+        self._fork = fork
+        self._snapshots: Snapshots | None = None
+        self._kept: list[Snapshot] = []  # This process's own copies.
+        self._level = 0  # Those, and all that its ancestors keep.
+
+    def serve(self, load_class: ClassLoader, *, only_fork: bool) -> NoReturn:
+        while True:
+            request = self._channel.receive()
+            if request.action == "back":
+                self._back()
+                continue
+            level = self._level
+            if request.keep and not self._keep_in_memory() and not self._keep_by_forking():
+                continue
+            if request.action == "load":
+                self._host.dice.seed(request.seed)
+                reply = self._host.load(request, load_class)
             else:
-                if child:
-                    _wait_for(child, level, channel)
-                    outside.rewind()
-                    continue
-                level += 1
-        reply = _carry_out(request, host, load_class)
-        if request.action == "open":
-            gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
-        reply.level, reply.obstacle = level, obstacle
-        outside.inspect(reply)
-        channel.send(reply)
+                reply = self._host.answer(request)
+            if request.action == "open":
+                self._snapshots = None if only_fork else self._snapshots_if_exact()
+                gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
+            if request.keep and self._level == level:
+                reply.obstacle = "has reached the limit on processes"
+            reply.level = self._level
+            is_self_contained = self._snapshots is not None and request.action != "open"
+            self._outside.inspect(reply, is_self_contained=is_self_contained)
+            self._channel.send(reply)
 
+    def _back(self) -> None:
+        if not (self._snapshots and self._kept):
+            os._exit(WENT_BACK)
+        self._snapshots.restore(self._kept.pop())
+        self._level -= 1
 
-def _carry_out(request: Request, host: Host, load_class: ClassLoader) -> Reply:
-    if request.action != "load":
-        return host.answer(request)
-    host.dice.seed(request.seed)
-    return host.load(request, load_class)
+    def _snapshots_if_exact(self) -> Snapshots | None:
+        # Copies in memory die with their process, and a slow bot's opening is worth insuring.
+        if self._host.opening_seconds > SLOW_OPENING:
+            return None
+        bot_class = type(self._host.bot)
+        shared = SharedState(bot_class, letter_class(bot_class))
+        return Snapshots(self._host, shared) if is_self_contained(bot_class, shared) else None
+
+    def _keep_in_memory(self) -> bool:
+        if not self._snapshots:
+            return False
+        live = self._snapshots.live()
+        if not is_plain_data(live.variables(), self._snapshots.is_flat):
+            return False
+        self._kept.append(self._snapshots.copy(live))
+        self._level += 1
+        return True
+
+    def _keep_by_forking(self) -> bool:
+        """True for the process that plays on; False for the parent, once its child is done."""
+        try:
+            child = _fork_exactly(self._fork)
+        except OSError:
+            return True
+        if child:
+            status = os.waitpid(child, 0)[1]
+            if os.waitstatus_to_exitcode(status) != WENT_BACK:
+                self._channel.send(_obituary(status, self._level))
+            self._outside.rewind()
+            return False
+        self._kept = []
+        self._level += 1
+        return True
 
 
 def _fork_exactly(fork: Callable[[], int]) -> int:
@@ -65,12 +116,6 @@ def _fork_exactly(fork: Callable[[], int]) -> int:
     if not (child := fork()):
         random.setstate(state)
     return child
-
-
-def _wait_for(child: int, level: int, channel: Channel) -> None:
-    status = os.waitpid(child, 0)[1]
-    if os.waitstatus_to_exitcode(status) != WENT_BACK:
-        channel.send(_obituary(status, level))
 
 
 def _obituary(status: int, level: int) -> Reply:

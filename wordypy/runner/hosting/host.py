@@ -17,6 +17,8 @@ from wordypy.runner.protocol import MAX_NOTES, MAX_TEXT, Reply, Request
 
 NO_LETTER = "The submission has no Letter class of its own."
 INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
+# Seconds. A bot that takes longer to open is too costly to load again for a small gain.
+SLOW_OPENING = 0.5
 
 # Gives the bot's class, and adds to the list what the student should know about loading it.
 ClassLoader = Callable[[list[str]], type]
@@ -40,8 +42,9 @@ class Host:
     ) -> None:
         self.bot: Any = None
         self.dice = Dice()
+        self.opening_seconds = 0.0
         self._game = game
-        self._word_file = word_file
+        self.word_file = word_file
         self._clock = clock
         self._streams = streams
         self._interruptible = interruptible
@@ -52,10 +55,11 @@ class Host:
         """Make a fresh bot."""
 
         def build(reply: Reply) -> None:
-            self.bot = construct(load_class(reply.notes), self._game, self._word_file)
+            self.bot = construct(load_class(reply.notes), self._game, self.word_file)
 
         self.bot = None
         reply = self._attempt(request, build)
+        self.opening_seconds = reply.seconds
         if len(reply.notes) > MAX_NOTES:
             reply.notes[MAX_NOTES - 1 :] = [f"... and {len(reply.notes) - MAX_NOTES + 1} more."]
         reply.notes = [note[: MAX_TEXT // 2] for note in reply.notes]
@@ -70,7 +74,10 @@ class Host:
             if request.ask:
                 self._ask(reply)
 
-        return self._attempt(request, self._test_letter if request.action == "letter" else play)
+        reply = self._attempt(request, self._test_letter if request.action == "letter" else play)
+        if request.action == "open":
+            self.opening_seconds += reply.seconds
+        return reply
 
     def _ask(self, reply: Reply) -> None:
         guess = self.bot.make_guess()
@@ -104,7 +111,7 @@ class Host:
         if self._clock.expired:
             reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)
         reply.reason = reply.reason[:MAX_TEXT]
-        reply.random = self.dice.used
+        reply.random = self.dice.was_used()
         reply.printed, reply.lines, asked_for_input = self._streams.take()
         if asked_for_input:
             reply.notes.append(INPUT_NOTE)

@@ -17,9 +17,10 @@ MAX_DESCRIPTORS = 64
 
 
 class Outside:
-    """Watches threads, open files and the scratch folder. The guard reports writes and mmaps."""
+    """Watches threads, open files and the scratch folder. The guard reports what it hears."""
 
     def __init__(self, work: str) -> None:
+        self.used_files = False
         self.wrote = False
         self.mapped_memory = False
         self._work = work
@@ -29,8 +30,12 @@ class Outside:
         self._descriptors = self._open_descriptors()
         self._offsets: dict[int, int] = {}
 
-    def inspect(self, reply: Reply) -> None:
+    def inspect(self, reply: Reply, *, is_self_contained: bool = False) -> None:
         """Mark the reply if the move that it ends has made copies of the bot unsound."""
+        # Such a bot has no way outside that the guard would not have heard of.
+        if is_self_contained and not (self.used_files or self._offsets):
+            return
+        self.used_files = False
         if obstacle := self._obstacle():
             reply.obstacle, reply.spoiled = obstacle, True
 

@@ -1,9 +1,11 @@
 """State that a bot keeps beside its instance: on classes, in modules, closures and defaults."""
 
+import dis
 import enum
 import io
 import sys
 from collections.abc import Iterator
+from functools import cache
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -16,12 +18,16 @@ _ABSENT = object()
 class SharedState:
     """Finds the variables that a bot's code can reach, then reads and writes them all at once."""
 
-    def __init__(self, bot_class: type | None) -> None:
+    def __init__(self, *classes: type) -> None:
         # Each place is a namespace or an object, with the names to watch; None means all.
         self._places: list[tuple[Any, set[str] | None]] = []
         self._seen: set[int] = set()
         self.ignored: set[tuple[int, str]] = set()
-        self._follow(bot_class)
+        # The student's code that was found, and what it uses that is not the student's.
+        self.codes: list[CodeType] = []
+        self.foreign: list[object] = []
+        for cls in classes:
+            self._follow(cls)
 
     def read(self) -> Values:
         return {
@@ -45,25 +51,36 @@ class SharedState:
             return
         self._seen.add(id(value))
         if isinstance(value, FunctionType) and is_students(value.__code__.co_filename):
+            self._follow_function(value)
+        elif isinstance(value, type) and is_students_module(value.__module__):
+            if not issubclass(value, enum.Enum):
+                self._watch(value, None)
+            for base in value.__bases__:
+                self._follow(base)
+        elif isinstance(value, ModuleType) and is_students_module(value.__name__):
             self._watch(value, None)
-            self._watch(value, {"__defaults__", "__kwdefaults__"})
-            self._watch(value.__globals__, set(_names_in(value.__code__)))
-            for cell in value.__closure__ or ():
-                self._watch(cell, {"cell_contents"})
-        elif isinstance(value, type):
-            if _is_students_module(value.__module__) and not issubclass(value, enum.Enum):
-                self._watch(value, None)
-                for base in value.__bases__:
-                    self._follow(base)
-        elif isinstance(value, ModuleType):
-            if _is_students_module(value.__name__):
-                self._watch(value, None)
         elif isinstance(value, property):
             self._follow(value.fget)
         elif _is_data(value):
             self._follow(type(value))
         elif value is not _ABSENT:
+            self.foreign.append(value)
             self._follow(getattr(value, "__wrapped__", None))  # Static methods, and decorators.
+
+    def _follow_function(self, function: FunctionType) -> None:
+        codes = list(_nested_codes(function.__code__))
+        self.codes += codes
+        names = {name for code in codes for name in code.co_names if not name.startswith("__")}
+        # Reading is done at every position, so leave out what can never be a variable.
+        assigned = {step.argval for code in codes for step in _stores(code)}
+        self._watch(
+            function.__globals__, {n for n in names if n in function.__globals__} | assigned
+        )
+        self._watch(function, None)
+        if function.__defaults__ or function.__kwdefaults__:
+            self._watch(function, {"__defaults__", "__kwdefaults__"})
+        for cell in function.__closure__ or ():
+            self._watch(cell, {"cell_contents"})
 
     def _watch(self, place: Any, names: set[str] | None) -> None:
         self._places.append((place, names))
@@ -83,21 +100,30 @@ def _get(place: Any, name: str) -> Any:
 
 
 def _is_data(value: object) -> bool:
-    if isinstance(value, type | ModuleType | MethodType | BuiltinFunctionType):
+    kind: type = type(value)
+    if value is _ABSENT or not _is_data_type(kind):
         return False
-    if isinstance(value, io.IOBase) and value.closed:
-        return False
-    is_abc_cache = type(value).__name__ == "_abc_data"
-    return not (value is _ABSENT or is_abc_cache or hasattr(type(value), "__get__"))
+    return not (isinstance(value, io.IOBase) and value.closed)
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from (name for name in code.co_names if not name.startswith("__"))
+@cache
+def _is_data_type(kind: type) -> bool:
+    if issubclass(kind, type | ModuleType | MethodType | BuiltinFunctionType):
+        return False
+    return not (kind.__name__ == "_abc_data" or hasattr(kind, "__get__"))
+
+
+def _nested_codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from _nested_codes(constant)
 
 
-def _is_students_module(name: str) -> bool:
+def _stores(code: CodeType) -> Iterator[dis.Instruction]:
+    return (step for step in dis.get_instructions(code) if step.opname == "STORE_GLOBAL")
+
+
+def is_students_module(name: str) -> bool:
     file = getattr(sys.modules.get(name), "__file__", None)
     return is_students(file) if file else name not in sys.stdlib_module_names

@@ -19,7 +19,8 @@ _REFUSED = {
     **dict.fromkeys(_SOCKETS, "use the network"),
     **dict.fromkeys(("os.kill", "os.killpg"), "signal other processes"),
 }
-_WATCHED = {*_REFUSED, "open", "mmap.__new__"}
+_FILE_EVENTS = ("open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate")
+_WATCHED = {*_REFUSED, *_FILE_EVENTS, "mmap.__new__"}
 _BOT_PACKAGES = ("bots", "wordypy.bots")
 
 
@@ -59,11 +60,15 @@ class Guard:
         return spec
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open":
-            path, _, flags = arguments
-            if flags & (os.O_WRONLY | os.O_RDWR) and not isinstance(path, int):
-                self._outside.wrote |= os.path.abspath(os.fsdecode(path)).startswith(self._work)
+        if event in _FILE_EVENTS:
+            self._outside.used_files = True
+            self._outside.wrote |= event == "open" and self._writes_to_scratch(*arguments)
         elif event == "mmap.__new__":
             self._outside.mapped_memory = True
         elif not (self._copying or (event == "os.kill" and arguments[0] == os.getpid())):
             raise PermissionError(f"A bot may not {_REFUSED[event]}.")
+
+    def _writes_to_scratch(self, path: Any, mode: object, flags: int) -> bool:
+        if isinstance(path, int) or not flags & (os.O_WRONLY | os.O_RDWR):
+            return False
+        return os.path.abspath(os.fsdecode(path)).startswith(self._work)

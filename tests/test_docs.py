@@ -1,0 +1,64 @@
+"""The docs stay true: their examples run, their links lead somewhere, and they list every name."""
+
+import importlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+# The tutorial's steps build on each other in their own way, and test_tutorial.py runs them.
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if examples(p) and p.stem != "tutorial"], ids=lambda p: p.stem
+)
+def test_the_examples_run(page, tmp_path):
+    shutil.copy(ROOT / "words.txt", tmp_path)
+    (tmp_path / "examples.py").write_text("\n".join(examples(page)), "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    run = subprocess.run(
+        [sys.executable, "examples.py"], cwd=tmp_path, env=environment, capture_output=True
+    )
+    assert run.returncode == 0, run.stderr.decode()
+
+
+def test_the_readmes_bot_meets_the_requirements(wordypy, tmp_path):
+    (tmp_path / "my_bot.py").write_text(examples(ROOT / "README.md")[0])
+    assert wordypy("check", "my_bot.py").returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8")):
+        path, _, anchor = link.partition("#")
+        linked = page.parent / path if path else page
+        assert linked.exists(), link
+        assert not anchor or anchor in anchors(linked), link
+
+
+def test_the_readme_lists_every_page():
+    assert all(f"(docs/{page.name})" in PAGES[0].read_text("utf-8") for page in PAGES[1:])
+
+
+@pytest.mark.parametrize("module", ["wordypy", "wordypy.match", "wordypy.solver"])
+def test_the_public_names_are_the_ones_listed(module):
+    rows = (ROOT / "docs/api.md").read_text("utf-8").splitlines()
+    row = next(row for row in rows if re.match(rf"\| \[?`{module}`", row))
+    assert set(re.findall(r"`(\w+)`", row.split("|")[2])) == {
+        *importlib.import_module(module).__all__
+    }
