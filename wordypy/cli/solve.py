@@ -22,7 +22,7 @@ from wordypy.solver.strategy import tree_text
 @game_options()
 @click.option("--first", metavar="WORD", help="Open with this guess.")
 @click.option(
-    "--width", type=COUNT, metavar="K", help=f"Guesses to try a position.  [default: {USUAL_WIDTH}]"
+    "--width", type=COUNT, metavar="K", help=f"Guesses per position.  [default: {USUAL_WIDTH}]"
 )
 @click.option("--exact", is_flag=True, help="Try every guess, which proves the result.")
 @click.option("--openings", type=COUNT, metavar="N", help="Openings to try.  [default: the width]")
