@@ -120,10 +120,8 @@ def size(pairs: int) -> None:
         large = Path(folder, "large.txt")
         large.write_text("\n".join(sorted(random.sample(joined, 10 * len(GAME.answers)))))
         usual, tenfold = command(TYPICAL), command(TYPICAL, "--words", str(large))
-    print(f"  Usual list {usual[0]:.1f} s, {usual[1]:.0f} MB")
-    print(
-        f"  Ten times  {tenfold[0]:.1f} s, {tenfold[1]:.0f} MB: {tenfold[0] / usual[0]:.1f}x the time"
-    )
+    for label, (seconds, peak) in {"The usual list": usual, "Ten times that": tenfold}.items():
+        print(f"  {label} {seconds:6.1f} s {peak:5.0f} MB")
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ class Entropy(Typical):
         return min(self.words, key=self.bits_left)
 
     def bits_left(self, guess: str) -> float:
-        a, b, c, d, e = guess
+        a, b, c, d, e = list(guess)
         groups = Counter(
             (a == w[0], b == w[1], c == w[2], d == w[3], e == w[4])  # noqa: RUF005
             + (a in w, b in w, c in w, d in w, e in w)

@@ -7,6 +7,9 @@ from hypothesis import settings
 
 from tests.helpers import ROOT
 
+# The tests start hundreds of Pythons, and each would otherwise compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -14,11 +14,14 @@ from wordypy.grading.settings import Settings
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
 from wordypy.report.text import printable
+from wordypy.runner.reference import REFERENCE_BOTS
 from wordypy.workers import cores
 
 __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
 
 _OWN_BOTS = ("my_bot.py", "my_bot.ipynb")
+# Enough for our own bots, which other tests play on every word. Any other bot plays them all.
+_REFERENCE_SAMPLE = 300
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -71,7 +74,9 @@ def _checks(bot: str, rules: str | None, assignment_file: Path) -> Checks | Inpu
             settings = Settings(task.options.load()[0], 0, task.sample, task.limits, cores())
             require_letter = task.require_letter
         else:
-            settings = Settings(GameOptions(rules or GameOptions.rules).load()[0], jobs=cores())
+            game = GameOptions(rules or GameOptions.rules).load()[0]
+            sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
+            settings = Settings(game, sample=sample, jobs=cores())
             require_letter = False
         return check_bot(find_bot(bot, settings.game), settings, require_letter=require_letter)
     except InputError as error:

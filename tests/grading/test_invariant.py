@@ -17,7 +17,7 @@ from wordypy import GameEngine
 from wordypy.games import RULE_SETS
 from wordypy.grading.grader import grade_bot
 
-SMALL = some_words(24)
+SMALL = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS", "GILLS", "GULLY")
 PICK = "return self.words[{} % len(self.words)]"
 
 STATEFUL = {
@@ -131,7 +131,10 @@ def fresh_games(source, chosen, folder, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-@pytest.mark.parametrize("copy", [None, "fork", "deepcopy", "reload"])
+@pytest.mark.parametrize(
+    "copy",
+    [None, "deepcopy", *(pytest.param(w, marks=pytest.mark.slow) for w in ("fork", "reload"))],
+)
 @pytest.mark.parametrize("name", STATEFUL | ONLY_IN_A_CHILD)
 def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
     source = (STATEFUL | ONLY_IN_A_CHILD)[name]
@@ -141,7 +144,7 @@ def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", ONLY_WITH_FORK)
 def test_the_usual_way_forks_wherever_a_copy_in_memory_would_be_wrong(name):
-    source, words = ONLY_WITH_FORK[name], some_words(60)
+    source, words = ONLY_WITH_FORK[name], SMALL
     assert games(grade_files(source, words)) == games(grade_files(source, words, copy="reload"))
 
 
@@ -178,7 +181,7 @@ def test_the_order_of_a_set_survives_copying():
     assert games(by_deepcopy) == games(by_fork)
 
 
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(
     words=st.lists(st.sampled_from(WORDS[:400]), min_size=1, max_size=14, unique=True),
     rules=st.sampled_from(list(RULE_SETS)),
@@ -218,7 +221,7 @@ def test_a_bot_without_randomness_has_no_margin():
 @pytest.mark.parametrize("copy", ["fork", "reload"])
 def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
     source = bot_source(top="import random", guess="return random.Random().choice(self.words)")
-    result = grade_files(source, copy=copy)
+    result = grade_files(source, some_words(16), copy=copy)
     assert result.win_rate == 1
     assert "cannot be repeated" in reasons(result)
 

@@ -42,10 +42,12 @@ class ForkingHost:
         self._outside = outside
         self._fork = fork
         self._snapshots: Snapshots | None = None
+        self._is_examined = False
         self._kept: list[Snapshot] = []  # This process's own copies.
         self._level = 0  # Those, and all that its ancestors keep.
 
     def serve(self, load_class: ClassLoader, *, only_fork: bool) -> NoReturn:
+        self._is_examined = only_fork
         while True:
             request = self._channel.receive()
             if request.action == "back":
@@ -60,13 +62,11 @@ class ForkingHost:
             else:
                 reply = self._host.answer(request)
             if request.action == "open":
-                self._snapshots = None if only_fork else self._snapshots_if_exact()
                 gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
             if request.keep and self._level == level:
                 reply.obstacle = "has reached the limit on processes"
             reply.level = self._level
-            is_self_contained = self._snapshots is not None and request.action != "open"
-            self._outside.inspect(reply, is_self_contained=is_self_contained)
+            self._outside.inspect(reply, is_self_contained=self._snapshots is not None)
             self._channel.send(reply)
 
     def _back(self) -> None:
@@ -84,6 +84,8 @@ class ForkingHost:
         return Snapshots(self._host, shared) if is_self_contained(bot_class, shared) else None
 
     def _keep_in_memory(self) -> bool:
+        if not self._is_examined:
+            self._snapshots, self._is_examined = self._snapshots_if_exact(), True
         if not self._snapshots:
             return False
         live = self._snapshots.live()

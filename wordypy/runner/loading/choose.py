@@ -153,15 +153,15 @@ def _misspelt(cls: type, method: str) -> str | None:
 
 def _is_blank(cls: type, source: Source) -> bool:
     code = getattr(getattr(cls, METHODS[0]), "__code__", None)
-    cells = (cell for cell in source.cells if code and cell.name == code.co_filename)
-    return any(
-        isinstance(node, ast.FunctionDef)
-        and code is not None
-        and node.lineno == code.co_firstlineno
-        and is_stub(node)
-        for cell in cells
+    return code is not None and any(
+        isinstance(member, ast.FunctionDef)
+        and member.lineno == code.co_firstlineno
+        and is_stub(member)
+        for cell in source.cells
+        if cell.name == code.co_filename
         for statement in cell.statements
-        for node in ast.walk(statement)
+        if isinstance(statement, ast.ClassDef)
+        for member in statement.body
     )
 
 
