@@ -11,6 +11,7 @@ from wordypy.errors import InputError
 from wordypy.games import number_game
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.margins import margins
+from wordypy.grading.results import Result
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.runner.reference import reference_class
 
@@ -23,6 +24,22 @@ def test_the_sixth_guess_can_win_and_there_is_no_seventh():
     assert (result.games, result.wins, result.win_rate) == (8, 6, 0.75)
     assert (result.total, result.mean_guesses, result.worst) == (21, 3.5, 6)
     assert result.plays[-1] == Play("PILLS", "out_of_attempts", FAMILY[:6])
+
+
+def test_dropping_a_green_loses_the_game():
+    result = grade_files(bot_source(guess="if self.turn == 2: return 'CRANE'"), [*FAMILY, "CRANE"])
+    assert result.losses == {"illegal_guess": 7}
+    assert (result.plays[1].guesses, result.plays[1].rejected) == (["BILLS"], "CRANE")
+
+
+def test_every_target_is_in_the_denominator_and_the_better_bot_ranks_first():
+    def result(*lengths):
+        plays = [Play(1, "won" if n else "unplayed", [1] * n) for n in lengths]
+        return Result("bot", "graded", plays)
+
+    assert (result(2, 0, 0, 0).win_rate, result(2, 0).partial) == (0.25, True)
+    ranked = [result(2, 2), result(5, 5), result(1, 0), result(0, 0)]
+    assert sorted(reversed(ranked), key=lambda each: each.rank_key) == ranked
 
 
 def test_without_a_win_there_is_no_mean():

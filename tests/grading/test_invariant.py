@@ -18,40 +18,44 @@ from wordypy.games import RULE_SETS
 from wordypy.grading.grader import grade_bot
 
 SMALL = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS", "GILLS", "GULLY")
-PICK = "return self.words[{} % len(self.words)]"
+# Each bot counts its moves somewhere. If another game's moves leak in, it guesses illegally.
+COUNTED = "if {} != self.turn: return 'LEAKS'"
 
 STATEFUL = {
     "on its class": bot_source(
-        guess="Bot.moves = getattr(Bot, 'moves', 0) + 1\n" + PICK.format("Bot.moves")
+        guess="Bot.moves = getattr(Bot, 'moves', 0) + 1\n" + COUNTED.format("Bot.moves")
     ),
     "in its module": bot_source(
-        top="SEEN = []", guess="SEEN.append(1)\n" + PICK.format("len(SEEN)")
+        top="SEEN = []", guess="SEEN.append(1)\n" + COUNTED.format("len(SEEN)")
     ),
     "in a rebound global": bot_source(
         top="count = 0\ndef bump():\n    global count\n    count += 1\n    return count",
-        guess=PICK.format("bump()"),
+        guess=COUNTED.format("bump()"),
     ),
     "in a default argument": bot_source(
         top="def bump(seen=[]):\n    seen.append(1)\n    return len(seen)",
-        guess=PICK.format("bump()"),
+        guess=COUNTED.format("bump()"),
     ),
     "in a closure on itself": bot_source(
-        init="self.count = lambda: self.turn + len(self.words) // 2",
-        guess=PICK.format("self.count()"),
+        init="self.count = lambda: self.turn",
+        guess=COUNTED.format("self.count()"),
     ),
     "in a generator": bot_source(
-        init="self.ticks = (n for n in range(99))", guess=PICK.format("next(self.ticks)")
+        init="self.ticks = (n for n in range(1, 99))", guess=COUNTED.format("next(self.ticks)")
     ),
     "seeds random itself": bot_source(
         top="import random", init="random.seed(7)", guess="return random.choice(self.words)"
     ),
     "random": bot_source(top="from random import choice", guess="return choice(self.words)"),
+    "random, and in need of a fork": bot_source(
+        top="import os, random", init="self.system = os", guess="return random.choice(self.words)"
+    ),
     "random only late": bot_source(
         top="import random", guess="if self.turn > 1: return random.choice(self.words)"
     ),
     "reads its file lazily": bot_source(
         init="self.file = open(path, 'rb', buffering=0)",
-        guess=PICK.format("sum(self.file.read(6))"),
+        guess="self.file.read(1)\n" + COUNTED.format("self.file.tell()"),
     ),
     "crosses off what it found": bot_source(
         top="FOUND = set()",
@@ -63,47 +67,48 @@ ONLY_WITH_FORK = {
     "in the environment": bot_source(
         top="import os",
         guess="os.environ['N'] = os.environ.get('N', '') + 'x'\n"
-        + PICK.format("len(os.environ['N'])"),
+        + COUNTED.format("len(os.environ['N'])"),
     ),
     "in a cached list": bot_source(
         top="import functools\n@functools.cache\ndef seen(): return []",
-        guess="seen().append(1)\n" + PICK.format("len(seen())"),
+        guess="seen().append(1)\n" + COUNTED.format("len(seen())"),
     ),
     "through globals()": bot_source(
-        guess="n = globals()['n'] = globals().get('n', 0) + 1\n" + PICK.format("n")
+        guess="n = globals()['n'] = globals().get('n', 0) + 1\n" + COUNTED.format("n")
     ),
     "in a module that it imports late": bot_source(
-        guess="import sys; sys.argv.append('')\n" + PICK.format("len(sys.argv)")
+        guess="import sys; sys.argv.append('')\n" + COUNTED.format("len(sys.argv) - 1")
     ),
     "in a growing set": bot_source(
         init="self.seen = set()",
-        guess="self.seen.update(self.words[0])\n" + PICK.format("ord(next(iter(self.seen)))"),
+        guess="self.seen.update(self.words[0])\n"
+        + "return self.words[ord(next(iter(self.seen))) % len(self.words)]",
     ),
 }
 ONLY_IN_A_CHILD = {
     "keeps notes in a file": bot_source(
         guess="with open('notes', 'a') as notes: notes.write('x')\n"
-        + PICK.format("len(open('notes').read())")
+        + COUNTED.format("len(open('notes').read())")
     ),
     "rewrites a file of one size": bot_source(
         init="open('n', 'w').write('0')",
-        guess="n = int(open('n').read()) + 1; open('n', 'w').write(str(n))\n" + PICK.format("n"),
+        guess="n = int(open('n').read()) + 1; open('n', 'w').write(str(n))\n" + COUNTED.format("n"),
     ),
     "holds a log open": bot_source(
         init="self.log = open('log', 'wb', buffering=0)",
-        guess="self.log.write(b'x')\n" + PICK.format("self.log.tell()"),
+        guess="self.log.write(b'x')\n" + COUNTED.format("self.log.tell()"),
     ),
     "shares memory": bot_source(
         top="import mmap\nshared = mmap.mmap(-1, 1)",
-        guess="shared[0] += 1\n" + PICK.format("shared[0]"),
+        guess="shared[0] += 1\n" + COUNTED.format("shared[0]"),
     ),
     "in a module's generator": bot_source(
-        top="ticks = (n for n in range(99))", guess=PICK.format("next(ticks)")
+        top="ticks = (n for n in range(1, 99))", guess=COUNTED.format("next(ticks)")
     ),
     "asks a thread": bot_source(
         top="from concurrent.futures import ThreadPoolExecutor",
         init="self.pool = ThreadPoolExecutor(1)",
-        guess=PICK.format("self.pool.submit(lambda: self.turn).result()"),
+        guess=COUNTED.format("self.pool.submit(lambda: self.turn).result()"),
     ),
 }
 
@@ -139,6 +144,7 @@ def fresh_games(source, chosen, folder, monkeypatch):
 def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
     source = (STATEFUL | ONLY_IN_A_CHILD)[name]
     expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
+    assert "illegal_guess" not in [outcome for _, outcome, _ in expected]
     assert games(grade_files(source, SMALL, copy=copy)) == expected
 
 
@@ -160,6 +166,12 @@ def test_nor_on_a_system_without_fork(name, tmp_path, monkeypatch):
     expected = fresh_games(source, settings_for(SMALL[:8]), tmp_path, monkeypatch)
     monkeypatch.delattr(os, "fork")
     assert games(grade_files(source, SMALL[:8], jobs=2)) == expected
+
+
+def test_a_fork_carries_on_the_random_numbers():
+    source, words = STATEFUL["random"], some_words(150)
+    by_fork, in_memory = (grade_files(source, words, copy=way) for way in ("fork", "deepcopy"))
+    assert games(by_fork) == games(in_memory)
 
 
 def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
