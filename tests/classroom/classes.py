@@ -4,9 +4,14 @@ import csv
 import io
 import zipfile
 
+import pytest
+
 from tests.helpers import some_words
+from wordypy.cli import main
 
 WORDS = some_words(40)
+# For modules that use the `graded` class, so that only one worker has to grade it.
+SHARES_THE_CLASS = pytest.mark.xdist_group("classroom")
 
 # Keeps the words that fit all the feedback, and guesses the first.
 GOOD = """
@@ -47,6 +52,8 @@ class MyBot(Bot):
     def make_guess(self):
         return self.word_list[0]
 """
+# Never looks at the feedback.
+BLIND = CONSTANT.replace("self.word_list[0]", "self.word_list.pop()")
 BROKEN = "class MyBot(:\n"
 
 CANVAS_ROSTER = """\
@@ -76,6 +83,13 @@ Teilnehmer/in11,José Núñez,jn@example.org,Zur Bewertung abgegeben,,"10,00",Ja
 "Montag, 2. März 2026, 09:05",-,
 Teilnehmer/in13,Al Absent,al@example.org,Keine Abgabe,,"10,00",Ja,-,-,
 """
+
+
+def run_class(*arguments):
+    """Run `wordypy class` in this process, and return its status."""
+    with pytest.raises(SystemExit) as stop:
+        main(["class", *map(str, arguments)])
+    return stop.value.code
 
 
 def zipped(files):

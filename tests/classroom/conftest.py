@@ -8,7 +8,6 @@ import venv
 import pytest
 
 from tests.classroom import classes
-from wordypy.cli import main
 
 
 @pytest.fixture
@@ -16,10 +15,9 @@ def run(capsys):
     """Run `wordypy class` in this process, check its status, and return what it printed."""
 
     def run(*arguments, status=0):
-        with pytest.raises(SystemExit) as stop:
-            main(["class", *map(str, arguments)])
+        code = classes.run_class(*arguments)
         printed = "".join(capsys.readouterr())
-        assert stop.value.code == status, printed
+        assert code == status, printed
         assert "Traceback" not in printed
         return printed
 
@@ -37,14 +35,12 @@ def _canvas_class(tmp_path_factory):
         "notes.txt": "Remember to grade these.",
     }
     arguments = [
-        *("class", "grade", classes.write(folder / "submissions.zip", classes.zipped(download))),
+        *("grade", classes.write(folder / "submissions.zip", classes.zipped(download))),
         *("--out", folder / "out", "--seed", 7, "--jobs", 2),
         *("--assignment", classes.write_assignment(folder)),
         *("--roster", classes.write(folder / "roster.csv", classes.CANVAS_ROSTER)),
     ]
-    with pytest.raises(SystemExit) as stop:
-        main(list(map(str, arguments)))
-    assert stop.value.code == 0
+    assert classes.run_class(*arguments) == 0
     return folder
 
 

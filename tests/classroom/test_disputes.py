@@ -1,5 +1,6 @@
 import hashlib
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -9,12 +10,19 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, read_table, write
 
+pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")
 
 
 def exported(run):
     run("export", "out", "--to", "canvas")
     return {row["ID"]: row["WordyPy (71)"] for row in read_table("out/canvas-grades.csv")}
+
+
+def test_show_says_why_a_check_was_skipped(graded, run):
+    printed = run("show", "out", "lee")
+    assert "by the rules: skipped until the failed check is mended" in printed
+    assert " - bot.py, line 1" in printed.splitlines()[1]
 
 
 def test_show_gives_the_hash_the_points_the_seed_and_the_limits(graded, run):
@@ -25,6 +33,7 @@ def test_show_gives_the_hash_the_points_the_seed_and_the_limits(graded, run):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="splits the command as a Unix shell does")
+@pytest.mark.slow
 def test_the_command_shown_reproduces_a_random_bots_grade(graded, run, wordypy):
     for original in ("submissions.zip", "assignment.toml", "words.txt"):
         Path(original).unlink()
@@ -81,6 +90,21 @@ def test_a_repair_survives_a_rerun_and_reaches_the_export(graded, run):
     assert read_grades(graded)["103"]["status"] == "not_loaded"
 
 
+def test_a_new_reason_alone_makes_an_export_stale(graded, run):
+    run("override", "out", "103", "61", "--reason", "A slip")
+    exported(run)
+    assert "is older" not in run("override", "out", "103", "61", "--reason", "A slip")
+    assert "is older" in run("override", "out", "103", "61", "--reason", "A stray bracket")
+
+
+def test_equal_results_share_a_place_on_the_leaderboard(graded, run):
+    run("override", "out", "103", "100", "--reason", "Seen in person")
+    run("override", "out", "104", "100", "--reason", "Seen in person")
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    assert re.findall(r'<td class="number wide">(\d+)', page) == ["1", "2", "2", "4"]
+
+
+@pytest.mark.slow
 def test_repairing_one_file_keeps_the_others(graded, run):
     printed = run("repair", "out", "101", write(Path("fix/helper.py"), "ANSWER = 43\n"))
     assert "holds helper.py, my_bot.py." in printed

@@ -1,11 +1,15 @@
 import csv
+import itertools
+import shutil
 from pathlib import Path
 
 import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import read_table, unzipped, write
-from wordypy.classroom.spreadsheet import as_text
+from wordypy.classroom.spreadsheet import as_text, csv_bytes
+
+pytestmark = classes.SHARES_THE_CLASS
 
 
 def read_rows(path):
@@ -48,6 +52,16 @@ def test_the_column_can_be_chosen_and_the_missing_given_zero(graded, run):
     )
 
 
+@pytest.mark.parametrize("choice", [(), ("--column", "WordyPy")])
+@pytest.mark.parametrize(
+    "heading", ["WordyPy\uff0871\uff09", "WordyPy\u3000\uff08\uff17\uff11\uff09 ", "WordyPy(71)"]
+)
+def test_a_retyped_heading_is_sent_as_canvas_writes_it(graded, run, heading, choice):
+    write(Path("retyped.csv"), classes.CANVAS_ROSTER.replace("WordyPy (71)", heading))
+    run("export", "out", "--to", "canvas", "--roster", "retyped.csv", *choice)
+    assert [row[3] for row in read_rows("out/canvas-grades.csv")[:2]] == ["WordyPy (71)", "50"]
+
+
 def test_two_fitting_columns_are_not_guessed_between(graded, run):
     write(Path("two.csv"), classes.CANVAS_ROSTER.replace("Essay", "WordyPy"))
     assert "--column" in run("export", "out", "--to", "canvas", "--roster", "two.csv", status=2)
@@ -66,14 +80,22 @@ def test_canvas_ids_are_never_sent_to_moodle(graded, run):
     assert "nothing to send" in run("export", "out", "--to", "moodle", status=2)
 
 
-@pytest.fixture
-def moodle(tmp_path, run, monkeypatch):
+@pytest.fixture(scope="module")
+def _moodle_class(tmp_path_factory):
     """A class in which nothing needs playing: one score is set by hand, and one zip is damaged."""
-    monkeypatch.chdir(tmp_path)
+    folder = tmp_path_factory.mktemp("moodle")
     names = ("José Núñez_11_assignsubmission_file/a.zip", "Eve_12_assignsubmission_file/b.zip")
-    write(Path("class.zip"), classes.zipped(dict.fromkeys(names, "")))
-    run("grade", "class.zip", "--out", "out", "--assignment", classes.write_assignment(tmp_path))
-    run("override", "out", "11", "87.5", "--reason", "if a<b")
+    source = write(folder / "class.zip", classes.zipped(dict.fromkeys(names, "")))
+    out, assignment = folder / "out", classes.write_assignment(folder)
+    assert classes.run_class("grade", source, "--out", out, "--assignment", assignment) == 0
+    assert classes.run_class("override", out, "11", "87.5", "--reason", "if a<b") == 0
+    return folder
+
+
+@pytest.fixture
+def moodle(_moodle_class, tmp_path, run, monkeypatch):
+    """Work in a copy of that class, and get a function that exports it."""
+    monkeypatch.chdir(shutil.copytree(_moodle_class, tmp_path / "my class"))
 
     def export(worksheet=None):
         roster = ("--roster", write(Path("sheet.csv"), worksheet)) if worksheet else ()
@@ -101,6 +123,40 @@ def test_a_translated_worksheet_is_filled_in_its_own_style(moodle):
     header, jose, absent = moodle(classes.GERMAN_WORKSHEET)
     assert [header, absent] == read_rows("sheet.csv")[::2]
     assert (jose[0], jose[4], jose[9][:11]) == ("Teilnehmer/in11", "8,75", "Score: 87.5")
+
+
+@pytest.mark.parametrize(("first", "second"), list(itertools.combinations(range(10), 2)))
+def test_a_reordered_translated_worksheet_is_refused_or_read_rightly(moodle, first, second):
+    rows = list(csv.reader(classes.GERMAN_WORKSHEET.splitlines()))
+    for row in rows:
+        row[first], row[second] = row[second], row[first]
+    sheet = write(Path("sheet.csv"), csv_bytes(rows))
+    if classes.run_class("export", "out", "--to", "moodle", "--roster", sheet) != 2:
+        jose = read_table("out/moodle-grades.csv")[0]
+        assert (jose["ID"], jose["Bewertung"]) == ("Teilnehmer/in11", "8,75")
+
+
+@pytest.mark.parametrize(
+    ("order", "choice"),
+    [
+        ("1023456789", ()),
+        ("0123956784", ()),
+        ("0123546789", ()),
+        ("0123546789", ("--column", "Bewertung")),
+    ],
+)
+def test_the_refusal_of_a_reordered_worksheet_gives_the_cure(moodle, run, order, choice):
+    rows = csv.reader(classes.GERMAN_WORKSHEET.splitlines())
+    sheet = write(Path("sheet.csv"), csv_bytes([row[int(at)] for at in order] for row in rows))
+    printed = run("export", "out", "--to", "moodle", "--roster", sheet, *choice, status=2)
+    assert "move or delete none" in printed
+    assert not Path("out/moodle-grades.csv").exists()
+
+
+def test_a_grade_that_moodle_would_refuse_is_named(moodle, run):
+    assert "above the maximum" not in run("export", "out", "--to", "moodle")
+    run("override", "out", "11", "105", "--reason", "Bonus")
+    assert "above the maximum: José Núñez" in run("export", "out", "--to", "moodle")
 
 
 def test_an_unreadable_maximum_is_not_guessed_at(moodle, run):

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,12 @@ from tests.classroom.classes import read_grades, saved_results, write, write_fol
 from tests.helpers import WORDS
 from wordypy.classroom.batch import ungraded
 from wordypy.classroom.course import Course
+from wordypy.classroom.feedback import feedback_page
 from wordypy.classroom.store import Store
+from wordypy.cli import class_shared
+from wordypy.options import GameOptions
 
+pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out", "--assignment", "assignment.toml")
 
 
@@ -41,6 +46,16 @@ def test_the_pages(graded):
     assert "100 of 100 points" in (graded / "feedback/101.html").read_text(encoding="utf-8")
 
 
+def test_a_page_for_a_private_list_shows_no_game(graded):
+    course = Course(graded)
+    grade, game = course.find("102"), course.settings.game
+    grade = replace(grade, summary=replace(grade.summary, messages=["SAID-BY-THE-BOT"]))
+    private = replace(course.assignment, options=GameOptions())
+    for telling in ("SAID-BY-THE-BOT", grade.summary.plays[0].target):
+        assert telling in feedback_page(grade, course.assignment, game)
+        assert telling not in feedback_page(grade, private, game)
+
+
 def test_a_second_run_plays_nothing_and_remembers_its_settings(graded, run):
     before = saved_results(graded), (graded / "grades.csv").read_bytes()
     printed = run("grade", "submissions.zip", "--out", "out")
@@ -58,6 +73,7 @@ def test_a_rubric_change_rescores_without_playing(graded, run):
     assert [read_grades(graded)["102"][key] for key in ("score", "max_score")] == ["11", "50"]
 
 
+@pytest.mark.slow
 def test_require_letter_runs_only_the_checks_again(graded, run):
     before = saved_results(graded)
     classes.write_assignment(Path(), "[submission]\nrequire_letter = true")
@@ -66,7 +82,16 @@ def test_require_letter_runs_only_the_checks_again(graded, run):
     assert float(read_grades(graded)["101"]["score"]) < 100
 
 
-@pytest.mark.parametrize("change", ["attempts = 1", "sample = 9", "[limits]\nmove_time = 9", ""])
+@pytest.mark.parametrize(
+    "change",
+    [
+        "attempts = 1",
+        "sample = 9",
+        "[limits]\nmove_time = 9",
+        "[submission]\nrequire_letter = true",
+        "",
+    ],
+)
 def test_a_result_under_other_settings_is_not_reused(graded, change):
     classes.write_assignment(graded / "records", change)
     assert len(ungraded(Course(graded))) == (3 if change else 0)
@@ -86,6 +111,33 @@ def test_a_damaged_result_is_made_again(graded, run):
     next(graded.glob("records/results/games-*")).write_text('{"format": 1, "sta')
     assert "Grading 1 submission." in run(*AGAIN)
     assert (graded / "grades.csv").read_bytes() == before
+
+
+def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(graded, run, monkeypatch):
+    class WrongVersion(class_shared.LocalWorkers):
+        def submit(self, job):
+            is_unlucky = classes.BROKEN.encode() in job.submission.files.values()
+            return super().submit(replace(job, version="0") if is_unlucky else job)
+
+    before, course = read_grades(graded), Course(graded)
+    for who in ("102", "103"):
+        (graded / f"records/results/{course.play_key(course.find(who).upload)}.json").unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr(class_shared, "LocalWorkers", WrongVersion)
+        assert "but the job needs 0" in run(*AGAIN, "--jobs", 1, status=3)
+    row = read_grades(graded)["103"]
+    assert (row["status"], row["score"]) == ("not_graded", "")
+
+    assert "Grading 1 submission." in run(*AGAIN)
+    assert read_grades(graded) == before
+
+
+@pytest.mark.slow
+def test_a_bad_scheduler_address_gets_one_line(graded, run):
+    pytest.importorskip("distributed", reason="needs the cluster extra")
+    roster = ("--roster", "roster.csv")
+    (line,) = run(*AGAIN, *roster, "--scheduler", "no://x", status=2).splitlines()
+    assert "Cannot reach a Dask scheduler" in line
 
 
 def test_every_record_has_a_format_and_a_newer_one_is_refused(graded, run):
@@ -120,6 +172,7 @@ def test_two_commands_cannot_write_to_one_folder(graded, run):
         assert "Another wordypy command" in run(*AGAIN, status=2)
 
 
+@pytest.mark.slow
 def test_awkward_submissions_each_get_a_true_row(tmp_path, run):
     borrower = "from wordypy.bots.first_bot import FirstBot\nclass MyBot(FirstBot): pass"
     download = {
@@ -152,6 +205,7 @@ def test_awkward_submissions_each_get_a_true_row(tmp_path, run):
     assert json.loads((out / "records/register.json").read_bytes())["seed"] >= 2**64
 
 
+@pytest.mark.slow
 def test_a_private_list_stays_out_of_all_that_students_see(tmp_path, run):
     secret = ["QZ" + word[2:] for word in classes.WORDS]
     write(tmp_path / "secret.txt", "\n".join(secret))

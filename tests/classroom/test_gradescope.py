@@ -16,7 +16,10 @@ from tests.classroom.classes import unzipped, write, write_folder
 from wordypy.classroom.assignment import read_assignment
 from wordypy.classroom.wheel import WHEEL_NAME
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Ubuntu")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Ubuntu"),
+    classes.SHARES_THE_CLASS,
+]
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,7 @@ def run_autograder(root):
     return json.loads((root / "results/results.json").read_bytes())
 
 
+@pytest.mark.slow
 def test_it_gives_the_grade_that_class_grade_gives(autograde, graded, root):
     results = autograde({"my_bot.py": classes.RANDOM})
     row = classes.read_grades(graded)["101"]
@@ -82,6 +86,7 @@ def test_what_cannot_be_graded_gets_a_valid_result(autograde, files, reason):
     assert results["output_format"] == "text"
 
 
+@pytest.mark.slow
 def test_it_stops_a_bot_before_gradescope_would(autograde):
     sleeper = classes.GOOD.replace("return", "__import__('time').sleep(3600)\n        return")
     # The bot's own limits would let it sleep for longer than this test may take.

@@ -37,6 +37,11 @@ def test_a_canvas_gradebook_however_it_was_saved(roster, encoding, separator):
         ("Identifier,Status,Grade\nParticipant 5,No submission,", "moodle", {"5": "Participant 5"}),
         ("LastName,FirstName,ID,Section\nLee,Bo,7,A", "canvas", {"7": "Lee, Bo"}),
         ("Last Name\tFirst Name\tUsername\tStudent ID\nLee\tBo\tbl\t7", "table", {"bl": "Lee, Bo"}),
+        (
+            "Last Name,First Name,Username,Last Access,Total\nLee,Bo,user1,2026-03-01 10:00,5",
+            "table",
+            {"user1": "Lee, Bo"},
+        ),
         ("id,name\n7.0,Bo\xa0Lee\n---,---", "table", {"7": "Bo Lee"}),
         ("name,id\nBo Lee,007", "table", {"007": "Bo Lee"}),
     ],

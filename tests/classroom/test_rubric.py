@@ -1,5 +1,6 @@
 import pytest
 
+from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
 from wordypy.classroom.assignment import CHECK_POINTS, Rubric, Scale, read_assignment
 from wordypy.classroom.rubric import expected_score, score
@@ -9,6 +10,7 @@ from wordypy.grading.grader import grade_bot
 from wordypy.grading.results import Check, Checks
 from wordypy.grading.settings import Settings
 from wordypy.runner.reference import reference_class
+from wordypy.runner.submission import gather
 
 RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
 
@@ -66,12 +68,22 @@ def test_equal_ends_make_a_step():
 
 def test_only_a_passed_check_earns_its_points():
     result = score(RUBRIC, played(900, 4), checked(legal="failed", adapts="skipped"), {})
-    assert (result.points, result.max_points) == (60, 100)
+    assert (result.points, result.max_points) == (50, 100)
 
 
 @pytest.mark.parametrize(("rules", "bot"), [("wordypy", "consistent"), ("match", "first")])
 def test_the_default_standard_earns_full_marks(tmp_path, rules, bot):
     assert score_of(write_assignment(tmp_path, f"rules = '{rules}'"), bot).points == 100
+
+
+@pytest.mark.parametrize(
+    ("code", "points"), [("CONSTANT", 45), ("BLIND", 45), ("GREENS_ONLY", 70), ("BROKEN", 0)]
+)
+def test_by_default_only_meeting_the_requirements_earns_half(tmp_path, code, points):
+    assignment = read_assignment(write_assignment(tmp_path))
+    bot = gather("bot", {"bot.py": getattr(classes, code).encode()})
+    checks = check_bot(bot, Settings(assignment.options.load()[0]))
+    assert score(assignment.rubric, played(0, None), checks, {}).points == points
 
 
 def test_the_number_game_has_a_standard_of_its_own(tmp_path):

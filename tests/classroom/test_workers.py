@@ -16,10 +16,12 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
 from tests.helpers import ROOT
-from wordypy.classroom import jobs
-from wordypy.cli import class_shared
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads processes from /proc")
+pytestmark = [
+    pytest.mark.skipif(sys.platform != "linux", reason="reads processes from /proc"),
+    pytest.mark.slow,
+    pytest.mark.xdist_group("class workers"),
+]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT)}
 
 
@@ -90,7 +92,7 @@ def assert_same_grades(folder):
     assert read_grades(folder / "out") == read_grades(folder / "expected")
 
 
-@pytest.mark.parametrize("stop", ["SIGKILL", pytest.param("SIGINT", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 def test_a_stopped_run_leaves_no_process_and_goes_on(folder, start, stop):
     grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
     wait_for(lambda: under_way(folder))
@@ -106,7 +108,6 @@ def test_a_stopped_run_leaves_no_process_and_goes_on(folder, start, stop):
     assert_same_grades(folder)
 
 
-@pytest.mark.slow
 def test_kills_at_any_moment_change_no_grade(folder, start):
     moments = random.Random(0)
     for _ in range(12):
@@ -119,7 +120,6 @@ def test_kills_at_any_moment_change_no_grade(folder, start):
     assert list(folder.rglob("*.part")) == []
 
 
-@pytest.mark.slow
 def test_the_death_of_a_local_worker_changes_no_grade(folder, start):
     grader = start(*grade_command("out", "--jobs", 2), cwd=folder)
     wait_for(lambda: under_way(folder))
@@ -129,23 +129,6 @@ def test_the_death_of_a_local_worker_changes_no_grade(folder, start):
     )
     os.kill(worker, signal.SIGKILL)
     assert grader.wait() == 0
-    assert_same_grades(folder)
-
-
-def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(folder, run, monkeypatch):
-    class WrongVersion(class_shared.LocalWorkers):
-        def submit(self, job):
-            is_unlucky = "z.py" in job.submission.files
-            return super().submit(jobs.Job(**vars(job) | {"version": "0"}) if is_unlucky else job)
-
-    monkeypatch.chdir(folder)
-    with monkeypatch.context() as patch:
-        patch.setattr(class_shared, "LocalWorkers", WrongVersion)
-        assert "but the job needs 0" in run(*grade_command("out")[2:], status=3)
-    row = read_grades(folder / "out")["z"]
-    assert (row["status"], row["score"]) == ("not_graded", "")
-
-    assert "Grading 1 submission." in run(*grade_command("out")[2:])
     assert_same_grades(folder)
 
 
@@ -167,7 +150,7 @@ def cluster(start, tmp_path):
     return address, scheduler, workers
 
 
-@pytest.mark.parametrize("kill", [True, pytest.param(False, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kill", [True, False])
 def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
     address, _, workers = cluster
     grader = start(*grade_command("out", "--scheduler", address), cwd=folder)
@@ -184,7 +167,6 @@ def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
     assert isolation("out") == isolation("expected")
 
 
-@pytest.mark.slow
 def test_a_lost_scheduler_gives_nobody_a_zero(folder, start, cluster):
     address, scheduler, _ = cluster
     grader = start(*grade_command("out", "--scheduler", address), cwd=folder)
@@ -193,10 +175,3 @@ def test_a_lost_scheduler_gives_nobody_a_zero(folder, start, cluster):
     assert grader.wait() == 3
     assert start(*grade_command("out"), cwd=folder).wait() == 0
     assert_same_grades(folder)
-
-
-def test_a_bad_scheduler_address_gets_one_line(folder, run, monkeypatch):
-    pytest.importorskip("distributed", reason="needs the cluster extra")
-    monkeypatch.chdir(folder)
-    (line,) = run(*grade_command("out", "--scheduler", "no://x")[2:], status=2).splitlines()
-    assert "Cannot reach a Dask scheduler" in line

@@ -18,12 +18,13 @@ FILE_NAME = "assignment.toml"
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
 CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
 # Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
-# A constant guesser passes every check before `adapts`, so those add up to well under half.
+# A constant guesser fails only `adapts`, and one that ignores the greens only `legal`. Each of
+# those two is worth enough that the other checks add up to less than half.
 CHECK_POINTS = {
-    "loads": 10.0,
+    "loads": 5.0,
     "letter": 5.0,
-    "word_list": 10.0,
-    "legal": 15.0,
+    "word_list": 5.0,
+    "legal": 25.0,
     "adapts": 25.0,
     "last_feedback": 5.0,
 }

@@ -1,17 +1,15 @@
 """What Canvas imports: a gradebook, and a zip that it turns into submission comments."""
 
 import html
-import re
 
 from wordypy.classroom.export import Export
 from wordypy.classroom.feedback import points_text
-from wordypy.classroom.roster import Roster, heading_key
+from wordypy.classroom.roster import Roster, heading_key, split_heading
 from wordypy.classroom.spreadsheet import Rows, as_text, read_number, write_number
 from wordypy.errors import InputError
 from wordypy.report.text import counted, printable
 from wordypy.runner.archives import Files
 
-_ASSIGNMENT_COLUMN = re.compile(r"(.*) \(\d+\)")
 _POINTS_POSSIBLE = "Points Possible"
 
 
@@ -20,7 +18,7 @@ def gradebook(export: Export) -> Rows:
     roster = export.roster
     title, maximum = export.column or export.assignment.title, export.assignment.rubric.total
     if roster and (column := _assignment_column(export, roster)) is not None:
-        title = roster.header[column].strip()
+        title = _as_canvas_writes(roster.header[column])
         maximum = _points_possible(roster, column) or maximum
         export.say(f"The grades go in the column {title}.")
         export.note_scale(maximum)
@@ -61,14 +59,20 @@ def _assignment_column(export: Export, roster: Roster) -> int | None:
     if (chosen := export.chosen_column(roster)) is not None:
         return chosen
     wanted = heading_key(export.assignment.title)
-    found = (_ASSIGNMENT_COLUMN.fullmatch(heading.strip()) for heading in roster.header)
-    titles = {place: heading_key(match[1]) for place, match in enumerate(found) if match}
+    parts = enumerate(map(split_heading, roster.header))
+    titles = {place: heading_key(title) for place, (title, number) in parts if number.isdecimal()}
     fitting = [place for place, title in titles.items() if title == wanted]
     fitting = fitting or [place for place, title in titles.items() if wanted and wanted in title]
     if len(fitting) > 1:
         choices = "; ".join(roster.header[place] for place in fitting)
         raise InputError(f"Choose the gradebook's column with --column: {choices}.")
     return fitting[0] if fitting else None
+
+
+def _as_canvas_writes(heading: str) -> str:
+    """Canvas finds an assignment by its id, which must stand in plain brackets."""
+    title, number = split_heading(heading)
+    return f"{title} ({number})" if number.isdecimal() else heading.strip()
 
 
 def _points_possible(roster: Roster, column: int) -> float | None:

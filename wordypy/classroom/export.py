@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from wordypy.classroom.assignment import Assignment
 from wordypy.classroom.feedback import feedback_page
 from wordypy.classroom.grades import Grade
-from wordypy.classroom.roster import Roster
+from wordypy.classroom.roster import Roster, split_heading
 from wordypy.classroom.toml_table import suggest
 from wordypy.errors import InputError
 from wordypy.games import AnyGame
@@ -34,8 +34,8 @@ class Export:
         """The column that --column names, if it was given."""
         if self.column is None:
             return None
-        headings = [heading.rpartition(" (")[0] or heading for heading in roster.header]
-        if self.column in headings and headings.count(self.column) == 1:
+        headings = [split_heading(heading)[0] for heading in roster.header]
+        if headings.count(self.column) == 1:
             return headings.index(self.column)
         if (place := roster.column(self.column)) is None:
             advice = suggest(self.column, roster.header)

@@ -98,7 +98,7 @@ def _troubles(grade: Grade) -> Iterator[str]:
         yield f"Not graded, through no fault of the student's. {grade.student.unread}".strip()
     elif grade.status == "not_loaded":
         reason = failed[0].reason if failed else "" if summary else grade.student.refused
-        cause_and_place = " ".join(line.strip() for line in reason.splitlines()[:2])
+        cause_and_place = " - ".join(line.strip() for line in reason.splitlines()[:2])
         yield f"Did not load. {cause_and_place:.300}".strip()
     elif summary:
         if summary.partial:

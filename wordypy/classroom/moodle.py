@@ -5,7 +5,7 @@ import re
 
 from wordypy.classroom.export import Export
 from wordypy.classroom.feedback import points_text
-from wordypy.classroom.roster import Person, Roster
+from wordypy.classroom.roster import KEEP_THE_ORDER, Person, Roster, split_heading
 from wordypy.classroom.spreadsheet import Rows, as_text, read_number
 from wordypy.errors import InputError
 from wordypy.report.text import printable
@@ -28,6 +28,14 @@ def worksheet(export: Export) -> Rows:
     export.note_scale(maximum)
     if comment_column is None:
         export.say("The worksheet has no column for comments, so feedback is in the zip alone.")
+    else:
+        export.say(f"The comments go in the column {roster.header[comment_column]}.")
+    if over := [
+        grade.student.name
+        for grade in export.grades.values()
+        if round(export.points(grade, maximum), 2) > maximum
+    ]:
+        export.say(f"Moodle will not accept a grade above the maximum: {'; '.join(over)}.")
 
     rows = [roster.header]
     for person in roster.people:
@@ -71,20 +79,47 @@ def _grade_column(export: Export, roster: Roster) -> int:
     """By its heading, or in another language by its place: just before the maximum grade."""
     if roster.column("scale") is not None:
         raise InputError("This Moodle assignment is graded on a scale. Set it to points.")
-    for column in (export.chosen_column(roster), roster.column("grade")):
-        if column is not None:
-            return column
-    for column in reversed(range(1, len(roster.header) - 1)):
-        cells = [person.row[column].strip() for person in roster.people]
-        if _maximum_cell(roster, column) and all(read_number(c) is not None for c in cells if c):
-            return column
-    raise InputError("Cannot tell which column holds the grade. Name it with --column.")
+    chosen, english = export.chosen_column(roster), roster.column("grade")
+    if english is not None:
+        return english if chosen is None else chosen
+    if chosen is not None and _maximum_cell(roster, chosen):
+        return chosen
+    places = range(1, len(roster.header)) if chosen is None else ()
+    fitting = [place for place in places if _stands_as_the_grade(roster, place)]
+    if len(fitting) != 1:
+        raise InputError(f"Cannot tell the grade's column and its maximum. {KEEP_THE_ORDER}")
+    return fitting[0]
+
+
+def _stands_as_the_grade(roster: Roster, column: int) -> bool:
+    """Moodle writes the grade, its maximum, up to two columns of words, and then the dates."""
+    dates = _dates_after(roster, column)
+    if not (dates and dates[0] <= column + 4 and _maximum_cell(roster, column)):
+        return False
+    # Two empty columns look alike, but "Last modified (grade)" names the grade in many languages.
+    brackets = (split_heading(roster.header[place])[1] for place in dates)
+    named = {roster.column(word) for word in brackets if word} - {None}
+    words = (cell for place in range(column + 2, dates[0]) for cell in _cells(roster, place))
+    return (
+        (not named or column in named)
+        and all(read_number(cell) is not None for cell in _cells(roster, column) if cell)
+        and all(any(map(str.isalpha, cell)) for cell in words)
+    )
+
+
+def _cells(roster: Roster, column: int) -> list[str]:
+    return [cell.strip() for person in roster.people for cell in person.row[column : column + 1]]
+
+
+def _dates_after(roster: Roster, column: int) -> list[int]:
+    places = range(column + 1, len(roster.header))
+    return [place for place in places if all(map(_DATE.fullmatch, _cells(roster, place)))]
 
 
 def _maximum_cell(roster: Roster, grade_column: int) -> str:
     """The maximum follows the grade, and is the same number for everyone."""
     column = roster.column("maximum grade") or grade_column + 1
-    cells = {cell.strip() for person in roster.people for cell in person.row[column : column + 1]}
+    cells = set(_cells(roster, column))
     return min(cells) if len(cells) == 1 and read_number(min(cells)) else ""
 
 
@@ -92,7 +127,5 @@ def _comment_column(roster: Roster, grade_column: int) -> int | None:
     """By its heading, or in another language by its place: just after the date of the grade."""
     if roster.column("last modified (grade)") is not None:
         return roster.column("feedback comments")
-    for column in reversed(range(grade_column + 1, len(roster.header))):
-        if all(_DATE.fullmatch(person.row[column].strip()) for person in roster.people):
-            return column + 1 if column + 1 < len(roster.header) else None
-    return None
+    dates = _dates_after(roster, grade_column)
+    return dates[-1] + 1 if dates and dates[-1] + 1 < len(roster.header) else None

@@ -81,7 +81,7 @@ def _class_page(course: Course, grades: list[Grade]) -> str:
             game=course.settings.game,
             grades=grades,
             median=median_points(grades),
-            ranked=sorted(scored, key=_rank),
+            ranked=_ranked(scored),
             missing=[grade.student for grade in grades if grade.status == "missing"],
             bands=_bands(scored, course.assignment.rubric.total),
             faults=_commonest_faults(grades),
@@ -90,6 +90,13 @@ def _class_page(course: Course, grades: list[Grade]) -> str:
             page_name=page_name,
         )
     )
+
+
+def _ranked(grades: list[Grade]) -> list[tuple[int, Grade]]:
+    """Best first, each with its place. Equal results share one."""
+    places: dict[tuple[float, float, float], int] = {}
+    in_order = enumerate(sorted(grades, key=_rank), 1)
+    return [(places.setdefault(_rank(grade), place), grade) for place, grade in in_order]
 
 
 def _rank(grade: Grade) -> tuple[float, float, float]:

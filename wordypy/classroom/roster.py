@@ -16,7 +16,13 @@ _ID_HEADINGS = (
 _NAME_HEADINGS = ("student", "fullname", "name", "studentname")
 # Moodle's "Participant 123", in any language.
 _PARTICIPANT = re.compile(r"(\D{3,}?) ?\d+")
+# Canvas's "Essay (70)" and Moodle's "Last modified (grade)", also in full-width brackets.
+_BRACKETED = re.compile(r"(.*?)\s*[(\uff08]([^()\uff08\uff09]*)[)\uff09]", re.DOTALL)
 _MAX_TITLE_ROWS = 10
+KEEP_THE_ORDER = (
+    "A translated worksheet is read by the order of its columns: "
+    "download it again, and move or delete none."
+)
 
 
 @dataclass(frozen=True)
@@ -49,11 +55,21 @@ def heading_key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
+def split_heading(heading: str) -> tuple[str, str]:
+    """A heading without the brackets that end it, and what they hold."""
+    found = _BRACKETED.fullmatch(heading.strip())
+    if not found:
+        return heading.strip(), ""
+    return found[1], unicodedata.normalize("NFKC", found[2]).strip()
+
+
 def read_roster(path: Path) -> Roster:
     rows = read_rows(path)
     for start, header in enumerate(rows[:_MAX_TITLE_ROWS]):
         # A header that comes again was pasted in with a second section's rows.
         below = [row + [""] * (len(header) - len(row)) for row in rows[start:] if row != header]
+        if _has_moved_participants(header, below):
+            raise InputError(f"{path} does not start with Moodle's participants. {KEEP_THE_ORDER}")
         if platform := _platform(header, below):
             people = _people(path, platform, header, below)
             if not people:
@@ -80,16 +96,25 @@ def _platform(header: list[str], rows: Rows) -> str | None:
         return None
     if has("id", "section") and (has("student") or has("lastname")):
         return "canvas"
-    if has("identifier") or _is_translated_worksheet(header, rows):
+    if has("identifier") or _holds_participants(header, rows, 0):
         return "moodle"
     return "table" if _column(header, *_ID_HEADINGS) is not None else None
 
 
-def _is_translated_worksheet(header: list[str], rows: Rows) -> bool:
-    found = [_PARTICIPANT.fullmatch(row[0].strip()) for row in rows]
+def _has_moved_participants(header: list[str], rows: Rows) -> bool:
+    """Is this a translated worksheet whose first column has been put elsewhere?"""
+    if _column(header, "identifier", "lastname", "surname", *_NAME_HEADINGS) is not None:
+        return False
+    places = [place for place in range(len(header)) if _holds_participants(header, rows, place)]
+    return bool(places) and 0 not in places
+
+
+def _holds_participants(header: list[str], rows: Rows, place: int) -> bool:
+    """Is this column a worksheet's identifiers, in whatever language?"""
+    found = [_PARTICIPANT.fullmatch(row[place].strip()) for row in rows]
     words = {match[1] if match else "" for match in found}
     has_dates = any(cell == "-" or re.search(r"\d:\d\d", cell) for row in rows for cell in row)
-    is_header = not _PARTICIPANT.fullmatch(header[0].strip())
+    is_header = not _PARTICIPANT.fullmatch(header[place].strip())
     return len(header) >= 5 and is_header and has_dates and len(words) == 1 and "" not in words
 
 

@@ -17,6 +17,7 @@ from wordypy.runner.reference import reference_class
 References = Mapping[str, Summary]
 # A reference bot sets the standard, so no limit meant for students may cut it short.
 _UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
+_SKIPPED = "skipped until the failed check is mended"
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def score(rubric: Rubric, summary: Summary, checks: Checks, references: Referenc
             check.title,
             rubric.checks[check.code] if check.status == "passed" else 0,
             rubric.checks[check.code],
-            check.status,
+            _SKIPPED if check.status == "skipped" else check.status,
         )
         for check in checks.checks
     ]

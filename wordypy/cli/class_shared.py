@@ -42,10 +42,11 @@ def standing(course: Course, grade: Grade) -> str:
 
 def note_stale_exports(course: Course) -> None:
     """An export is a snapshot, and an old one is easy to upload by mistake."""
-    changed = course.store.grades_file.stat().st_mtime_ns
+    reports = (course.store.grades_file, *course.store.feedback.glob("*.html"))
+    changed = max(report.stat().st_mtime_ns for report in reports)
     for export in (course.store.folder / f"{lms}-grades.csv" for lms in ("canvas", "moodle")):
         if export.exists() and export.stat().st_mtime_ns < changed:
-            note(f"{export} is older than the grades. Run `wordypy class export` again.")
+            note(f"{export} is older than the results. Run `wordypy class export` again.")
 
 
 def grade_what_is_left(course: Course, cores: int, scheduler: str | None = None) -> None:
