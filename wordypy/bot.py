@@ -1,6 +1,7 @@
 """The classes that a student builds on: one for each game."""
 
 import sys
+from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from wordypy.files import FilePath
@@ -71,6 +72,8 @@ def letter_class(bot_class: type) -> type:
     """The student's own Letter, if there is one beside the bot, and otherwise ours."""
     for ancestor in bot_class.__mro__:
         found = getattr(sys.modules.get(ancestor.__module__), "Letter", None)
+        if isinstance(found, ModuleType):  # After `import Letter`, from Letter.py.
+            found = getattr(found, "Letter", None)
         if isinstance(found, type):
             return found
     return Letter

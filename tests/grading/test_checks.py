@@ -1,7 +1,7 @@
 import pytest
 
 from tests.grading.careless import careless
-from tests.submissions import LETTER, bot_source, settings_for, submission
+from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
 from wordypy.grading.checks import CHECK_CODES, check_bot
 
 FAULTY = [
@@ -21,6 +21,8 @@ FAULTY = [
     ("letter", LETTER.replace(", character", "") + bot_source(), "TypeError"),
     ("word_list", bot_source(guess="if self.turn == 1: return 'ABACK'"), "not in the word list"),
     ("word_list", bot_source().replace("open(path)", "open('words.txt')"), "not in the word list"),
+    ("letter", {"a.ipynb": notebook(LETTER.replace("Letter:", "Letter"), bot_source())}, "Syntax"),
+    ("word_list", bot_source(guess="return"), "always `return`"),
     ("word_list", bot_source().replace(".upper()", ""), "lower case"),
     ("word_list", bot_source(guess="return self.words[0][:4]"), "5 letters"),
     ("legal", careless(green="True", yellow="True", absent="True"), "must keep the green"),
@@ -30,7 +32,11 @@ FAULTY = [
         "Assert",
     ),
     ("legal", bot_source(guess="while self.words[0][0] == 'W': pass"), "time limit"),
-    ("adapts", careless(green="True", yellow="True", absent="True", fresh="True"), "won 1 games"),
+    (
+        "adapts",
+        careless(green="True", yellow="True", absent="True", fresh="True"),
+        "it won 1, and needs 3",
+    ),
     (
         "last_feedback",
         bot_source(record="assert not all(r.is_in_correct_place() for r in results)"),
@@ -92,3 +98,7 @@ def test_a_harmless_fault_does_not_take_the_later_checks_with_it():
 def test_a_fault_that_breaks_later_checks_skips_them():
     checks = check(LETTER.replace("def is_in_word", "def in_the_word") + bot_source())
     assert [each.status for each in checks.checks[1:4]] == ["failed", "passed", "skipped"]
+
+
+def test_a_bot_that_lower_cases_its_list_is_told_about_capitals():
+    assert "capitals" in check(bot_source().replace(".upper()", ".lower()")).checks[3].hint

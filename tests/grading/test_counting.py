@@ -39,7 +39,7 @@ def test_every_target_is_in_the_denominator_and_the_better_bot_ranks_first():
 
     assert (result(2, 0, 0, 0).win_rate, result(2, 0).partial) == (0.25, True)
     ranked = [result(2, 2), result(5, 5), result(1, 0), result(0, 0)]
-    assert sorted(reversed(ranked), key=lambda each: each.rank_key) == ranked
+    assert sorted([ranked[n] for n in (3, 1, 2, 0)], key=lambda each: each.rank_key) == ranked
 
 
 def test_without_a_win_there_is_no_mean():

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import WORDS, some_words, write_words
 from tests.submissions import bot_source, games, grade_files, reasons, settings_for, submission
-from wordypy import GameEngine
+from wordypy import GameEngine, MatchBot
 from wordypy.games import RULE_SETS
 from wordypy.grading.grader import grade_bot
 
@@ -31,6 +31,19 @@ STATEFUL = {
     "in a rebound global": bot_source(
         top="count = 0\ndef bump():\n    global count\n    count += 1\n    return count",
         guess=COUNTED.format("bump()"),
+    ),
+    "on the class of a helper in a list": bot_source(
+        top="class Tally:\n    seen = []\nHELPERS = [Tally()]",
+        guess="HELPERS[0].seen.append(1)\n" + COUNTED.format("len(HELPERS[0].seen)"),
+    ),
+    "on a class of ours": bot_source(
+        top="from wordypy import MatchBot as Base",
+        init="Base.seen = []",
+        guess="Base.seen.append(1)\n" + COUNTED.format("len(Base.seen)"),
+    ),
+    "in a helper that fails to copy": bot_source(
+        top="class Helper:\n    def __new__(cls, words): return super().__new__(cls)",
+        init="self.helper = Helper(self.words)",
     ),
     "in a default argument": bot_source(
         top="def bump(seen=[]):\n    seen.append(1)\n    return len(seen)",
@@ -116,6 +129,7 @@ ONLY_IN_A_CHILD = {
 def load(source, monkeypatch):
     module = types.ModuleType("student")
     monkeypatch.setitem(sys.modules, "student", module)
+    monkeypatch.setattr(MatchBot, "seen", None, raising=False)  # One of the bots hangs state there.
     exec(compile(source, "student.py", "exec"), vars(module))
     return module.Bot
 
@@ -182,12 +196,24 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
     assert games(grade_bot(load(source, monkeypatch), settings_for(words))) == expected
 
 
-def test_the_order_of_a_set_survives_copying():
-    source = bot_source(
-        init="self.pool = set(self.words)",
-        guess="for w in self.pool - set(self.words): self.pool.remove(w)\n"
-        "return next(iter(self.pool))",
-    )
+@pytest.mark.parametrize(
+    ("init", "guess"),
+    [
+        (
+            "self.pool = set(self.words)",
+            "for w in self.pool - set(self.words): self.pool.remove(w)\n"
+            "return next(iter(self.pool))",
+        ),
+        (
+            "self.untried = set(''.join(self.words))",
+            "self.untried -= set(self.words[0] + self.words[-1])\n"
+            "return self.words[ord(next(iter(self.untried), 'A')) % len(self.words)]",
+        ),
+    ],
+    ids=["words", "letters"],
+)
+def test_the_order_of_a_set_survives_copying(init, guess):
+    source = bot_source(init=init, guess=guess)
     words = some_words(150)
     by_deepcopy, by_fork = (grade_files(source, words, copy=way) for way in ("deepcopy", "fork"))
     assert games(by_deepcopy) == games(by_fork)

@@ -1,5 +1,7 @@
 """Every form in which students hand in a bot."""
 
+import textwrap
+
 import pytest
 
 from tests.submissions import LETTER, bot_source, games, grade_files, line_of, notebook, reasons
@@ -73,6 +75,15 @@ FORMS = {
         top="import dataclasses\n@dataclasses.dataclass\nclass Clue:\n  x: int"
     ),
     "its own start method": BOT.rstrip() + "\n    def start(self):\n        raise ValueError\n",
+    "module named Letter": {"Bot.py": "import Letter\n" + NEEDS_OWN_LETTER, "Letter.py": LETTER},
+    "letter.Letter": {"bot.py": "import letter\n" + NEEDS_OWN_LETTER, "letter.py": LETTER},
+    "an engine named wordypy": {
+        "bot.py": "from wordypy import Letter, GameEngine\n" + NEEDS_OWN_LETTER,
+        "wordypy.py": LETTER + ENGINE,
+    },
+    "name taken by its instance": BOT + "Bot = Bot('words.txt')",
+    "a test double after it": BOT + WORSE_BOT.replace("class Bot", "class FakeBot"),
+    "a menu that never gives up": BOT + "while True:\n  try: int(input()); break\n  except: pass",
     "exits after a demo": BOT + "exit()",
 }
 
@@ -92,6 +103,8 @@ def test_asserts_on_dir_pass_without_a_note():
         (BOT + 'open("C:/Users/ada/words.txt")', "FileNotFoundError"),
         (BOT + "import os, no_such_package, sys", "no_such_package"),
         (BOT + "from wordypy import grade\ngrade(Bot)", "Skipped a call of grade"),
+        (bot_source(record="if results[0].is_in_word: pass"), "named but not called"),
+        ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Bot"))}, "so another was graded"),
         (BOT + "while True: input()", "nobody is there"),
         (bot_source(guess='assert input("Go on?") == ""'), "answered with an empty line"),
         (bot_source(guess='print("thinking\\n" * 50)'), "thousands of lines"),
@@ -124,6 +137,19 @@ UNLOADABLE = {
         "from wordypy import Bot\nclass B(Bot):\n  def make_guess(self): return 'A'\n"
         "  def record_guess_result(self, a, b): print(a)",
         "did you mean `record_guess_results`?",
+    ),
+    "method outside the class": (
+        "from wordypy import Bot\nclass B(Bot):\n  def make_guess(self): return 'A'\n"
+        "def record_guess_results(self, a, b): print(a)",
+        "(line 4) is not a method of B",
+    ),
+    "under the main guard": (
+        "if __name__ == '__main__':\n" + textwrap.indent(BOT, "  "),
+        "Move it to the top level",
+    ),
+    "broken, beside a template": (
+        {"bot.py": BOT.replace("Bot:", "Bot"), "engine.py": "class B:\n def make_guess(s): pass"},
+        "bot.py, line 3",
     ),
     "misspelt constructor": (BOT.replace("__init__", "_init_"), "did you mean `__init__`?"),
     "base not imported": (BOT.replace("class Bot", "class B(Bot)"), "from wordypy import Bot"),

@@ -104,6 +104,8 @@ def command(
         if assignment:
             for bot, result in zip(bots, results, strict=True):
                 _show_score(console, assignment, bot, result, settings)
+        if written := [file for file in outputs if file]:
+            terminal.heading(console, f"Wrote {', '.join(written)}")
     return _status(results, min_win_rate)
 
 

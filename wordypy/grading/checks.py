@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from wordypy.engine import GameEngine, Play
 from wordypy.games import AnyGame, LetterGame, WordGame
+from wordypy.grading.diagnosis import came_up_empty
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.observer import Progress
 from wordypy.grading.replay import play_game
@@ -14,9 +15,9 @@ from wordypy.grading.results import Check, Checks
 from wordypy.grading.settings import Settings
 from wordypy.grading.small_games import small_game
 from wordypy.grading.walk import OUT_OF_TIME
-from wordypy.runner.hosting.host import NO_LETTER
 from wordypy.runner.limits import Limits
 from wordypy.runner.lineup import Entrant, bot_name, line_up
+from wordypy.runner.loading.letter_contract import NO_LETTER
 from wordypy.runner.protocol import Reply
 
 TITLES = {
@@ -35,12 +36,15 @@ UNSEEN_WORDS, UNSEEN_GAMES = 30, 8
 FAIR_GAMES, FAIR_WINS = 6, 3
 
 _HINTS = {
-    "crash": "Read the error, and the line of your code under it.",
+    "crash": "Read the error, and the line of your code that it names.",
+    "empty": "The bot has no word left. Print its list after each guess. Are the words in "
+    "capitals, as Letters are? Is each getter called, with ()? Does a yellow letter stay allowed?",
+    "shape": "make_guess must end with `return` and one guess.",
     "timeout": "Look for a loop that cannot end, such as drawing words until one fits.",
     "rules": "Remember each clue in record_guess_results, and let make_guess choose only from "
     "the words that fit them all.",
-    "list": "Read the file whose path your constructor is given, strip each line, and return one "
-    "of those words. Even a favourite first guess must be in that list.",
+    "list": "Let your constructor take the path of the word file, read that file, and keep its "
+    "words on `self`, not on the class. Even a favourite first guess must be in that list.",
     "range": "Take the range from `game.low` and `game.high` in start(self, game).",
 }
 
@@ -123,7 +127,9 @@ class _Exam:
             if not play.guesses or (play.rejected and play.rejected not in game.answers):
                 setting = "a made-up list" if words else f"the range from {game.answers[0]}"
                 reason = f"Given {setting}:\n{play.reason}"
-                return _Failure(reason, _HINTS["list" if words else "range"])
+                is_shapeless = play.outcome == "illegal_guess" and play.rejected is None
+                cause = "range" if not words else "shape" if is_shapeless else "list"
+                return _Failure(reason, _HINTS[cause])
         if not words or any(play.reason for play in upper):
             return None
         lower = [play for play, _ in self._play_small(game, [word.lower() for word in words])]
@@ -149,7 +155,7 @@ class _Exam:
             return None
         play = min(broken, key=lambda play: (play.outcome == "unplayed", len(play.guesses)))
         cause = {"illegal_guess": "rules", "crash": "crash"}.get(play.outcome, "timeout")
-        return _Failure(_tell_game(play), _HINTS[cause])
+        return _Failure(_tell_game(play), _HINTS["empty" if came_up_empty(play) else cause])
 
     def adapts(self) -> _Failure | None:
         game = small_game(self._game, FAIR_GAMES, FAIR_GAMES)
@@ -158,7 +164,7 @@ class _Exam:
         if _wins(plays) >= FAIR_WINS:
             return None
         return _Failure(
-            f"With only {FAIR_GAMES} possible targets it won {_wins(plays)} games, and needs "
+            f"With only {FAIR_GAMES} possible targets it won {_wins(plays)}, and needs "
             f"{FAIR_WINS}. {_tell_game(next(play for play in plays if not play.won))}",
             "Never make the same guess twice, and drop the words that the feedback rules out.",
         )

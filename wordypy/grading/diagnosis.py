@@ -49,6 +49,11 @@ def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
     return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
 
 
+def came_up_empty(play: Play) -> bool:
+    """Did the game end as games do when a bot has no word left to choose from?"""
+    return bool(_EMPTY_HANDED.search(play.reason))
+
+
 def _moves(play: Play, history: Turns) -> Iterator[tuple[Turns, Any]]:
     """Each guess after the first, with the history before it."""
     guesses = play.guesses if play.rejected is None else [*play.guesses, play.rejected]
@@ -103,7 +108,7 @@ def _ending(game: AnyGame, play: Play, history: Turns) -> Iterator[_Sighting]:
         if isinstance(game, LetterGame) and len(family := _family(play)) > 1:
             detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
             yield _Sighting("walked_family", len(history) - len(family) + 1, detail)
-    elif _EMPTY_HANDED.search(play.reason) or (
+    elif came_up_empty(play) or (
         play.outcome == "timeout"
         and "in make_guess" in play.reason
         and len(game.candidates(history)) <= FEW_CANDIDATES

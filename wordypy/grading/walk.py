@@ -85,8 +85,7 @@ class Walk:
         """Ask for one guess. Finish the games that it decides, and return the next positions."""
         limit = self._budget.allowance()
         if limit <= 0:
-            if position.targets[0] not in self.plays:
-                self._finish(position, "unplayed", OUT_OF_TIME)
+            self._leave_unplayed(position)
             return []
         try:
             reply = player.move(position.seed, position.history, limit, keep=keep)
@@ -100,15 +99,24 @@ class Walk:
 
         was_cut_short = limit < self._budget.limits.move_time or self._budget.left <= 0
         if reply.failure == "timeout" and position.history and was_cut_short:
-            stuck_at = reply.reason.partition("\n")[2]
-            self._finish(position, "unplayed", f"{OUT_OF_TIME} It was stuck at:\n{stuck_at}")
-            self.put_off.append((position, stuck_at))
+            self._put_off(position, stuck_at=reply.reason.partition("\n")[2])
         elif reply.failure:
             self.timed_out |= reply.failure == "timeout"
             self._finish(position, OUTCOME_OF_FAILURE[reply.failure], reply.reason)
         else:
             return self._judge(position, reply.guess)
         return []
+
+    def _put_off(self, position: Position, stuck_at: str) -> None:
+        if self._budget.left <= 0:  # The total ended this move, which says nothing about it.
+            self._leave_unplayed(position)
+            return
+        self._finish(position, "unplayed", f"{OUT_OF_TIME} It was slow or stuck at:\n{stuck_at}")
+        self.put_off.append((position, stuck_at))
+
+    def _leave_unplayed(self, position: Position) -> None:
+        if position.targets[0] not in self.plays:  # Or it keeps the line of an earlier pass.
+            self._finish(position, "unplayed", OUT_OF_TIME)
 
     def _judge(self, position: Position, guess: Any) -> list[Position]:
         try:

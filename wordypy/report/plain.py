@@ -29,7 +29,7 @@ def checks_text(checks: Checks) -> str:
 def check_detail(check: Check) -> str:
     """What stands under the title of a failed check, or beside that of a skipped one."""
     if check.status != "failed":
-        return " (waits for the failure above)" if check.status == "skipped" else ""
+        return " (see above)" if check.status == "skipped" else ""
     return "\n" + textwrap.indent(f"{check.reason}\nHint: {check.hint}", " " * 6)
 
 

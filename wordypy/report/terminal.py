@@ -31,17 +31,18 @@ def show_leaderboard(console: Console, results: Sequence[Result], settings: Sett
     console.print(", ".join(facts(settings)), style="dim")
     table = Table(box=box.SIMPLE_HEAD if can_show(console, "─") else box.ASCII2, show_edge=False)
     table.add_column("Bot", overflow="fold")
-    for heading in ("Win rate", "Mean guesses", "Worst", "Time"):
+    headings = ("Win rate", "Mean guesses", "Worst", "Time")[: 4 if console.width >= 60 else 2]
+    for heading in headings:
         table.add_column(heading, no_wrap=True, justify="left" if " " in heading else "right")
     for result in sorted(results, key=lambda result: result.rank_key):
         rate = f"{'':{6 - len(percent(result.win_rate))}}{win_rate_text(result)}"
-        table.add_row(
-            Text(printable(result.name), "bold"),
+        figures = (
             "not loaded" if result.status == "not_loaded" else rate + " partial" * result.partial,
             mean_text(result),
             str(result.worst or "-"),
             f"{result.seconds:.1f} s",
         )
+        table.add_row(Text(printable(result.name), "bold"), *figures[: len(headings)])
     console.print(Padding(table, (1, 0, 0, 0), expand=False))
 
 
@@ -97,7 +98,10 @@ def show_diagnosis(
     for rank, fault in enumerate(result.faults, start=1):
         text = FAULTS[fault.code]
         games = f": {counted(fault.count, 'game')}, {fault.lost:,} of them lost"
-        console.print(Text.assemble("\n" * (rank > 1), f"  {rank}. ", (text.title, "bold"), games))
+        console.print(
+            Text.assemble("\n" * (rank > 1), f"  {rank}. ", (text.title, "bold"), games),
+            soft_wrap=True,
+        )
         paragraph(console, text.advice, indent=5)
         board = _board(console, game, plays[fault.target], marked=fault.turn)
         console.print(Padding(board, (0, 0, 0, 5), expand=False))
@@ -127,7 +131,7 @@ def show_checks(console: Console, checks: Checks) -> None:
     for check in checks.checks:
         verdict = (plain.VERDICTS[check.status], _VERDICT_STYLES[check.status])
         title, _, detail = f"{check.title}{plain.check_detail(check)}".partition("\n")
-        console.print(Text.assemble(verdict, "  ", title))
+        console.print(Text.assemble(verdict, "  ", title), soft_wrap=True)
         if detail:
             paragraph(console, detail, indent=0)
     if notes := plain.checks_notes(checks):

@@ -13,6 +13,7 @@ Turns = tuple[tuple[Any, Any], ...]
 
 # When a history is told again, copies are kept only of its first positions.
 _KEPT_ON_THE_WAY = 6
+_FEW_MISSED_COPIES = 500
 
 
 class DivergedError(Exception):
@@ -39,6 +40,7 @@ class Player:
         self.opening_seconds = 0.0
         self._limits = limits
         self._copies = copies
+        self._copies_missed = 0
         self._seed: int | None = None
         # These mirror the seat. None stands for a copy that is there, but of no more use.
         self._live: _Copy | None = None
@@ -130,6 +132,8 @@ class Player:
         return _Copy(history, reply)
 
     def _note_obstacle(self, reply: Reply) -> None:
-        self.obstacle = reply.obstacle or self.obstacle
+        self._copies_missed += bool(reply.obstacle)
+        if reply.obstacle and (reply.spoiled or self._copies_missed > _FEW_MISSED_COPIES):
+            self.obstacle = reply.obstacle
         if reply.spoiled:
             self._copies, self._kept = False, [None] * len(self._kept)

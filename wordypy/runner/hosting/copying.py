@@ -1,13 +1,13 @@
 """Copies a bot without fork: for Windows, and for bots in the caller's own process."""
 
-from wordypy.runner.hosting.exactness import nearby, stays_bound, word_sets
+from wordypy.runner.hosting.exactness import nearby, set_layouts, stays_bound
 from wordypy.runner.hosting.host import SLOW_OPENING, ClassLoader, Host
 from wordypy.runner.hosting.shared_state import SharedState, Values
 from wordypy.runner.hosting.snapshots import Snapshot, Snapshots
 from wordypy.runner.protocol import Reply, Request
 
 SET_ORDER_NOTE = (
-    "The bot keeps words in a set, whose order changes when it is copied, so `replay` may break "
+    "The bot keeps a set, whose order changes when it is copied, so `replay` may break "
     "ties another way. Use a list, or sorted(...)."
 )
 
@@ -67,21 +67,25 @@ class CopyingHost:
 
     def _keep(self, notes: list[str]) -> str:
         """Put a copy aside, or say what stands in the way."""
-        live = self._snapshots.live()
         try:
+            live = self._snapshots.live()
             kept = self._snapshots.copy(live)
+            obstacle = "" if self._trusted else self._difference(live, kept, notes)
         except Exception as error:
             return f"cannot be copied ({error})"
-        if not self._trusted:
-            values = nearby(live.variables())
-            if any(map(stays_bound, values)):
-                return "keeps a function that is tied to the original"
-            if word_sets(values) != word_sets(nearby(kept.variables())):
-                # A slow bot is not rebuilt for every game just to keep a set in its order.
-                if self._host.opening_seconds < SLOW_OPENING:
-                    return "keeps words in a set, whose order a copy would change"
-                notes.append(SET_ORDER_NOTE)
-        self._kept.append(kept)
+        if not obstacle:
+            self._kept.append(kept)
+        return obstacle
+
+    def _difference(self, live: Snapshot, kept: Snapshot, notes: list[str]) -> str:
+        values = nearby(live.variables())
+        if any(map(stays_bound, values)):
+            return "keeps a function that is tied to the original"
+        if set_layouts(values) != set_layouts(nearby(kept.variables())):
+            # A slow bot is not rebuilt for every game just to keep a set in its order.
+            if self._host.opening_seconds < SLOW_OPENING:
+                return "keeps a set, whose order a copy would change"
+            notes.append(SET_ORDER_NOTE)
         return ""
 
     def _resists(self, value: object) -> bool:

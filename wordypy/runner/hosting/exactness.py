@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter, OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable
+from functools import cache
 from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -23,16 +24,24 @@ _STATELESS = {
     *("operator", "pathlib", "random", "re", "statistics", "string", "time", "typing", "wordypy"),
 }
 _ROUNDABOUT = {"globals", "vars", "eval", "exec", "setattr", "__import__", "__builtins__"}
-_OWN_WAYS = ("__slots__", "__del__", "__deepcopy__", "__setstate__", "__getattr__")
+_OWN_WAYS = (
+    *("__slots__", "__new__", "__del__", "__getattr__", "__deepcopy__"),
+    *("__getstate__", "__setstate__", "__reduce__", "__reduce_ex__"),
+)
 _SEQUENCES = (list, tuple, deque)
 _MAPPINGS = (dict, Counter, OrderedDict, defaultdict)
 
 
 def is_self_contained(bot_class: type, shared: SharedState) -> bool:
     """Can the bot's code reach no state but what `shared` found, and its own instance?"""
-    if any(getattr(bot_class, name, None) for name in _OWN_WAYS):
+    if not _copies_plainly(bot_class):
         return False
     return all(map(_is_stateless, shared.foreign)) and all(map(_is_direct, shared.codes))
+
+
+@cache
+def _copies_plainly(cls: type) -> bool:
+    return not any(vars(base).get(name) for base in cls.__mro__[:-1] for name in _OWN_WAYS)
 
 
 def _is_stateless(value: object) -> bool:
@@ -48,14 +57,16 @@ def _is_direct(code: CodeType) -> bool:
     return _ROUNDABOUT.isdisjoint(code.co_names) and _STATELESS.issuperset(imports)
 
 
-def is_plain_data(values: Iterable[Any], is_flat: Callable[[Any], bool]) -> bool:
+def is_plain_data(
+    values: Iterable[Any], shared: SharedState, is_flat: Callable[[Any], bool]
+) -> bool:
     """Is this a modest amount of ordinary containers and objects, which copy exactly?"""
     unread = list(values)
     for _ in range(MOST_OBJECTS):
         if not unread:
             return True
         value = unread.pop()
-        kind = type(value)
+        kind: type = type(value)
         if kind in ATOMS or isinstance(value, Game | Hint | re.Pattern):
             continue
         if kind in (set, frozenset):
@@ -66,10 +77,8 @@ def is_plain_data(values: Iterable[Any], is_flat: Callable[[Any], bool]) -> bool
                 return False
             if not is_flat(value):
                 unread += [*value, *value.values()] if kind in _MAPPINGS else value
-        elif kind is Letter or (
-            kind.__bases__ == (object,) and is_students_module(kind.__module__)
-        ):
-            if not hasattr(value, "__dict__") or any(hasattr(kind, name) for name in _OWN_WAYS):
+        elif kind is Letter or (shared.knows(kind) and is_students_module(kind.__module__)):
+            if kind.__bases__ != (object,) or not _copies_plainly(kind):
                 return False
             unread += (each for each in vars(value).values() if type(each) not in ATOMS)
         else:
@@ -78,10 +87,8 @@ def is_plain_data(values: Iterable[Any], is_flat: Callable[[Any], bool]) -> bool
 
 
 def _keeps_its_order(values: set[Any]) -> bool:
-    """A set's order depends on the size of its table, and on the order that it was filled in."""
     rebuilt = set(iter(values))
-    is_alike = list(rebuilt) == list(values) and sys.getsizeof(rebuilt) == sys.getsizeof(values)
-    return is_alike and ATOMS.issuperset(map(type, values))
+    return ATOMS.issuperset(map(type, values)) and set_layouts([rebuilt]) == set_layouts([values])
 
 
 def nearby(variables: list[Any]) -> list[Any]:
@@ -103,7 +110,11 @@ def stays_bound(value: object) -> bool:
     return any(type(cell.cell_contents) not in ATOMS for cell in cells)
 
 
-def word_sets(values: list[Any]) -> list[list[str]]:
-    """The sets of words among these values, each in its present order."""
-    lists = (list(value) for value in values if isinstance(value, set | frozenset) and value)
-    return [words for words in lists if isinstance(words[0], str) and len(words[0]) > 1]
+def set_layouts(values: list[Any]) -> list[tuple[int, list[Any]]]:
+    """What decides each set's order, now and as it grows: the size of its table, and its items.
+
+    A set of objects is ordered by their addresses, which no run repeats anyway.
+    """
+    sets = (value for value in values if isinstance(value, set | frozenset))
+    ordered = (each for each in sets if type(next(iter(each), "")) in (*ATOMS, tuple))
+    return [(sys.getsizeof(each), list(each)) for each in ordered]

@@ -84,14 +84,18 @@ class ForkingHost:
         return Snapshots(self._host, shared) if is_self_contained(bot_class, shared) else None
 
     def _keep_in_memory(self) -> bool:
-        if not self._is_examined:
-            self._snapshots, self._is_examined = self._snapshots_if_exact(), True
-        if not self._snapshots:
+        try:
+            if not self._is_examined:
+                self._is_examined = True
+                self._snapshots = self._snapshots_if_exact()
+            if not (snapshots := self._snapshots):
+                return False
+            live = snapshots.live()
+            if not is_plain_data(live.variables(), snapshots.shared, snapshots.is_flat):
+                return False
+            self._kept.append(snapshots.copy(live))
+        except Exception:  # Copying can run the student's code. A fork runs none.
             return False
-        live = self._snapshots.live()
-        if not is_plain_data(live.variables(), self._snapshots.is_flat):
-            return False
-        self._kept.append(self._snapshots.copy(live))
         self._level += 1
         return True
 

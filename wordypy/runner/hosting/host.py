@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from wordypy.bot import letter_class, tell
+from wordypy.bot import tell
 from wordypy.errors import IllegalGuessError
 from wordypy.games import AnyGame
-from wordypy.letter import Letter
 from wordypy.runner.hosting.clock import Clock, OutOfTime
 from wordypy.runner.hosting.dice import Dice
 from wordypy.runner.hosting.streams import Streams
@@ -15,7 +14,6 @@ from wordypy.runner.loading.explain import explain, own_lines
 from wordypy.runner.loading.letter_contract import letter_problem
 from wordypy.runner.protocol import MAX_NOTES, MAX_TEXT, Reply, Request
 
-NO_LETTER = "The submission has no Letter class of its own."
 INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
 # Seconds. A bot that takes longer to open is too costly to load again for a small gain.
 SLOW_OPENING = 0.5
@@ -26,6 +24,11 @@ ClassLoader = Callable[[list[str]], type]
 
 def overtime(limit: float, lines: list[str]) -> str:
     return "\n".join([f"Ran over the time limit of {limit:.3g} s.", *lines])
+
+
+def _is_stop_request(error: BaseException) -> bool:
+    """Ctrl-C, or `quit` in the debugger."""
+    return isinstance(error, KeyboardInterrupt) or type(error).__name__ == "BdbQuit"
 
 
 class Host:
@@ -85,10 +88,10 @@ class Host:
             reply.guess = self._game.read_guess(guess)
         except IllegalGuessError as error:
             reply.failure, reply.reason = "illegal_guess", str(error)
+            reply.reason += " Does make_guess always `return` one?" if guess is None else ""
 
     def _test_letter(self, reply: Reply) -> None:
-        own = letter_class(type(self.bot))
-        reply.reason = NO_LETTER if own is Letter else letter_problem(own)
+        reply.reason = letter_problem(type(self.bot))
 
     def _attempt(self, request: Request, action: Callable[[Reply], None]) -> Reply:
         reply = Reply(request.serial)
@@ -103,8 +106,8 @@ class Host:
             self._clock.stop()  # The interruption may have hit the line above.
             stuck_at = own_lines(error.__traceback__)
         except BaseException as error:
-            if self._interruptible and isinstance(error, KeyboardInterrupt):
-                raise
+            if self._interruptible and _is_stop_request(error):
+                raise KeyboardInterrupt from None
             self._reserve = None
             reply.failure, reply.reason = "crash", explain(error)
         reply.seconds = self._clock.stop()

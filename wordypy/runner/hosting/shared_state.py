@@ -4,8 +4,9 @@ import dis
 import enum
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
 from types import BuiltinFunctionType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -13,6 +14,7 @@ from wordypy.runner.loading.explain import is_students
 
 Values = dict[tuple[int, str], Any]
 _ABSENT = object()
+_PARTS_FOLLOWED = 20
 
 
 class SharedState:
@@ -21,13 +23,18 @@ class SharedState:
     def __init__(self, *classes: type) -> None:
         # Each place is a namespace or an object, with the names to watch; None means all.
         self._places: list[tuple[Any, set[str] | None]] = []
-        self._seen: set[int] = set()
+        self._seen: dict[int, object] = {}
         self.ignored: set[tuple[int, str]] = set()
         # The student's code that was found, and what it uses that is not the student's.
         self.codes: list[CodeType] = []
         self.foreign: list[object] = []
-        for cls in classes:
-            self._follow(cls)
+        self._unread: list[Any] = list(classes)
+        while self._unread:
+            self._follow(self._unread.pop())
+
+    def knows(self, value: object) -> bool:
+        """Was this class or function followed?"""
+        return id(value) in self._seen
 
     def read(self) -> Values:
         return {
@@ -47,25 +54,27 @@ class SharedState:
 
     def _follow(self, value: Any) -> None:
         """Watch the student's code in `value`, and everything that it refers to."""
-        if id(value) in self._seen:
+        if type(value) is str or id(value) in self._seen:
             return
-        self._seen.add(id(value))
+        self._seen[id(value)] = value
         if isinstance(value, FunctionType) and is_students(value.__code__.co_filename):
             self._follow_function(value)
-        elif isinstance(value, type) and is_students_module(value.__module__):
+        elif isinstance(value, type) and _can_hold_students_state(value):
             if not issubclass(value, enum.Enum):
                 self._watch(value, None)
-            for base in value.__bases__:
-                self._follow(base)
+            self._unread += value.__bases__
         elif isinstance(value, ModuleType) and is_students_module(value.__name__):
             self._watch(value, None)
         elif isinstance(value, property):
-            self._follow(value.fget)
+            self._unread.append(value.fget)
         elif _is_data(value):
-            self._follow(type(value))
+            self._unread.append(type(value))
+            self._unread += _parts(value)
         elif value is not _ABSENT:
             self.foreign.append(value)
-            self._follow(getattr(value, "__wrapped__", None))  # Static methods, and decorators.
+            self._unread.append(
+                getattr(value, "__wrapped__", None)
+            )  # Static methods, and decorators.
 
     def _follow_function(self, function: FunctionType) -> None:
         codes = list(_nested_codes(function.__code__))
@@ -84,8 +93,7 @@ class SharedState:
 
     def _watch(self, place: Any, names: set[str] | None) -> None:
         self._places.append((place, names))
-        for name in list(vars(place) if names is None else names):
-            self._follow(_get(place, name))
+        self._unread += [_get(place, name) for name in (vars(place) if names is None else names)]
 
 
 def _get(place: Any, name: str) -> Any:
@@ -111,6 +119,22 @@ def _is_data_type(kind: type) -> bool:
     if issubclass(kind, type | ModuleType | MethodType | BuiltinFunctionType):
         return False
     return not (kind.__name__ == "_abc_data" or hasattr(kind, "__get__"))
+
+
+def _can_hold_students_state(cls: type) -> bool:
+    """Students also hang state on the classes that they import from us, as in `Bot.words = []`."""
+    return is_students_module(cls.__module__) or cls.__module__ in ("wordypy.bot", "wordypy.letter")
+
+
+def _parts(value: Any) -> Iterable[Any]:
+    """The first things that a container or a student's object holds. The rest will be alike."""
+    if isinstance(value, dict):
+        value = value.values()
+    elif is_students_module(type(value).__module__):
+        value = getattr(value, "__dict__", {}).values()
+    elif not isinstance(value, list | tuple | set | frozenset):
+        return ()
+    return [part for part in islice(value, _PARTS_FOLLOWED) if not isinstance(part, int | float)]
 
 
 def _nested_codes(code: CodeType) -> Iterator[CodeType]:

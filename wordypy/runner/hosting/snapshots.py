@@ -65,7 +65,7 @@ class Snapshots:
             return ATOMS.issuperset(map(type, value))
         # The same long word list comes by at every position, and comparing it is quicker.
         key = kind, len(value)
-        if self._word_lists.get(key) == value:
+        if type(next(iter(value))) is str and self._word_lists.get(key) == value:
             return True
         types = set(map(type, value))
         if types == {str} and len(self._word_lists) < FEW:

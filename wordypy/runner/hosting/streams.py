@@ -5,9 +5,11 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 from typing import Any
 
 MAX_INPUTS = 100
+_NOBODY = "input() was called again and again, but nobody is there to answer"
 
 
 class Streams(io.RawIOBase):
@@ -59,5 +61,18 @@ class Streams(io.RawIOBase):
     def _input(self, prompt: object = "") -> str:
         self._inputs += 1
         if self._inputs > MAX_INPUTS:
-            raise EOFError("input() was called again and again, but nobody is there to answer")
+            _fail_again_on_the_next_line(sys._getframe(1))
+            raise EOFError(_NOBODY)
         return ""
+
+
+def _fail_again_on_the_next_line(frame: FrameType) -> None:
+    """A menu loop catches every error and asks again. Failing inside its handler ends it."""
+
+    def fail(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise EOFError(_NOBODY)
+        return fail
+
+    frame.f_trace = fail
+    sys.settrace(lambda *event: None)

@@ -10,6 +10,7 @@ from wordypy.runner.loading.explain import LoadError, nearest
 from wordypy.runner.loading.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
+_TEST_DOUBLE = re.compile("Dummy|Fake|Mock|Stub|Test")
 _INTERFACE = (
     "A bot is a class with the methods make_guess(self) and "
     "record_guess_results(self, guess, guess_results)."
@@ -25,7 +26,7 @@ def imported_names(sources: list[Source]) -> set[str]:
     for node in (node for source in sources for node in source.nodes()):
         if isinstance(node, ast.Import):
             modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+        elif isinstance(node, ast.ImportFrom) and node.module:
             modules.append(node.module)
     return {part for module in modules for part in module.split(".")}
 
@@ -83,7 +84,8 @@ def _looks_finished(node: ast.ClassDef) -> bool:
 
 def _mentions_a_bot(source: Source) -> list[bool]:
     text = "".join(cell.text for cell in source.cells)
-    return [clue in text for clue in ("def make_guess", "def solution", "Bot", "class ")]
+    is_broken_bot = "def make_guess" in text and any(cell.error for cell in source.cells)
+    return [is_broken_bot, *(clue in text for clue in ("make_guess", "def solution", "Bot"))]
 
 
 def choose_class(
@@ -104,6 +106,7 @@ def choose_class(
     if not bots:
         raise LoadError(_why_no_bot(module, classes, source))
     finished = _prefer(bots, lambda cls: not _is_blank(cls, source))
+    finished = _prefer(finished, lambda cls: not _TEST_DOUBLE.search(cls.__name__))
     playing = _prefer(finished, lambda cls: kind_of(cls) in (kind, None))
     leaves = [cls for cls in playing if not any(cls in other.__mro__[1:] for other in playing)]
     *others, chosen = leaves
@@ -111,6 +114,7 @@ def choose_class(
         raise LoadError(
             f"{source.path} is a blank template: {chosen.__name__}.make_guess has not been written."
         )
+    _require_methods_inside(chosen, source)
     if others:
         notes.append(
             f"Graded {chosen.__name__}, the last bot in the file, not "
@@ -118,6 +122,20 @@ def choose_class(
             f"To choose, write {source.path}:{others[0].__name__}."
         )
     return chosen
+
+
+def _require_methods_inside(cls: type, source: Source) -> None:
+    """Badly indented, the method would leave ours in force, and the bot would never learn."""
+    if getattr(cls, METHODS[1]) is not BaseBot.record_guess_results:
+        return
+    nodes = source.nodes()
+    members = [member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body]
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and node.name == METHODS[1] and node not in members:
+            raise LoadError(
+                f"In {source.path}, {METHODS[1]} (line {node.lineno}) is not a method of "
+                f"{cls.__name__}. Indent its `def` exactly as far as that of make_guess."
+            )
 
 
 def require_playable(cls: type, kind: str) -> None:
@@ -174,6 +192,16 @@ def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
             return f"In {source.path}, {_why_not_a_bot(cls)}"
     if hasattr(module, METHODS[0]):
         return f"In {source.path}, make_guess is outside any class: indent it. {_INTERFACE}"
+    for node in source.nodes():
+        if (
+            isinstance(node, ast.ClassDef)
+            and node not in source.statements
+            and _looks_finished(node)
+        ):
+            return (
+                f"In {source.path}, class {node.name} (line {node.lineno}) is inside a block that "
+                "does not run when the file is loaded. Move it to the top level."
+            )
     if not any(isinstance(node, ast.ClassDef | ast.FunctionDef) for node in source.statements):
         is_blank = any(isinstance(node, ast.Raise) for node in source.statements)
         return f"{source.path} {'is a blank template' if is_blank else 'has no bot'}. {_INTERFACE}"

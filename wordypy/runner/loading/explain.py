@@ -3,6 +3,7 @@
 import builtins
 import linecache
 import os
+import re
 import sys
 from types import TracebackType
 
@@ -16,8 +17,8 @@ _CURES: dict[type[BaseException], str] = {
     MemoryError: "The bot used more memory than the limit. Look for a list that grows for ever.",
     RecursionError: "A function calls itself without end.",
     SystemExit: "A bot must return its guess, not end the program.",
-    FileNotFoundError: "Only your own files and the word list are here. "
-    "Read the list from the path that your constructor is given.",
+    FileNotFoundError: "Read the word list from the path that your constructor is given. "
+    "If the bot needs other files of yours, grade the folder or a zip that holds them all.",
     ModuleNotFoundError: "That module is not installed here, and was not among your files.",
     PermissionError: "A bot may use only its own files and the word list: "
     "no other files, programs or network.",
@@ -100,6 +101,10 @@ def _cure(error: BaseException) -> str:
         if name == "word_list" and hasattr(error.obj, "start"):
             return "Call `super().__init__(word_list_file)` first in your `__init__`."
         return _did_you_mean(name, dir(error.obj))
+    if isinstance(error, TypeError) and re.search(
+        r"(make_guess|_results)\(\) (takes|miss)", str(error)
+    ):
+        return "Write make_guess(self), and record_guess_results(self, guess, guess_results)."
     if isinstance(error, OSError) and "File too large" in str(error):
         return "The bot wrote more than the file size limit."
     return next((cure for kind, cure in _CURES.items() if isinstance(error, kind)), "")

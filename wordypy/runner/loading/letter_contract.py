@@ -1,11 +1,23 @@
 """What the assignment asks of a student's own Letter class."""
 
+import sys
+
+from wordypy.bot import letter_class
+from wordypy.letter import Letter
+
+NO_LETTER = "The submission has no Letter class of its own."
+# Where the loader leaves the error, in the bot's module, if the student's Letter did not load.
+BROKEN_LETTER = "__broken_letter__"
+
 _GETTERS = {"in_word": "is_in_word", "in_correct_place": "is_in_correct_place"}
 
 
-def letter_problem(letter_class: type) -> str:
-    """The first thing that is wrong with it, or the empty string."""
-    letter = letter_class("S")
+def letter_problem(bot_class: type) -> str:
+    """The first thing that is wrong with this bot's Letter, or the empty string."""
+    own = letter_class(bot_class)
+    if own is Letter:
+        return getattr(sys.modules.get(bot_class.__module__), BROKEN_LETTER, "") or NO_LETTER
+    letter = own("S")
     if getattr(letter, "letter", None) != "S":
         return 'Letter("S").letter must be "S".'
     for flag, getter in _GETTERS.items():
@@ -26,6 +38,6 @@ def letter_problem(letter_class: type) -> str:
     letter.in_correct_place = True
     if letter.is_in_correct_place() is not True:
         return "`is_in_correct_place()` must return True once `in_correct_place` is set to True."
-    if letter_class("T").letter != "T" or letter.letter != "S" or not letter.is_in_word():
+    if own("T").letter != "T" or letter.letter != "S" or not letter.is_in_word():
         return "Making a second Letter changed the first. Keep the values on `self`."
     return ""

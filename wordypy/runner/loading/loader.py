@@ -16,6 +16,7 @@ from wordypy.runner.loading.choose import (
     natural_order,
 )
 from wordypy.runner.loading.explain import LoadError, is_students
+from wordypy.runner.loading.letter_contract import BROKEN_LETTER
 from wordypy.runner.loading.sources import Source, read_source
 from wordypy.runner.loading.statements import Runner, SkippedCallError
 from wordypy.runner.protocol import Setup
@@ -41,6 +42,8 @@ def load_class(setup: Setup, scratch: Scratch, notes: list[str]) -> type:
     sys.meta_path.insert(0, runner)
     for name in ("check", "grade"):
         setattr(wordypy, name, _skipping(name))
+    if "wordypy" in importable:  # A natural name for the course's engine, so theirs comes first.
+        del sys.modules["wordypy"]
 
     is_free = main.stem not in sys.modules and main.stem not in sys.stdlib_module_names
     module = ModuleType(main.stem if is_free and main.stem.isidentifier() else "submission")
@@ -56,6 +59,11 @@ def load_class(setup: Setup, scratch: Scratch, notes: list[str]) -> type:
     if runner.broken_bot and not any(hasattr(cls, "make_guess") for cls in classes):
         notes[:] = [note for note in notes if not note.endswith(runner.broken_bot)]
         raise LoadError(runner.broken_bot)
+    if runner.broken_bot:
+        notes.insert(
+            0, "One bot in this submission has an error, shown below, so another was graded."
+        )
+    _settle_letter(module, [sys.modules.get(stem) for stem in importable], runner.broken_letter)
     return choose_class(module, classes, main, setup.game.kind, setup.class_name, notes)
 
 
@@ -103,13 +111,26 @@ def _run_loose_files(
         runner.run(source, module, is_wanted)
 
 
+def _settle_letter(module: ModuleType, siblings: list[ModuleType | None], broken: str) -> None:
+    """Find a Letter that the bot knows only as `letter.Letter`, or record why it is missing."""
+    if hasattr(module, "Letter"):
+        return
+    own = [vars(each)["Letter"] for each in siblings if each and "Letter" in vars(each)]
+    vars(module).update({"Letter": own[0]} if own else {BROKEN_LETTER: broken})
+
+
 def _names(tree: ast.AST) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _own_classes(module: ModuleType) -> list[type]:
     """The student's classes: those imported first, and then those defined here, in order."""
-    classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
+    # An instance counts too: a demo may have said `Bot = Bot("words.txt")`.
+    classes = dict.fromkeys(
+        value if isinstance(value, type) else type(value)
+        for name, value in vars(module).items()
+        if isinstance(value, type) or name == type(value).__name__
+    )
     files = {cls: getattr(sys.modules.get(cls.__module__), "__file__", None) for cls in classes}
     own = [cls for cls, file in files.items() if file and is_students(file)]
     return sorted(own, key=lambda cls: cls.__module__ == module.__name__)

@@ -15,6 +15,7 @@ from wordypy.runner.loading.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
+_UNCALLED = re.compile(r"^\s*(?:el)?if .*\.(is_in_word|is_in_correct_place)\b(?!\s*\()")
 
 
 class SkippedCallError(BaseException):
@@ -28,8 +29,9 @@ class Runner:
         self._importable = importable
         self._root = root
         self._notes = notes
-        # Why the last attempt at defining a bot class failed, if it did.
+        # Why an attempt at defining the bot, or its Letter, failed.
         self.broken_bot = ""
+        self.broken_letter = ""
 
     def run(
         self, source: Source, module: ModuleType, wanted: Callable[[ast.stmt], bool] | None = None
@@ -39,13 +41,15 @@ class Runner:
             self._notes.extend(cell.notes)
             if cell.error:
                 self._notes.append(f"Skipped {cell.name}, which is not Python:\n{cell.error}")
-                if len(source.cells) == 1 or re.search(r"make_guess\s*\(\s*self", cell.text):
-                    self.broken_bot = cell.error if wanted is None else self.broken_bot
+                is_the_only_code = wanted is None and len(source.cells) == 1
+                self._note_what_broke(cell.text, cell.error, is_the_bot=is_the_only_code)
+            self._notes.extend(_uncalled_getters(cell) if wanted is None else ())
             for statement in filter(wanted, self._statements(cell)):
                 self._execute(cell, statement, module)
 
     def _statements(self, cell: Cell) -> Iterator[ast.stmt]:
         for statement in cell.statements:
+            statement = _made_absolute(statement)
             if isinstance(statement, ast.Import):
                 # One missing package should not take the others on its line with it.
                 yield from (ast.copy_location(ast.Import([n]), statement) for n in statement.names)
@@ -75,8 +79,14 @@ class Runner:
             if isinstance(error, SyntaxError):
                 reason += "\n" + place(cell.name, error.lineno or statement.lineno)
             self._notes.append(f"A statement failed, and loading went on without it:\n{reason}")
-            if isinstance(statement, ast.ClassDef) and "make_guess" in ast.dump(statement):
-                self.broken_bot = reason
+            if isinstance(statement, ast.ClassDef):
+                self._note_what_broke(ast.unparse(statement), reason, is_the_bot=False)
+
+    def _note_what_broke(self, code: str, reason: str, *, is_the_bot: bool) -> None:
+        if is_the_bot or re.search(r"^\s+def make_guess", code, re.MULTILINE):
+            self.broken_bot = reason
+        if re.search(r"^class Letter\b", code, re.MULTILINE):
+            self.broken_letter = reason
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         return ModuleSpec(name, self) if name in self._importable else None  # type: ignore[arg-type]
@@ -86,3 +96,21 @@ class Runner:
 
     def exec_module(self, module: ModuleType) -> None:
         self.run(self._importable[module.__name__], module)
+
+
+def _made_absolute(statement: ast.stmt) -> ast.stmt:
+    """The bot's folder is on the import path, so `from .letter` can simply be `from letter`."""
+    if not (isinstance(statement, ast.ImportFrom) and statement.level == 1):
+        return statement
+    module, names = statement.module, statement.names
+    absolute = ast.ImportFrom(module, names, 0) if module else ast.Import(names)
+    return ast.copy_location(absolute, statement)
+
+
+def _uncalled_getters(cell: Cell) -> Iterator[str]:
+    for number, line in enumerate(cell.text.splitlines(), start=1):
+        if found := _UNCALLED.search(line.partition("#")[0]):
+            yield (
+                f"`{found[1]}` is named but not called, so it always counts as true. Add ().\n"
+                + place(cell.name, number)
+            )
