@@ -1,20 +1,25 @@
-"""Processes that search openings side by side, and never outlive their parent."""
+"""Openings searched side by side, in processes that each keep a search of their own."""
 
+import ctypes
 import multiprocessing
-import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable, Generator, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
-from typing import Any, cast
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
 
 from wordypy.errors import GraderError
 from wordypy.games import WordGame
 from wordypy.solver.board import Board
 from wordypy.solver.search import Found, Search
+from wordypy.workers import worker_pool
 
 _POLL_SECONDS = 0.1
+
+_search: Search  # Only a worker has one. It remembers positions from one opening to the next.
 
 
 def search_openings(
@@ -29,39 +34,32 @@ def search_openings(
 
     `openings` are guesses by rank. They are started in order, each with the `cut_off` of its rank.
     """
-    # Spawn works everywhere, and is safe beside the thread that draws the progress display.
-    context = multiprocessing.get_context("spawn")
-    workers, waiting = {}, iter(openings.items())
+    waiting = iter(openings.items())
+    ranks: dict[Future[Found | None], int] = {}
     try:
-        with _ignoring_interrupts():
-            for _ in range(jobs):
-                ours, theirs = context.Pipe()
-                worker = context.Process(target=_serve, args=(theirs,), daemon=True)
-                worker.start()
-                theirs.close()
-                workers[ours] = worker
-        for pipe in workers:
-            pipe.send((game, width))
-        idle, busy = list(workers), {}
-        while True:
-            while idle and (opening := next(waiting, None)):
-                rank, guess = opening
-                busy[pipe := idle.pop()] = rank
-                pipe.send((guess, cut_off(rank)))
-            if not busy:
-                return
-            tick()
-            for pipe in cast(list[Connection], wait(list(busy), _POLL_SECONDS)):
-                yield busy.pop(pipe), pipe.recv()
-                idle.append(pipe)
-    except (EOFError, ConnectionError):
+        with worker_pool(jobs, _prepare, (_shared(game), width)) as pool:
+
+            def fill_idle_workers() -> None:
+                for rank, guess in islice(waiting, jobs - len(ranks)):
+                    ranks[pool.submit(_open_with, guess, cut_off(rank))] = rank
+
+            with _ignoring_interrupts():  # The pool starts a process for each of its first tasks.
+                fill_idle_workers()
+            while ranks:
+                tick()
+                for future in wait(ranks, _POLL_SECONDS, FIRST_COMPLETED).done:
+                    yield ranks.pop(future), future.result()
+                fill_idle_workers()
+    except (BrokenExecutor, MemoryError):
         raise GraderError("A search process died, perhaps out of memory. Try --jobs 1.") from None
-    finally:
-        for worker in workers.values():
-            worker.kill()
-        for pipe, worker in workers.items():
-            worker.join()
-            pipe.close()
+
+
+def _shared(game: WordGame[Any]) -> "ctypes.Array[ctypes.c_char]":
+    """A long list would fill the pipe to a new process, and hang us if it died while loading."""
+    pickled = pickle.dumps(game)
+    memory = multiprocessing.RawArray(ctypes.c_char, len(pickled))
+    memory.raw = pickled
+    return memory
 
 
 @contextmanager
@@ -77,18 +75,10 @@ def _ignoring_interrupts() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to deal with.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-    with suppress(EOFError, OSError):
-        game, width = pipe.recv()
-        search = Search(Board(game), width)
-        while True:
-            pipe.send(search.open_with(*pipe.recv()))
+def _prepare(game: "ctypes.Array[ctypes.c_char]", width: int | None) -> None:
+    global _search
+    _search = Search(Board(pickle.loads(game.raw)), width)
 
 
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+def _open_with(guess: int, cut_off: int) -> Found | None:
+    return _search.open_with(guess, cut_off)
