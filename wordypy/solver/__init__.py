@@ -3,7 +3,6 @@
 from wordypy.solver.choose import RatedGuess, best_guess, rank_guesses
 from wordypy.solver.contest import Solution, solve
 from wordypy.solver.ready import good_tree
-from wordypy.solver.strategy import tree_bot as tree_bot
 from wordypy.solver.tree import Tree
 
 __all__ = ["RatedGuess", "Solution", "Tree", "best_guess", "good_tree", "rank_guesses", "solve"]

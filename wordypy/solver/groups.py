@@ -10,7 +10,7 @@ import numpy as np
 
 from wordypy.solver.table import Array, blocks
 
-_FEW_CANDIDATES = 36
+_FEW_CANDIDATES = 56
 # Up to so many comparisons, making them all in one call beats making only half of them.
 _FEW_COMPARISONS = 50_000
 _TALLY_CELLS = 2**18
@@ -50,7 +50,7 @@ def group_sizes(codes: Array) -> Array:
 
 def _is_for_pairs(codes: Array) -> bool:
     count, guesses = codes.shape
-    return bool(count <= 8 or (count <= _FEW_CANDIDATES and guesses >= 4 * count * count))
+    return bool(count <= 8 or (count <= _FEW_CANDIDATES and guesses >= count * count))
 
 
 def _repeats(codes: Array) -> Array:

@@ -14,10 +14,9 @@ import numpy as np
 from wordypy.games import WordGame
 from wordypy.games.demands import avoid_absent, hold_shown, keep_greens
 from wordypy.games.letters import RULE_SETS
-from wordypy.solver.table import Array, spell
+from wordypy.solver.table import LETTERS, Array, spell
 
-_LETTERS = 26
-_EVERY_LETTER = (1 << _LETTERS) - 1
+_EVERY_LETTER = (1 << LETTERS) - 1
 _FIRST_LETTER = ord("A")
 _REMEMBERED_CELLS = 2**24
 
@@ -47,12 +46,12 @@ class Legality:
         places = copies = 0
         for place, character in enumerate(word):
             bit = 1 << (ord(character) - _FIRST_LETTER)
-            places |= bit << (_LETTERS * place)
+            places |= bit << (LETTERS * place)
             while copies & bit:
-                bit <<= _LETTERS
+                bit <<= LETTERS
             copies |= bit
         avoided = (copies & _EVERY_LETTER) ^ flip_avoided
-        rows = _LETTERS * self._length
+        rows = LETTERS * self._length
         return (
             (places if self.keeps_greens else 0)
             | (copies << rows if self._hold else 0)
@@ -65,7 +64,7 @@ class Legality:
 
     def raising(self, demands: int) -> Array:
         """For each word: would it raise all these demands, against a target that meets them?"""
-        first_avoid = 2 * _LETTERS * self._length
+        first_avoid = 2 * LETTERS * self._length
         return self._all(
             self._meeting(bit) if bit < first_avoid else ~self._meeting(bit)
             for bit in _set_bits(demands)
@@ -75,7 +74,7 @@ class Legality:
         return reduce(np.logical_and, conditions, self._every_word)
 
     def _words_meeting(self, bit: int) -> Array:
-        row, letter = divmod(bit, _LETTERS)
+        row, letter = divmod(bit, LETTERS)
         if row < self._length:
             in_place: Array = self._letters[row] == letter
             return in_place

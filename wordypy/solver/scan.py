@@ -32,7 +32,7 @@ class Scan:
             self.guesses = board.shortlist.pick(candidates, legal, _SHORTLIST_PER_WIDTH * width)
         self.codes = board.codes(candidates, self.guesses)
         self.groups = count_groups(self.codes)
-        self._own = own = self.guesses.searchsorted(candidates)
+        self._own = own = self.guesses.searchsorted(candidates)  # The candidates' own columns.
 
         best_candidate = int(own[self.groups[own].argmax()])
         best_of_all = int(self.groups.argmax())
@@ -48,10 +48,9 @@ class Scan:
         floor, column = min((self.floor(best), best) for best in (best_candidate, best_of_all))
         position.floor = max(position.floor, floor)
         position.is_scanned = True
+        # If the guess leaves no choice to make later, its floor is its cost.
         if position.attempts == 2 or self.groups[column] >= count - 1:
-            position.guess = int(
-                self.guesses[column]
-            )  # With no choice left, its floor is its cost.
+            position.guess = self.guesses.item(column)
 
     def floor(self, column: int) -> int:
         """The least that the position can cost after the guess in this column."""

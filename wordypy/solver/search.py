@@ -5,6 +5,7 @@ a floor, at or above the cut-off, and usually far cheaper to find.
 """
 
 from collections.abc import Callable
+from operator import attrgetter
 from typing import NamedTuple
 
 from wordypy.solver.board import Board
@@ -67,7 +68,7 @@ class Search:
                     break
             # A narrow search may overrate a group, and must not hold that against other guesses.
             if children and not self.width:
-                prospects.learn(max(children, key=_excess), self.board.legality)
+                prospects.learn(max(children, key=attrgetter("excess")), self.board.legality)
         position.floor, position.guess = prospects.cut_off, best
         return position.floor
 
@@ -147,7 +148,3 @@ class Search:
 
 def _is_settled(position: Position, cut_off: int) -> bool:
     return position.guess is not None or position.floor >= cut_off
-
-
-def _excess(position: Position) -> int:
-    return position.excess

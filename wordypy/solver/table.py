@@ -16,6 +16,8 @@ from wordypy.games.patterns import counted_pattern
 
 Array = NDArray[Any]
 
+LETTERS = 26
+
 # Beyond this length there are too many pairs of masks to tabulate.
 _MAX_MASKED_LENGTH = 8
 # A pattern is a number in base 3 (absent, yellow, green), and 64 bits hold 39 such digits.
@@ -78,9 +80,8 @@ class Table:
                 yellow = copies > taken
             else:
                 yellow = (hidden == letter).any(axis=0)
-            if codes.max() >= 3 ** (
-                _DIGITS - 1
-            ):  # Only equality matters, so renumber to make room.
+            # Only equality matters, so renumber when there is no room for another digit.
+            if codes.max() >= 3 ** (_DIGITS - 1):
                 codes = np.unique(codes, return_inverse=True)[1].reshape(codes.shape)
             codes = codes.astype(self.dtype) * 3 + np.where(missed[place], yellow, np.uint8(2))
         return codes
