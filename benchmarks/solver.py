@@ -2,7 +2,7 @@
 
 LISTS is a folder with the original Wordle lists, guesses.txt and answers.txt. BINARY is wordle.cpp
 from github.com/alex1770/wordle, compiled. Each run is a whole process, from cold, and the two
-programs take turns. Needs Linux or macOS.
+programs take turns. Times and ratios are medians. Needs Linux or macOS.
 """
 
 import argparse
@@ -18,6 +18,8 @@ from statistics import median
 
 ROOT = Path(__file__).parent.parent
 WORDYPY = (sys.executable, "-m", "wordypy")
+OPENING = "SALET"
+PEER_RESULT = re.compile(r"guess = (\w+)\n.*score = (\d+)")
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,28 @@ def compare(name: str, lists: Path, peer: Path | None, pairs: int) -> str:
         ours.append(measure([*WORDYPY, "solve", *game, *job.ours.split(), "--json", "-"]))
         if peer:
             theirs.append(measure([peer, "-a", words, "-h", answers, *job.theirs.split()]))
-    if (total := json.loads(ours[0].output)["total"]) != job.total:
-        raise SystemExit(f"{name}: found {total}, but the published optimum is {job.total}.")
-    line = f"{name:<21}{total:>6,}{median(run.seconds for run in ours):7.2f} s"
+    for run in ours:
+        found = json.loads(run.output)
+        check(name, "wordypy", found["first"], found["total"])
+    for run in theirs:
+        told = PEER_RESULT.search(run.output)
+        if not told:
+            raise SystemExit(f"{name}: {peer} printed no best first guess and score.")
+        check(name, "the peer", told[1].upper(), int(told[2]))
+    line = f"{name:<21}{job.total:>6,}{median(run.seconds for run in ours):7.2f} s"
     line += f"{max(run.megabytes for run in ours):5.0f} MB"
     if theirs:
-        found = re.search(r"score = (\d+)", theirs[0].output)
-        ratio = median(our.seconds / their.seconds for our, their in zip(ours, theirs, strict=True))
-        line += f"{found[1] if found else '?':>12}{median(run.seconds for run in theirs):7.2f} s"
-        line += f"{ratio:7.2f}"
+        ratios = [our.seconds / their.seconds for our, their in zip(ours, theirs, strict=True)]
+        line += f"{median(run.seconds for run in theirs):8.2f} s{median(ratios):7.2f}"
+        line += f"  {min(ratios):.2f} to {max(ratios):.2f}"
     return line
+
+
+def check(name: str, program: str, first: str, total: int) -> None:
+    """A time counts only if the answer is right."""
+    if (first, total) != (OPENING, JOBS[name].total):
+        optimum = f"{JOBS[name].total} from {OPENING}"
+        raise SystemExit(f"{name}: {program} found {total} from {first}, not {optimum}.")
 
 
 def main() -> None:
@@ -79,8 +93,12 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=5, help="runs of each program on each job")
     options = parser.parse_args()
     peer = options.peer and options.peer.resolve()
+    if peer and not (peer.is_file() and os.access(peer, os.X_OK)):
+        parser.error(f"{options.peer} is not a program")
+    if options.pairs < 1:
+        parser.error("--pairs must be at least 1")
     heading = f"{'Job':<21}{'Total':>6}{'CPU':>9}{'Memory':>8}"
-    print(heading + (f"{'Peer total':>12}{'CPU':>9}{'Ratio':>7}" if peer else ""))
+    print(heading + (f"{'Peer CPU':>10}{'Ratio':>7}  Range" if peer else ""))
     for name in JOBS:
         print(compare(name, options.lists.resolve(), peer, options.pairs), flush=True)
     print("Targets: a ratio of at most 0.50 to the peer's CPU time, and under 250 MB.")
