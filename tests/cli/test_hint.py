@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.helpers import write_words
+from tests.solver.commands import run_here
 from wordypy.errors import InputError
 from wordypy.games import word_game
 from wordypy.solver.clues import read_clues
@@ -13,13 +14,15 @@ WORDS = ["BILLS", "FILLS", "GILLS", "HILLS", "FIGHT", "DOGGY", "CRANE"]
 
 
 @pytest.fixture
-def hint(wordypy, tmp_path):
-    write_words(tmp_path / "few.txt", WORDS)
-    return lambda *arguments, **how: wordypy("hint", "--words", "few.txt", *arguments, **how)
+def hint(capsys, tmp_path):
+    words = write_words(tmp_path / "few.txt", WORDS)
+    return lambda *arguments: run_here(capsys, "hint", "--words", words, *arguments)
 
 
-def test_it_lists_the_candidates_and_what_each_guess_leaves(hint):
-    done = hint("bills=.gggg", "--top", 2, env={"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"})
+def test_it_lists_the_candidates_and_what_each_guess_leaves(wordypy, tmp_path):
+    words = write_words(tmp_path / "few.txt", WORDS)
+    windows = {"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"}
+    done = wordypy("hint", "--words", words, "bills=.gggg", "--top", 2, env=windows)
     lines = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
     assert lines == [
         "BILLS .GGGG 3 left",
@@ -54,9 +57,9 @@ def test_the_end_of_a_game(hint, arguments, text):
     assert text in hint(*arguments).stdout
 
 
-def test_a_long_list_of_candidates_is_cut_unless_asked_for(wordypy):
-    assert "more; --all lists them" in wordypy("hint", "CRANE=.....").stdout
-    assert "YUMMY" in wordypy("hint", "CRANE=.....", "--all").stdout
+def test_a_long_list_of_candidates_is_cut_unless_asked_for(capsys):
+    assert "more; --all lists them" in run_here(capsys, "hint", "CRANE=.....").stdout
+    assert "YUMMY" in run_here(capsys, "hint", "CRANE=.....", "--all").stdout
 
 
 @pytest.mark.parametrize("arguments", [["CRANE=GGGG."], ["--rules", "number"]])

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import ROOT, WORDLE_LISTS, needs_wordle_lists, some_words, write_words
+from tests.solver.commands import run_here
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads /proc")
 
@@ -24,15 +25,14 @@ def graded(wordypy, *game):
 
 
 @needs_wordle_lists
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "search", "first", "total", "proven"),
     [
         ("wordle", "--first SALET --exact", "SALET", 7920, "opening"),
         ("hard", "--first SALET --exact", "SALET", 8122, "opening"),
         ("wordle", "--width 10", "SALET", 7920, None),
-        pytest.param(
-            "wordle", "--first REAST --exact", "REAST", 7923, "opening", marks=pytest.mark.slow
-        ),
+        ("wordle", "--first REAST --exact", "REAST", 7923, "opening"),
     ],
 )
 def test_the_published_optima(wordypy, rules, search, first, total, proven):
@@ -61,6 +61,7 @@ def test_the_report_the_json_and_the_tree_agree(wordypy, tmp_path):
     assert made_by == "wordypy solve --words few.txt --attempts 3 --exact"
 
 
+@pytest.mark.slow
 def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
     game = ["--rules", "match", "--words", write_words(tmp_path / "few.txt", some_words(300))]
     done = wordypy("solve", *game, "--exact", "--time", 0.1, "--tree", "tree.json", "--json", "j")
@@ -79,8 +80,9 @@ def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
         ("--tree my_bot.py", "names a program"),
     ],
 )
-def test_bad_input_gets_one_line(wordypy, arguments, message):
-    done = wordypy("solve", *arguments.split())
+def test_bad_input_gets_one_line(capsys, monkeypatch, tmp_path, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    done = run_here(capsys, "solve", *arguments.split())
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert message in done.stderr
 
@@ -134,6 +136,7 @@ def wait_until_gone(pids):
 
 
 @needs_proc
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_best_tree_and_leaves_no_worker(busy_search):
     search, workers = busy_search
     os.killpg(search.pid, signal.SIGINT)
@@ -144,6 +147,7 @@ def test_ctrl_c_keeps_the_best_tree_and_leaves_no_worker(busy_search):
 
 
 @needs_proc
+@pytest.mark.slow
 def test_no_worker_outlives_a_killed_search(busy_search):
     search, workers = busy_search
     search.kill()

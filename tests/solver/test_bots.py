@@ -47,6 +47,7 @@ def test_the_shipped_tree_is_what_its_command_makes(wordypy, tmp_path):
     assert (tmp_path / "again.json").read_text() == shipped
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["wordypy", "hard"])
 def test_on_another_list_the_search_bot_still_beats_the_rungs_below(rules):
     game = word_game(rules, some_words(500), attempts=4)

@@ -1,13 +1,16 @@
 """The search finds what trying everything finds, by the plain rules."""
 
+import os
 import random
+import subprocess
+import sys
 from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import WORDS, some_words
+from tests.helpers import ROOT, WORDS, some_words
 from tests.solver.games import WORD_RULES, games, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
@@ -81,7 +84,13 @@ def families(rules, seed, size):
 
 @pytest.mark.parametrize("rules", WORD_RULES)
 @pytest.mark.parametrize(
-    ("seeds", "size"), [(range(3), 18), pytest.param(range(3, 15), 30, marks=pytest.mark.slow)]
+    ("seeds", "size"),
+    [
+        (range(1), 18),
+        pytest.param(range(1, 3), 18, marks=pytest.mark.slow),
+        pytest.param(range(3, 9), 30, marks=pytest.mark.slow),
+        pytest.param(range(9, 15), 30, marks=pytest.mark.slow),
+    ],
 )
 def test_families_of_near_misses_equal_brute_force(rules, seeds, size):
     for seed in seeds:
@@ -128,11 +137,32 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
     assert {1, width} <= {progress.width for progress in reports}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("width", [8, None])
 def test_jobs_change_nothing(monkeypatch, width):
     monkeypatch.setattr(contest, "_SECONDS_WORTH_WORKERS", 0)
     game = word_game("hard", some_words(60))  # Many of its openings tie.
     assert solve(game, width=width, jobs=2) == solve(game, width=width)
+
+
+@pytest.mark.slow
+def test_workers_that_cannot_load_are_reported_even_with_a_long_list(tmp_path):
+    script = tmp_path / "dies_in_a_worker.py"
+    script.write_text(
+        "import os\n"
+        "if __name__ != '__main__': os._exit(1)\n"
+        "from itertools import product\n"
+        "from wordypy.games import word_game\n"
+        "from wordypy.solver import contest\n"
+        "contest._SECONDS_WORTH_WORKERS = 0\n"
+        "words = list(map(''.join, product('ABCDEFGH', repeat=5)))\n"
+        "contest.solve(word_game('wordle', words, words[:60]), jobs=2)\n"
+    )
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    done = subprocess.run(
+        [sys.executable, script], env=environment, capture_output=True, text=True, timeout=120
+    )
+    assert "A search process died" in done.stderr
 
 
 def test_a_search_with_no_time_still_gives_a_whole_tree():
@@ -180,7 +210,7 @@ def test_a_list_too_long_for_memory_is_refused():
 
 
 @pytest.mark.parametrize("rules", WORD_RULES)
-@pytest.mark.parametrize("seeds", [range(2), pytest.param(range(2, 12), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(1), pytest.param(range(1, 12), marks=pytest.mark.slow)])
 def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_force(
     monkeypatch, rules, seeds
 ):
@@ -192,6 +222,7 @@ def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_forc
             assert solve(game, width=None, openings=3) == pruned
 
 
+@pytest.mark.slow
 def test_the_safer_opening_loses_fewer_games_where_greens_are_kept():
     game = word_game("wordypy", WORDS)
     assert solve(game, width=1, openings=2).losses < solve(game, width=1, openings=1).losses

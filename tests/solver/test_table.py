@@ -35,6 +35,7 @@ def test_the_table_groups_targets_as_the_plain_rule_does(game, rng):
     assert_agrees(game, rng.sample(targets, rng.randint(1, len(targets))), some_guesses)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", WORD_RULES)
 def test_the_table_is_right_on_real_words(rules):
     assert_agrees(word_game(rules, some_words(600)), range(600), range(0, 600, 5))
