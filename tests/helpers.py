@@ -16,6 +16,7 @@ needs_wordle_lists = pytest.mark.skipif(
     not (WORDLE_LISTS / "answers.txt").exists(),
     reason="the original Wordle lists have no licence and are absent; set WORDLE_LISTS",
 )
+needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 
 
 def some_words(count):

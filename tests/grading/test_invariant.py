@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import WORDS, some_words, write_words
+from tests.helpers import WORDS, needs_fork, some_words, write_words
 from tests.submissions import bot_source, games, grade_files, reasons, settings_for, submission
 from wordypy import GameEngine, MatchBot
 from wordypy.games import RULE_SETS
@@ -163,6 +163,7 @@ def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ONLY_WITH_FORK)
+@needs_fork
 def test_the_usual_way_forks_wherever_a_copy_in_memory_would_be_wrong(name):
     source, words = ONLY_WITH_FORK[name], SMALL
     assert games(grade_files(source, words)) == games(grade_files(source, words, copy="reload"))
@@ -178,10 +179,11 @@ def test_nor_does_it_for_a_class_in_this_process(name, tmp_path, monkeypatch):
 def test_nor_on_a_system_without_fork(name, tmp_path, monkeypatch):
     source = (STATEFUL | ONLY_IN_A_CHILD)[name]
     expected = fresh_games(source, settings_for(SMALL[:8]), tmp_path, monkeypatch)
-    monkeypatch.delattr(os, "fork")
+    monkeypatch.delattr(os, "fork", raising=False)
     assert games(grade_files(source, SMALL[:8], jobs=2)) == expected
 
 
+@needs_fork
 def test_a_fork_carries_on_the_random_numbers():
     source, words = STATEFUL["random"], some_words(150)
     by_fork, in_memory = (grade_files(source, words, copy=way) for way in ("fork", "deepcopy"))
@@ -212,6 +214,7 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
     ],
     ids=["words", "letters"],
 )
+@needs_fork
 def test_the_order_of_a_set_survives_copying(init, guess):
     source = bot_source(init=init, guess=guess)
     words = some_words(150)
@@ -237,7 +240,12 @@ def test_every_way_and_any_jobs_give_the_engines_games(
     chosen = replace(chosen, game=replace(chosen.game, attempts=attempts))
     with pytest.MonkeyPatch.context() as monkeypatch:
         expected = fresh_games(source, chosen, tmp_path_factory.mktemp("fresh"), monkeypatch)
-    for copy, jobs in [("fork", 1), (None, 3), ("deepcopy", 2), ("reload", 1)]:
+    for copy, jobs in [
+        ("fork" if hasattr(os, "fork") else None, 1),
+        (None, 3),
+        ("deepcopy", 2),
+        ("reload", 1),
+    ]:
         assert (
             games(grade_bot(submission(source), replace(chosen, copy=copy, jobs=jobs))) == expected
         )
@@ -257,6 +265,7 @@ def test_a_bot_without_randomness_has_no_margin():
 
 
 @pytest.mark.parametrize("copy", ["fork", "reload"])
+@needs_fork
 def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
     source = bot_source(top="import random", guess="return random.Random().choice(self.words)")
     result = grade_files(source, some_words(16), copy=copy)

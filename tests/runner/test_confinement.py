@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from tests.submissions import bot_source, games, grade_files, reasons
+from wordypy.cli.bots import warn_of_weak_isolation
+from wordypy.runner import child
 from wordypy.runner.reference import BOTS_FOLDER
 from wordypy.runner.sandbox import landlock
 
@@ -40,7 +42,7 @@ def bystander():
         process.kill()
 
 
-@pytest.mark.parametrize("copy", ["fork", "deepcopy", "reload"])
+@pytest.mark.parametrize("copy", [None, "fork", "deepcopy", "reload"])
 def test_everything_is_in_force(copy):
     isolation = grade_files(bot_source(), copy=copy).isolation
     assert isolation == ["process", "limits", "files", "network"]
@@ -167,3 +169,19 @@ def test_a_bot_cannot_pass_notes_from_one_lot_to_the_next():
 @pytest.mark.skipif(os.name != "posix" or os.geteuid() != 0, reason="needs root to become a user")
 def test_root_leaves_its_powers_behind():
     assert "PermissionError" in attempt("os.setuid(0)")
+
+
+@pytest.fixture
+def old_kernel(monkeypatch):
+    without = "from wordypy.runner.sandbox import landlock; landlock.version = lambda: 0; main()"
+    monkeypatch.setattr(child, "BOOT", child.BOOT.replace("main()", without))
+
+
+@pytest.mark.usefixtures("old_kernel")
+def test_without_landlock_the_rest_holds_and_the_gap_is_named(bystander, capsys):
+    isolation = grade_files(bot_source()).isolation
+    assert isolation == ["process", "limits", "network"]
+    assert "PermissionError" in attempt(f"if libc.kill({bystander.pid}, 9): raise PermissionError")
+    assert "PermissionError" in attempt("import socket; socket.socket()")
+    warn_of_weak_isolation([isolation, isolation, []])
+    assert capsys.readouterr().err.count("cannot keep it away from your files.") == 1

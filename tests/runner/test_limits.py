@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, some_words, write_words
+from tests.helpers import ROOT, needs_fork, some_words, write_words
 from tests.submissions import FEW_WORDS, bot_source, games, grade_files, line_of, reasons
 
 IMPORTS = "import ctypes, os, subprocess, sys, threading, time"
@@ -40,11 +40,11 @@ def scratch_root(tmp_path, monkeypatch):
     assert list(folder.iterdir()) == []
 
 
-@pytest.fixture(params=["fork", "no fork"])
+@pytest.fixture(params=[pytest.param("fork", marks=needs_fork), "no fork"])
 def system(request, monkeypatch):
     """Without os.fork, the grader takes the way that it takes on Windows."""
     if request.param == "no fork":
-        monkeypatch.delattr(os, "fork")
+        monkeypatch.delattr(os, "fork", raising=False)
 
 
 def on_one_clue(code):
@@ -68,7 +68,11 @@ MISDEEDS = {
     "raises KeyboardInterrupt": ("raise KeyboardInterrupt", "crash", "KeyboardInterrupt"),
     "segfaults": ("ctypes.string_at(0)", "crash", "ctypes.string_at(0)"),
     "starts a program": ("subprocess.Popen(['sleep', '99'])", "crash", "may not start"),
-    "forks": ("[os.fork() for _ in range(5)]", "crash", "may not start"),
+    "forks": (
+        "[os.fork() if hasattr(os, 'fork') else os.system('') for _ in range(5)]",
+        "crash",
+        "may not start",
+    ),
     "guesses a number": ("return 12345", "illegal_guess", "must be a string"),
     "guesses nothing": ("return None", "illegal_guess", "not None"),
     "guesses a megabyte": ("return 'A' * 2**20", "illegal_guess", "must have 5 letters"),
@@ -147,6 +151,7 @@ def test_bad_manners_change_no_game(code):
     assert games(grade_files(on_one_clue(code), WORDS)) == games(grade_files(bot_source(), WORDS))
 
 
+@needs_fork
 def test_children_forked_behind_pythons_back_are_ended():
     burst = "for _ in range(20):\n    if ctypes.CDLL(None).fork() == 0: time.sleep(1000)"
     assert grade_files(on_one_clue(burst), WORDS).win_rate == 1
@@ -198,8 +203,9 @@ def test_the_deadline_ends_a_grade_by_the_wall_clock():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_the_grader_leaves_no_child(stop, tmp_path, scratch_root):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
+def test_stopping_the_grader_leaves_no_child(name, tmp_path, scratch_root):
+    stop = signal.Signals[name]
     (tmp_path / "bot.py").write_text(bot_source(record="open('stuck', 'w')\nwhile True: pass"))
     write_words(tmp_path / "words.txt", FEW_WORDS)
     grader = subprocess.Popen(
