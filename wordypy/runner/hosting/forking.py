@@ -106,7 +106,10 @@ class ForkingHost:
         except OSError:
             return True
         if child:
+            # When the warden asks where the bot is stuck, only the live one should answer.
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPROF])
             status = os.waitpid(child, 0)[1]
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
             if os.waitstatus_to_exitcode(status) != WENT_BACK:
                 self._channel.send(_obituary(status, self._level))
             self._outside.rewind()

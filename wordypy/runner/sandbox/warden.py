@@ -15,7 +15,7 @@ from typing import NoReturn
 from wordypy.runner.protocol import MARKER_BYTES, OVERDUE, Channel
 from wordypy.runner.sandbox import linux
 
-_TIME_TO_PRINT_A_STACK = 0.1
+_TIME_TO_PRINT_A_STACK = 0.3
 
 
 def keep_watch(
