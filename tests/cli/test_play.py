@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -133,6 +134,7 @@ def test_on_a_terminal_there_is_a_coloured_board_and_ctrl_c_leaves_cleanly(tmp_p
         assert b"\x1b[?1049h" in read_until(b"Guess 1 of 6: "), "it uses the spare screen"
         os.write(ours, b"\xff\xfe\ncrane\n")
         assert b"48;5;" in read_until(b"Guess 2 of 6: "), "tiles have a background colour"
+        time.sleep(0.2)  # Python misses a signal that lands in the instant before it reads.
         game.send_signal(signal.SIGINT)
         assert b"\x1b[?1049l" in read_until(b"not counted"), "it gives the screen back"
         assert game.wait() == 0
