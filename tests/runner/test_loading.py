@@ -16,8 +16,14 @@ class GameEngine:
         return bot.make_guess()
 """
 WORSE_BOT = bot_source(guess="return self.words[-1]")
+IMAGE_BOT = WORSE_BOT.replace("path):", "path, display_spec):", 1)
 
 FORMS = {
+    "an image bot below": BOT + IMAGE_BOT,
+    "an image bot in a later folder": {"A1/bot.py": BOT, "A2/bot.ipynb": notebook(IMAGE_BOT)},
+    "an optional display": BOT.replace("path):", "path, display=False):", 1),
+    "a function named solution": BOT + "def solution(): pass",
+    "a pause for each of many words": bot_source(guess="for _ in range(5000): input()"),
     "own Letter": LETTER + NEEDS_OWN_LETTER,
     "engine pasted below": USES_RANDOM + ENGINE,
     "engine beside": {"bot.py": USES_RANDOM, "engine.py": ENGINE},
@@ -153,7 +159,12 @@ UNLOADABLE = {
     ),
     "misspelt constructor": (BOT.replace("__init__", "_init_"), "did you mean `__init__`?"),
     "base not imported": (BOT.replace("class Bot", "class B(Bot)"), "from wordypy import Bot"),
-    "display_spec": (BOT.replace("path):", "path, display_spec):", 1), "later image assignments"),
+    "display_spec": (IMAGE_BOT, "Bot(path, display_spec)", "later image assignments"),
+    "display_spec with a default": (
+        "import wordy\n" + IMAGE_BOT.replace("display_spec", "display_spec=wordy.Spec()"),
+        "later image assignments",
+    ),
+    "an export": ({"bot.md": f"```python\n{BOT}```"}, "bot.md", "not an export"),
     "solution(board)": ("def solution(board):\n    return 'CRANE'", "later image assignments"),
     "blank template": (
         "class Bot:\n  def make_guess(self):\n    raise NotImplementedError()\n"
@@ -184,6 +195,24 @@ def test_what_cannot_load_is_named_for_what_it_is(case):
     for text in expected:
         assert text in result.messages[0]
     assert "wordypy/" not in reasons(result)
+
+
+def test_an_image_bot_gets_no_notes_on_its_missing_packages():
+    assert len(grade_files("import wordy, pytesseract\n" + IMAGE_BOT).messages) == 1
+
+
+def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():
+    told = reasons(grade_files(BOT + 'bot = Bot("mine.txt")\nbot.make_guess()'))
+    assert '__name__ == "__main__"' in told
+    assert "The statement that defines `bot` failed first." in told
+    assert "Did you mean" not in told
+    assert "Read the word list" not in told
+
+
+def test_an_error_does_not_name_the_scratch_folder():
+    result = grade_files(BOT + 'import os\nopen(os.path.abspath("mine.txt"))', jobs=2)
+    [note] = result.messages
+    assert "directory: 'mine.txt'" in note
 
 
 def test_a_traceback_holds_only_the_students_frames():

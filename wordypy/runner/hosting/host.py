@@ -8,7 +8,7 @@ from wordypy.errors import IllegalGuessError
 from wordypy.games import AnyGame
 from wordypy.runner.hosting.clock import Clock, OutOfTime
 from wordypy.runner.hosting.dice import Dice
-from wordypy.runner.hosting.streams import Streams
+from wordypy.runner.hosting.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
 from wordypy.runner.loading.construct import construct
 from wordypy.runner.loading.explain import explain, own_lines
 from wordypy.runner.loading.letter_contract import letter_problem
@@ -58,7 +58,10 @@ class Host:
         """Make a fresh bot."""
 
         def build(reply: Reply) -> None:
-            self.bot = construct(load_class(reply.notes), self._game, self.word_file)
+            self._streams.max_inputs = INPUTS_TO_LOAD
+            cls = load_class(reply.notes)
+            self._streams.max_inputs = INPUTS_A_MOVE
+            self.bot = construct(cls, self._game, self.word_file)
 
         self.bot = None
         reply = self._attempt(request, build)

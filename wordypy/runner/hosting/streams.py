@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-MAX_INPUTS = 100
+# A demo's menu must end soon, but a pause for debugging may come once for each word of the list.
+INPUTS_TO_LOAD, INPUTS_A_MOVE = 100, 100_000
 _NOBODY = "input() was called again and again, but nobody is there to answer"
 
 
@@ -18,6 +19,7 @@ class Streams(io.RawIOBase):
     name = "<stdout>"
 
     def __init__(self, keep: int) -> None:
+        self.max_inputs = INPUTS_TO_LOAD
         self._keep = keep
         self._kept = b""
         self._size = self._lines = self._inputs = 0
@@ -60,7 +62,7 @@ class Streams(io.RawIOBase):
 
     def _input(self, prompt: object = "") -> str:
         self._inputs += 1
-        if self._inputs > MAX_INPUTS:
+        if self._inputs > self.max_inputs:
             _fail_again_on_the_next_line(sys._getframe(1))
             raise EOFError(_NOBODY)
         return ""

@@ -15,9 +15,6 @@ _INTERFACE = (
     "A bot is a class with the methods make_guess(self) and "
     "record_guess_results(self, guess, guess_results)."
 )
-LATER_ASSIGNMENT = (
-    "belongs to the course's later image assignments, which WordyPy does not grade yet."
-)
 
 
 def imported_names(sources: list[Source]) -> set[str]:
@@ -72,10 +69,10 @@ def _bot_classes(source: Source, class_name: str | None) -> list[str]:
     classes = [node for node in source.nodes() if isinstance(node, ast.ClassDef)]
     if class_name:
         return [ast.dump(node) for node in classes if node.name == class_name]
-    return [ast.dump(node) for node in classes if _looks_finished(node)]
+    return [ast.dump(node) for node in classes if looks_finished(node)]
 
 
-def _looks_finished(node: ast.ClassDef) -> bool:
+def looks_finished(node: ast.ClassDef) -> bool:
     for member in node.body:
         if isinstance(member, ast.FunctionDef) and member.name == METHODS[0]:
             return not is_stub(member)
@@ -85,7 +82,7 @@ def _looks_finished(node: ast.ClassDef) -> bool:
 def _mentions_a_bot(source: Source) -> list[bool]:
     text = "".join(cell.text for cell in source.cells)
     is_broken_bot = "def make_guess" in text and any(cell.error for cell in source.cells)
-    return [is_broken_bot, *(clue in text for clue in ("make_guess", "def solution", "Bot"))]
+    return [is_broken_bot, *(clue in text for clue in ("make_guess", "Bot"))]
 
 
 def choose_class(
@@ -184,8 +181,6 @@ def _is_blank(cls: type, source: Source) -> bool:
 
 
 def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
-    if callable(getattr(module, "solution", None)):
-        return f"{source.path} defines solution(board), which {LATER_ASSIGNMENT}"
     for cls in reversed(classes):
         has_a_method = any(hasattr(cls, name) or _misspelt(cls, name) for name in METHODS)
         if has_a_method or "bot" in cls.__name__.lower():
@@ -196,7 +191,7 @@ def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
         if (
             isinstance(node, ast.ClassDef)
             and node not in source.statements
-            and _looks_finished(node)
+            and looks_finished(node)
         ):
             return (
                 f"In {source.path}, class {node.name} (line {node.lineno}) is inside a block that "

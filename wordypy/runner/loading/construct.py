@@ -5,8 +5,9 @@ from typing import Any
 
 from wordypy.bot import introduce
 from wordypy.games import AnyGame, WordGame
-from wordypy.runner.loading.choose import LATER_ASSIGNMENT, require_playable
+from wordypy.runner.loading.choose import require_playable
 from wordypy.runner.loading.explain import LoadError, nearest
+from wordypy.runner.loading.image_bots import LATER_ASSIGNMENT, names_a_display
 
 
 def construct(cls: type, game: AnyGame, word_file: str) -> Any:
@@ -34,7 +35,7 @@ def _arguments(cls: type, given: list[str]) -> list[str]:
             continue
         return arguments
     call = f"{cls.__name__}({', '.join(signature.parameters)})"
-    if any("display" in name or "spec" in name for name in signature.parameters):
+    if names_a_display(signature.parameters):
         raise LoadError(f"{call} {LATER_ASSIGNMENT}")
     wanted = "one argument, the path of the word file" if given else "no arguments"
     raise LoadError(f"{call} has an interface of its own. Its constructor must take {wanted}.")

@@ -12,6 +12,8 @@ MAX_LINE = 300
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _NOT_THE_STUDENTS = (_PACKAGE + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen ")
+# The scratch folder means nothing to a student, and would make equal errors look different.
+_SCRATCH = re.compile(r"[^\s'\"(]*wordypy-\w{8}[\\/]+(?:work|given)[\\/]+")
 
 _CURES: dict[type[BaseException], str] = {
     MemoryError: "The bot used more memory than the limit. Look for a list that grows for ever.",
@@ -44,15 +46,17 @@ def is_students(filename: str) -> bool:
     return not filename.startswith(_NOT_THE_STUDENTS) and "-packages" + os.sep not in filename
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, cure: str | None = None) -> str:
     if isinstance(error, LoadError):
         return str(error)
     try:
         message = str(error)
     except Exception:
         message = ""
-    headline = f"{type(error).__name__}: {message[:MAX_LINE]}".removesuffix(": ")
-    return "\n".join(filter(None, [headline, *own_lines(error.__traceback__), _cure(error)]))
+    message = _SCRATCH.sub("", message[: 2 * MAX_LINE])[:MAX_LINE]
+    headline = f"{type(error).__name__}: {message}".removesuffix(": ")
+    lines = [headline, *own_lines(error.__traceback__), cure or _cure(error)]
+    return "\n".join(filter(None, lines))
 
 
 def explain_syntax(filename: str, error: SyntaxError) -> str:

@@ -16,8 +16,9 @@ from wordypy.runner.loading.choose import (
     natural_order,
 )
 from wordypy.runner.loading.explain import LoadError, is_students
+from wordypy.runner.loading.image_bots import set_image_bots_aside
 from wordypy.runner.loading.letter_contract import BROKEN_LETTER
-from wordypy.runner.loading.sources import Source, read_source
+from wordypy.runner.loading.sources import NOT_AN_EXPORT, Source, read_source
 from wordypy.runner.loading.statements import Runner, SkippedCallError
 from wordypy.runner.protocol import Setup
 from wordypy.runner.scratch import WORD_FILE, Scratch, write_words
@@ -29,6 +30,7 @@ def load_class(setup: Setup, scratch: Scratch, notes: list[str]) -> type:
     """The submission's bot class. What failed or was skipped on the way is added to `notes`."""
     warnings.simplefilter("ignore")
     sources = _read_sources(setup)
+    set_image_bots_aside(sources, notes)
     named = [source for source in sources if source.path == setup.entry]
     main = named[0] if named else choose_source(sources, setup.class_name, notes)
     siblings = [source for source in sources if source.folder == main.folder and source is not main]
@@ -75,7 +77,9 @@ def _read_sources(setup: Setup) -> list[Source]:
     ]
     if not sources:
         found = ", ".join(list(setup.files)[:10]) or "no files"
-        raise LoadError(f"The submission has no .py file or notebook. It holds: {found}.")
+        raise LoadError(
+            f"The submission has no .py file or notebook. It holds: {found}. {NOT_AN_EXPORT}"
+        )
     return sorted(sources, key=natural_order)
 
 

@@ -14,7 +14,9 @@ from wordypy.runner.loading.explain import LoadError, explain_syntax, place
 MAX_CELLS = 2000
 MAX_CODE_MEGABYTES = 5
 MAX_MAGICS = 200
+NOT_AN_EXPORT = "Hand in the .py or .ipynb file itself, not an export or a printout of it."
 
+_EXPORTS = (".md", ".html", ".htm", ".tex", ".rst")
 _MAGIC = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|(?:pip3?|conda) install |[\w.]+\?+\s*$)")
 
 
@@ -55,8 +57,9 @@ class Source:
 def read_source(path: str, content: bytes) -> Source:
     text = decode(content)
     try:
-        if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-            raise LoadError(f"{path} is not a Python file or a notebook. Save it as plain text.")
+        is_document = text.startswith(("%PDF", "{\\rtf")) or path.lower().endswith(_EXPORTS)
+        if "\0" in text or is_document:
+            raise LoadError(f"{path} is not a Python file or a notebook. {NOT_AN_EXPORT}")
         is_notebook = path.lower().endswith(".ipynb") or re.match(r'\s*\{\s*"cells"', text)
         named = _notebook_cells(path, text) if is_notebook else {path: text}
         if sum(map(len, named.values())) > MAX_CODE_MEGABYTES * MEGABYTE:

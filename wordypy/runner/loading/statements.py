@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 from wordypy.runner.hosting.clock import OutOfTime
-from wordypy.runner.loading.explain import explain, place
+from wordypy.runner.loading.explain import explain, own_lines, place
 from wordypy.runner.loading.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
@@ -29,6 +29,7 @@ class Runner:
         self._importable = importable
         self._root = root
         self._notes = notes
+        self._undefined: set[str] = set()  # Names that failed statements would have defined.
         # Why an attempt at defining the bot, or its Letter, failed.
         self.broken_bot = ""
         self.broken_letter = ""
@@ -75,12 +76,22 @@ class Runner:
         except SkippedCallError as call:
             self._notes.append(f"Skipped a call of {call}:\n{place(cell.name, statement.lineno)}")
         except BaseException as error:
-            reason = explain(error)
+            reason = explain(error, self._cure(error))
+            self._undefined |= _defined_by(statement)
             if isinstance(error, SyntaxError):
                 reason += "\n" + place(cell.name, error.lineno or statement.lineno)
             self._notes.append(f"A statement failed, and loading went on without it:\n{reason}")
             if isinstance(statement, ast.ClassDef):
                 self._note_what_broke(ast.unparse(statement), reason, is_the_bot=False)
+
+    def _cure(self, error: BaseException) -> str | None:
+        """Where the usual cure would send the student to the wrong place."""
+        if isinstance(error, NameError) and error.name in self._undefined:
+            return f"The statement that defines `{error.name}` failed first."
+        in_a_constructor = any("in __init__" in line for line in own_lines(error.__traceback__))
+        if isinstance(error, FileNotFoundError) and in_a_constructor:
+            return 'If this only tries your bot out, put it under `if __name__ == "__main__":`.'
+        return None
 
     def _note_what_broke(self, code: str, reason: str, *, is_the_bot: bool) -> None:
         if is_the_bot or re.search(r"^\s+def make_guess", code, re.MULTILINE):
@@ -96,6 +107,15 @@ class Runner:
 
     def exec_module(self, module: ModuleType) -> None:
         self.run(self._importable[module.__name__], module)
+
+
+def _defined_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.ClassDef | ast.FunctionDef):
+        return {statement.name}
+    if isinstance(statement, ast.Import | ast.ImportFrom):
+        return {(each.asname or each.name).partition(".")[0] for each in statement.names}
+    names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
 def _made_absolute(statement: ast.stmt) -> ast.stmt:
