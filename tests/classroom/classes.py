@@ -54,6 +54,7 @@ class MyBot(Bot):
 """
 # Never looks at the feedback.
 BLIND = CONSTANT.replace("self.word_list[0]", "self.word_list.pop()")
+SLIPS = GOOD.replace("return ", "assert self.word_list[0][0] != 'W'; return ")
 BROKEN = "class MyBot(:\n"
 
 CANVAS_ROSTER = """\

@@ -77,7 +77,8 @@ def test_the_default_standard_earns_full_marks(tmp_path, rules, bot):
 
 
 @pytest.mark.parametrize(
-    ("code", "points"), [("CONSTANT", 45), ("BLIND", 45), ("GREENS_ONLY", 70), ("BROKEN", 0)]
+    ("code", "points"),
+    [("CONSTANT", 45), ("SLIPS", 45), ("BLIND", 20), ("GREENS_ONLY", 70), ("BROKEN", 0)],
 )
 def test_by_default_only_meeting_the_requirements_earns_half(tmp_path, code, points):
     assignment = read_assignment(write_assignment(tmp_path))

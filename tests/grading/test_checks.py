@@ -1,8 +1,12 @@
+from itertools import permutations
+
 import pytest
 
 from tests.grading.careless import careless
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
+from wordypy.games import word_game
 from wordypy.grading.checks import CHECK_CODES, check_bot
+from wordypy.grading.small_games import fair_game
 
 FAULTY = [
     ("loads", "class Bot:\n  def makeguess(self): pass", "make_guess"),
@@ -35,7 +39,7 @@ FAULTY = [
     (
         "adapts",
         careless(green="True", yellow="True", absent="True", fresh="True"),
-        "it won 1, and needs 3",
+        "it won 1, and needs 8",
     ),
     (
         "last_feedback",
@@ -70,6 +74,35 @@ def test_keeping_greens_and_never_repeating_is_enough(choice):
     checks = check(careless(yellow="True", absent="True").replace("][0]", "]" + choice))
     assert checks.passed
     assert any("ignored a yellow" in advice for advice in checks.advice)
+
+
+@pytest.mark.parametrize("length", [5, 6, 11])
+def test_on_the_fair_list_one_guess_leaves_three_words_with_its_greens(length):
+    game = fair_game(word_game("wordypy", ["A" * length]))
+    assert (len(game.words), game.length) == (16, length)
+    for guess, target in permutations(game.words, 2):
+        greens = [place for place in range(length) if guess[place] == target[place]]
+        left = [w for w in game.words if w != guess and all(w[p] == guess[p] for p in greens)]
+        assert len(left) == 3
+
+
+@pytest.mark.parametrize(
+    "guess", ["return random.choice(self.words)", "return self.words[self.turn - 1]"]
+)
+def test_a_bot_that_ignores_its_feedback_does_not_adapt(guess):
+    checks = check(bot_source(top="import random", guess=guess, record="return"), "wordle")
+    assert [each.code for each in checks.checks if each.status == "failed"] == ["adapts"]
+
+
+def test_a_bot_that_keeps_its_greens_may_repeat_itself_by_chance():
+    record = """
+        for place, result in enumerate(results):
+            if result.is_in_correct_place():
+                self.words = [w for w in self.words if w[place] == result.letter]
+        return
+    """
+    guess = "return random.choice(self.words)"
+    assert check(bot_source(top="import random", guess=guess, record=record)).passed
 
 
 def test_the_rule_set_decides_what_is_legal():

@@ -18,7 +18,7 @@ FILE_NAME = "assignment.toml"
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
 CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
 # Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
-# A constant guesser fails only `adapts`, and one that ignores the greens only `legal`. Each of
+# A constant guesser fails only `adapts`, and one that errs in a few games only `legal`. Each of
 # those two is worth enough that the other checks add up to less than half.
 CHECK_POINTS = {
     "loads": 5.0,

@@ -13,7 +13,7 @@ from wordypy.grading.observer import Progress
 from wordypy.grading.replay import play_game
 from wordypy.grading.results import Check, Checks
 from wordypy.grading.settings import Settings
-from wordypy.grading.small_games import small_game
+from wordypy.grading.small_games import fair_game, small_game
 from wordypy.grading.walk import OUT_OF_TIME
 from wordypy.runner.limits import Limits
 from wordypy.runner.lineup import Entrant, bot_name, line_up
@@ -31,9 +31,8 @@ TITLES = {
 CHECK_CODES = tuple(TITLES)
 
 SEED = 0
-UNSEEN_WORDS, UNSEEN_GAMES = 30, 8
-# As many words as attempts, so that any bot which never repeats itself wins them all.
-FAIR_GAMES, FAIR_WINS = 6, 3
+UNSEEN_WORDS = 30
+UNSEEN_STEP = 3  # Every third of those words is a target.
 
 _HINTS = {
     "crash": "Read the error, and the line of your code that it names.",
@@ -119,9 +118,9 @@ class _Exam:
         )
 
     def word_list(self) -> _Failure | None:
-        game = small_game(self._game, UNSEEN_WORDS, FAIR_GAMES)
+        game = small_game(self._game, UNSEEN_WORDS)
         words = game.words if isinstance(game, WordGame) else ()
-        upper = [play for play, _ in self._play_small(game, words)]
+        upper = [play for play, _ in self._play_small(game, words, UNSEEN_STEP)]
         for play in upper:
             # Going wrong in other ways, later in a game, is for the next check to report.
             if not play.guesses or (play.rejected and play.rejected not in game.answers):
@@ -132,7 +131,8 @@ class _Exam:
                 return _Failure(reason, _HINTS[cause])
         if not words or any(play.reason for play in upper):
             return None
-        lower = [play for play, _ in self._play_small(game, [word.lower() for word in words])]
+        lower_case = [word.lower() for word in words]
+        lower = [play for play, _ in self._play_small(game, lower_case, UNSEEN_STEP)]
         broken = next((_tell_game(play) for play in lower if play.reason), "")
         if broken or _wins(lower) * 2 < _wins(upper):
             return _Failure(
@@ -147,8 +147,7 @@ class _Exam:
         broken = [play for play in result.plays if play.reason not in ("", OUT_OF_TIME)]
         if not broken:
             self.advice = [
-                f"It {_HABITS[fault.code]} in {fault.count:,} of {result.games:,} games. "
-                "The rules allow that, but it costs wins."
+                f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
                 for fault in result.faults
                 if fault.code in _HABITS
             ]
@@ -158,14 +157,15 @@ class _Exam:
         return _Failure(_tell_game(play), _HINTS["empty" if came_up_empty(play) else cause])
 
     def adapts(self) -> _Failure | None:
-        game = small_game(self._game, FAIR_GAMES, FAIR_GAMES)
+        game = fair_game(self._game)
         self._fair_games = self._play_small(game, getattr(game, "words", ()))
         plays = [play for play, _ in self._fair_games]
-        if _wins(plays) >= FAIR_WINS:
+        needed = (len(game.answers) + 1) // 2
+        if _wins(plays) >= needed:
             return None
         return _Failure(
-            f"With only {FAIR_GAMES} possible targets it won {_wins(plays)}, and needs "
-            f"{FAIR_WINS}. {_tell_game(next(play for play in plays if not play.won))}",
+            f"With only {len(game.answers)} possible targets it won {_wins(plays)}, and needs "
+            f"{needed}. {_tell_game(next(play for play in plays if not play.won))}",
             "Never make the same guess twice, and drop the words that the feedback rules out.",
         )
 
@@ -181,7 +181,9 @@ class _Exam:
                 )
         return None
 
-    def _play_small(self, game: AnyGame, handed: Sequence[str]) -> list[tuple[Play, Reply]]:
+    def _play_small(
+        self, game: AnyGame, handed: Sequence[str], step: int = 1
+    ) -> list[tuple[Play, Reply]]:
         """A few whole games, each with a fresh bot. `words.txt` stays the usual list."""
         limits, engine = self._limits(), GameEngine()
         usual_words = getattr(self._game, "words", ())
@@ -194,7 +196,7 @@ class _Exam:
             handed=handed,
             usual_words=usual_words,
         ) as [player]:
-            for index, target in enumerate(game.answers[:: len(game.answers) // UNSEEN_GAMES or 1]):
+            for index, target in enumerate(game.answers[::step]):
                 engine.host(game, target)
                 games.append(play_game(player, engine, SEED + index, limits.move_time))
                 if games[-1][1].failure in ("timeout", "not_loaded"):

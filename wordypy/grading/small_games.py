@@ -1,20 +1,42 @@
 """Small games that no bot has seen, made the same way everywhere."""
 
 import hashlib
+from itertools import cycle, islice, product
 
-from wordypy.games import AnyGame, WordGame, number_game, word_game
+from wordypy.games import AnyGame, LetterGame, WordGame, number_game, word_game
 
 _CONSONANTS = "BDKLMNPRSTVZ"
 _VOWELS = "AEIOU"
 _FIRST_NUMBER = 1001
+_FOUR_LETTERS = ("BDKL", "AEIO", "MNPR", "AEIO", "STVZ")
+_DOUBLED = (0, 2, 3, 1)  # Twice each element of the field of four, where adding is xor.
+
+ATTEMPTS = 6
 
 
-def small_game(like: AnyGame, size: int, attempts: int) -> AnyGame:
+def small_game(like: AnyGame, size: int) -> AnyGame:
     """The same rules on made-up words of the same length, or on an unusual range."""
     if not isinstance(like, WordGame):
-        return number_game(_FIRST_NUMBER, _FIRST_NUMBER + size - 1, attempts)
+        return number_game(_FIRST_NUMBER, _FIRST_NUMBER + size - 1, ATTEMPTS)
     made_up = dict.fromkeys(_made_up_word(like.length, index) for index in range(size * 10))
-    return word_game(like.rules, sorted(list(made_up)[:size]), attempts=attempts)
+    return word_game(like.rules, sorted(list(made_up)[:size]), attempts=ATTEMPTS)
+
+
+def fair_game(like: AnyGame) -> AnyGame:
+    """A game that any bot wins if it keeps its greens and never repeats a guess.
+
+    Any two of its 16 words share a place, and only four words have that letter there. So the first
+    green leaves three words, while blind guesses win a third of the games. Where that cannot be
+    built, or there are no greens, there are as many targets as attempts.
+    """
+    if not isinstance(like, LetterGame) or like.length < len(_FOUR_LETTERS):
+        return small_game(like, ATTEMPTS)
+    words = []
+    for a, b in product(range(4), repeat=2):
+        picks = (a, b, a ^ b, a ^ _DOUBLED[b], a ^ b ^ _DOUBLED[b])
+        word = [letters[pick] for letters, pick in zip(_FOUR_LETTERS, picks, strict=True)]
+        words.append("".join(islice(cycle(word), like.length)))
+    return word_game(like.rules, words, attempts=ATTEMPTS)
 
 
 def _made_up_word(length: int, index: int) -> str:
