@@ -90,6 +90,14 @@ def test_a_students_text_stays_text(wordypy, tmp_path, env):
     assert "Crashed: 59" in run.stdout
 
 
+def test_a_board_says_where_the_bot_crashed(wordypy, tmp_path):
+    (tmp_path / "my_bot.py").write_text(bot_source(guess="if self.turn == 2: [][0]"))
+    words = write_words(tmp_path / "two.txt", ["ABACK", "CRANE"])
+    lines = wordypy("grade", "my_bot.py", "--words", words).stdout.splitlines()
+    board = [line.strip() for line in lines][-30:]
+    assert board[board.index("Crashed  <--") - 1] == "ABACK  Y.GY."
+
+
 def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(wordypy, tmp_path):
     assert wordypy("grade", "first", *WORDS, "--min-win-rate", 1).returncode == 0
     assert wordypy("grade", "random", *WORDS, "--min-win-rate", 1).returncode == 1

@@ -181,6 +181,9 @@ def test_many_hangs_do_not_starve_the_other_games():
         assert play.outcome in ("timeout", "unplayed") if hangs else play == expected
     assert result.partial
     assert "grade is partial" in reasons(result)
+    played = sum(play.outcome != "unplayed" for play in result.plays)
+    assert f"won {result.wins} of the other {played}." in reasons(result)
+    assert all(fault.lost <= played - result.wins for fault in result.faults)
     assert all("while self.turn == 3" in play.reason for play in result.plays if not play.won)
 
 

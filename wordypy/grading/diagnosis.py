@@ -29,7 +29,7 @@ class _Sighting(NamedTuple):
 def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
     """The faults that the games show, the one that comes with most losses first."""
     # In order, so that games which begin alike are neighbours and share their candidates.
-    plays = sorted(plays, key=lambda play: play.guesses)
+    plays = sorted((p for p in plays if p.outcome != "unplayed"), key=lambda play: play.guesses)
     histories = [tuple((g, game.feedback(g, play.target)) for g in play.guesses) for play in plays]
     slips = _find_slips(game, plays, histories)
     excused = excused_guesses(game, [move for move, found in slips.items() if found])

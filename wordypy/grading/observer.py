@@ -79,8 +79,9 @@ class Observer:
         messages = list(self._notes)
         if unplayed := sum(play.outcome == "unplayed" for play in plays):
             messages.append(
-                f"This grade is partial: the total time ran out with {unplayed:,} games unplayed, "
-                "and they count as lost."
+                f"This grade is partial: the total CPU time (--time) ran out with {unplayed:,} "
+                "games unplayed, and they count as lost. The bot won "
+                f"{sum(play.won for play in plays):,} of the other {len(plays) - unplayed:,}."
             )
         if not self.repeatable:
             messages.append(

@@ -76,7 +76,9 @@ def show_games(console: Console, result: Result, game: AnyGame) -> None:
         for reason, targets in lost_by_reason(result, outcome)[:MAX_REASONS]:
             if reason:
                 paragraph(console, f"{len(targets):,} like {targets[0]}: {reason}", indent=4)
-    lost = [play for play in result.plays if not play.won and play.guesses]
+    lost = [
+        play for play in result.plays if play.outcome not in ("won", "unplayed") and play.guesses
+    ]
     if examples := lost[:: len(lost) // LOST_GAMES_SHOWN or 1][:LOST_GAMES_SHOWN]:
         boards = [_board(console, game, play) for play in examples]
         widest = max(len(line) for board in boards for line in board.split())
@@ -165,6 +167,8 @@ def _board(console: Console, game: AnyGame, play: Play, marked: int = 0) -> Text
     ]
     if play.rejected is not None:
         lines.append(Text(f"{printable(str(play.rejected))}  illegal"))
+    elif play.reason:
+        lines.append(Text(OUTCOMES[play.outcome]))
     if 0 < marked <= len(lines):
         lines[marked - 1].append("  <--", "bold")
     if len(lines) > MAX_TURNS_SHOWN:
