@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT
+from wordypy.classroom.assignment import CLASS_LIMITS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -49,6 +50,13 @@ def test_every_link_leads_somewhere(page):
         linked = page.parent / path if path else page
         assert linked.exists(), link
         assert not anchor or anchor in anchors(linked), link
+
+
+def test_the_handout_states_the_limits_of_a_class():
+    handout = " ".join((ROOT / "docs/assignment.md").read_text("utf-8").split())
+    assert f"more than {CLASS_LIMITS.move_time} seconds on one guess" in handout
+    assert f"may take {CLASS_LIMITS.load_time} seconds" in handout
+    assert f"together {CLASS_LIMITS.time}." in handout
 
 
 def test_the_readme_lists_every_page():
