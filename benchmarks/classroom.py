@@ -1,6 +1,7 @@
 """How `wordypy class grade` scales: python -m benchmarks.classroom
 
 It grades a generated Canvas download in which one submission in ten is broken or loops.
+The defaults are a real assignment's, and take over half an hour; `--words 20 --time 2` is quick.
 Every figure is a ratio of runs made here and now. Memory is read from /proc, so on Linux only.
 """
 
@@ -16,6 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from wordypy.classroom.assignment import CLASS_LIMITS
 from wordypy.classroom.zips import zip_bytes
 from wordypy.words import read_words
 
@@ -139,8 +141,12 @@ def main() -> None:
     parser.add_argument(
         "--students", type=int, default=30, help="the large class has 10 times more"
     )
-    parser.add_argument("--words", type=int, default=20, help="the size of the word list")
-    parser.add_argument("--time", type=float, default=2, help="each bot's limit, in seconds")
+    parser.add_argument(
+        "--words", type=int, default=len(read_words().words), help="the size of the word list"
+    )
+    parser.add_argument(
+        "--time", type=float, default=CLASS_LIMITS.time, help="each bot's limit, in seconds"
+    )
     options = parser.parse_args()
     few, many = options.students, 10 * options.students
 
