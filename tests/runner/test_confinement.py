@@ -129,11 +129,11 @@ def test_the_process_holds_no_target():
                 if type(value) is str and value.upper() in self.words[1:-1]:
                     return value
     """
-    result = grade_files(
-        bot_source(top=IMPORTS, guess="if self.turn == 1:" + search.replace("\n", "\n  "))
-    )
+    source = bot_source(top=IMPORTS, guess="if self.turn == 1:" + search.replace("\n", "\n  "))
+    # Made-up words, since Python itself holds real ones such as "Final".
+    result = grade_files(source, [f"QZ{letter}XJ" for letter in "ABCDEFGHIJKL"])
     assert result.distribution[1] == 1
-    assert {play.guesses[0] for play in result.plays} == {"ABACK"}
+    assert {play.guesses[0] for play in result.plays} == {"QZAXJ"}
 
 
 def test_patching_wordypy_changes_no_verdict():

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from wordypy.classroom.sources import Entry, Source
 from wordypy.errors import InputError
@@ -168,8 +169,9 @@ def _blackboard(entries: list[Entry]) -> list[Handin]:
         if found := _BLACKBOARD.fullmatch(entry.path):
             attempts[found["who"]][found["time"]].append((entry, found["file"]))
     # A title and a user name can both hold underscores, but the title is the same for everyone.
-    shared = os.path.commonprefix(list(attempts))  # noqa: RUF071 (these are not paths)
-    title_length = shared.rfind("_") + 1
+    columns = zip(*(who.split("_")[:-1] for who in attempts), strict=False)
+    shared = takewhile(lambda column: len(set(column)) == 1, columns)
+    title_length = sum(len(column[0]) + 1 for column in shared)
 
     handins = []
     for who, by_time in attempts.items():
