@@ -23,6 +23,9 @@ def set_image_bots_aside(sources: list[Source], notes: list[str]) -> None:
         for statement in cell.statements
         if isinstance(statement, ast.ClassDef) and _is_image_bot(statement, source)
     ]
+    solutions = [source for source in sources if "solution" in _functions(source.statements)]
+    if not found and not solutions:
+        return
     for cell, bot in found:
         cell.statements.remove(bot)
     if any(map(_may_hold_a_bot, sources)):
@@ -31,12 +34,11 @@ def set_image_bots_aside(sources: list[Source], notes: list[str]) -> None:
             for cell, bot in found
         ]
         return
-    for cell, bot in found:
+    if found:
+        cell, bot = found[0]
         names = ", ".join(argument.arg for argument in _constructor(bot).args[1:])
         raise LoadError(f"In {cell.name}, {bot.name}({names}) {LATER_ASSIGNMENT}")
-    for source in sources:
-        if "solution" in _functions(source.statements):
-            raise LoadError(f"{source.path} defines solution(board), which {LATER_ASSIGNMENT}")
+    raise LoadError(f"{solutions[0].path} defines solution(board), which {LATER_ASSIGNMENT}")
 
 
 def names_a_display(parameters: Iterable[str]) -> bool:
@@ -48,10 +50,11 @@ def _is_image_bot(bot: ast.ClassDef, source: Source) -> bool:
         return False
     constructor = _constructor(bot)
     names = [argument.arg for argument in constructor.args]
+    required = names[: len(names) - len(constructor.defaults)]
+    if names_a_display(required[2:]):
+        return True
     # An optional `display` may well be a switch for printing, unless that engine is imported.
-    if _IMAGE_ENGINE not in imported_names([source]):
-        names = names[: len(names) - len(constructor.defaults)]
-    return names_a_display(names[2:])
+    return names_a_display(names[2:]) and _IMAGE_ENGINE in imported_names([source])
 
 
 def _constructor(bot: ast.ClassDef) -> ast.arguments:
