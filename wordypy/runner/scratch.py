@@ -1,12 +1,15 @@
 """The temporary folder in which a bot lives."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 WORD_FILE = "words.txt"
 MAX_ENTRIES = 5000
+
+_PREFIX = "wordypy-"
 
 
 class Scratch:
@@ -22,7 +25,7 @@ class Scratch:
     def temporary(cls) -> "Scratch":
         import tempfile  # The bot's process never needs it.
 
-        return cls(os.path.realpath(tempfile.mkdtemp(prefix="wordypy-")))
+        return cls(os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX)))
 
     def lay_out(self, files: dict[str, bytes], words: Sequence[str]) -> None:
         """Put everything as a fresh bot should find it."""
@@ -50,6 +53,11 @@ class Scratch:
             if size > limit or count > MAX_ENTRIES:
                 return True
         return False
+
+
+def without_scratch_paths(text: str) -> str:
+    """The folder means nothing to a student, and would make equal errors look different."""
+    return re.sub(rf"[^\s'\"(]*{_PREFIX}\w{{8}}[\\/]+(?:work|given)[\\/]+", "", text)
 
 
 def write_words(path: str, words: Sequence[str]) -> None:

@@ -7,13 +7,13 @@ import re
 import sys
 from types import TracebackType
 
+from wordypy.runner.scratch import without_scratch_paths
+
 MAX_FRAMES = 4
 MAX_LINE = 300
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _NOT_THE_STUDENTS = (_PACKAGE + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen ")
-# The scratch folder means nothing to a student, and would make equal errors look different.
-_SCRATCH = re.compile(r"[^\s'\"(]*wordypy-\w{8}[\\/]+(?:work|given)[\\/]+")
 
 _CURES: dict[type[BaseException], str] = {
     MemoryError: "The bot used more memory than the limit. Look for a list that grows for ever.",
@@ -53,7 +53,7 @@ def explain(error: BaseException, cure: str | None = None) -> str:
         message = str(error)
     except Exception:
         message = ""
-    message = _SCRATCH.sub("", message[: 2 * MAX_LINE])[:MAX_LINE]
+    message = without_scratch_paths(message[: 2 * MAX_LINE])[:MAX_LINE]
     headline = f"{type(error).__name__}: {message}".removesuffix(": ")
     lines = [headline, *own_lines(error.__traceback__), cure or _cure(error)]
     return "\n".join(filter(None, lines))
