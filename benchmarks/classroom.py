@@ -17,8 +17,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from wordypy.classroom.assignment import CLASS_LIMITS
-from wordypy.classroom.zips import zip_bytes
+from wordypy.assignment.file import CLASS_LIMITS
+from wordypy.submissions.archives import zip_bytes
 from wordypy.words import read_words
 
 ROOT = Path(__file__).parent.parent

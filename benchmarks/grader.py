@@ -17,20 +17,21 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import students
+from wordypy.execution.process import child
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
-from wordypy.runner import child
-from wordypy.runner.submission import read_submission
+from wordypy.pool import cores
+from wordypy.submissions.submission import read_submission
 from wordypy.words import SHIPPED_WORDS
-from wordypy.workers import cores
 
 GRADER = [sys.executable, str(Path(__file__).parent.parent / "grader.py")]
 TYPICAL, ENTROPY = (f"{students.__file__}:{name}" for name in ("Typical", "Entropy"))
 GAME = GameOptions().load()[0]
 
 _UNCONFINED = (
-    "from wordypy.runner.sandbox import confinement, landlock; landlock.version = lambda: 0; "
+    "from wordypy.execution.process.sandbox import confinement, landlock; "
+    "landlock.version = lambda: 0; "
     "confinement.Confinement.enter = lambda self: ['process']; main()"
 )
 

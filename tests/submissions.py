@@ -4,11 +4,11 @@ import json
 import textwrap
 
 from tests.helpers import some_words
+from wordypy.execution.backend import Limits
 from wordypy.games import word_game
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
-from wordypy.runner.limits import Limits
-from wordypy.runner.submission import Submission
+from wordypy.submissions.submission import Submission
 
 FEW_WORDS = some_words(40)
 

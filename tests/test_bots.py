@@ -12,8 +12,8 @@ from wordypy.grading.grader import grade_bot
 from wordypy.grading.ladder import LADDER_FILE, ladder_document, ladder_for
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
-from wordypy.runner.reference import REFERENCE_BOTS, reference_class, reference_path
-from wordypy.runner.submission import read_submission
+from wordypy.submissions.reference import REFERENCE_BOTS, reference_class, reference_path
+from wordypy.submissions.submission import read_submission
 
 EVERY_BOT = [(name, kind) for kind, names in REFERENCE_BOTS.items() for name in names]
 

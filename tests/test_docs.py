@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT
-from wordypy.classroom.assignment import CLASS_LIMITS
+from wordypy.assignment.file import CLASS_LIMITS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

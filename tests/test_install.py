@@ -11,7 +11,7 @@ import pytest
 
 from tests.helpers import ROOT
 from tests.submissions import bot_source
-from wordypy.runner.reference import REFERENCE_BOTS
+from wordypy.submissions.reference import REFERENCE_BOTS
 
 pytestmark = pytest.mark.slow
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

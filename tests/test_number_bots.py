@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from wordypy import GameEngine
-from wordypy.runner.reference import REFERENCE_BOTS, reference_class
+from wordypy.submissions.reference import REFERENCE_BOTS, reference_class
 
 
 def play(name, target, **options):

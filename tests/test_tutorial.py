@@ -7,10 +7,10 @@ import textwrap
 import pytest
 
 from tests.helpers import ROOT, some_words, write_words
+from wordypy.assignment.starters import starter_text
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
-from wordypy.starters import starter_text
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 STEPS = re.findall(r"^## \d\..*?(?=^## )", TUTORIAL, re.DOTALL | re.MULTILINE)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from tests.helpers import WORDS, some_words
 from wordypy.errors import InputError
-from wordypy.word_layouts import MAX_ENTRIES, MAX_NESTING
 from wordypy.words import MAX_LENGTH, MAX_MEGABYTES, read_words
+from wordypy.words.layouts import MAX_ENTRIES, MAX_NESTING
 
 CLEAN = some_words(12)
 LOWER = [word.lower() for word in CLEAN]

@@ -12,7 +12,7 @@ from wordypy.letter import Letter
 if TYPE_CHECKING:
     from wordypy.api import check, grade
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Bot",

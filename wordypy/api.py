@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
+from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.grading.checks import check_bot
 from wordypy.grading.grader import grade_bot
@@ -13,11 +15,9 @@ from wordypy.grading.results import Checks, Result
 from wordypy.grading.settings import Settings
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
+from wordypy.pool import cores
 from wordypy.report.plain import checks_text, result_text
-from wordypy.report.text import printable
-from wordypy.runner.limits import Limits
-from wordypy.runner.lineup import Entrant
-from wordypy.workers import cores
+from wordypy.text import printable
 
 
 class _ShownResult(Result):
@@ -65,12 +65,12 @@ def grade(
             raise InputError(f"{name} must be more than 0, not {value}.")
     words = word_list_file or words
     options = GameOptions(rules or _usual_rules(bot), words, answers, length, range, attempts)
-    entrant, settings = _prepare(bot, options)
+    playable, settings = _prepare(bot, options)
     limits = Limits(move_time=move_time, time=time)
     settings = replace(
         settings, seed=seed, sample=sample, limits=limits, jobs=jobs or settings.jobs
     )
-    return _ShownResult(**vars(grade_bot(entrant, settings)))
+    return _ShownResult(**vars(grade_bot(playable, settings)))
 
 
 def check(
@@ -96,12 +96,12 @@ def _usual_rules(bot: object) -> str:
     return GameOptions.rules if kind in (None, "letter") else str(kind)
 
 
-def _prepare(bot: type | FilePath, options: GameOptions) -> tuple[Entrant, Settings]:
+def _prepare(bot: type | FilePath, options: GameOptions) -> tuple[Playable, Settings]:
     if not isinstance(bot, type | str | os.PathLike):
         name = type(bot).__name__
         raise InputError(f"Give the class, not a bot made from it: {name}, not {name}(...).")
     game, notes = options.load()
     for note in notes:
         print(printable(note), file=sys.stderr)
-    entrant = bot if isinstance(bot, type) else find_bot(os.fspath(bot), game)
-    return entrant, Settings(game, jobs=cores())
+    playable = bot if isinstance(bot, type) else find_bot(os.fspath(bot), game)
+    return playable, Settings(game, jobs=cores())

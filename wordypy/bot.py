@@ -1,8 +1,6 @@
 """The classes that a student builds on: one for each game."""
 
-import sys
-from types import ModuleType
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from wordypy.files import FilePath
 from wordypy.games import AnyGame, Hint, LetterGame, MatchGame, NumberGame
@@ -51,29 +49,3 @@ def kind_of(bot_class: type) -> str | None:
     """The kind of game that a class plays, or None if it inherits nothing that says so."""
     bases = {"letter": Bot, "match": MatchBot, "number": NumberBot}
     return next((kind for kind, base in bases.items() if issubclass(bot_class, base)), None)
-
-
-def introduce(bot: object, game: AnyGame) -> None:
-    """Call `start`, unless the bot inherits nothing from us: its `start` could mean anything."""
-    if isinstance(bot, BaseBot):
-        bot.start(game)
-
-
-def tell(bot: Any, game: AnyGame, guess: object, feedback: object) -> None:
-    """Give a bot the feedback for a guess."""
-    if isinstance(game, LetterGame):
-        results = game.results(str(guess), str(feedback), letter_class(type(bot)))
-    else:
-        results = game.results(guess, feedback)
-    bot.record_guess_results(guess, results)
-
-
-def letter_class(bot_class: type) -> type:
-    """The student's own Letter, if there is one beside the bot, and otherwise ours."""
-    for ancestor in bot_class.__mro__:
-        found = getattr(sys.modules.get(ancestor.__module__), "Letter", None)
-        if isinstance(found, ModuleType):  # After `import Letter`, from Letter.py.
-            found = getattr(found, "Letter", None)
-        if isinstance(found, type):
-            return found
-    return Letter

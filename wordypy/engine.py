@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from wordypy.bot import introduce, tell
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath
 from wordypy.games import AnyGame
+from wordypy.interfaces import introduce, tell
 from wordypy.options import GameOptions
 
 Outcome = Literal["won", "out_of_attempts", "illegal_guess", "crash", "timeout", "unplayed"]
@@ -23,6 +23,7 @@ class Play:
     guesses: list[Any]
     reason: str = ""
     rejected: Any = None
+    error: str = ""  # The type of the exception that ended the game, if one did.
 
     @property
     def won(self) -> bool:

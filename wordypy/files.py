@@ -8,6 +8,7 @@ from wordypy.errors import InputError
 
 FilePath = str | os.PathLike[str]
 MEGABYTE = 1024 * 1024
+PACKAGE_FOLDER = os.path.dirname(os.path.abspath(__file__))
 
 # UTF-32 first: its little-endian mark begins with UTF-16's.
 _BYTE_ORDER_MARKS = (

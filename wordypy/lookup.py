@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 
 from wordypy.errors import InputError
+from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame
-from wordypy.runner.lineup import Entrant
-from wordypy.runner.loading.explain import nearest
-from wordypy.runner.reference import REFERENCE_BOTS, dropped_bots, reference_class
-from wordypy.runner.submission import read_submission, split_class
+from wordypy.submissions.explain import nearest
+from wordypy.submissions.reference import REFERENCE_BOTS, dropped_bots, reference_class
+from wordypy.submissions.submission import read_submission, split_class
 
 
 def every_bot(game: AnyGame) -> list[str]:
@@ -16,7 +16,7 @@ def every_bot(game: AnyGame) -> list[str]:
     return [*REFERENCE_BOTS[game.kind], *map(str, dropped_bots(game.kind))]
 
 
-def find_bot(name: str, game: AnyGame) -> Entrant:
+def find_bot(name: str, game: AnyGame) -> Playable:
     """A reference bot, a file, FILE:Class, a folder, a zip or a saved strategy tree."""
     references = REFERENCE_BOTS[game.kind]
     if name in references:

@@ -6,16 +6,16 @@ from typing import Any
 
 import pytest
 
-from wordypy.classroom.assignment import FILE_NAME, read_assignment
+from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.errors import InputError
 from wordypy.grading.checks import CHECK_CODES, check_bot
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
-from wordypy.report.text import printable
-from wordypy.runner.reference import REFERENCE_BOTS
-from wordypy.workers import cores
+from wordypy.pool import cores
+from wordypy.submissions.reference import REFERENCE_BOTS
+from wordypy.text import printable
 
 __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
 

@@ -3,8 +3,8 @@ import sys
 import pytest
 
 from tests.classroom.classes import write, write_folder, zipped
-from wordypy.classroom.downloads import sort_by_student
-from wordypy.classroom.sources import open_source
+from wordypy.classroom.platforms.downloads import sort_by_student
+from wordypy.classroom.platforms.listing import open_source
 from wordypy.errors import InputError
 
 

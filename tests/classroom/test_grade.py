@@ -12,8 +12,8 @@ from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
 from tests.helpers import WORDS
 from wordypy.classroom.batch import ungraded
-from wordypy.classroom.course import Course
 from wordypy.classroom.feedback import feedback_page
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.store import Store
 from wordypy.cli import class_shared
 from wordypy.options import GameOptions
@@ -47,12 +47,12 @@ def test_the_pages(graded):
 
 
 def test_a_page_for_a_private_list_shows_no_game(graded):
-    course = Course(graded)
-    grade, game = course.find("102"), course.settings.game
+    gradebook = Gradebook(graded)
+    grade, game = gradebook.find("102"), gradebook.settings.game
     grade = replace(grade, summary=replace(grade.summary, messages=["SAID-BY-THE-BOT"]))
-    private = replace(course.assignment, options=GameOptions())
+    private = replace(gradebook.assignment, options=GameOptions())
     for telling in ("SAID-BY-THE-BOT", grade.summary.plays[0].target):
-        assert telling in feedback_page(grade, course.assignment, game)
+        assert telling in feedback_page(grade, gradebook.assignment, game)
         assert telling not in feedback_page(grade, private, game)
 
 
@@ -94,7 +94,7 @@ def test_require_letter_runs_only_the_checks_again(graded, run):
 )
 def test_a_result_under_other_settings_is_not_reused(graded, change):
     classes.write_assignment(graded / "records", change)
-    assert len(ungraded(Course(graded))) == (3 if change else 0)
+    assert len(ungraded(Gradebook(graded))) == (3 if change else 0)
 
 
 def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):
@@ -119,9 +119,9 @@ def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(graded, run, monk
             is_unlucky = classes.BROKEN.encode() in job.submission.files.values()
             return super().submit(replace(job, version="0") if is_unlucky else job)
 
-    before, course = read_grades(graded), Course(graded)
+    before, gradebook = read_grades(graded), Gradebook(graded)
     for who in ("102", "103"):
-        (graded / f"records/results/{course.play_key(course.find(who).upload)}.json").unlink()
+        (graded / f"records/results/{gradebook.play_key(gradebook.find(who).upload)}.json").unlink()
     with monkeypatch.context() as patch:
         patch.setattr(class_shared, "LocalWorkers", WrongVersion)
         assert "but the job needs 0" in run(*AGAIN, "--jobs", 1, status=3)

@@ -13,8 +13,8 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
-from wordypy.classroom.assignment import read_assignment
-from wordypy.classroom.wheel import WHEEL_NAME
+from wordypy.assignment.file import read_assignment
+from wordypy.assignment.wheel import WHEEL_NAME
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Ubuntu"),

@@ -12,8 +12,8 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
 from tests.helpers import ROOT
-from wordypy.classroom import wheel
-from wordypy.classroom.assignment import default_assignment, read_assignment
+from wordypy.assignment import wheel
+from wordypy.assignment.file import default_assignment, read_assignment
 
 
 def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):

@@ -2,15 +2,15 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
-from wordypy.classroom.assignment import CHECK_POINTS, Rubric, Scale, read_assignment
-from wordypy.classroom.rubric import expected_score, score
+from wordypy.assignment.file import CHECK_POINTS, Rubric, Scale, read_assignment
 from wordypy.classroom.summary import Summary
 from wordypy.grading.checks import check_bot
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.results import Check, Checks
+from wordypy.grading.scoring import expected_score, score
 from wordypy.grading.settings import Settings
-from wordypy.runner.reference import reference_class
-from wordypy.runner.submission import gather
+from wordypy.submissions.reference import reference_class
+from wordypy.submissions.submission import gather
 
 RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
 

@@ -9,7 +9,7 @@ import pytest
 from tests.grading.careless import careless
 from tests.helpers import ROOT, some_words, write_words
 from tests.submissions import bot_source
-from wordypy.runner.reference import REFERENCE_BOTS
+from wordypy.submissions.reference import REFERENCE_BOTS
 
 WORDS = ["--words", "words.txt"]
 

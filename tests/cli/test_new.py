@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT, WORDS, some_words, write_words
-from wordypy.starters import starter_text
+from wordypy.assignment.starters import starter_text
 from wordypy.words import read_words
 
 

@@ -13,7 +13,7 @@ from wordypy.grading.grader import grade_bot
 from wordypy.grading.margins import margins
 from wordypy.grading.results import Result
 from wordypy.grading.settings import LOTS, Settings
-from wordypy.runner.reference import reference_class
+from wordypy.submissions.reference import reference_class
 
 FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS", "HILLS", "KILLS", "MILLS", "PILLS"]
 

@@ -5,10 +5,10 @@ from tests.helpers import some_words
 from tests.submissions import bot_source, grade_files, settings_for
 from wordypy.engine import Play
 from wordypy.games import word_game
-from wordypy.grading.diagnosis import diagnose
+from wordypy.grading.diagnosis.faults import diagnose
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.results import Fault
-from wordypy.runner.reference import reference_class
+from wordypy.submissions.reference import reference_class
 
 WORDS = some_words(200)
 FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS", "HILLS", "KILLS", "MILLS", "PILLS"]

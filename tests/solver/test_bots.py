@@ -13,10 +13,10 @@ from wordypy.games import word_game
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 from wordypy.match import find_secret, score
-from wordypy.runner.reference import reference_class
 from wordypy.solver import good_tree
-from wordypy.solver.ready import SHIPPED_TREE
+from wordypy.solver.known_trees import SHIPPED_TREE
 from wordypy.solver.strategy import read_tree
+from wordypy.submissions.reference import reference_class
 
 NAMES = {"letter": ("minimax", "entropy", "search"), "match": ("first", "minimax", "entropy")}
 

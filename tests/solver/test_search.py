@@ -14,7 +14,7 @@ from tests.helpers import ROOT, WORDS, some_words
 from tests.solver.games import WORD_RULES, games, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
-from wordypy.solver import contest, prospects, search, solve
+from wordypy.solver import prospects, search, solve, solving
 
 
 def brute_force(game, first=None):
@@ -131,7 +131,7 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
         == expected
     )
     monkeypatch.setattr(search, "_MAX_POSITIONS", 20)
-    monkeypatch.setattr(contest, "_PATIENCE", 2)
+    monkeypatch.setattr(solving, "_PATIENCE", 2)
     reports = []
     assert solve(game, width=width, openings=4, report=reports.append) == expected
     assert {1, width} <= {progress.width for progress in reports}
@@ -140,7 +140,7 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
 @pytest.mark.slow
 @pytest.mark.parametrize("width", [8, None])
 def test_jobs_change_nothing(monkeypatch, width):
-    monkeypatch.setattr(contest, "_SECONDS_WORTH_WORKERS", 0)
+    monkeypatch.setattr(solving, "_SECONDS_WORTH_WORKERS", 0)
     game = word_game("hard", some_words(60))  # Many of its openings tie.
     assert solve(game, width=width, jobs=2) == solve(game, width=width)
 
@@ -153,10 +153,10 @@ def test_workers_that_cannot_load_are_reported_even_with_a_long_list(tmp_path):
         "if __name__ != '__main__': os._exit(1)\n"
         "from itertools import product\n"
         "from wordypy.games import word_game\n"
-        "from wordypy.solver import contest\n"
-        "contest._SECONDS_WORTH_WORKERS = 0\n"
+        "from wordypy.solver import solving\n"
+        "solving._SECONDS_WORTH_WORKERS = 0\n"
         "words = list(map(''.join, product('ABCDEFGH', repeat=5)))\n"
-        "contest.solve(word_game('wordle', words, words[:60]), jobs=2)\n"
+        "solving.solve(word_game('wordle', words, words[:60]), jobs=2)\n"
     )
     environment = os.environ | {"PYTHONPATH": str(ROOT)}
     done = subprocess.run(

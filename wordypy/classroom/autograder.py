@@ -7,20 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wordypy.classroom.assignment import Assignment, read_assignment
+from wordypy.assignment.file import Assignment, read_assignment
 from wordypy.classroom.feedback import advice_text, remarks
 from wordypy.classroom.grades import Grade
-from wordypy.classroom.rubric import Line, score
 from wordypy.classroom.students import Student
 from wordypy.classroom.summary import summarise, summary_from_json
 from wordypy.errors import GraderError, InputError
 from wordypy.files import write_whole
 from wordypy.grading.checks import check_bot
 from wordypy.grading.grader import grade_bot
+from wordypy.grading.scoring import Line, score
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
-from wordypy.runner.archives import read_folder
-from wordypy.runner.submission import gather
+from wordypy.submissions.archives import read_folder
+from wordypy.submissions.submission import gather
 
 FORMAT = 1
 SETUP_FILE = "autograder.json"

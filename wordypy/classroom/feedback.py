@@ -1,23 +1,23 @@
 """What a student is told: a page, and the same in plain text. Neither holds the seed."""
 
 from functools import cache
+from pathlib import Path
 
 from jinja2 import Environment
 
-from wordypy.classroom.assignment import Assignment
-from wordypy.classroom.assignment_files import TEMPLATES
+from wordypy.assignment.file import Assignment
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.summary import Summary
 from wordypy.games import AnyGame
 from wordypy.report.html import environment
-from wordypy.report.text import counted, printable
 from wordypy.report.wording import FAULTS, OUTCOMES
+from wordypy.text import counted, printable
 
 
 @cache
 def pages() -> Environment:
-    jinja = environment(TEMPLATES)
+    jinja = environment(Path(__file__).with_name("templates"))
     jinja.filters["points"] = write_number
     return jinja
 

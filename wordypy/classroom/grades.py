@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from wordypy.classroom.rubric import Score
 from wordypy.classroom.store import Adjustment
 from wordypy.classroom.students import Student, Upload
 from wordypy.classroom.summary import Summary
 from wordypy.grading.results import Check, Checks
-from wordypy.report.text import counted
+from wordypy.grading.scoring import Score
 from wordypy.report.wording import OUTCOMES, percent
+from wordypy.text import counted
 
 # A bot that breaks in this share of its games may have one slip that is quick to repair.
 _OFTEN = 0.1

@@ -6,15 +6,14 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from wordypy.classroom.assignment import Assignment
-from wordypy.classroom.assignment_files import assignment_files, render_text
+from wordypy.assignment.file import Assignment
+from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
+from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.autograder import FORMAT, NO_GRADE, SETUP_FILE
-from wordypy.classroom.rubric import play_reference
-from wordypy.classroom.wheel import WHEEL_NAME, build_wheel
-from wordypy.classroom.zips import zip_bytes
 from wordypy.errors import InputError
+from wordypy.grading.scoring import play_reference
 from wordypy.grading.settings import Settings
-from wordypy.runner.archives import ZIP_ERRORS
+from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
 
 # What Gradescope gives an autograder unless the instructor asks for more.
 USUAL_MINUTES = 10

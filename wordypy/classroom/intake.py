@@ -5,17 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from wordypy.classroom.assignment import Assignment, default_assignment, read_assignment
-from wordypy.classroom.assignment_files import assignment_files
-from wordypy.classroom.course import GRADER
-from wordypy.classroom.downloads import sort_by_student
+from wordypy.assignment.file import Assignment, default_assignment, read_assignment
+from wordypy.assignment.writing import assignment_files
+from wordypy.classroom.gradebook import GRADER
+from wordypy.classroom.platforms.downloads import sort_by_student
+from wordypy.classroom.platforms.listing import open_source
 from wordypy.classroom.roster import read_roster
-from wordypy.classroom.sources import open_source
 from wordypy.classroom.store import Register, Store, write_if_changed
 from wordypy.classroom.students import Student, enrol, receive
 from wordypy.errors import InputError
 from wordypy.grading.settings import Settings
-from wordypy.report.text import counted
+from wordypy.text import counted
 
 Say = Callable[[str], None]
 

@@ -10,7 +10,7 @@ from wordypy.grading.checks import check_bot
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
-from wordypy.runner.submission import Submission
+from wordypy.submissions.submission import Submission
 
 
 @dataclass(frozen=True)

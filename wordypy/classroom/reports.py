@@ -5,14 +5,14 @@ import statistics
 from collections import Counter
 from dataclasses import dataclass
 
-from wordypy.classroom.course import Course
 from wordypy.classroom.feedback import feedback_page, pages
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.grades import Grade, concerns
 from wordypy.classroom.spreadsheet import as_text, csv_bytes, write_number
 from wordypy.classroom.store import digest, write_if_changed
 from wordypy.classroom.students import Student
-from wordypy.report.text import printable
 from wordypy.report.wording import FAULTS
+from wordypy.text import printable
 
 COLUMNS = ("id", "name", "score", "max_score", "win_rate", "mean_guesses", "status", "late")
 _BANDS = 10
@@ -28,19 +28,19 @@ class Tally:
     width: float
 
 
-def publish(course: Course) -> list[Grade]:
+def publish(gradebook: Gradebook) -> list[Grade]:
     """Write every report from the records, and return the grades that they show."""
-    store, grades = course.store, course.grades()
+    store, grades = gradebook.store, gradebook.grades()
     store.feedback.mkdir(exist_ok=True)
     for grade in grades:
-        page = feedback_page(grade, course.assignment, course.settings.game)
+        page = feedback_page(grade, gradebook.assignment, gradebook.settings.game)
         write_if_changed(store.feedback / page_name(grade.student), page.encode())
     current = {page_name(grade.student) for grade in grades}
     for path in store.feedback.glob("*.html"):
         if path.name not in current:
             path.unlink()  # Its student has left the class, and its score is out of date.
-    write_if_changed(store.class_page, _class_page(course, grades).encode())
-    rows = [_row(grade, course.assignment.rubric.total) for grade in grades]
+    write_if_changed(store.class_page, _class_page(gradebook, grades).encode())
+    rows = [_row(grade, gradebook.assignment.rubric.total) for grade in grades]
     write_if_changed(store.grades_file, csv_bytes([COLUMNS, *rows]))
     return grades
 
@@ -71,22 +71,22 @@ def _row(grade: Grade, total: float) -> list[str]:
     ]
 
 
-def _class_page(course: Course, grades: list[Grade]) -> str:
+def _class_page(gradebook: Gradebook, grades: list[Grade]) -> str:
     scored = [grade for grade in grades if grade.points is not None]
     return (
         pages()
         .get_template("class.html")
         .render(
-            assignment=course.assignment,
-            game=course.settings.game,
+            assignment=gradebook.assignment,
+            game=gradebook.settings.game,
             grades=grades,
             median=median_points(grades),
             ranked=_ranked(scored),
             missing=[grade.student for grade in grades if grade.status == "missing"],
-            bands=_bands(scored, course.assignment.rubric.total),
+            bands=_bands(scored, gradebook.assignment.rubric.total),
             faults=_commonest_faults(grades),
             concerns=concerns(grades),
-            left_out=course.register.left_out,
+            left_out=gradebook.register.left_out,
             page_name=page_name,
         )
     )

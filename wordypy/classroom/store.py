@@ -11,14 +11,14 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from wordypy.classroom.assignment import FILE_NAME
+from wordypy.assignment.file import FILE_NAME
 from wordypy.classroom.students import Student, Upload
 from wordypy.classroom.summary import Summary, checks_from_json, summary_from_json
-from wordypy.classroom.zips import zip_bytes
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.grading.results import Checks
-from wordypy.runner.submission import Submission, read_submission
+from wordypy.submissions.archives import zip_bytes
+from wordypy.submissions.submission import Submission, read_submission
 
 FORMAT = 1
 Stored = TypeVar("Stored")

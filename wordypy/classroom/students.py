@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
-from wordypy.classroom.downloads import Handin
+from wordypy.classroom.platforms.downloads import Handin
 from wordypy.classroom.roster import Person, Roster, heading_key
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
-from wordypy.runner.archives import MAX_FILES, MAX_MEGABYTES
-from wordypy.runner.submission import Submission, gather
+from wordypy.submissions.archives import MAX_FILES, MAX_MEGABYTES
+from wordypy.submissions.submission import Submission, gather
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from wordypy.classroom.jobs import Job, do_job
 from wordypy.classroom.summary import Summary
 from wordypy.errors import GraderError, InputError
 from wordypy.grading.results import Checks
-from wordypy.workers import worker_pool
+from wordypy.pool import worker_pool
 
 Done = Summary | Checks
 _CONNECT_SECONDS = 10

@@ -11,7 +11,7 @@ import click
 
 from wordypy import __version__
 from wordypy.errors import GraderError, InputError
-from wordypy.report.text import printable
+from wordypy.text import printable
 
 FAILED = 1
 BAD_INPUT = 2

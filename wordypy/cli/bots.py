@@ -1,5 +1,6 @@
 """What `grade`, `check` and `replay` share: their settings, their progress and their warnings."""
 
+import functools
 import os
 import shlex
 import shutil
@@ -13,20 +14,20 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from wordypy.cli.options import load_game
+from wordypy.cli.options import COUNT, Command, Number, load_game
 from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
+from wordypy.execution.launch import COPY_WAYS, Playable
 from wordypy.files import FilePath
 from wordypy.grading.observer import Progress
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.report.console import progress_bar
-from wordypy.report.text import printable
-from wordypy.runner.limits import Limits
-from wordypy.runner.lineup import COPY_WAYS, Entrant
-from wordypy.runner.submission import Submission, split_class
+from wordypy.submissions.submission import Submission, split_class
+from wordypy.text import printable
 
 if TYPE_CHECKING:
-    from wordypy.classroom.assignment import Assignment
+    from wordypy.assignment.file import Assignment
 
 _PROTECTIONS = {
     "limits": "limit its memory",
@@ -56,7 +57,7 @@ def choose_settings(
         return Settings(load_game(options), limits=Limits(**limits)), None
     if options != GameOptions():
         raise InputError(f"The assignment sets the game, so leave out {options.flags()[0]}.")
-    from wordypy.classroom.assignment import read_assignment
+    from wordypy.assignment.file import read_assignment
 
     assignment = read_assignment(assignment_file)
     game = load_game(assignment.public_options if public else assignment.options)
@@ -69,7 +70,7 @@ def word_files(options: GameOptions, assignment: "Assignment | None") -> list[Fi
     return [file for game in games for file in (game.words, game.answers)]
 
 
-def input_files(name: str, bot: Entrant) -> list[Path]:
+def input_files(name: str, bot: Playable) -> list[Path]:
     """The files that a bot was read from, which no output may overwrite."""
     path, _ = split_class(name)
     return [path, *(path / file for file in bot.files)] if isinstance(bot, Submission) else [path]
@@ -119,3 +120,37 @@ def command_line(arguments: list[str]) -> str:
         program += [] if script else ["-m", "wordypy"]
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return join([*program, *arguments])
+
+
+_SECONDS = Number(min=0, max=1e6, min_open=True)
+_OPTIONS: dict[str, tuple[Any, str, str]] = {
+    "time": (_SECONDS, "S", "CPU seconds for the whole bot."),
+    "load_time": (_SECONDS, "S", "CPU seconds to load and make the first guess."),
+    "move_time": (_SECONDS, "S", "CPU seconds for each later guess."),
+    "memory": (click.IntRange(min=64), "MB", "Memory for the bot."),
+    "file_size": (COUNT, "MB", "Files that the bot may write."),
+    "processes": (COUNT, "N", "Threads that the bot may run at once."),
+}
+
+
+def limit_options(command: Command) -> Command:
+    """The command receives `limits`: a dict of those that were given."""
+
+    @functools.wraps(command)
+    def gather(**values: Any) -> Any:
+        given = {name: value for name in _OPTIONS if (value := values.pop(name)) is not None}
+        return command(**values, limits=given)
+
+    wrapped: Command = gather
+    for name, (kind, metavar, purpose) in reversed(_OPTIONS.items()):
+        text = f"{purpose}  [default: {getattr(Limits, name)}]"
+        wrapped = click.option(_flag(name), type=kind, metavar=metavar, help=text)(wrapped)
+    return wrapped
+
+
+def limit_flags(limits: dict[str, Any]) -> list[str]:
+    return [word for name, value in limits.items() for word in (_flag(name), f"{value:.15g}")]
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")

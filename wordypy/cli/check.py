@@ -11,13 +11,14 @@ from wordypy.cli.bots import (
     choose_settings,
     copy_option,
     input_files,
+    limit_options,
     warn_of_weak_isolation,
     watched,
     word_files,
 )
-from wordypy.cli.limits import limit_options
 from wordypy.cli.options import game_options, jobs_option, json_option
 from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.execution.launch import bot_name
 from wordypy.grading.checks import check_bot
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
@@ -25,7 +26,6 @@ from wordypy.report.console import open_console
 from wordypy.report.documents import checks_document
 from wordypy.report.junit import checks_junit_xml
 from wordypy.report.terminal import show_checks
-from wordypy.runner.lineup import bot_name
 
 
 @click.command("check", short_help="Test a bot against the assignment's requirements.")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.course import Course
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.grades import Grade, concerns
 from wordypy.classroom.intake import take_in
 from wordypy.classroom.reports import median_points, publish
@@ -22,7 +22,7 @@ from wordypy.cli.class_shared import (
     say,
 )
 from wordypy.cli.options import jobs_option, seed_option
-from wordypy.report.text import counted
+from wordypy.text import counted
 
 _MOST_LISTED = 10
 
@@ -52,29 +52,29 @@ def command(
     store = Store(out)
     with store.opened_for(source):
         take_in(store, source, assignment_file, roster, seed, note)
-        course = Course(out)
-        grade_what_is_left(course, jobs, scheduler)
-        grades = publish(course)
+        gradebook = Gradebook(out)
+        grade_what_is_left(gradebook, jobs, scheduler)
+        grades = publish(gradebook)
     warn_of_weak_isolation(grade.summary.isolation for grade in grades if grade.summary)
-    _report(course, grades)
-    note_stale_exports(course)
+    _report(gradebook, grades)
+    note_stale_exports(gradebook)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The same command tries again.")
         return GRADER_FAILED
     return 0
 
 
-def _report(course: Course, grades: list[Grade]) -> None:
+def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
     statuses = Counter(grade.status.replace("_", " ") for grade in grades)
     tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     say(f"{counted(len(grades), 'student')}: {tally}.")
     if (median := median_points(grades)) is not None:
-        say(f"Median score: {write_number(median)} of {course.assignment.rubric.total:g}.")
+        say(f"Median score: {write_number(median)} of {gradebook.assignment.rubric.total:g}.")
     found = concerns(grades)
     names = {grade.student.id: grade.student.name for grade in grades}
     _list("Needs a look:", [f"{names[who]}: {lines[0]}" for who, lines in found.items()])
-    _list("Files that were not graded:", course.register.left_out)
-    store = course.store
+    _list("Files that were not graded:", gradebook.register.left_out)
+    store = gradebook.store
     say(f"\nGrades      {store.grades_file}")
     say(f"Class page  {store.class_page}")
     say(f"Feedback    {store.feedback}")

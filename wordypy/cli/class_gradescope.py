@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
 from wordypy.classroom import gradescope
-from wordypy.classroom.assignment import FILE_NAME, default_assignment, read_assignment
 from wordypy.classroom.intake import draw_seed
 from wordypy.cli.class_shared import PATH, assignment_option, note, say
 from wordypy.cli.options import SECONDS, jobs_option, seed_option

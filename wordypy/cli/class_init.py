@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.assignment import FILE_NAME, Assignment, default_assignment, read_assignment
-from wordypy.classroom.assignment_files import assignment_files
-from wordypy.classroom.pack import PACK_NAME, build_pack
+from wordypy.assignment.file import FILE_NAME, Assignment, default_assignment, read_assignment
+from wordypy.assignment.pack import PACK_NAME, build_pack
+from wordypy.assignment.writing import assignment_files
 from wordypy.cli.class_shared import folder_argument, say
 from wordypy.cli.options import game_options, load_game
 from wordypy.errors import InputError

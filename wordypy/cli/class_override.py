@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from wordypy.classroom import disputes
-from wordypy.classroom.course import Course
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.reports import publish
 from wordypy.cli.class_shared import folder_argument, note, note_stale_exports, say, standing
 from wordypy.cli.options import Number
@@ -21,15 +21,15 @@ def command(folder: Path, student: str, score: float | None, reason: str, undo: 
     """Set a student's score, with a reason. It stands in every later run and export."""
     if undo == (score is not None):
         raise click.UsageError("Give either a SCORE with its --reason, or --undo.")
-    course = Course(folder)
-    with course.store.locked():
-        grade = course.find(student)
+    gradebook = Gradebook(folder)
+    with gradebook.store.locked():
+        grade = gradebook.find(student)
         if score is None:
-            disputes.undo(course, grade, "override")
+            disputes.undo(gradebook, grade, "override")
         else:
-            disputes.override(course, grade, score, reason)
-            if score > course.assignment.rubric.total:
+            disputes.override(gradebook, grade, score, reason)
+            if score > gradebook.assignment.rubric.total:
                 note("That is more than the rubric's total. Moodle accepts no such grade.")
-        publish(course)
-    say(standing(course, course.find(grade.student.id)))
-    note_stale_exports(course)
+        publish(gradebook)
+    say(standing(gradebook, gradebook.find(grade.student.id)))
+    note_stale_exports(gradebook)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from wordypy.classroom import disputes
-from wordypy.classroom.course import Course
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.reports import publish
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import (
@@ -35,17 +35,17 @@ def command(
     """
     if undo == (file is not None):
         raise click.UsageError("Give either the repaired FILE or --undo.")
-    course = Course(folder)
-    with course.store.locked():
-        grade = course.find(student)
+    gradebook = Gradebook(folder)
+    with gradebook.store.locked():
+        grade = gradebook.find(student)
         if file is None:
-            disputes.undo(course, grade, "repair")
+            disputes.undo(gradebook, grade, "repair")
         else:
-            upload = disputes.repair(course, grade, file, reason)
+            upload = disputes.repair(gradebook, grade, file, reason)
             say(f"The repaired submission holds {', '.join(upload.files)}.")
-        grade_what_is_left(course, jobs)
-        publish(course)
-    grade = course.find(grade.student.id)
-    say(standing(course, grade))
-    note_stale_exports(course)
+        grade_what_is_left(gradebook, jobs)
+        publish(gradebook)
+    grade = gradebook.find(grade.student.id)
+    say(standing(gradebook, grade))
+    note_stale_exports(gradebook)
     return GRADER_FAILED if grade.status == "not_graded" else 0

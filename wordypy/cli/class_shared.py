@@ -8,12 +8,12 @@ from pathlib import Path
 import click
 
 from wordypy.classroom.batch import grade_uploads, play_references, ungraded
-from wordypy.classroom.course import Course
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.workers import ClusterWorkers, LocalWorkers
 from wordypy.report.console import open_console, progress_bar
-from wordypy.report.text import counted, printable
+from wordypy.text import counted, printable
 
 PATH = click.Path(path_type=Path)
 folder_argument = click.argument("folder", metavar="DIR", type=PATH)
@@ -32,34 +32,34 @@ def note(text: str) -> None:
     click.echo(printable(text), err=True)
 
 
-def standing(course: Course, grade: Grade) -> str:
+def standing(gradebook: Gradebook, grade: Grade) -> str:
     """Such as "Doe, Jane (1001): 87.5 of 100, graded"."""
-    student, total = grade.student, write_number(course.assignment.rubric.total)
+    student, total = grade.student, write_number(gradebook.assignment.rubric.total)
     who = student.name if student.name == student.id else f"{student.name} ({student.id})"
     points = "no score" if grade.points is None else f"{write_number(grade.points)} of {total}"
     return f"{who}: {points}, {grade.status.replace('_', ' ')}{', late' if student.late else ''}"
 
 
-def note_stale_exports(course: Course) -> None:
+def note_stale_exports(gradebook: Gradebook) -> None:
     """An export is a snapshot, and an old one is easy to upload by mistake."""
-    reports = (course.store.grades_file, *course.store.feedback.glob("*.html"))
+    reports = (gradebook.store.grades_file, *gradebook.store.feedback.glob("*.html"))
     changed = max(report.stat().st_mtime_ns for report in reports)
-    for export in (course.store.folder / f"{lms}-grades.csv" for lms in ("canvas", "moodle")):
+    for export in (gradebook.store.folder / f"{lms}-grades.csv" for lms in ("canvas", "moodle")):
         if export.exists() and export.stat().st_mtime_ns < changed:
             note(f"{export} is older than the results. Run `wordypy class export` again.")
 
 
-def grade_what_is_left(course: Course, cores: int, scheduler: str | None = None) -> None:
+def grade_what_is_left(gradebook: Gradebook, cores: int, scheduler: str | None = None) -> None:
     """Grade each upload that has no saved result, and say how the grader failed, if it did."""
     with closing(ClusterWorkers(scheduler, note) if scheduler else LocalWorkers(cores)) as workers:
-        play_references(course, cores)
-        uploads = ungraded(course)
+        play_references(gradebook, cores)
+        uploads = ungraded(gradebook)
         if not uploads:
             note("Every result is saved already, so nothing is played again.")
             return
         note(f"Grading {counted(len(uploads), 'submission')}.")
         with _progress(len(uploads)) as advance:
-            failures = grade_uploads(course, uploads, workers, advance)
+            failures = grade_uploads(gradebook, uploads, workers, advance)
     for failure in failures[:5]:
         note(f"WordyPy itself failed: {failure}")
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.course import Course
 from wordypy.classroom.disputes import reproducing_arguments
 from wordypy.classroom.feedback import advice_text
+from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.grades import Grade, concerns
 from wordypy.classroom.reports import page_name
 from wordypy.classroom.spreadsheet import write_number
@@ -24,25 +24,25 @@ def command(folder: Path, student: str) -> None:
 
     STUDENT is an id, a name or part of a name. The output holds the secret seed.
     """
-    course = Course(folder)
-    grade = course.find(student)
-    say(standing(course, grade))
+    gradebook = Gradebook(folder)
+    grade = gradebook.find(student)
+    say(standing(gradebook, grade))
     if grade.override:
         earned = f" from {write_number(grade.score.points)}" if grade.score else ""
         say(f"Overridden{earned}: {grade.override.reason}")
     if grade.repair:
         say(f"A repaired copy was graded. {grade.repair.reason}".strip())
-    for line in concerns(course.grades()).get(grade.student.id, []):
+    for line in concerns(gradebook.grades()).get(grade.student.id, []):
         say(line)
     _rubric_lines(grade)
-    for paragraph in advice_text(grade, course.assignment):
+    for paragraph in advice_text(grade, gradebook.assignment):
         say(f"\n{paragraph}")
     say("")
-    for label, fact in _facts(course, grade).items():
+    for label, fact in _facts(gradebook, grade).items():
         say(f"{label:<11}{fact}")
     if grade.upload:
         say("\nTo reproduce the grade:")
-        say(f"  {command_line(reproducing_arguments(course, grade.upload))}")
+        say(f"  {command_line(reproducing_arguments(gradebook, grade.upload))}")
 
 
 def _rubric_lines(grade: Grade) -> None:
@@ -53,15 +53,15 @@ def _rubric_lines(grade: Grade) -> None:
             say(f"{points:>6} of {most:<4} {line.title}: {line.detail}")
 
 
-def _facts(course: Course, grade: Grade) -> dict[str, str]:
-    settings, limits = course.settings, course.settings.limits
-    facts = _about(course, grade.upload) if grade.upload else {}
+def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
+    settings, limits = gradebook.settings, gradebook.settings.limits
+    facts = _about(gradebook, grade.upload) if grade.upload else {}
     if grade.repair and (own := grade.student.upload):
-        facts["Handed in"] = f"{course.store.upload_file(own)} (SHA-256 {own.sha256})"
+        facts["Handed in"] = f"{gradebook.store.upload_file(own)} (SHA-256 {own.sha256})"
     facts["Game"] = (
         f"{settings.game.rules} rules, {settings.game.attempts} attempts, "
         f"{len(settings.targets()):,} targets"
-        + (" from the private list" if course.assignment.is_private else "")
+        + (" from the private list" if gradebook.assignment.is_private else "")
     )
     facts["Seed"] = str(settings.seed)
     facts["Limits"] = (
@@ -71,14 +71,14 @@ def _facts(course: Course, grade: Grade) -> dict[str, str]:
     )
     if grade.summary:
         facts["Isolation"] = ", ".join(grade.summary.isolation) or "none"
-    facts["Grader"] = course.register.grader
-    facts["Feedback"] = str(course.store.feedback / page_name(grade.student))
+    facts["Grader"] = gradebook.register.grader
+    facts["Feedback"] = str(gradebook.store.feedback / page_name(grade.student))
     return facts
 
 
-def _about(course: Course, upload: Upload) -> dict[str, str]:
+def _about(gradebook: Gradebook, upload: Upload) -> dict[str, str]:
     return {
         "Files": textwrap.shorten(", ".join(upload.files), 300),
         "SHA-256": upload.sha256,
-        "Kept in": str(course.store.upload_file(upload)),
+        "Kept in": str(gradebook.store.upload_file(upload)),
     }

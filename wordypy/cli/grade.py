@@ -14,13 +14,15 @@ from wordypy.cli.bots import (
     command_line,
     copy_option,
     input_files,
+    limit_flags,
+    limit_options,
     warn_of_weak_isolation,
     watched,
     word_files,
 )
-from wordypy.cli.limits import limit_flags, limit_options
 from wordypy.cli.options import COUNT, Number, game_options, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.execution.launch import Playable
 from wordypy.grading.checks import check_bot
 from wordypy.grading.field import grade_field
 from wordypy.grading.ladder import ladder_for
@@ -32,13 +34,12 @@ from wordypy.report import terminal
 from wordypy.report.console import open_console
 from wordypy.report.documents import grade_document
 from wordypy.report.junit import junit_xml
-from wordypy.report.text import printable
 from wordypy.report.wording import percent
-from wordypy.runner.lineup import Entrant
-from wordypy.runner.reference import reference_name
+from wordypy.submissions.reference import reference_name
+from wordypy.text import printable
 
 if TYPE_CHECKING:
-    from wordypy.classroom.assignment import Assignment
+    from wordypy.assignment.file import Assignment
 
 
 @click.command("grade", short_help="Play each bot on every word, and report its win rate.")
@@ -137,7 +138,7 @@ def _write_files(
 
 
 def _show_one(
-    console: Console, name: str, bot: Entrant, result: Result, settings: Settings, flags: list[str]
+    console: Console, name: str, bot: Playable, result: Result, settings: Settings, flags: list[str]
 ) -> None:
     def replay_command(target: object) -> str:
         game = [name, str(target)]
@@ -151,9 +152,9 @@ def _show_one(
 
 
 def _show_score(
-    console: Console, assignment: "Assignment", bot: Entrant, result: Result, settings: Settings
+    console: Console, assignment: "Assignment", bot: Playable, result: Result, settings: Settings
 ) -> None:
-    from wordypy.classroom.rubric import expected_score
+    from wordypy.grading.scoring import expected_score
 
     with watched(result.games) as progress_of:
         progress = progress_of("Checking the requirements")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
+from wordypy.assignment.starters import USUAL_RULES, next_commands, starter_text
 from wordypy.cli.options import rules_option
 from wordypy.errors import InputError
 from wordypy.games.letters import RULE_SETS
-from wordypy.report.text import printable
-from wordypy.starters import USUAL_RULES, next_commands, starter_text
+from wordypy.text import printable
 from wordypy.words import SHIPPED_WORDS
 
 _IMPORTED_NAMES = sys.stdlib_module_names | {"wordypy", "numpy", "click", "rich"}

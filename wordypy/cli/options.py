@@ -10,8 +10,8 @@ import click
 
 from wordypy.games import RULES, AnyGame
 from wordypy.options import GameOptions
-from wordypy.report.text import printable
-from wordypy.workers import cores
+from wordypy.pool import cores
+from wordypy.text import printable
 
 Command = Callable[..., Any]
 

@@ -10,22 +10,26 @@ from typing import Any
 import click
 
 from wordypy.cli import FAILED
-from wordypy.cli.bots import assignment_option, choose_settings, warn_of_weak_isolation
-from wordypy.cli.limits import limit_options
+from wordypy.cli.bots import (
+    assignment_option,
+    choose_settings,
+    limit_options,
+    warn_of_weak_isolation,
+)
 from wordypy.cli.options import game_options, seed_option
 from wordypy.engine import GameEngine
 from wordypy.errors import InputError
+from wordypy.execution.backend import MAX_OUTPUT, Limits
+from wordypy.execution.launch import bot_name, debug_player, open_player
+from wordypy.execution.process.environment import HASH_SEED, PACKAGE_PARENT
 from wordypy.grading.replay import play_game
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.summary import facts
-from wordypy.report.text import printable
 from wordypy.report.transcript import Transcript
-from wordypy.runner.limits import MAX_OUTPUT, Limits
-from wordypy.runner.lineup import bot_name, debug_player, line_up
-from wordypy.runner.submission import Submission
-from wordypy.runner.surroundings import HASH_SEED, PACKAGE_PARENT
+from wordypy.submissions.submission import Submission
+from wordypy.text import printable
 
 
 @click.command("replay", short_help="Show one game of a bot, turn by turn.")
@@ -74,11 +78,11 @@ def command(
     console.print(", ".join(facts(replace(settings, sample=None))) + "\n", style="dim")
     if debug and isinstance(bot, Submission):
         click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
-        seating = debug_player(bot, game)
+        running = debug_player(bot, game)
     else:
-        seating = line_up(bot, game, settings.limits, shows_output=True)
+        running = open_player(bot, game, settings.limits, shows_output=True)
     transcript = Transcript(console, engine)
-    with seating as [player]:
+    with running as player:
         lot_seed = settings.lot_seed(0 if adversary else settings.lot(engine.target))
         play, last_reply = play_game(
             player,
@@ -89,7 +93,7 @@ def command(
             transcript.show_turn,
         )
     transcript.show_ending(play, last_reply)
-    warn_of_weak_isolation([player.seat.isolation])
+    warn_of_weak_isolation([player.backend.isolation])
     return FAILED if last_reply.failure == "not_loaded" else 0
 
 

@@ -13,9 +13,9 @@ from wordypy.errors import InputError
 from wordypy.games import WordGame
 from wordypy.options import GameOptions
 from wordypy.report.solution import show_progress, solution_json, solution_lines
-from wordypy.report.text import printable
-from wordypy.solver.contest import USUAL_WIDTH, solve
+from wordypy.solver.solving import USUAL_WIDTH, solve
 from wordypy.solver.strategy import tree_text
+from wordypy.text import printable
 
 
 @click.command("solve")

@@ -10,7 +10,7 @@ from wordypy.play.ending import record
 from wordypy.play.session import show
 from wordypy.play.store import read_statistics, statistics_file
 from wordypy.report.console import open_console
-from wordypy.report.text import printable
+from wordypy.text import printable
 
 JSON_FORMAT = 1
 

@@ -3,8 +3,7 @@
 import threading
 import time
 
-from wordypy.runner.limits import Limits
-from wordypy.runner.protocol import Reply
+from wordypy.execution.backend import Limits, Reply
 
 PATIENT_HANGS = 3
 SHORTEST_SLICE, LONGEST_FIRST_SLICE = 0.02, 0.1

@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from wordypy.engine import GameEngine, Play
+from wordypy.execution.backend import Limits, Reply
+from wordypy.execution.launch import Playable, bot_name, open_player
 from wordypy.games import AnyGame, LetterGame, WordGame
-from wordypy.grading.diagnosis import came_up_empty
+from wordypy.grading.diagnosis.faults import came_up_empty
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.observer import Progress
 from wordypy.grading.replay import play_game
@@ -15,10 +17,7 @@ from wordypy.grading.results import Check, Checks
 from wordypy.grading.settings import Settings
 from wordypy.grading.small_games import fair_game, small_game
 from wordypy.grading.walk import OUT_OF_TIME
-from wordypy.runner.limits import Limits
-from wordypy.runner.lineup import Entrant, bot_name, line_up
-from wordypy.runner.loading.letter_contract import NO_LETTER
-from wordypy.runner.protocol import Reply
+from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
 
 TITLES = {
     "loads": "The bot loads and makes a first guess",
@@ -54,7 +53,7 @@ class _Failure(NamedTuple):
 
 
 def check_bot(
-    bot: Entrant,
+    bot: Playable,
     settings: Settings,
     progress: Progress | None = None,
     *,
@@ -81,7 +80,7 @@ class _Exam:
     """One method for each check, named by its code."""
 
     def __init__(
-        self, bot: Entrant, settings: Settings, progress: Progress | None, require_letter: bool
+        self, bot: Playable, settings: Settings, progress: Progress | None, require_letter: bool
     ) -> None:
         self.advice: list[str] = []
         self.isolation: list[str] = []
@@ -96,15 +95,16 @@ class _Exam:
         self._fair_games: list[tuple[Play, Reply]] = []
 
     def loads(self) -> _Failure | None:
-        with line_up(self._bot, self._game, self._limits(), copy=self._settings.copy) as [player]:
+        with open_player(self._bot, self._game, self._limits(), copy=self._settings.copy) as player:
             opening = player.move(self._settings.lot_seed(0), (), self._limits().move_time)
-            self.isolation, self.messages = player.seat.isolation, opening.notes
+            self.isolation, self.messages = player.backend.isolation, opening.notes
             if opening.failure == "not_loaded":
                 return _Failure(opening.reason, "Mend that, and run the checks again.")
             if opening.failure in ("crash", "timeout"):
                 return _Failure(opening.reason, _HINTS[opening.failure])
             if isinstance(self._game, LetterGame):
-                self._letter_test = player.test_letter()
+                problem, reply = player.call(letter_problem, limit=self._limits().move_time)
+                self._letter_test = Reply(reason=reply.reason or problem)
         return None
 
     def letter(self) -> _Failure | None:
@@ -188,14 +188,14 @@ class _Exam:
         limits, engine = self._limits(), GameEngine()
         usual_words = getattr(self._game, "words", ())
         games = []
-        with line_up(
+        with open_player(
             self._bot,
             game,
             limits,
             copy=self._settings.copy,
             handed=handed,
             usual_words=usual_words,
-        ) as [player]:
+        ) as player:
             for index, target in enumerate(game.answers[::step]):
                 engine.host(game, target)
                 games.append(play_game(player, engine, SEED + index, limits.move_time))

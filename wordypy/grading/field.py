@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
+from wordypy.execution.launch import Playable, bot_name
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.observer import Progress
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.runner.lineup import Entrant, bot_name
-from wordypy.runner.reference import reference_class, reference_name
-from wordypy.workers import worker_pool
+from wordypy.pool import worker_pool
+from wordypy.submissions.reference import reference_class, reference_name
 
 # With fewer games than this, starting processes costs more than it saves.
 MANY_GAMES = 1000
 
 
 def grade_field(
-    bots: Sequence[Entrant],
+    bots: Sequence[Playable],
     settings: Settings,
     progress_of: Callable[[str], Progress],
     *,

@@ -2,29 +2,30 @@
 
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import starmap
 from typing import Any
 
 from wordypy.engine import Play
+from wordypy.execution.backend import Reply
+from wordypy.execution.launch import Playable, bot_name, open_player
+from wordypy.execution.player import Player
 from wordypy.grading.budget import Budget
-from wordypy.grading.diagnosis import diagnose
+from wordypy.grading.diagnosis.faults import diagnose
 from wordypy.grading.margins import margins
 from wordypy.grading.observer import Observer, Progress
 from wordypy.grading.results import Result
 from wordypy.grading.settings import LOTS, Settings
-from wordypy.grading.walk import OUT_OF_TIME, OUTCOME_OF_FAILURE, Position, Walk
-from wordypy.runner.lineup import Entrant, bot_name, line_up, side_by_side
-from wordypy.runner.player import Player
-from wordypy.runner.protocol import Reply
-from wordypy.runner.reference import reference_name
+from wordypy.grading.walk import OUT_OF_TIME, OUTCOME_OF_FAILURE, Position, Walk, side_by_side
+from wordypy.submissions.reference import reference_name
 
 TRIAL_GAMES = 6
 TRIAL_MOVE_TIME = 0.3
 
 
 def grade_bot(
-    bot: Entrant,
+    bot: Playable,
     settings: Settings,
     progress: Progress | None = None,
     *,
@@ -38,11 +39,17 @@ def grade_bot(
     began = time.monotonic()
     targets = settings.targets()
     count = min(settings.jobs, LOTS)
-    with line_up(bot, settings.game, settings.limits, count=count, copy=settings.copy) as players:
+    with ExitStack() as stack:
+        players = [
+            stack.enter_context(
+                open_player(bot, settings.game, settings.limits, copy=settings.copy)
+            )
+            for _ in range(1 if isinstance(bot, type) else count)
+        ]
         observer = Observer(players, len(targets), progress or Progress(), for_checking)
         try_twice = not (for_checking or reference_name(bot))
         opening, plays = _play(players, settings, targets, observer, try_twice=try_twice)
-        isolation = players[0].seat.isolation
+        isolation = players[0].backend.isolation
 
     loaded = opening.failure != "not_loaded"
     unplayed = OUT_OF_TIME if loaded else "The bot did not load."

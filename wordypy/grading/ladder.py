@@ -3,11 +3,11 @@
 import json
 from dataclasses import asdict, dataclass, replace
 
+from wordypy.execution.backend import Limits
 from wordypy.games import RULES_VERSION, AnyGame, WordGame, words_hash
 from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
-from wordypy.runner.limits import Limits
-from wordypy.runner.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_class
+from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_class
 
 # The figures for the default game, which scripts/make_ladder.py measures and a test checks.
 LADDER_FILE = BOTS_FOLDER / "ladder.json"

@@ -4,9 +4,9 @@ import time
 from collections.abc import Sequence
 
 from wordypy.engine import Play
+from wordypy.execution.backend import MAX_NOTES, Reply
+from wordypy.execution.player import Player
 from wordypy.grading.walk import Walk
-from wordypy.runner.player import Player
-from wordypy.runner.protocol import MAX_NOTES, Reply
 
 MANY_LINES = 1000
 SLOW_SECONDS = 20

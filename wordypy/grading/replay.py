@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from wordypy.engine import GameEngine, Play
 from wordypy.errors import IllegalGuessError
+from wordypy.execution.backend import Reply
+from wordypy.execution.player import Player
 from wordypy.grading.walk import OUTCOME_OF_FAILURE
-from wordypy.runner.player import Player
-from wordypy.runner.protocol import Reply
 
 
 def play_game(

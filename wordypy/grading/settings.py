@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
 from wordypy.games import AnyGame
-from wordypy.runner.limits import Limits
 
 LOTS = 16
 MAX_TARGETS = 1_000_000

@@ -6,16 +6,17 @@ once. The targets and the verdicts stay here; the bot hears only feedback.
 
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from typing import Any, NamedTuple, TypeVar
 
 from wordypy.engine import Outcome, Play
 from wordypy.errors import IllegalGuessError
+from wordypy.execution.backend import Reply
+from wordypy.execution.player import DivergedError, Player, Turns
 from wordypy.games import AnyGame
 from wordypy.grading.budget import Budget
-from wordypy.runner.lineup import side_by_side
-from wordypy.runner.player import DivergedError, Player, Turns
-from wordypy.runner.protocol import Reply
 
+Done = TypeVar("Done")
 OUT_OF_TIME = "The bot's total time ran out first."
 OUTCOME_OF_FAILURE: dict[str, Outcome] = {
     "not_loaded": "crash",
@@ -147,3 +148,26 @@ class Walk:
 
 def _order(position: Position) -> tuple[int, str]:
     return position.seed, repr(position.history)
+
+
+def side_by_side(
+    players: Sequence[Player],
+    work: Callable[[Player], Done],
+    on_failure: Callable[[], None] = lambda: None,
+) -> list[Done]:
+    """Work with each player in a thread. An error in one, or Ctrl-C, stops them all."""
+    if len(players) == 1:
+        return [work(players[0])]
+    with ThreadPoolExecutor(len(players)) as pool:
+        try:
+            jobs = [pool.submit(work, player) for player in players]
+            # In short waits, since on Windows Ctrl-C cannot interrupt one.
+            while (state := wait(jobs, 0.2, FIRST_EXCEPTION)).not_done:
+                for job in state.done:
+                    job.result()
+            return [job.result() for job in jobs]
+        except BaseException:
+            on_failure()
+            for player in players:
+                player.backend.stop()
+            raise

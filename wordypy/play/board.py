@@ -9,7 +9,7 @@ from wordypy.games import AnyGame, History, LetterGame, NumberGame, WordGame
 from wordypy.games.number import HOT_PERCENT, WARM_PERCENT
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.report.console import PATTERN_KEY, TILE_STYLES, draw_turn, has_colour
-from wordypy.report.text import counted
+from wordypy.text import counted
 
 KEY_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 KEY_SHAPES = {GREEN: "[{}]", YELLOW: "({})", ABSENT: " . ", None: " {} "}

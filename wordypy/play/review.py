@@ -7,8 +7,8 @@ from rich.text import Text
 
 from wordypy.engine import GameEngine
 from wordypy.games import History, NumberGame, WordGame
-from wordypy.report.text import counted
-from wordypy.runner.reference import reference_class
+from wordypy.submissions.reference import reference_class
+from wordypy.text import counted
 
 
 def review(engine: GameEngine) -> list[Text]:

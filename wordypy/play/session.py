@@ -10,7 +10,7 @@ from rich.text import Text
 from wordypy.engine import GameEngine
 from wordypy.errors import IllegalGuessError
 from wordypy.play.board import empty_row, introduction, turn_row, what_is_known
-from wordypy.report.text import printable
+from wordypy.text import printable
 
 # Around the board: two gaps, a complaint, the prompt, and the line that Enter begins.
 _SPARE_LINES = 5

@@ -10,8 +10,8 @@ from rich.table import Table
 
 from wordypy.games import History, WordGame
 from wordypy.report.console import draw_turn
-from wordypy.report.text import counted
 from wordypy.solver import RatedGuess
+from wordypy.text import counted
 
 FORMAT = 1
 _CANDIDATES_SHOWN = 60

@@ -12,7 +12,7 @@ from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.report import wording
 from wordypy.report.summary import bars, facts, lost_by_reason
-from wordypy.report.text import counted, printable
+from wordypy.text import counted, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
 # For each bot. Any word list fits; a million games of numbers would stall a browser.

@@ -4,8 +4,8 @@ import textwrap
 
 from wordypy.grading.results import Check, Checks, Result
 from wordypy.report.summary import loss_messages
-from wordypy.report.text import counted, printable
 from wordypy.report.wording import FAULTS, mean_text, win_rate_text
+from wordypy.text import counted, printable
 
 VERDICTS = {"passed": "pass", "failed": "FAIL", "skipped": "skip"}
 

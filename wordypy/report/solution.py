@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from wordypy.report.text import counted
-from wordypy.solver.contest import Progress, Solution
+from wordypy.solver.solving import SearchProgress, Solution
+from wordypy.text import counted
 
 FORMAT = 1
 # Where there is no terminal, a search stays silent for this long, so that a quick one says nothing.
@@ -37,7 +37,7 @@ def solution_lines(solution: Solution, games: int) -> list[str]:
 
 
 @contextmanager
-def show_progress() -> Iterator[Callable[[Progress], None]]:
+def show_progress() -> Iterator[Callable[[SearchProgress], None]]:
     """On standard error: a bar on a terminal, and elsewhere a line for each better tree."""
     if not sys.stderr.isatty():
         yield _line_printer()
@@ -47,18 +47,18 @@ def show_progress() -> Iterator[Callable[[Progress], None]]:
     with progress_bar() as bar:
         task = bar.add_task("Ranking the openings", total=None)
 
-        def update(progress: Progress) -> None:
+        def update(progress: SearchProgress) -> None:
             text = _describe(progress)
             bar.update(task, description=text, completed=progress.done, total=progress.openings)
 
         yield update
 
 
-def _line_printer() -> Callable[[Progress], None]:
+def _line_printer() -> Callable[[SearchProgress], None]:
     quiet_until = monotonic() + _QUIET_SECONDS
     shown = ""
 
-    def print_line(progress: Progress) -> None:
+    def print_line(progress: SearchProgress) -> None:
         nonlocal shown
         if monotonic() >= quiet_until and (text := _describe(progress)) != shown:
             shown = text
@@ -68,7 +68,7 @@ def _line_printer() -> Callable[[Progress], None]:
     return print_line
 
 
-def _describe(progress: Progress) -> str:
+def _describe(progress: SearchProgress) -> str:
     search = "Exact search" if progress.width is None else f"Width {progress.width}"
     if (best := progress.best) is None:
         return search

@@ -8,8 +8,8 @@ from typing import Any
 from wordypy.games import NumberGame, WordGame
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.report.text import counted
 from wordypy.report.wording import OUTCOMES
+from wordypy.text import counted
 
 MAX_BARS = 12
 MAX_REASONS = 3

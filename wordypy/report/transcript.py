@@ -4,11 +4,11 @@ from rich.console import Console
 from rich.text import Text
 
 from wordypy.engine import GameEngine, Play
+from wordypy.execution.backend import Reply
 from wordypy.report.console import draw_turn
 from wordypy.report.terminal import heading, paragraph
-from wordypy.report.text import counted
 from wordypy.report.wording import OUTCOMES
-from wordypy.runner.protocol import Reply
+from wordypy.text import counted
 
 CANDIDATES_NAMED = 6
 

@@ -1,0 +1,1 @@
+"""An assignment: its file, its starter pack and its handout."""

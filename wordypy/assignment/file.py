@@ -1,0 +1,215 @@
+"""An assignment: the game, the limits and the rubric, as assignment.toml gives them."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wordypy.assignment.toml_section import Section, read_toml, suggest
+from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
+from wordypy.files import FilePath
+from wordypy.games import RULES
+from wordypy.options import GameOptions
+from wordypy.submissions.reference import REFERENCE_BOTS
+
+FORMAT = 1
+FILE_NAME = "assignment.toml"
+
+# Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
+CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
+# Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
+# A constant guesser fails only `adapts`, and one that errs in a few games only `legal`. Each of
+# those two is worth enough that the other checks add up to less than half.
+CHECK_POINTS = {
+    "loads": 5.0,
+    "letter": 5.0,
+    "word_list": 5.0,
+    "legal": 25.0,
+    "adapts": 25.0,
+    "last_feedback": 5.0,
+}
+_PLAY_POINTS = {"win_rate": 20.0, "mean_guesses": 10.0}
+# For each kind of game, the simplest reference bot that uses all of its feedback.
+_USUAL_STANDARD = {"letter": "consistent", "match": "first", "number": "binary"}
+
+_TIMES = ("time", "load_time", "move_time")
+_AMOUNTS = ("memory", "file_size", "processes")
+_LAYOUT = {
+    "": ("format", "title", "game", "private", "submission", "limits", "rubric"),
+    "game": ("rules", "words", "answers", "length", "range", "attempts", "sample"),
+    "private": ("words", "answers"),
+    "submission": ("require_letter", "allow_borrowing"),
+    "limits": (*_TIMES, *_AMOUNTS),
+    "rubric": ("total", "checks", *_PLAY_POINTS),
+    "rubric.checks": tuple(CHECK_POINTS),
+    "rubric.win_rate": ("points", "full", "zero"),
+    "rubric.mean_guesses": ("points", "full", "zero"),
+}
+
+Threshold = float | str  # A figure, or the name of the reference bot that sets it.
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Points that rise in a straight line from `zero` to `full`."""
+
+    points: float
+    full: Threshold
+    zero: Threshold
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """What each check, the win rate and the mean number of guesses are worth."""
+
+    checks: dict[str, float]
+    win_rate: Scale
+    mean_guesses: Scale
+
+    @property
+    def total(self) -> float:
+        points = (*self.checks.values(), self.win_rate.points, self.mean_guesses.points)
+        return round(math.fsum(points), 6)
+
+    @property
+    def reference_bots(self) -> list[str]:
+        """The bots that must play before anyone can be scored."""
+        scales = (self.win_rate, self.mean_guesses)
+        ends = (end for scale in scales for end in (scale.full, scale.zero))
+        return sorted({end for end in ends if isinstance(end, str)})
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Bots are graded on `options`. Students see, and the checks use, `public_options`."""
+
+    title: str
+    options: GameOptions
+    public_options: GameOptions
+    rubric: Rubric
+    limits: Limits = CLASS_LIMITS
+    sample: int | None = None
+    require_letter: bool = False
+
+    @property
+    def is_private(self) -> bool:
+        return self.options != self.public_options
+
+    def public(self) -> "Assignment":
+        """The part that students may have."""
+        return replace(self, options=self.public_options)
+
+
+def default_assignment(options: GameOptions | None = None) -> Assignment:
+    """What an empty assignment.toml would give, for this game."""
+    options = options or GameOptions()
+    rubric = _rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options)
+    return Assignment("WordyPy", options, options, rubric)
+
+
+def read_assignment(path: FilePath) -> Assignment:
+    """Read an assignment.toml, or the one in a folder. Any mistake raises InputError."""
+    file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
+    values = read_toml(file)
+    # Asked first, since a later format may well have settings that are unknown here.
+    if (found := values.get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
+        raise InputError(f"{file} has format {found!r}, but this WordyPy reads format {FORMAT}.")
+    top = Section(file, _LAYOUT, "", values)
+    game, submission = top.table("game"), top.table("submission")
+    public = _public_options(game)
+    require_letter = bool(submission.flag("require_letter"))
+    if require_letter and public.rules in ("match", "number"):
+        submission.refuse("require_letter", f"cannot be met: {public.rules} has no Letter.")
+    return Assignment(
+        title=top.text("title") or "WordyPy",
+        options=_private_options(top.table("private"), public),
+        public_options=public,
+        rubric=_rubric(top.table("rubric"), public),
+        limits=_limits(top.table("limits"), bool(submission.flag("allow_borrowing"))),
+        sample=game.count("sample"),
+        require_letter=require_letter,
+    )
+
+
+def _public_options(game: Section) -> GameOptions:
+    rules = (game.text("rules") or GameOptions.rules).lower()
+    if rules not in RULES:
+        game.refuse("rules", f"cannot be {rules!r}. {suggest(rules, RULES)}")
+    ends = game.values.get("range")
+    if ends is not None and not (isinstance(ends, list) and list(map(type, ends)) == [int, int]):
+        game.refuse("range", "must be two whole numbers, such as [1, 100].")
+    return GameOptions(
+        rules,
+        game.path("words"),
+        game.path("answers"),
+        game.count("length"),
+        (ends[0], ends[1]) if ends else None,
+        game.count("attempts"),
+    )
+
+
+def _private_options(private: Section, public: GameOptions) -> GameOptions:
+    if not private.values:
+        return public
+    words = private.path("words") or public.words
+    options = replace(public, words=words, answers=private.path("answers"))
+    hidden, seen = (len(each.load()[0].answers[0]) for each in (options, public))
+    if seen != hidden:
+        private.refuse("words", f"has words of {hidden} letters, but the public list has {seen}.")
+    return options
+
+
+def _limits(table: Section, borrow: bool) -> Limits:
+    given = {key: table.number(key) for key in _TIMES} | {key: table.count(key) for key in _AMOUNTS}
+    for key in (key for key, value in given.items() if value == 0):
+        table.refuse(key, "must be more than 0.")
+    return replace(CLASS_LIMITS, borrow=borrow, **table.values)
+
+
+def _rubric(table: Section, options: GameOptions) -> Rubric:
+    checks, wins, guesses = map(table.table, ("checks", *_PLAY_POINTS))
+    given = {code: checks.number(code) for code in CHECK_POINTS}
+    given |= {"win_rate": wins.number("points"), "mean_guesses": guesses.number("points")}
+    # Once a rubric gives points of its own, a line that it leaves out is worth none.
+    is_own = any(value is not None for value in given.values())
+    points = {key: given[key] or 0 for key in given} if is_own else CHECK_POINTS | _PLAY_POINTS
+
+    game, _ = options.load()
+    rubric = Rubric(
+        {code: points[code] for code in CHECK_POINTS},
+        _scale(wins, points["win_rate"], game.kind, worst=0, best=1),
+        _scale(guesses, points["mean_guesses"], game.kind, worst=game.attempts, best=1),
+    )
+    total = 100 if "total" not in table.values else table.number("total")
+    if not total:
+        table.refuse("total", "must be more than 0.")
+    if not math.isclose(rubric.total, total):
+        terms = " + ".join(f"{key} {value:g}" for key, value in points.items())
+        table.refuse("total", f"is {total:g}, but the points add up to {rubric.total:g}: {terms}.")
+    return rubric
+
+
+def _scale(table: Section, points: float, kind: str, worst: float, best: float) -> Scale:
+    def threshold(key: str, default: Threshold) -> Threshold:
+        if isinstance(name := table.values.get(key), str):
+            name, bots = name.strip().lower(), REFERENCE_BOTS[kind]
+            if name not in bots:
+                table.refuse(
+                    key,
+                    f"must be a number without quotes or a reference bot, not {name!r}. "
+                    + suggest(name, bots),
+                )
+            return name
+        value = table.number(key)
+        if value is None:
+            return default
+        if worst < best < value:
+            table.refuse(key, f"is a share from 0 to 1, such as 0.9 for 90%, not {value:g}.")
+        if value < best < worst:
+            table.refuse(key, f"is a number of guesses, so at least 1, not {value:g}.")
+        return value
+
+    full, zero = threshold("full", _USUAL_STANDARD[kind]), threshold("zero", worst)
+    if not (isinstance(full, str) or isinstance(zero, str)) and (full - zero) * (best - worst) < 0:
+        table.refuse("zero", f"is {zero:g}, which is a better result than full, {full:g}.")
+    return Scale(points, full, zero)

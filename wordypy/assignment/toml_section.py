@@ -1,0 +1,102 @@
+"""A TOML file read key by key, so that every mistake in it is refused by name."""
+
+import difflib
+import math
+import sys
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+from wordypy.errors import InputError
+from wordypy.files import decode, read_bytes
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+# The keys that each table may hold, by the table's dotted name. The top level is "".
+Layout = Mapping[str, Collection[str]]
+
+
+def suggest(word: str, choices: Collection[str]) -> str:
+    """A sentence that offers the nearest choice, or else all of them."""
+    near = difflib.get_close_matches(word.lower(), list(choices), n=1)
+    return f"Did you mean {near[0]}?" if near else f"Choose from {', '.join(choices)}."
+
+
+@dataclass(frozen=True)
+class Section:
+    """One table of the file. Each getter gives None for a key that is left out."""
+
+    file: Path
+    layout: Layout
+    name: str
+    values: dict[str, Any]
+
+    def __post_init__(self) -> None:
+        known = self.layout[self.name]
+        for key in (key for key in self.values if key not in known):
+            homes = [f"[{name}]" if name else "the top" for name in self._tables_with(key)]
+            if homes:
+                self.refuse(key, f"is in the wrong place. Move it to {' or '.join(homes)}.")
+            self.refuse(key, f"is not a setting. {suggest(key, known)}")
+
+    def refuse(self, key: str, complaint: str) -> NoReturn:
+        raise InputError(f"{self.file}: {self._dotted(key)} {complaint}")
+
+    def table(self, key: str) -> "Section":
+        values = self._get(key, dict, f"a table, written [{self._dotted(key)}]")
+        return Section(self.file, self.layout, self._dotted(key), values or {})
+
+    def flag(self, key: str) -> bool | None:
+        value: bool | None = self._get(key, bool, "true or false, without quotes")
+        return value
+
+    def text(self, key: str) -> str | None:
+        value: str | None = self._get(key, str, "text in quotes")
+        if value is not None and not value.strip():
+            self.refuse(key, "is empty.")
+        return value and value.strip()
+
+    def count(self, key: str) -> int | None:
+        value: int | None = self._get(key, int, "a whole number")
+        if value is not None and value < 1:
+            self.refuse(key, f"must be at least 1, not {value}.")
+        return value
+
+    def number(self, key: str) -> float | None:
+        value: float | None = self._get(key, (int, float), "a number")
+        if value is not None and not 0 <= value < math.inf:
+            self.refuse(key, f"must be a number from 0 up, not {value}.")
+        return value
+
+    def path(self, key: str) -> Path | None:
+        """A file, found from the folder that holds the TOML file."""
+        name = self.text(key)
+        return self.file.parent / name.replace("\\", "/") if name else None
+
+    def _get(self, key: str, kind: type | tuple[type, ...], wanted: str) -> Any:
+        value = self.values.get(key)
+        # To Python, True is also the number 1.
+        fits = isinstance(value, kind) and isinstance(value, bool) == (kind is bool)
+        if value is not None and not fits:
+            self.refuse(key, f"must be {wanted}, not {value!r:.40}.")
+        return value
+
+    def _dotted(self, key: str) -> str:
+        return f"{self.name}.{key}" if self.name else key
+
+    def _tables_with(self, key: str) -> list[str]:
+        return [name for name, keys in self.layout.items() if key in keys]
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    text = decode(read_bytes(file, max_megabytes=1)).replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        values: dict[str, Any] = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cure = " Write paths with /, not \\." if "\\" in text else ""
+        raise InputError(f"{file} is not valid TOML: {error}.{cure}") from None
+    return values

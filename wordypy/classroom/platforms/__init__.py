@@ -1,0 +1,1 @@
+"""The learning platforms: their downloads, their rosters and their exports."""

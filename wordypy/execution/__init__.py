@@ -1,0 +1,1 @@
+"""Runs a bot, behind the Backend protocol: in this process, or in a confined one."""

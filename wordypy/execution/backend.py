@@ -1,0 +1,87 @@
+"""The one protocol behind which a bot runs: what is asked, what is answered, and the limits."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol
+
+MAX_OUTPUT = 50_000
+MAX_TEXT = 2000
+MAX_NOTES = 40
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Times are seconds of CPU time, plus any time that the bot spends asleep."""
+
+    load_time: float = 120  # Loading, the constructor and the first guess.
+    move_time: float = 10  # Each later guess.
+    time: float = 300  # The whole bot.
+    memory: int = 1024  # Megabytes of address space.
+    output: int = 4000  # Bytes of printed text kept from each move.
+    file_size: int = 50  # Megabytes written to the scratch folder.
+    processes: int = 32  # Threads and processes at once.
+    # A hard stop by the wall clock, for a host such as Gradescope that has one of its own.
+    deadline: float | None = None
+    # May the bot import the reference bots and the solver?
+    borrow: bool = True
+
+
+class Request(NamedTuple):
+    """To "load" a bot, have it "open", "tell" it feedback, or "call" a function beside it."""
+
+    action: str
+    serial: int = 0
+    limit: float = 0.0
+    seed: int = 0
+    guess: Any = None
+    feedback: Any = None
+    keep: bool = False  # Put a copy of the bot aside first.
+    ask: bool = True  # Ask for the next guess afterwards.
+    function: str = ""  # One of ours, as "module:name". It is given the Host and the arguments.
+    arguments: tuple[Any, ...] = ()
+
+
+@dataclass
+class Reply:
+    """A guess, or why there is none."""
+
+    serial: int = 0
+    level: int = 0  # How many copies are now put aside; -1 if no process is left.
+    guess: str | int | None = None
+    failure: str = ""
+    reason: str = ""
+    error: str = ""  # The type of the exception, after a crash.
+    seconds: float = 0.0
+    ended: bool = False  # The bot's process died, and its parent is speaking for it.
+    random: bool = False  # The bot has drawn random numbers.
+    obstacle: str = ""  # Why no copy could be put aside.
+    stale: bool = False  # The bot changed something outside its memory, so no copy is exact.
+    printed: str = ""
+    lines: int = 0
+    notes: list[str] = field(default_factory=list)  # What the student should know.
+    doubts: list[str] = field(default_factory=list)  # What could have changed the grade.
+    file: str = ""  # Where the loaded class is, and its name.
+    class_name: str = ""
+    value: str = ""  # What a call returned, as JSON.
+
+
+class Backend(Protocol):
+    """Holds one live bot, and a stack of copies that were put aside."""
+
+    isolation: list[str]
+
+    def ask(self, request: Request) -> Reply:
+        """Carry out a request. After "load", there is a fresh bot and no copy."""
+
+    def back(self) -> None:
+        """Drop the live bot, and go on with the last copy."""
+
+    def stop(self) -> None:
+        """Cut short whatever the bot is doing. Another thread may call this."""
+
+    def close(self) -> None:
+        """Leave no process or file behind."""
+
+
+def garbled() -> Reply:
+    reason = "The bot wrote to the grader's own channel. Use print(), not raw file descriptors."
+    return Reply(level=-1, ended=True, failure="crash", reason=reason)

@@ -1,0 +1,1 @@
+"""Copies of a bot that are made in memory."""

@@ -1,0 +1,129 @@
+"""Asks one live bot for its guesses, and turns whatever it does into a reply."""
+
+import importlib
+import json
+from collections.abc import Callable
+from typing import Any
+
+from wordypy.errors import IllegalGuessError
+from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request
+from wordypy.execution.clock import Clock, OutOfTime
+from wordypy.execution.random_state import RandomState
+from wordypy.execution.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
+from wordypy.games import AnyGame
+from wordypy.interfaces import tell
+from wordypy.interfaces.construct import construct
+from wordypy.submissions.explain import explain, own_lines
+
+INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
+# Seconds. A bot that takes longer to open is too costly to load again for a small gain.
+SLOW_OPENING = 0.5
+
+# Gives the bot's class, and adds to the reply its file and any notes and doubts.
+ClassLoader = Callable[[Reply], type]
+
+
+def overtime(limit: float, lines: list[str]) -> str:
+    return "\n".join([f"Ran over the time limit of {limit:.3g} s.", *lines])
+
+
+def _is_stop_request(error: BaseException) -> bool:
+    """Ctrl-C, or `quit` in the debugger."""
+    return isinstance(error, KeyboardInterrupt) or type(error).__name__ == "BdbQuit"
+
+
+class Host:
+    """`interruptible` is for a caller's own process, where Ctrl-C is the caller's."""
+
+    def __init__(
+        self,
+        game: AnyGame,
+        word_file: str,
+        clock: Clock,
+        streams: Streams,
+        *,
+        interruptible: bool = False,
+    ) -> None:
+        self.bot: Any = None
+        self.random_state = RandomState()
+        self.opening_seconds = 0.0
+        self.game = game
+        self.word_file = word_file
+        self._clock = clock
+        self._streams = streams
+        self._interruptible = interruptible
+        # Let go when memory runs out, so that there is room to say so.
+        self._reserve: bytes | None = bytes(8 * 1024 * 1024)
+
+    def load(self, request: Request, load_class: ClassLoader) -> Reply:
+        """Make a fresh bot."""
+
+        def build(reply: Reply) -> None:
+            self._streams.max_inputs = INPUTS_TO_LOAD
+            cls = load_class(reply)
+            reply.class_name = cls.__name__
+            self._streams.max_inputs = INPUTS_A_MOVE
+            self.bot = construct(cls, self.game, self.word_file)
+
+        self.bot = None
+        reply = self._attempt(request, build)
+        self.opening_seconds = reply.seconds
+        if len(reply.notes) > MAX_NOTES:
+            reply.notes[MAX_NOTES - 1 :] = [f"... and {len(reply.notes) - MAX_NOTES + 1} more."]
+        reply.notes = [note[: MAX_TEXT // 2] for note in reply.notes]
+        return reply
+
+    def answer(self, request: Request) -> Reply:
+        """Carry out an "open", a "tell" or a "call" request."""
+
+        def play(reply: Reply) -> None:
+            if request.action == "tell":
+                tell(self.bot, self.game, request.guess, request.feedback)
+            if request.ask:
+                self._ask(reply)
+
+        def call(reply: Reply) -> None:
+            module, _, name = request.function.partition(":")
+            function = getattr(importlib.import_module(module), name)
+            reply.value = json.dumps(function(self, *request.arguments))
+
+        reply = self._attempt(request, call if request.action == "call" else play)
+        if request.action == "open":
+            self.opening_seconds += reply.seconds
+        return reply
+
+    def _ask(self, reply: Reply) -> None:
+        guess = self.bot.make_guess()
+        try:
+            reply.guess = self.game.read_guess(guess)
+        except IllegalGuessError as error:
+            reply.failure, reply.reason = "illegal_guess", str(error)
+            reply.reason += " Does make_guess always `return` one?" if guess is None else ""
+
+    def _attempt(self, request: Request, action: Callable[[Reply], None]) -> Reply:
+        reply = Reply(request.serial)
+        stuck_at: list[str] = []
+        try:
+            try:
+                self._clock.start(request.limit)
+                action(reply)
+            finally:
+                self._clock.stop()
+        except OutOfTime as error:
+            self._clock.stop()  # The interruption may have hit the line above.
+            stuck_at = own_lines(error.__traceback__)
+        except BaseException as error:
+            if self._interruptible and _is_stop_request(error):
+                raise KeyboardInterrupt from None
+            self._reserve = None
+            reply.failure, reply.reason = "crash", explain(error)
+            reply.error = type(error).__name__
+        reply.seconds = self._clock.stop()
+        if self._clock.expired:
+            reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)
+        reply.reason = reply.reason[:MAX_TEXT]
+        reply.random = self.random_state.was_used()
+        reply.printed, reply.lines, asked_for_input = self._streams.take()
+        if asked_for_input:
+            reply.notes.append(INPUT_NOTE)
+        return reply

@@ -1,0 +1,78 @@
+"""Chooses the backend that a bot runs on, and how it is copied."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import replace
+
+from wordypy.errors import InputError
+from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.in_process import InProcessBackend
+from wordypy.execution.player import Player
+from wordypy.execution.process.backend import ProcessBackend
+from wordypy.execution.process.environment import prepare
+from wordypy.games import AnyGame
+from wordypy.submissions.reference import reference_name
+from wordypy.submissions.submission import Submission
+
+COPY_WAYS = ("fork", "deepcopy", "reload")
+
+# Files run in a confined child process. A class can run only in this process.
+Playable = Submission | type
+
+
+@contextmanager
+def open_player(
+    bot: Playable,
+    game: AnyGame,
+    limits: Limits,
+    *,
+    copy: str | None = None,
+    shows_output: bool = False,
+    handed: Sequence[str] | None = None,
+    usual_words: Sequence[str] | None = None,
+) -> Iterator[Player]:
+    """A player of one bot.
+
+    Its constructor is `handed` the game's words, or these lines. A submission also finds them
+    in `words.txt`, unless `usual_words` belong there.
+    """
+    if copy == "fork" and not hasattr(os, "fork"):
+        raise InputError("This system cannot fork. Leave out --copy, or use --copy deepcopy.")
+    handed = tuple(getattr(game, "words", ()) if handed is None else handed)
+    backend: Backend
+    if isinstance(bot, type) and reference_name(bot):
+        backend = InProcessBackend.for_reference(bot, game, handed)
+    elif isinstance(bot, type):
+        output = limits.output if shows_output else 0
+        backend = InProcessBackend.for_class(bot, game, handed, output)
+    else:
+        setup = replace(
+            prepare(bot, game, limits),
+            forks=hasattr(os, "fork") and copy != "deepcopy",
+            only_fork=copy == "fork",
+            shows_output=shows_output,
+            handed=handed,
+            usual_words=tuple(usual_words or handed),
+        )
+        deadline = time.monotonic() + (float("inf") if limits.deadline is None else limits.deadline)
+        backend = ProcessBackend(setup, deadline, always_fresh=copy == "reload")
+    with closing(backend):
+        yield Player(backend, limits, copies=copy != "reload")
+
+
+@contextmanager
+def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
+    """A submission in this very process, unconfined, so that a debugger can stop in it."""
+    backend = InProcessBackend.for_debugging(prepare(bot, game, Limits()))
+    try:
+        yield Player(backend, Limits())
+    finally:
+        backend.close()
+
+
+def bot_name(bot: Playable) -> str:
+    if isinstance(bot, Submission):
+        return bot.name
+    return reference_name(bot) or bot.__name__

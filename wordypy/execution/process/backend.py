@@ -1,0 +1,65 @@
+"""Runs a submission in a child process."""
+
+import threading
+
+from wordypy.errors import GraderError
+from wordypy.execution.backend import Reply, Request
+from wordypy.execution.process.channel import Setup
+from wordypy.execution.process.child import Child
+
+
+class ProcessBackend:
+    """A submission, limited and confined in a child process that starts on first use."""
+
+    def __init__(self, setup: Setup, deadline: float, *, always_fresh: bool = False) -> None:
+        self.isolation: list[str] = []
+        self._setup = setup
+        self._deadline = deadline
+        self._always_fresh = always_fresh or setup.forks
+        self._child: Child | None = None
+        # The seed of a process that can make a fresh bot by itself, without being replaced.
+        self._reusable_for: int | None = None
+        self._stopped = False
+        self._lock = threading.Lock()
+
+    def ask(self, request: Request) -> Reply:
+        if request.action != "load":
+            return self._ask(request)
+        if self._reusable_for == request.seed:
+            reply = self._ask(request)
+            if self._reusable_for is not None:
+                return reply
+        self._refresh()
+        self._reusable_for = None if self._always_fresh else request.seed
+        return self._ask(request)
+
+    def back(self) -> None:
+        assert self._child
+        self._child.post(Request("back"))
+
+    def stop(self) -> None:
+        with self._lock:
+            self._stopped = True
+            if self._child:
+                self._child.stop()
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+
+    def _ask(self, request: Request) -> Reply:
+        assert self._child
+        reply = self._child.ask(request)
+        if reply.ended or reply.stale or (reply.failure and request.action == "load"):
+            self._reusable_for = None
+        return reply
+
+    def _refresh(self) -> None:
+        with self._lock:
+            if self._stopped:
+                raise GraderError("Grading was stopped.")
+            if not (self._child and self._child.can_refresh):
+                self.close()
+                self._child = Child(self._setup, self._deadline)
+        self._child.refresh()
+        self.isolation = self._child.isolation

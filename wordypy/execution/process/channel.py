@@ -1,0 +1,137 @@
+"""What the grader and a bot's process say to each other.
+
+Requests are pickled, since the grader is trusted. Replies are short lines of JSON, and every
+field is checked, since a bot can write anything at all.
+"""
+
+import json
+import os
+import pickle
+from dataclasses import dataclass
+from typing import IO, Any
+
+from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Limits, Reply, Request
+from wordypy.games import AnyGame
+
+MAX_REPLY_BYTES = 512 * 1024
+FAILURES = ("", "illegal_guess", "crash", "timeout")
+
+# What the grader writes to the supervisor's lifeline: a fresh marker for "start again", or this.
+MARKER_BYTES = 32
+OVERDUE = b"!" * MARKER_BYTES
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a bot's process is ever told, apart from seeds and feedback."""
+
+    game: AnyGame
+    files: dict[str, bytes]
+    entry: str | None
+    class_name: str | None
+    limits: Limits
+    forks: bool = False  # May the bot be copied by forking?
+    only_fork: bool = False  # Even where a copy in memory would be exact?
+    shows_output: bool = False
+    handed: tuple[str, ...] = ()  # The lines of the word file that the constructor is given.
+    usual_words: tuple[str, ...] = ()  # The lines of `words.txt` in the scratch folder.
+    python_path: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    bots_folder: str = ""
+    lifeline: int | None = None
+
+
+class GarbledReplyError(Exception):
+    """What came from a bot's process is not a reply."""
+
+
+_BLANK = vars(Reply())
+_TYPES: dict[str, tuple[type, ...]] = {name: (type(value),) for name, value in _BLANK.items()}
+_TYPES["guess"] = (str, int)
+_to_json = json.JSONEncoder(check_circular=False).encode
+
+
+def encode_reply(reply: Reply) -> bytes:
+    given = {name: value for name, value in vars(reply).items() if value != _BLANK[name]}
+    return (_to_json(given) + "\n").encode("ascii")
+
+
+def read_reply(stream: IO[bytes]) -> Reply:
+    """The next reply. Raises EOFError at the end of the stream, and GarbledReplyError for junk."""
+    line = stream.readline(MAX_REPLY_BYTES)
+    if not line:
+        raise EOFError
+    # Deep nesting can overflow the C stack of some versions of Python.
+    if line.count(b"[") + line.count(b"{") > 100 and _nesting(line) > 2:
+        raise GarbledReplyError
+    try:
+        given = json.loads(line.decode("ascii"))
+    except ValueError:
+        raise GarbledReplyError from None
+    if not isinstance(given, dict) or not all(
+        type(value) in _TYPES.get(name, ()) for name, value in given.items()
+    ):
+        raise GarbledReplyError
+    reply = Reply(**given)
+    is_sound = reply.failure in FAILURES and 0 <= reply.seconds < 1e9 and 0 <= reply.lines < 1e15
+    if not is_sound or not all(isinstance(note, str) for note in reply.notes + reply.doubts):
+        raise GarbledReplyError
+    for name in ("reason", "error", "obstacle", "file", "class_name"):
+        setattr(reply, name, getattr(reply, name)[:MAX_TEXT])
+    reply.notes = [note[:MAX_TEXT] for note in reply.notes[:MAX_NOTES]]
+    reply.doubts = [doubt[:MAX_TEXT] for doubt in reply.doubts[:MAX_NOTES]]
+    return reply
+
+
+def _nesting(line: bytes) -> int:
+    """An upper bound on how deeply a line of JSON nests: its brackets outside strings."""
+    unescaped = line.replace(b"\\\\", b"").replace(b'\\"', b"")
+    outside = b"".join(unescaped.split(b'"')[::2])
+    return outside.count(b"[") + outside.count(b"{")
+
+
+def encode_request(request: Request | Setup) -> bytes:
+    payload = pickle.dumps(tuple(request) if isinstance(request, Request) else request)
+    return len(payload).to_bytes(4, "little") + payload
+
+
+class Channel:
+    """The bot's end. It is unbuffered, because forked copies take turns at reading it."""
+
+    def __init__(self) -> None:
+        """Take over the standard streams, so that nothing the bot prints can reach the grader."""
+        self.requests, self.replies, self.trace = map(os.dup, (0, 1, 2))
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(nowhere, standard)
+        os.close(nowhere)
+
+    def receive_setup(self) -> Setup:
+        setup: Setup = self._receive()
+        return setup
+
+    def receive(self) -> Request:
+        return Request(*self._receive())
+
+    def send(self, reply: Reply) -> None:
+        self._write(encode_reply(reply))
+
+    def greet(self, marker: bytes, isolation: list[str]) -> None:
+        """Say what is in force. This comes before any of the student's code, so it is true."""
+        self._write(b"\n%s %s\n" % (marker, " ".join(isolation).encode()))
+
+    def _receive(self) -> Any:
+        return pickle.loads(self._read(int.from_bytes(self._read(4), "little")))
+
+    def _read(self, size: int) -> bytes:
+        data = b""
+        while len(data) < size:
+            if not (more := os.read(self.requests, size - len(data))):
+                raise EOFError
+            data += more
+        return data
+
+    def _write(self, data: bytes) -> None:
+        while data:
+            data = data[os.write(self.replies, data) :]

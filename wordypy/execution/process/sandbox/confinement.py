@@ -1,0 +1,127 @@
+"""Puts a process under every limit and restriction that this system offers."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+
+from wordypy.execution.process.channel import Setup
+from wordypy.execution.process.sandbox import landlock, linux, seccomp
+from wordypy.execution.process.side_effects import MAX_DESCRIPTORS
+from wordypy.files import MEGABYTE
+from wordypy.submissions.scratch import Scratch, listing
+
+if sys.platform != "win32":
+    import resource
+
+NOBODY = 65534
+# Each bot gets a user id of its own from here up, so that none can starve or inspect another.
+_FIRST_OWN_USER = 2_000_000_000
+# Room for the copies that the walk keeps waiting.
+_WAITING_COPIES = 32
+# An ordinary user's limit counts all their programs, and they may start more meanwhile.
+_DESKTOP_SLACK = 256
+
+_SYSTEM_FILES = (
+    *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/zoneinfo"),
+    *("/nix/store", "/etc/ld.so.cache", "/etc/localtime", "/dev/urandom"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+)
+
+
+class Confinement:
+    """Prepared once, before any of the student's code has run; entered by each fresh process."""
+
+    def __init__(self, setup: Setup, scratch: Scratch) -> None:
+        self._setup = setup
+        self._scratch = scratch
+        self._own_user = _FIRST_OWN_USER + os.getpid()
+        self._abi = landlock.version() if sys.platform == "linux" else 0
+        self._ruleset = None
+        if self._abi:
+            readable = (*_SYSTEM_FILES, *setup.readable, scratch.given)
+            writable = (scratch.work, os.devnull)
+            self._ruleset = landlock.Ruleset(self._abi, readable, writable, setup.hidden)
+
+    def enter(self) -> list[str]:
+        """Confine this process for good, and return what is now in force."""
+        if sys.platform == "win32":
+            return ["process"]
+        user = self._leave_root() if os.geteuid() == 0 else None
+        # macOS accepts a limit on memory, but does not enforce it.
+        limited = self._set_limits(shares_user=user != self._own_user) and sys.platform == "linux"
+        filtered = False
+        if sys.platform == "linux":
+            linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
+            linux.prctl(linux.PR_SET_DUMPABLE, 0)
+            if self._ruleset:
+                self._ruleset.enter()
+            filtered = seccomp.install(deny_signals=self._abi < landlock.STOPS_SIGNALS)
+        in_force = {
+            "process": True,
+            "limits": limited,
+            "files": self._ruleset is not None,
+            "network": filtered or self._abi >= landlock.STOPS_NETWORK,
+        }
+        return [name for name, holds in in_force.items() if holds]
+
+    def _leave_root(self) -> int | None:
+        """Become another user, and return which. A small container may have no other."""
+        os.chmod(self._scratch.folder, 0o711)
+        # Python may live in root's home. Landlock, where there is one, still decides what is read.
+        needed = (os.path.dirname(os.__file__), os.path.dirname(__file__), self._scratch.folder)
+        keep_reading = self._ruleset is not None or not all(map(_anyone_can_enter, needed))
+        if sys.platform == "linux":
+            linux.prctl(linux.PR_SET_KEEPCAPS, 1)
+        user = next((user for user in (self._own_user, NOBODY) if self._become(user)), None)
+        if sys.platform == "linux":
+            try:
+                linux.drop_capabilities(keep_reading=keep_reading)
+            except PermissionError:  # Docker's root lacks that power to begin with.
+                linux.drop_capabilities(keep_reading=False)
+        return user
+
+    def _become(self, user: int) -> bool:
+        try:
+            for path, _ in listing(self._scratch.folder):
+                os.chown(path, user, user)
+            os.setgroups([])
+            os.setgid(user)
+            os.setuid(user)
+        except OSError:
+            return False
+        return True
+
+    def _set_limits(self, *, shares_user: bool) -> bool:
+        limits = self._setup.limits
+        others = _running_tasks() + _DESKTOP_SLACK if shares_user else 0
+        wanted = {
+            resource.RLIMIT_AS: limits.memory * MEGABYTE,
+            resource.RLIMIT_FSIZE: limits.file_size * MEGABYTE,
+            resource.RLIMIT_NPROC: limits.processes + _WAITING_COPIES + others,
+            resource.RLIMIT_NOFILE: MAX_DESCRIPTORS,
+            resource.RLIMIT_CORE: 0,
+        }
+        all_set = True
+        for kind, value in wanted.items():
+            ceiling = resource.getrlimit(kind)[1]
+            value = value if ceiling == resource.RLIM_INFINITY else min(value, ceiling)
+            try:
+                resource.setrlimit(kind, (value, value))
+            except (OSError, ValueError, OverflowError):
+                all_set = False
+        return all_set
+
+
+def _running_tasks() -> int:
+    with suppress(OSError), open("/proc/loadavg", encoding="ascii") as file:
+        return int(file.read().split()[3].partition("/")[2])
+    return 2000  # No count is to be had on macOS, so allow for a busy desktop.
+
+
+def _anyone_can_enter(path: str) -> bool:
+    path = os.path.realpath(path)
+    parent = os.path.dirname(path)
+    return bool(os.stat(path).st_mode & stat.S_IXOTH) and (
+        parent == path or _anyone_can_enter(parent)
+    )

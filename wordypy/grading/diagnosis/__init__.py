@@ -1,0 +1,1 @@
+"""Explains why a bot loses. Nothing here can change a grade."""

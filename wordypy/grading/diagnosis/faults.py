@@ -1,0 +1,171 @@
+"""Names the habits that cost a bot games, from its games alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import Any, NamedTuple
+
+from wordypy.engine import Play
+from wordypy.execution.player import Turns
+from wordypy.games import AnyGame, LetterGame
+from wordypy.games.demands import avoid_absent, keep_greens
+from wordypy.games.patterns import YELLOW
+from wordypy.grading.results import Fault
+
+# With so few candidates, a bot that runs over its time is not thinking: it is searching in vain.
+FEW_CANDIDATES = 30
+
+_EMPTY_HANDED = re.compile(
+    r"^(IndexError|StopIteration)|\bempty\b|not None\.|in make_guess: (raise|assert)\b"
+)
+
+
+class _Sighting(NamedTuple):
+    code: str
+    turn: int
+    detail: str
+
+
+def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
+    """The faults that the games show, the one that comes with most losses first."""
+    # In order, so that games which begin alike are neighbours and share their candidates.
+    plays = sorted((p for p in plays if p.outcome != "unplayed"), key=lambda play: play.guesses)
+    histories = [tuple((g, game.feedback(g, play.target)) for g in play.guesses) for play in plays]
+    slips = _find_slips(game, plays, histories)
+    excused = excused_guesses(game, [move for move, found in slips.items() if found])
+
+    sightings: dict[str, list[tuple[Play, _Sighting]]] = {}
+    for play, history in zip(plays, histories, strict=True):
+        seen = [
+            sighting
+            for move in _moves(play, history)
+            if move not in excused or move[1] == play.rejected
+            for sighting in slips[move]
+        ]
+        first_of_each = {s.code: s for s in reversed([*seen, *_ending(game, play, history)])}
+        for code, sighting in first_of_each.items():
+            sightings.setdefault(code, []).append((play, sighting))
+    faults = [_summarise(games) for games in sightings.values()]
+    return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
+
+
+def came_up_empty(play: Play) -> bool:
+    """Did the game end as games do when a bot has no word left to choose from?"""
+    return bool(_EMPTY_HANDED.search(play.reason))
+
+
+def _moves(play: Play, history: Turns) -> Iterator[tuple[Turns, Any]]:
+    """Each guess after the first, with the history before it."""
+    guesses = play.guesses if play.rejected is None else [*play.guesses, play.rejected]
+    return ((history[:turn], guesses[turn]) for turn in range(1, len(guesses)))
+
+
+def _find_slips(
+    game: AnyGame, plays: Sequence[Play], histories: Sequence[Turns]
+) -> dict[tuple[Turns, Any], list[_Sighting]]:
+    slips: dict[tuple[Turns, Any], list[_Sighting]] = {}
+    for play, history in zip(plays, histories, strict=True):
+        for move in _moves(play, history):
+            if move not in slips:
+                # The target fits every clue, so a winning guess needs no second look.
+                slips[move] = [] if move[1] == play.target else list(_slips(game, *move))
+    return slips
+
+
+def _slips(game: AnyGame, history: Turns, guess: Any) -> Iterator[_Sighting]:
+    """The clues that this guess disregards."""
+    turn = len(history) + 1
+    if any(guess == earlier for earlier, _ in history):
+        yield _Sighting("repeated_guess", turn, f"{guess} was already guessed.")
+    elif isinstance(game, LetterGame) and isinstance(guess, str) and len(guess) == game.length:
+        for earlier, pattern in history:
+            if game.feedback(earlier, guess) != pattern:
+                for code, detail in _disregarded(earlier, pattern, guess):
+                    yield _Sighting(code, turn, f"{guess} {detail}.")
+
+
+def _disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, str]]:
+    for green in keep_greens(earlier, pattern):
+        if not green.allows(guess):
+            yield "dropped_green", f"drops the green {green.letter} of {earlier}"
+    for absent in avoid_absent(earlier, pattern):
+        if not absent.allows(guess):
+            yield "reused_absent", f"uses {absent.letter}, which {earlier} showed to be absent"
+    for place, letter in enumerate(earlier):
+        if pattern[place] != YELLOW:
+            continue
+        if letter not in guess:
+            yield "ignored_yellow", f"lacks {letter}, which was yellow in {earlier}"
+        elif guess[place] == letter:
+            yield "retried_yellow", f"puts {letter} in place {place + 1}, as {earlier} did"
+
+
+def _ending(game: AnyGame, play: Play, history: Turns) -> Iterator[_Sighting]:
+    """What the end of a lost game shows."""
+    if play.won or not history:
+        return
+    if play.outcome == "out_of_attempts":
+        if isinstance(game, LetterGame) and len(family := _family(play)) > 1:
+            detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
+            yield _Sighting("walked_family", len(history) - len(family) + 1, detail)
+    elif came_up_empty(play) or (
+        play.outcome == "timeout"
+        and "in make_guess" in play.reason
+        and len(game.candidates(history)) <= FEW_CANDIDATES
+    ):
+        detail = f"The bot found no guess, though {play.target} still fitted every clue."
+        yield _Sighting("ran_out_of_candidates", len(history) + 1, detail)
+
+
+def _family(play: Play) -> list[str]:
+    """The last guesses, as far back as they miss the target in the same one place."""
+    family: list[str] = []
+    for guess in reversed(play.guesses):
+        missed = _missed_places(guess, play.target)
+        if (
+            len(missed) > 1
+            or guess in family
+            or missed != _missed_places(play.guesses[-1], play.target)
+        ):
+            break
+        family.insert(0, guess)
+    return family
+
+
+def _missed_places(guess: str, target: str) -> list[int]:
+    return [place for place, letter in enumerate(guess) if letter != target[place]]
+
+
+def _summarise(games: list[tuple[Play, _Sighting]]) -> Fault:
+    play, sighting = min(games, key=lambda g: (len(g[0].guesses), g[1].turn, g[0].target))
+    lost = sum(not play.won for play, _ in games)
+    return Fault(sighting.code, len(games), lost, play.target, sighting.turn, sighting.detail)
+
+
+Move = tuple[Turns, Any]
+
+# A bot whose probes are this often good is taken to mean the others too: it may see further.
+DELIBERATE_SHARE = 0.8
+_RIVALS = 3
+_MOST_CANDIDATES = 40
+
+
+def excused_guesses(game: AnyGame, moves: Sequence[Move]) -> set[Move]:
+    """Of these guesses, which all disregard a clue, those that do so to learn more."""
+    informative, good = set(), set()
+    for move in moves:
+        history, guess = move
+        if len(history) + 1 == game.attempts:
+            continue  # Nothing learnt on the last attempt can be used.
+        candidates = _spread(game.candidates(history), _MOST_CANDIDATES)
+        groups = len(game.partition(guess, candidates))
+        if groups > 1:
+            informative.add(move)
+            rivals = _spread(candidates, _RIVALS)
+            if groups >= median(len(game.partition(rival, candidates)) for rival in rivals):
+                good.add(move)
+    return informative if len(good) >= DELIBERATE_SHARE * len(moves) else good
+
+
+def _spread(words: Sequence[Any], most: int) -> Sequence[Any]:
+    return words[:: -(-len(words) // most)]

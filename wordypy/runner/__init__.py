@@ -1,1 +1,0 @@
-"""Finds and loads a submission, and runs it in a limited, confined child process."""

@@ -1,1 +1,0 @@
-"""Runs where the bot runs: asks it for guesses, times it, and copies it."""

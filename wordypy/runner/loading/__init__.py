@@ -1,1 +1,0 @@
-"""Turns the files that a student hands in into a bot class, or says why it cannot."""

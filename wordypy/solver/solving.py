@@ -1,0 +1,214 @@
+"""A whole search: openings compete, and the best tree so far is kept."""
+
+import math
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import count
+from time import monotonic, process_time
+from typing import Any, Literal
+
+from wordypy.errors import IllegalGuessError, InputError
+from wordypy.games import WordGame
+from wordypy.solver.board import Board
+from wordypy.solver.bounds import LOSS, NO_CUT_OFF
+from wordypy.solver.openings import rank_openings
+from wordypy.solver.search import Found, Search
+from wordypy.solver.tree import Tree
+
+USUAL_WIDTH = 10
+
+# If a search has no tree after so many steps, narrower ones go first, so that there is a good one
+# to keep should it be stopped. Steps are counted, not timed, so every machine does the same.
+_PATIENCE = 3000
+_NARROWER_WIDTHS = (1, 5, 25, 100)
+# A new process takes a while to load, and remembers nothing. Only a longer wait is worth it.
+_SECONDS_WORTH_WORKERS = 2.0
+_MEGABYTES_FOR_WORKERS = 2000
+_SECONDS_BETWEEN_REPORTS = 0.2
+
+
+@dataclass(frozen=True)
+class Solution:
+    """A strategy and its score. `total` and `worst` count the guesses of the games that it wins."""
+
+    tree: Tree
+    total: int
+    worst: int
+    losses: int
+    # No strategy is better: none with this opening, or none at all.
+    proven: Literal["opening", "all"] | None
+    stopped_early: bool = False
+
+    @property
+    def first(self) -> str:
+        return self.tree.guess
+
+
+@dataclass(frozen=True)
+class SearchProgress:
+    """How many openings have been searched at this width, which is None in an exact search."""
+
+    width: int | None
+    done: int
+    openings: int
+    best: Solution | None
+
+
+def solve(
+    game: WordGame[Any],
+    *,
+    first: str | None = None,
+    width: int | None = USUAL_WIDTH,
+    openings: int | None = None,
+    seconds: float | None = None,
+    jobs: int = 1,
+    report: Callable[[SearchProgress], None] = lambda progress: None,
+) -> Solution:
+    """The strategy with the fewest losses, and then the fewest guesses, that the search can find.
+
+    It tries `width` guesses in each position; None tries them all, which proves the result. It
+    opens with `first`, or else tries so many `openings`, by default `width`. After `seconds`, or
+    on Ctrl-C, it returns the best tree so far. `jobs` changes only the speed.
+    """
+    deadline = monotonic() + (math.inf if seconds is None else seconds)
+    if not isinstance(game, WordGame):
+        raise InputError("The solver plays the letter games and the match game only.")
+    for name, value in (("width", width), ("openings", openings), ("jobs", jobs)):
+        if value is not None and value < 1:
+            raise InputError(f"{name} must be at least 1, not {value}.")
+    if first is not None and openings is not None:
+        raise InputError("Give either a first guess or a number of openings to try, not both.")
+    try:
+        first = None if first is None else game.judge(first, [])
+    except IllegalGuessError as error:
+        raise InputError(f"That cannot be the first guess. {error}") from None
+
+    board = Board(game)
+    if width is not None and width >= len(board.words):
+        width = None
+    openings = openings or width
+    guesses = rank_openings(board, openings) if first is None else [board.words.index(first)]
+    tries_all = first is None and (openings is None or openings >= len(board.words))
+    contest = _Contest(board, deadline, jobs, report)
+    try:
+        contest.run(guesses, width)
+    except (_OutOfTimeError, KeyboardInterrupt):
+        return contest.stop(guesses[0])
+    return contest.solution(tried_all=tries_all)
+
+
+class _OutOfTimeError(Exception):
+    """Ends the search."""
+
+
+class _OutOfPatienceError(Exception):
+    """Pauses a search that has no tree yet. It resumes from what it remembers."""
+
+
+@dataclass(frozen=True)
+class _Leader:
+    """The best tree so far, the search that found it, and the rank of its opening."""
+
+    found: Found
+    search: Search
+    rank: int
+
+
+class _Contest:
+    """Openings compete. A tie goes to the later search, and within one to the earlier opening."""
+
+    def __init__(
+        self, board: Board, deadline: float, jobs: int, report: Callable[[SearchProgress], None]
+    ) -> None:
+        self._board, self._deadline, self._report = board, deadline, report
+        self._jobs = min(jobs, _MEGABYTES_FOR_WORKERS // (2 * board.megabytes + 1))
+        self._leader: _Leader | None = None
+        self._progress = SearchProgress(None, 0, 0, None)
+        self._next_report = 0.0
+
+    def run(self, guesses: list[int], width: int | None) -> None:
+        steps = count()
+
+        def tick_impatiently() -> None:
+            self._tick()
+            if self._leader is None and next(steps) == _PATIENCE and width != 1:
+                raise _OutOfPatienceError
+
+        search = Search(self._board, width, tick_impatiently)
+        with suppress(_OutOfPatienceError):
+            self._hold_round(search, guesses)
+            return
+        for narrower in _NARROWER_WIDTHS:
+            if width is None or 4 * narrower <= width:
+                few = guesses[: min(narrower, USUAL_WIDTH)]
+                self._hold_round(Search(self._board, narrower, self._tick), few)
+        self._hold_round(search, guesses)
+
+    def stop(self, guess: int) -> Solution:
+        """The best tree so far; failing that, the quickest one to make."""
+        if self._leader is None:
+            search = Search(self._board, 1)
+            self._record(search, 0, search.open_with(guess, NO_CUT_OFF))
+        return self.solution(stopped_early=True)
+
+    def solution(self, *, tried_all: bool = False, stopped_early: bool = False) -> Solution:
+        assert self._leader is not None
+        cost, tree = self._leader.found
+        losses, guesses = divmod(cost, LOSS)
+        proven: Literal["opening", "all"] | None = None
+        if self._leader.search.width is None:
+            proven = "all" if tried_all else "opening"
+        total = guesses - losses * self._board.game.attempts
+        return Solution(tree, total, tree.depth if total else 0, losses, proven, stopped_early)
+
+    def _hold_round(self, search: Search, guesses: list[int]) -> None:
+        """Search each opening; here at first, and on several cores once that looks worth it."""
+        self._progress = SearchProgress(search.width, 0, len(guesses), self._progress.best)
+        started = process_time()
+        for rank, guess in enumerate(guesses):
+            left, spent = len(guesses) - rank, process_time() - started
+            is_slow = rank and min(spent, spent / rank * left) > _SECONDS_WORTH_WORKERS
+            if is_slow and min(left, self._jobs) > 1:
+                self._spread(search, dict(enumerate(guesses[rank:], rank)))
+                return
+            self._record(search, rank, search.open_with(guess, self._cut_off(search, rank)))
+
+    def _spread(self, search: Search, openings: dict[int, int]) -> None:
+        from wordypy.solver.parallel import search_openings  # A quick search never loads this.
+
+        results = search_openings(
+            self._board.game,
+            search.width,
+            openings,
+            lambda rank: self._cut_off(search, rank),
+            min(self._jobs, len(openings)),
+            self._tick,
+        )
+        with closing(results):
+            for rank, found in results:
+                self._record(search, rank, found)
+
+    def _cut_off(self, search: Search, rank: int) -> int:
+        if (leader := self._leader) is None:
+            return NO_CUT_OFF
+        wins_a_tie = search is not leader.search or rank < leader.rank
+        return leader.found.cost + wins_a_tie
+
+    def _record(self, search: Search, rank: int, found: Found | None) -> None:
+        before = self._progress
+        best = before.best
+        if found and found.cost < self._cut_off(search, rank):
+            self._leader = _Leader(found, search, rank)
+            best = self.solution()
+        self._progress = SearchProgress(before.width, before.done + 1, before.openings, best)
+        if best is not before.best:
+            self._report(self._progress)
+
+    def _tick(self) -> None:
+        now = monotonic()
+        if now >= self._deadline:
+            raise _OutOfTimeError
+        if now >= self._next_report:
+            self._next_report = now + _SECONDS_BETWEEN_REPORTS
+            self._report(self._progress)

@@ -1,0 +1,1 @@
+"""What a student hands in: archives, notebooks and candidate bots, read without being run."""

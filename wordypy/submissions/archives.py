@@ -1,0 +1,135 @@
+"""Zip files and folders, read into memory within stated limits. Nothing is ever extracted."""
+
+import io
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from wordypy.errors import InputError
+from wordypy.files import MEGABYTE, FilePath, read_bytes
+
+MAX_MEGABYTES = 50
+MAX_FILES = 1000
+MAX_FOLDER_DEPTH = 20
+MAX_ZIP_DEPTH = 3
+
+# What Python's zipfile raises for archives that are damaged, encrypted or oddly packed.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db"}
+# These unpack without bound before their size can be checked.
+_UNBOUNDED = (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+
+Files = dict[str, bytes]
+
+
+def is_clutter(path: str) -> bool:
+    """Is this something that an editor, a system or a package manager left behind?"""
+    return any(part.startswith(".") or part in _CLUTTER for part in path.split("/"))
+
+
+def member_path(name: str) -> str:
+    """A relative path that stays inside its folder, whatever system wrote the archive."""
+    parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
+    if name.startswith(("/", "\\")) or ".." in parts or name[1:3] in (":/", ":\\"):
+        raise InputError(f"The archive holds {name!r}, which points outside its folder.")
+    if len(parts) > MAX_FOLDER_DEPTH:
+        raise InputError(f"Folders are nested deeper than the limit of {MAX_FOLDER_DEPTH}.")
+    return "/".join(parts).replace(":", "_")
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """One file of an archive. No more is unpacked than the size that the archive declares."""
+    if member.file_size > MAX_MEGABYTES * MEGABYTE:
+        raise InputError(f"{member.filename} is larger than the limit of {MAX_MEGABYTES} MB.")
+    if member.flag_bits & 1:
+        raise InputError(f"{member.filename} needs a password. Zip it again without one.")
+    if member.compress_type in _UNBOUNDED:
+        raise InputError(f"{member.filename} is packed in an unusual way. Make an ordinary zip.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)
+    except ZIP_ERRORS as error:
+        raise InputError(f"{member.filename} is damaged in its archive: {error}.") from None
+
+
+@dataclass
+class _Tally:
+    """Counts everything that one submission unpacks to."""
+
+    files: int = 0
+    size: int = 0
+
+    def add(self, size: int) -> None:
+        self.files += 1
+        self.size += size
+        if self.files > MAX_FILES:
+            raise InputError(f"The submission has more than the limit of {MAX_FILES:,} files.")
+        if self.size > MAX_MEGABYTES * MEGABYTE:
+            raise InputError(f"The submission is larger than the limit of {MAX_MEGABYTES} MB.")
+
+
+def read_folder(folder: FilePath) -> Files:
+    """The ordinary files in a folder. Links are not followed: they could lead anywhere."""
+    files: Files = {}
+    tally = _Tally()
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not is_clutter(name)]
+        for path in (os.path.join(parent, name) for name in names if not is_clutter(name)):
+            status = os.lstat(path)
+            if stat.S_ISREG(status.st_mode):
+                tally.add(status.st_size)
+                files[member_path(os.path.relpath(path, folder))] = read_bytes(path, MAX_MEGABYTES)
+    return files
+
+
+def unpack(files: Files) -> Files:
+    """The files without clutter, and with each zip replaced by what it holds."""
+    return dict(sorted(_unpack(files, _Tally(), depth=0).items()))
+
+
+def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
+    unpacked: Files = {}
+    for path, content in files.items():
+        if is_clutter(path):
+            continue
+        if not path.lower().endswith(".zip"):
+            if depth == 0:
+                tally.add(len(content))
+            unpacked[path] = content
+            continue
+        if depth == MAX_ZIP_DEPTH:
+            raise InputError(f"Zips are nested deeper than the limit of {MAX_ZIP_DEPTH}.")
+        inner = _unpack(_read_zip(path, content, tally), tally, depth + 1)
+        folder = "" if len(files) == 1 else path[: -len(".zip")] + "/"
+        unpacked |= {member_path(folder + name): data for name, data in inner.items()}
+    return unpacked
+
+
+def _read_zip(name: str, content: bytes, tally: _Tally) -> Files:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+    except ZIP_ERRORS:
+        raise InputError(f"{name} is damaged, or is not a zip file.") from None
+    files: Files = {}
+    for member in archive.infolist():
+        path = member_path(member.filename)
+        is_folder = member.filename.endswith(("/", "\\")) or not path
+        if not (is_folder or is_clutter(path) or stat.S_ISLNK(member.external_attr >> 16)):
+            tally.add(member.file_size)
+            files[path] = read_member(archive, member)
+    return files
+
+
+def zip_bytes(files: Files, executable: Collection[str] = ()) -> bytes:
+    """A zip that is the same, byte for byte, whenever its files are."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, content in files.items():
+            member = zipfile.ZipInfo(path, date_time=(2020, 1, 1, 0, 0, 0))
+            member.create_system = 3  # Unix, so that the modes count even if Windows wrote them.
+            member.external_attr = (stat.S_IFREG | (0o755 if path in executable else 0o644)) << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,125 @@
+"""Errors as a beginner can act on them: the cause, their own lines, and a cure."""
+
+import builtins
+import linecache
+import os
+import re
+import sys
+from types import TracebackType
+
+from wordypy.files import PACKAGE_FOLDER
+from wordypy.submissions.scratch import without_scratch_paths
+
+MAX_FRAMES = 4
+MAX_LINE = 300
+
+_NOT_THE_STUDENTS = (PACKAGE_FOLDER + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen ")
+
+_CURES: dict[type[BaseException], str] = {
+    MemoryError: "The bot used more memory than the limit. Look for a list that grows for ever.",
+    RecursionError: "A function calls itself without end.",
+    SystemExit: "A bot must return its guess, not end the program.",
+    FileNotFoundError: "Read the word list from the path that your constructor is given. "
+    "If the bot needs other files of yours, grade the folder or a zip that holds them all.",
+    ModuleNotFoundError: "That module is not installed here, and was not among your files.",
+    PermissionError: "A bot may use only its own files and the word list: "
+    "no other files, programs or network.",
+}
+_SYNTAX_CURES = {
+    "unicodeescape": 'A backslash starts an escape. Write the path as r"C:\\Users\\..." or with /.',
+    "U+201": "Replace the curly quotes with straight ones.",
+    "non-printable": "Retype the line: it holds an invisible character, perhaps from pasting.",
+    "tabs": "Indent with spaces only, four to a level.",
+    "indent": "Line up this line with its block, four spaces to a level.",
+    "expected ':'": "Add the missing colon.",
+    "never closed": "Add the closing bracket.",
+    "unterminated": "Add the closing quote.",
+}
+
+
+class LoadError(Exception):
+    """A submission holds no bot that can be played. The message says why, and what to do."""
+
+
+def is_students(filename: str) -> bool:
+    """Is this file neither Python's, nor an installed package's, nor ours?"""
+    return not filename.startswith(_NOT_THE_STUDENTS) and "-packages" + os.sep not in filename
+
+
+def explain(error: BaseException, cure: str | None = None) -> str:
+    if isinstance(error, LoadError):
+        return str(error)
+    try:
+        message = str(error)
+    except Exception:
+        message = ""
+    message = without_scratch_paths(message[: 2 * MAX_LINE])[:MAX_LINE]
+    headline = f"{type(error).__name__}: {message}".removesuffix(": ")
+    lines = [headline, *own_lines(error.__traceback__), cure or _cure(error)]
+    return "\n".join(filter(None, lines))
+
+
+def explain_syntax(filename: str, error: SyntaxError) -> str:
+    cures = (cure for clue, cure in _SYNTAX_CURES.items() if clue in error.msg)
+    cure = next(cures, "Look at this line and the one before it for a missing or extra symbol.")
+    return f"{type(error).__name__}: {error.msg}\n{place(filename, error.lineno or 1)}\n{cure}"
+
+
+def own_lines(traceback: TracebackType | None) -> list[str]:
+    """The student's frames of a traceback, the innermost last."""
+    frames = []
+    while traceback:
+        code = traceback.tb_frame.f_code
+        if is_students(code.co_filename):
+            frames.append((code.co_filename, traceback.tb_lineno or 0, code.co_name))
+        traceback = traceback.tb_next
+    return list(dict.fromkeys(place(*frame) for frame in frames[-MAX_FRAMES:]))
+
+
+def place(filename: str, line: int, function: str = "<module>", source: str | None = None) -> str:
+    """Such as "  my_bot.py, line 7, in make_guess: return self.words[0]"."""
+    source = (linecache.getline(filename, line) if source is None else source).strip()[:MAX_LINE]
+    name = os.path.basename(filename) if os.path.isabs(filename) else filename
+    inside = "" if function.startswith("<") else f", in {function}"
+    return f"  {name}, line {line}{inside}: {source}".removesuffix(": ")
+
+
+def nearest(name: str, choices: list[str]) -> str | None:
+    """The choice that `name` is probably a misspelling of."""
+    import difflib  # Only a failing bot pays for it.
+
+    plain = {choice.lower().replace("_", ""): choice for choice in choices}
+    matches = difflib.get_close_matches(name.lower().replace("_", ""), plain, n=1, cutoff=0.7)
+    return plain[matches[0]] if matches else None
+
+
+def _cure(error: BaseException) -> str:
+    name = getattr(error, "name", None)
+    if isinstance(error, NameError) and name:
+        if name in sys.stdlib_module_names:
+            return f"Add `import {name}` at the top."
+        if name in ("Bot", "Letter", "MatchBot", "NumberBot"):
+            return f"Add `from wordypy import {name}` at the top."
+        return _did_you_mean(name, [*_names_in_scope(error.__traceback__), *dir(builtins)])
+    if isinstance(error, AttributeError) and name:
+        if name == "word_list" and hasattr(error.obj, "start"):
+            return "Call `super().__init__(word_list_file)` first in your `__init__`."
+        return _did_you_mean(name, dir(error.obj))
+    if isinstance(error, TypeError) and re.search(
+        r"(make_guess|_results)\(\) (takes|miss)", str(error)
+    ):
+        return "Write make_guess(self), and record_guess_results(self, guess, guess_results)."
+    if isinstance(error, OSError) and "File too large" in str(error):
+        return "The bot wrote more than the file size limit."
+    return next((cure for kind, cure in _CURES.items() if isinstance(error, kind)), "")
+
+
+def _names_in_scope(traceback: TracebackType | None) -> list[str]:
+    while traceback and traceback.tb_next:
+        traceback = traceback.tb_next
+    return [*traceback.tb_frame.f_locals, *traceback.tb_frame.f_globals] if traceback else []
+
+
+def _did_you_mean(name: str, choices: list[str]) -> str:
+    match = nearest(name, [choice for choice in choices if not choice.startswith("__")])
+    return f"Did you mean `{match}`?" if match and match != name else ""

@@ -1,0 +1,91 @@
+"""A submission: a student's files, held in memory so that the originals are never touched."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from wordypy.errors import InputError
+from wordypy.files import decode, read_bytes
+from wordypy.submissions.archives import MAX_MEGABYTES, Files, read_folder, unpack
+
+# Also finds the imports in a notebook, whose lines are JSON strings.
+_IMPORTS = re.compile(
+    r'(?:^|"|\\n)[ \t]*(?:from +\.?([\w.]*) +import +(\w*)|import +([\w., ]+))', re.MULTILINE
+)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Files by relative path. The loader finds the bot among them, unless it is named here."""
+
+    name: str
+    files: Files = field(repr=False)
+    entry: str | None = None
+    class_name: str | None = None
+
+    @property
+    def sha256(self) -> str:
+        """The hash of its one file, or else of every path and content."""
+        if len(self.files) == 1:
+            return hashlib.sha256(*self.files.values()).hexdigest()
+        listing = [(path, hashlib.sha256(data).hexdigest()) for path, data in self.files.items()]
+        return hashlib.sha256(ascii(sorted(listing)).encode()).hexdigest()
+
+
+def gather(name: str, files: Files) -> Submission:
+    """A submission from loose files. Raises InputError if they are damaged or past a limit."""
+    files = unpack(files)
+    # Zipping a folder wraps everything in it; the student's paths start inside.
+    while len({path.partition("/")[:2] for path in files}) == 1 and "/" in min(files):
+        files = {path.partition("/")[2]: content for path, content in files.items()}
+    return Submission(name, files)
+
+
+def read_submission(location: str) -> Submission:
+    """Read a file, FILE:Class, a folder or a zip. A file brings the neighbours it imports."""
+    path, class_name = split_class(location)
+    name = class_name or (path.resolve().name if path.is_dir() else path.stem)
+    if path.is_dir():
+        return Submission(name, gather(name, read_folder(path)).files, None, class_name)
+    content = read_bytes(path, MAX_MEGABYTES)
+    if path.suffix.lower() == ".zip":
+        return Submission(name, gather(name, {"upload.zip": content}).files, None, class_name)
+    return Submission(name, _with_imports(path, content), path.name, class_name)
+
+
+def split_class(location: str) -> tuple[Path, str | None]:
+    """The two halves of FILE:Class. The colon of a Windows drive is left alone."""
+    if not location:
+        raise InputError("The name of the bot is empty.")
+    path, _, class_name = location.rpartition(":")
+    if len(path) > 1 and class_name.isidentifier() and not os.path.exists(location):
+        return Path(path), class_name
+    return Path(location), None
+
+
+def _with_imports(entry: Path, content: bytes) -> Files:
+    files = {entry.name: content}
+    unread = [content]
+    while unread:
+        for found in _IMPORTS.findall(decode(unread.pop())):
+            for module in re.findall(r"\w+", " ".join(found)):
+                for path, data in _neighbour(entry.parent, module).items():
+                    if path not in files:
+                        files[path] = data
+                        unread.append(data)
+    return files
+
+
+def _neighbour(folder: Path, module: str) -> Files:
+    """The source of the module or package of this name, if it lies in the folder."""
+    file, package = folder / f"{module}.py", folder / module
+    if module == "wordypy" and os.path.isdir(package):
+        return {}
+    if os.path.isfile(file) and not file.is_symlink():
+        return {file.name: read_bytes(file, MAX_MEGABYTES)}
+    if not os.path.isdir(package) or package.is_symlink():
+        return {}
+    sources = (path for path in package.glob("*.py") if path.is_file() and not path.is_symlink())
+    return {f"{module}/{path.name}": read_bytes(path, MAX_MEGABYTES) for path in sources}
