@@ -18,7 +18,7 @@ from time import perf_counter
 
 from benchmarks import students
 from wordypy.execution.process import child
-from wordypy.grading.grader import grade_bot
+from wordypy.grading.evaluate import evaluate
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.pool import cores
@@ -102,7 +102,7 @@ def confinement(pairs: int) -> None:
 
     def seconds(boot: str) -> float:
         child.BOOT = boot
-        result = grade_bot(read_submission(TYPICAL), Settings(GAME, jobs=cores()))
+        result = evaluate(read_submission(TYPICAL), Settings(GAME, jobs=cores())).result
         child.BOOT = confined
         if ("files" in result.isolation) != (boot == confined):
             raise SystemExit(f"Cannot compare: {result.isolation} were in force.")

@@ -6,7 +6,7 @@ import textwrap
 from tests.helpers import some_words
 from wordypy.execution.backend import Limits
 from wordypy.games import word_game
-from wordypy.grading.grader import grade_bot
+from wordypy.grading.evaluate import evaluate
 from wordypy.grading.settings import Settings
 from wordypy.submissions.submission import Submission
 
@@ -81,6 +81,10 @@ def submission(files, name="my_bot"):
 
 def settings_for(words=FEW_WORDS, rules="wordypy", *, seed=0, jobs=1, copy=None, **limits):
     return Settings(word_game(rules, words), seed, None, Limits(**limits), jobs, copy)
+
+
+def grade_bot(bot, settings):
+    return evaluate(bot, settings).result
 
 
 def grade_files(files, *arguments, **options):

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.submissions import grade_bot
 from wordypy.games import RULE_SETS, word_game
-from wordypy.grading.grader import grade_bot
 from wordypy.grading.ladder import LADDER_FILE, ladder_document, ladder_for
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
@@ -32,7 +32,7 @@ def word_lists(length):
 def test_no_reference_bot_ever_guesses_illegally(words, rules, attempts):
     game = word_game(rules, words, words[::2], attempts)
     for name in REFERENCE_BOTS[game.kind]:
-        result = grade_bot(reference_class(name, game.kind), Settings(game), find_faults=False)
+        result = grade_bot(reference_class(name, game.kind), Settings(game))
         assert result.losses.keys() <= {"out_of_attempts"}, name
 
 

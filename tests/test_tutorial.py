@@ -7,8 +7,8 @@ import textwrap
 import pytest
 
 from tests.helpers import ROOT, some_words, write_words
+from tests.submissions import grade_bot
 from wordypy.assignment.starters import starter_text
-from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 
@@ -43,7 +43,7 @@ def test_each_step_wins_what_it_says(number, sample):
     namespace = {"__name__": "my_bot"}
     exec(program_after(STEPS[:number]), namespace)
     settings = Settings(GameOptions().load()[0], sample=sample)
-    result = grade_bot(namespace["MyBot"], settings, find_faults=False)
+    result = grade_bot(namespace["MyBot"], settings)
     stated = int(re.search(r"wins about \*\*(\d+)%", STEPS[number - 1])[1])
     assert 100 * result.win_rate == pytest.approx(stated, abs=0.5 + 100 * result.win_rate_margin)
     if number > 1:

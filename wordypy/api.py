@@ -9,8 +9,7 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
-from wordypy.grading.checks import check_bot
-from wordypy.grading.grader import grade_bot
+from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.results import Checks, Result
 from wordypy.grading.settings import Settings
 from wordypy.lookup import find_bot
@@ -70,7 +69,7 @@ def grade(
     settings = replace(
         settings, seed=seed, sample=sample, limits=limits, jobs=jobs or settings.jobs
     )
-    return _ShownResult(**vars(grade_bot(playable, settings)))
+    return _ShownResult(**vars(evaluate(playable, settings).result))
 
 
 def check(
@@ -88,7 +87,9 @@ def check(
     """Run the requirement checks, as `wordypy check` does."""
     words = word_list_file or words
     options = GameOptions(rules or _usual_rules(bot), words, answers, length, range, attempts)
-    return _ShownChecks(**vars(check_bot(*_prepare(bot, options), require_letter=require_letter)))
+    playable, settings = _prepare(bot, options)
+    settings = replace(settings, require_letter=require_letter)
+    return _ShownChecks(**vars(check_bot(playable, settings)))
 
 
 def _usual_rules(bot: object) -> str:

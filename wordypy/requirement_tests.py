@@ -8,7 +8,8 @@ import pytest
 
 from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.errors import InputError
-from wordypy.grading.checks import CHECK_CODES, check_bot
+from wordypy.grading.checks import CHECK_CODES
+from wordypy.grading.evaluate import check_bot
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
 from wordypy.lookup import every_bot, find_bot
@@ -70,14 +71,11 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
 def _checks(bot: str, rules: str | None, assignment_file: Path) -> Checks | InputError:
     try:
         if rules is None and assignment_file.exists():
-            task = read_assignment(assignment_file).public()
-            settings = Settings(task.options.load()[0], 0, task.sample, task.limits, cores())
-            require_letter = task.require_letter
+            settings = read_assignment(assignment_file).public().settings(jobs=cores())
         else:
             game = GameOptions(rules or GameOptions.rules).load()[0]
             sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
             settings = Settings(game, sample=sample, jobs=cores())
-            require_letter = False
-        return check_bot(find_bot(bot, settings.game), settings, require_letter=require_letter)
+        return check_bot(find_bot(bot, settings.game), settings)
     except InputError as error:
         return error

@@ -49,9 +49,9 @@ def test_the_pages(graded):
 def test_a_page_for_a_private_list_shows_no_game(graded):
     gradebook = Gradebook(graded)
     grade, game = gradebook.find("102"), gradebook.settings.game
-    grade = replace(grade, summary=replace(grade.summary, messages=["SAID-BY-THE-BOT"]))
+    grade = replace(grade, result=replace(grade.result, messages=["SAID-BY-THE-BOT"]))
     private = replace(gradebook.assignment, options=GameOptions())
-    for telling in ("SAID-BY-THE-BOT", grade.summary.plays[0].target):
+    for telling in ("SAID-BY-THE-BOT", grade.result.plays[0].target):
         assert telling in feedback_page(grade, gradebook.assignment, game)
         assert telling not in feedback_page(grade, private, game)
 

@@ -151,7 +151,7 @@ def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(wordypy, tmp_p
     assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)
     (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
     run = wordypy("check", "my_bot.py", *WORDS)
-    assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 1, 1)
+    assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 2, 2)
     suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
     run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
-    assert b"1 failed, 3 passed, 2 skipped" in run.stdout
+    assert b"2 failed, 4 passed" in run.stdout

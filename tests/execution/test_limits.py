@@ -178,12 +178,9 @@ def test_many_hangs_do_not_starve_the_other_games():
     stuck = [len(play.guesses) > 2 and play.guesses[2] < "K" for play in honest.plays]
     assert sum(stuck) > 20
     for play, expected, hangs in zip(result.plays, honest.plays, stuck, strict=True):
-        assert play.outcome in ("timeout", "unplayed") if hangs else play == expected
-    assert result.partial
-    assert "grade is partial" in reasons(result)
-    played = sum(play.outcome != "unplayed" for play in result.plays)
-    assert f"won {result.wins} of the other {played}." in reasons(result)
-    assert all(fault.lost <= played - result.wins for fault in result.faults)
+        assert play.outcome == "timeout" if hangs else play == expected
+    assert result.win_rate == 1 - (sum(stuck) + honest.games - honest.wins) / 150
+    assert "stopped before the limit for a move" in result.doubts[0]
     assert all("while self.turn == 3" in play.reason for play in result.plays if not play.won)
 
 

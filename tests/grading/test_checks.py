@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 import pytest
@@ -5,7 +6,8 @@ import pytest
 from tests.grading.careless import careless
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
 from wordypy.games import word_game
-from wordypy.grading.checks import CHECK_CODES, check_bot
+from wordypy.grading.checks import CHECK_CODES
+from wordypy.grading.evaluate import check_bot
 from wordypy.grading.small_games import fair_game
 
 FAULTY = [
@@ -26,9 +28,9 @@ FAULTY = [
     ("word_list", bot_source(guess="if self.turn == 1: return 'ABACK'"), "not in the word list"),
     ("word_list", bot_source().replace("open(path)", "open('words.txt')"), "not in the word list"),
     ("letter", {"a.ipynb": notebook(LETTER.replace("Letter:", "Letter"), bot_source())}, "Syntax"),
-    ("word_list", bot_source(guess="return"), "always `return`"),
+    ("legal", bot_source(guess="return"), "always `return`"),
     ("word_list", bot_source().replace(".upper()", ""), "lower case"),
-    ("word_list", bot_source(guess="return self.words[0][:4]"), "5 letters"),
+    ("legal", bot_source(guess="return self.words[0][:4]"), "5 letters"),
     ("legal", careless(green="True", yellow="True", absent="True"), "must keep the green"),
     (
         "legal",
@@ -50,7 +52,9 @@ FAULTY = [
 
 
 def check(source, rules="wordypy", **keywords):
-    return check_bot(submission(source), settings_for(rules=rules, move_time=0.5), **keywords)
+    return check_bot(
+        submission(source), replace(settings_for(rules=rules, move_time=0.5), **keywords)
+    )
 
 
 def test_every_check_has_a_faulty_bot():
@@ -58,12 +62,14 @@ def test_every_check_has_a_faulty_bot():
 
 
 @pytest.mark.parametrize(("code", "source", "told"), FAULTY, ids=[case[0] for case in FAULTY])
-def test_one_cause_gives_one_failure(code, source, told):
+def test_the_first_failure_is_that_of_the_cause(code, source, told):
     checks = check(source)
     at = CHECK_CODES.index(code)
     statuses = [each.status for each in checks.checks]
-    assert statuses[: at + 1] == ["passed"] * at + ["failed"]
-    assert statuses.count("failed") == 1
+    assert statuses.index("failed") == at
+    # Only a Letter that makes the games themselves crash fails a second check.
+    failed = {each.code for each in checks.checks if each.status == "failed"}
+    assert failed - {code} <= ({"legal"} if code == "letter" else set())
     assert told in checks.checks[at].reason
     assert checks.checks[at].hint
     assert not checks.passed
@@ -116,9 +122,9 @@ def test_an_own_letter_can_be_required():
     assert check(bot_source(), require_letter=True).checks[1].status == "failed"
 
 
-def test_the_verdict_does_not_depend_on_the_seed_or_the_jobs():
+def test_the_verdict_does_not_depend_on_the_jobs():
     source = submission(careless(green="random.random() < 0.9"))
-    first, second = (check_bot(source, settings_for(seed=n, jobs=n)) for n in (1, 2))
+    first, second = (check_bot(source, settings_for(jobs=n)) for n in (1, 2))
     assert first == second
     assert not first.passed
 
@@ -128,9 +134,15 @@ def test_a_harmless_fault_does_not_take_the_later_checks_with_it():
     assert [each.code for each in checks.checks if each.status != "passed"] == ["letter"]
 
 
-def test_a_fault_that_breaks_later_checks_skips_them():
+def test_a_check_that_cannot_be_judged_is_skipped():
     checks = check(LETTER.replace("def is_in_word", "def in_the_word") + bot_source())
-    assert [each.status for each in checks.checks[1:4]] == ["failed", "passed", "skipped"]
+    assert [each.status for each in checks.checks[1:]] == [
+        "failed",
+        "passed",
+        "failed",
+        "skipped",
+        "skipped",
+    ]
 
 
 def test_a_bot_that_lower_cases_its_list_is_told_about_capitals():

@@ -4,15 +4,17 @@ import statistics
 
 import pytest
 
-from tests.submissions import bot_source, grade_files, settings_for
+from tests.submissions import bot_source, grade_bot, grade_files, settings_for
 from wordypy import NumberBot
 from wordypy.engine import Play
 from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
+from wordypy.execution.launch import open_player
 from wordypy.games import number_game
-from wordypy.grading.grader import grade_bot
-from wordypy.grading.margins import margins
+from wordypy.grading.figures import margins
 from wordypy.grading.results import Result
 from wordypy.grading.settings import LOTS, Settings
+from wordypy.grading.walk import Pace, Walk
 from wordypy.submissions.reference import reference_class
 
 FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS", "HILLS", "KILLS", "MILLS", "PILLS"]
@@ -35,7 +37,7 @@ def test_dropping_a_green_loses_the_game():
 def test_every_target_is_in_the_denominator_and_the_better_bot_ranks_first():
     def result(*lengths):
         plays = [Play(1, "won" if n else "unplayed", [1] * n) for n in lengths]
-        return Result("bot", "graded", plays)
+        return Result.of("bot", "graded", plays)
 
     assert (result(2, 0, 0, 0).win_rate, result(2, 0).partial) == (0.25, True)
     ranked = [result(2, 2), result(5, 5), result(1, 0), result(0, 0)]
@@ -51,13 +53,16 @@ def test_a_guess_in_lower_case_counts():
     assert grade_files(bot_source(guess="return self.words[0].lower()"), FAMILY).wins == 6
 
 
-def test_each_position_is_thought_about_once(monkeypatch):
+def test_a_walk_thinks_about_each_position_once(monkeypatch):
     asked = []
     binary = reference_class("binary", "number")
     make_guess = binary.make_guess
     monkeypatch.setattr(binary, "make_guess", lambda bot: asked.append(1) or make_guess(bot))
-    result = grade_bot(binary, Settings(number_game(1, 100)))
     game = number_game(1, 100)
+    with open_player(binary, game, Limits()) as player:
+        walk = Walk(player, Settings(game), Pace(), seconds=100)
+        walk.play(0, game.answers)
+    result = Result.of("binary", "graded", list(walk.walked.plays.values()))
     positions = {
         tuple(game.feedback(guess, play.target) for guess in play.guesses[:turn])
         for play in result.plays
@@ -80,13 +85,13 @@ def test_a_long_game_needs_no_deep_recursion():
 
 def test_a_sample_follows_the_seed_and_has_a_margin():
     game = number_game(1, 10**9)
-    first, again, other = (Settings(game, seed, sample=50).targets() for seed in (1, 1, 2))
+    first, again, other = (Settings(game, seed, sample=50).targets for seed in (1, 1, 2))
     assert first == again != other
     assert len(set(first)) == 50
     result = grade_bot(reference_class("binary", "number"), Settings(game, sample=50))
     assert (result.win_rate, result.mean_guesses_margin > 0) == (1, True)
     with pytest.raises(InputError, match="--sample"):
-        Settings(game).targets()
+        len(Settings(game).targets)
 
 
 def test_every_lot_is_used_and_has_a_seed_of_its_own():

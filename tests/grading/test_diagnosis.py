@@ -2,11 +2,10 @@ import pytest
 
 from tests.grading.careless import careless
 from tests.helpers import some_words
-from tests.submissions import bot_source, grade_files, settings_for
+from tests.submissions import bot_source, grade_bot, grade_files, settings_for
 from wordypy.engine import Play
 from wordypy.games import word_game
 from wordypy.grading.diagnosis.faults import diagnose
-from wordypy.grading.grader import grade_bot
 from wordypy.grading.results import Fault
 from wordypy.submissions.reference import reference_class
 

@@ -12,10 +12,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import WORDS, needs_fork, some_words, write_words
-from tests.submissions import bot_source, games, grade_files, reasons, settings_for, submission
+from tests.submissions import (
+    bot_source,
+    games,
+    grade_bot,
+    grade_files,
+    reasons,
+    settings_for,
+    submission,
+)
 from wordypy import GameEngine, MatchBot
 from wordypy.games import RULE_SETS
-from wordypy.grading.grader import grade_bot
 
 SMALL = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS", "GILLS", "GULLY")
 # Each bot counts its moves somewhere. If another game's moves leak in, it guesses illegally.

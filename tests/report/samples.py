@@ -8,8 +8,8 @@ NASTY = '</script><img src=x onerror="document.title=1">&amp; ]]> \x00\x1b[31m\u
 NASTY_SHOWN = r'</script><img src=x onerror="document.title=1">&amp; ]]> \x00\x1b[31m\ud800 é'
 
 GAME = word_game("wordypy", ["DOGGY", "DADDY", "DRIVE", "THOSE", "GEESE"], attempts=3)
-PERFECT = Result("perfect", "graded", [Play(word, "won", [word]) for word in GAME.answers])
-FLAWED = Result(
+PERFECT = Result.of("perfect", "graded", [Play(word, "won", [word]) for word in GAME.answers])
+FLAWED = Result.of(
     "flawed",
     "graded",
     [
@@ -25,6 +25,6 @@ FLAWED = Result(
     win_rate_margin=0.012,
     mean_guesses_margin=0.03,
 )
-UNLOADED = Result(
+UNLOADED = Result.of(
     NASTY, "not_loaded", [Play(word, "unplayed", []) for word in GAME.answers], messages=[NASTY]
 )

@@ -33,7 +33,7 @@ def test_a_histogram_counts_every_game():
 
 def counting_up(high):
     plays = [Play(target, "won", list(range(1, target + 1))) for target in range(1, high + 1)]
-    return Result("sequential", "graded", plays)
+    return Result.of("sequential", "graded", plays)
 
 
 @pytest.mark.parametrize("worst", [12, 13, 25, 100, 155])
@@ -140,5 +140,5 @@ def test_any_game_can_be_found_in_a_browser(open_report):
     ids=["match", "number"],
 )
 def test_the_other_games_have_boards_too(open_report, game, guesses, rows):
-    page = open_report([Result("bot", "graded", [Play(guesses[-1], "won", guesses)])], game)
+    page = open_report([Result.of("bot", "graded", [Play(guesses[-1], "won", guesses)])], game)
     assert board(page) == [f"{guess}{row}" for guess, row in zip(guesses, rows, strict=True)]

@@ -4,7 +4,8 @@ import pytest
 
 from tests.report.samples import FLAWED, PERFECT, UNLOADED
 from wordypy.engine import Outcome
-from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, percent, win_rate_text
+from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
+from wordypy.text import percent
 
 
 @pytest.mark.parametrize(

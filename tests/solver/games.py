@@ -2,9 +2,9 @@
 
 from hypothesis import strategies as st
 
+from tests.submissions import grade_bot
 from wordypy import GameEngine
 from wordypy.games import word_game
-from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 
 WORD_RULES = ("wordypy", "course", "wordle", "hard", "match")

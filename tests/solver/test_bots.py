@@ -8,9 +8,9 @@ from hypothesis import given, settings
 
 from tests.helpers import WORDS, some_words
 from tests.solver.games import games, graded, replay
+from tests.submissions import grade_bot
 from wordypy import GameEngine
 from wordypy.games import word_game
-from wordypy.grading.grader import grade_bot
 from wordypy.grading.settings import Settings
 from wordypy.match import find_secret, score
 from wordypy.solver import good_tree

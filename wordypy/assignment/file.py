@@ -9,6 +9,8 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath
 from wordypy.games import RULES
+from wordypy.grading.scoring import Rubric, Scale, Threshold
+from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 
@@ -16,7 +18,7 @@ FORMAT = 1
 FILE_NAME = "assignment.toml"
 
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
-CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
+CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False, unplayed="lost")
 # Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
 # A constant guesser fails only `adapts`, and one that errs in a few games only `legal`. Each of
 # those two is worth enough that the other checks add up to less than half.
@@ -46,38 +48,6 @@ _LAYOUT = {
     "rubric.mean_guesses": ("points", "full", "zero"),
 }
 
-Threshold = float | str  # A figure, or the name of the reference bot that sets it.
-
-
-@dataclass(frozen=True)
-class Scale:
-    """Points that rise in a straight line from `zero` to `full`."""
-
-    points: float
-    full: Threshold
-    zero: Threshold
-
-
-@dataclass(frozen=True)
-class Rubric:
-    """What each check, the win rate and the mean number of guesses are worth."""
-
-    checks: dict[str, float]
-    win_rate: Scale
-    mean_guesses: Scale
-
-    @property
-    def total(self) -> float:
-        points = (*self.checks.values(), self.win_rate.points, self.mean_guesses.points)
-        return round(math.fsum(points), 6)
-
-    @property
-    def reference_bots(self) -> list[str]:
-        """The bots that must play before anyone can be scored."""
-        scales = (self.win_rate, self.mean_guesses)
-        ends = (end for scale in scales for end in (scale.full, scale.zero))
-        return sorted({end for end in ends if isinstance(end, str)})
-
 
 @dataclass(frozen=True)
 class Assignment:
@@ -98,6 +68,19 @@ class Assignment:
     def public(self) -> "Assignment":
         """The part that students may have."""
         return replace(self, options=self.public_options)
+
+    def settings(self, seed: int = 0, jobs: int = 1) -> Settings:
+        """How every bot is evaluated under this assignment."""
+        return Settings(
+            self.options.load()[0],
+            seed,
+            self.sample,
+            self.limits,
+            jobs,
+            checks=True,
+            require_letter=self.require_letter,
+            public_game=self.public_options.load()[0] if self.is_private else None,
+        )
 
 
 def default_assignment(options: GameOptions | None = None) -> Assignment:
@@ -179,6 +162,7 @@ def _rubric(table: Section, options: GameOptions) -> Rubric:
         {code: points[code] for code in CHECK_POINTS},
         _scale(wins, points["win_rate"], game.kind, worst=0, best=1),
         _scale(guesses, points["mean_guesses"], game.kind, worst=game.attempts, best=1),
+        game.attempts,
     )
     total = 100 if "total" not in table.values else table.number("total")
     if not total:

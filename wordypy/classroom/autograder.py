@@ -11,14 +11,11 @@ from wordypy.assignment.file import Assignment, read_assignment
 from wordypy.classroom.feedback import advice_text, remarks
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.students import Student
-from wordypy.classroom.summary import summarise, summary_from_json
 from wordypy.errors import GraderError, InputError
 from wordypy.files import write_whole
-from wordypy.grading.checks import check_bot
-from wordypy.grading.grader import grade_bot
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.results import Result
 from wordypy.grading.scoring import Line, score
-from wordypy.grading.settings import Settings
-from wordypy.options import GameOptions
 from wordypy.submissions.archives import read_folder
 from wordypy.submissions.submission import gather
 
@@ -31,12 +28,8 @@ NO_GRADE = {
     "output_format": "text",
     "extra_data": {"status": "not_graded"},
 }
-# Shares of Gradescope's time, by the clock: the checks end by the first, the games by the second.
-_CHECKS_END = 0.45
-_GAMES_END = 0.9
-# The share that one check may spend as CPU time, of which Gradescope gives half a core. So a slow
-# bot's run through the dictionary is cut short, and the checks after that one still get their turn.
-_ONE_CHECK = 0.12
+# The share of Gradescope's time, by the clock, by which the evaluation must end.
+_SHARE_OF_TIME = 0.92
 
 
 def main(root: Path) -> None:
@@ -59,26 +52,18 @@ def _grade(root: Path, assignment: Assignment, started: float) -> Grade:
     if not submission.files:
         return Grade(replace(student, refused="The submission holds no files."))
 
-    def until(share: float, options: GameOptions, cpu_seconds: float) -> Settings:
-        left = max(setup["seconds"] * share - (time.monotonic() - started), 1)
-        limits = replace(assignment.limits, time=cpu_seconds, deadline=left)
-        return Settings(options.load()[0], setup["seed"], assignment.sample, limits)
-
-    # The checks come first, while the bot has had no chance to see a private list.
-    check_time = min(assignment.limits.time, setup["seconds"] * _ONE_CHECK)
-    settings = until(_CHECKS_END, assignment.public_options, check_time)
-    checks = check_bot(submission, settings, require_letter=assignment.require_letter)
-    settings = until(_GAMES_END, assignment.options, assignment.limits.time)
-    summary = summarise(grade_bot(submission, settings))
-    references = {name: summary_from_json(data) for name, data in setup["references"].items()}
-    points = score(assignment.rubric, summary, checks, references)
-    return Grade(student, summary=summary, checks=checks, score=points)
+    left = max(setup["seconds"] * _SHARE_OF_TIME - (time.monotonic() - started), 1)
+    result, checks = evaluate(submission, assignment.settings(setup["seed"]).with_deadline(left))
+    assert checks
+    references = {name: Result.from_json(data) for name, data in setup["references"].items()}
+    points = score(assignment.rubric, result, checks, references)
+    return Grade(student, result=result.abridged(), checks=checks, score=points)
 
 
 def _results(grade: Grade, assignment: Assignment) -> dict[str, Any]:
     leaderboard = []
-    if grade.summary and grade.summary.mean_guesses:
-        wins, guesses = 100 * grade.summary.win_rate, grade.summary.mean_guesses
+    if grade.result and grade.result.mean_guesses:
+        wins, guesses = 100 * grade.result.win_rate, grade.result.mean_guesses
         leaderboard = [
             {"name": "Win rate (%)", "value": round(wins, 2), "order": "desc"},
             {"name": "Mean guesses", "value": round(guesses, 3), "order": "asc"},

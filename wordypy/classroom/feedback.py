@@ -8,8 +8,8 @@ from jinja2 import Environment
 from wordypy.assignment.file import Assignment
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.spreadsheet import write_number
-from wordypy.classroom.summary import Summary
 from wordypy.games import AnyGame
+from wordypy.grading.results import Result
 from wordypy.report.html import environment
 from wordypy.report.wording import FAULTS, OUTCOMES
 from wordypy.text import counted, printable
@@ -22,11 +22,11 @@ def pages() -> Environment:
     return jinja
 
 
-def visible_summary(grade: Grade, assignment: Assignment) -> Summary | None:
+def visible_result(grade: Grade, assignment: Assignment) -> Result | None:
     """The one gate between a bot's games and its author: private words stop here."""
-    if grade.summary and assignment.is_private:
-        return grade.summary.without_words()
-    return grade.summary
+    if grade.result and assignment.is_private:
+        return grade.result.without_words()
+    return grade.result
 
 
 def feedback_page(grade: Grade, assignment: Assignment, game: AnyGame) -> str:
@@ -42,7 +42,7 @@ def feedback_page(grade: Grade, assignment: Assignment, game: AnyGame) -> str:
             lines=grade.score.lines if grade.score else [],
             failed_checks=grade.failed_checks,
             upload=grade.upload,
-            summary=visible_summary(grade, assignment),
+            result=visible_result(grade, assignment),
             messages=_messages(grade, assignment),
             game=None if assignment.is_private else game,
         )
@@ -63,10 +63,10 @@ def remarks(grade: Grade) -> list[str]:
         found.append("Nothing was handed in.")
     if grade.status == "not_graded":
         found.append("This has not been graded yet. That is no fault of yours.")
-    if grade.summary and grade.summary.status == "not_loaded":
+    if grade.result and grade.result.status == "not_loaded":
         found.append("Your bot did not load, so it played no games.")
-    if grade.summary and grade.summary.partial:
-        unplayed = counted(grade.summary.losses["unplayed"], "game")
+    if grade.result and grade.result.partial:
+        unplayed = counted(grade.result.losses["unplayed"], "game")
         found.append(f"Your bot ran out of time. The {unplayed} left unplayed count as lost.")
     return found
 
@@ -88,13 +88,13 @@ def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
         for check in grade.failed_checks
     ]
     text += _messages(grade, assignment)
-    summary = visible_summary(grade, assignment)
-    if summary and summary.status == "graded":
-        for outcome, count in summary.losses.items():
-            play = next((play for play in summary.plays if play.outcome == outcome), None)
+    result = visible_result(grade, assignment)
+    if result and result.status == "graded":
+        for outcome, count in result.losses.items():
+            play = next((play for play in result.plays if play.outcome == outcome), None)
             example = f", such as {play.target}.\n{play.reason}".strip() if play else "."
             text.append(f"{OUTCOMES[outcome]}: {counted(count, 'game')}{example}")
-        for fault in summary.faults:
+        for fault in result.faults:
             wording = FAULTS[fault.code]
             text.append(f"{wording.title} in {counted(fault.count, 'game')}. {wording.advice}")
     return [printable(paragraph) for paragraph in text]
@@ -102,9 +102,9 @@ def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
 
 def _messages(grade: Grade, assignment: Assignment) -> list[str]:
     """Notes on loading and grading, apart from those that a failed check has already given."""
-    summary = visible_summary(grade, assignment)
-    if not (summary and grade.checks):
+    result = visible_result(grade, assignment)
+    if not (result and grade.checks):
         return []
     said = "\n".join(check.reason for check in grade.failed_checks)
-    messages = dict.fromkeys([*summary.messages, *grade.checks.messages])
+    messages = dict.fromkeys([*result.messages, *grade.checks.messages])
     return [message for message in messages if message not in said]

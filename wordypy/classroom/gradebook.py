@@ -30,12 +30,12 @@ class Gradebook:
             )
         self.register = register
         self.assignment = assignment = read_assignment(self.store.assignment_file)
-        game, public_game = assignment.options.load()[0], assignment.public_options.load()[0]
-        self.settings = Settings(game, register.seed, assignment.sample, assignment.limits)
-        # Students read what the checks say, so the checks never meet the private list.
-        self.check_settings = replace(self.settings, game=public_game, seed=0)
+        self.settings = assignment.settings(register.seed)
+        public = replace(
+            self.settings, game=self.settings.public_game or self.settings.game, seed=0
+        )
         self._play_print = self._fingerprint(self.settings)
-        self._check_print = self._fingerprint(self.check_settings)
+        self._check_print = self._fingerprint(public)
 
     def play_key(self, upload: Upload) -> str:
         return "games-" + digest(upload.key, self._play_print)
@@ -49,18 +49,18 @@ class Gradebook:
     def grades(self) -> list[Grade]:
         """Everyone's grade, in order of name, scored afresh from the saved results."""
         rubric, adjustments = self.assignment.rubric, self.store.adjustments()
-        saved = {bot: self.store.summary(self.reference_key(bot)) for bot in rubric.reference_bots}
-        references = {bot: summary for bot, summary in saved.items() if summary}
+        saved = {bot: self.store.result(self.reference_key(bot)) for bot in rubric.reference_bots}
+        references = {bot: result for bot, result in saved.items() if result}
         grades = []
         for student in sorted(self.register.students, key=_alphabetical):
             repair = adjustments.repairs.get(student.id)
             grade = Grade(student, repair, adjustments.overrides.get(student.id))
             if grade.upload and len(references) == len(saved):
-                summary = self.store.summary(self.play_key(grade.upload))
+                result = self.store.result(self.play_key(grade.upload))
                 checks = self.store.checks(self.check_key(grade.upload))
-                if summary and checks:
-                    points = score(rubric, summary, checks, references)
-                    grade = replace(grade, summary=summary, checks=checks, score=points)
+                if result and checks:
+                    points = score(rubric, result, checks, references)
+                    grade = replace(grade, result=result, checks=checks, score=points)
             grades.append(grade)
         return grades
 
@@ -84,7 +84,7 @@ class Gradebook:
     def _fingerprint(self, settings: Settings) -> str:
         game = settings.game
         words = game.words if isinstance(game, WordGame) else ()
-        choices = (settings.seed, settings.sample, astuple(settings.limits))
+        choices = (settings.seed, settings.sample, astuple(settings.limits)[:9])
         return digest(self.register.grader, game.rules, game.attempts, words, game.answers, choices)
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from wordypy.classroom.store import Adjustment
 from wordypy.classroom.students import Student, Upload
-from wordypy.classroom.summary import Summary
-from wordypy.grading.results import Check, Checks
+from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.scoring import Score
-from wordypy.report.wording import OUTCOMES, percent
-from wordypy.text import counted
+from wordypy.report.wording import OUTCOMES
+from wordypy.text import counted, percent
 
 # A bot that breaks in this share of its games may have one slip that is quick to repair.
 _OFTEN = 0.1
@@ -19,12 +18,12 @@ _PLAYS_WELL = 0.5
 
 @dataclass(frozen=True)
 class Grade:
-    """`summary`, `checks` and `score` are there together, once the upload has been graded."""
+    """`result`, `checks` and `score` are there together, once the upload has been graded."""
 
     student: Student
     repair: Adjustment | None = None
     override: Adjustment | None = None
-    summary: Summary | None = None
+    result: Result | None = None
     checks: Checks | None = None
     score: Score | None = None
 
@@ -37,13 +36,13 @@ class Grade:
     def status(self) -> str:
         if self.override:
             return "overridden"
-        if self.summary is None:
+        if self.result is None:
             if self.upload or self.student.unread:
                 return "not_graded"
             return "not_loaded" if self.student.refused else "missing"
-        if self.summary.status == "not_loaded":
+        if self.result.status == "not_loaded":
             return "not_loaded"
-        return "partial" if self.summary.partial else "repaired" if self.repair else "graded"
+        return "partial" if self.result.partial else "repaired" if self.repair else "graded"
 
     @property
     def points(self) -> float | None:
@@ -93,18 +92,18 @@ def _resubmissions(grade: Grade) -> Iterator[str]:
 
 
 def _troubles(grade: Grade) -> Iterator[str]:
-    summary, failed = grade.summary, grade.failed_checks
+    result, failed = grade.result, grade.failed_checks
     if grade.status == "not_graded":
         yield f"Not graded, through no fault of the student's. {grade.student.unread}".strip()
     elif grade.status == "not_loaded":
-        reason = failed[0].reason if failed else "" if summary else grade.student.refused
+        reason = failed[0].reason if failed else "" if result else grade.student.refused
         cause_and_place = " - ".join(line.strip() for line in reason.splitlines()[:2])
         yield f"Did not load. {cause_and_place:.300}".strip()
-    elif summary:
-        if summary.partial:
-            yield f"Ran out of time, with {counted(summary.losses['unplayed'], 'game')} not played."
+    elif result:
+        if result.partial:
+            yield f"Ran out of time, with {counted(result.losses['unplayed'], 'game')} not played."
         for outcome in ("crash", "timeout", "illegal_guess"):
-            if (share := summary.losses.get(outcome, 0) / summary.games) >= _OFTEN:
+            if (share := result.losses.get(outcome, 0) / result.games) >= _OFTEN:
                 yield f"{OUTCOMES[outcome]} in {percent(share)} of its games."
-        if failed and summary.win_rate >= _PLAYS_WELL:
-            yield f"Wins {percent(summary.win_rate)}, yet fails the check: {failed[0].title}."
+        if failed and result.win_rate >= _PLAYS_WELL:
+            yield f"Wins {percent(result.win_rate)}, yet fails the check: {failed[0].title}."

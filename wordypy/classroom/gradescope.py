@@ -11,8 +11,7 @@ from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.autograder import FORMAT, NO_GRADE, SETUP_FILE
 from wordypy.errors import InputError
-from wordypy.grading.scoring import play_reference
-from wordypy.grading.settings import Settings
+from wordypy.grading.scoring import play_references
 from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
 
 # What Gradescope gives an autograder unless the instructor asks for more.
@@ -27,14 +26,12 @@ def fit_memory(assignment: Assignment, megabytes: int) -> Assignment:
     return replace(assignment, limits=replace(assignment.limits, memory=memory))
 
 
-def build_autograder(assignment: Assignment, seed: int, minutes: float, cores: int) -> bytes:
+def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes:
     """The reference bots play here and now, so that no student's time is spent on them."""
-    settings = Settings(assignment.options.load()[0], seed, assignment.sample, jobs=cores)
-    settings.targets()  # Refuses a game too large to grade.
-    references = {
-        name: asdict(play_reference(name, settings).without_words())
-        for name in assignment.rubric.reference_bots
-    }
+    settings = assignment.settings(seed)
+    _ = settings.targets  # Refuses a game too large to grade.
+    played = play_references(assignment.rubric, settings)
+    references = {name: asdict(result) for name, result in played.items()}
     setup = {"format": FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
     files = {name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE) for name in _SCRIPTS}
     files |= assignment_files(assignment)

@@ -69,7 +69,7 @@ def take_in(
         write_if_changed(store.records / name, content)
     if roster_file:
         write_if_changed(store.roster_file, roster_file.read_bytes())
-    store.save_register(Register(seed, GRADER, students, left_out))
+    store.save_register(Register(seed, earlier.grader if earlier else GRADER, students, left_out))
 
 
 def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
@@ -78,7 +78,7 @@ def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
         file = store.assignment_file
     assignment = read_assignment(file) if file else default_assignment()
     game, notes = assignment.options.load()
-    Settings(game, sample=assignment.sample).targets()  # Refuses a game too large to grade.
+    _ = Settings(game, sample=assignment.sample).targets  # Refuses a game too large to grade.
     for note in notes:
         say(note)
     return assignment

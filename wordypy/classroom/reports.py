@@ -58,14 +58,14 @@ def median_points(grades: list[Grade]) -> float | None:
 
 
 def _row(grade: Grade, total: float) -> list[str]:
-    student, summary = grade.student, grade.summary
+    student, result = grade.student, grade.result
     return [
         as_text(printable(student.id)),
         as_text(printable(student.name)),
         write_number(grade.points),
         write_number(total),
-        write_number(summary.win_rate if summary else None, places=4),
-        write_number(summary.mean_guesses if summary else None, places=4),
+        write_number(result.win_rate if result else None, places=4),
+        write_number(result.mean_guesses if result else None, places=4),
         grade.status,
         {True: "yes", False: "no", None: ""}[student.late],
     ]
@@ -100,8 +100,8 @@ def _ranked(grades: list[Grade]) -> list[tuple[int, Grade]]:
 
 
 def _rank(grade: Grade) -> tuple[float, float, float]:
-    summary = grade.summary
-    play = (-summary.win_rate, summary.mean_guesses or 0.0) if summary else (0.0, 0.0)
+    result = grade.result
+    play = (-result.win_rate, result.mean_guesses or 0.0) if result else (0.0, 0.0)
     return (-(grade.points or 0), *play)
 
 
@@ -115,7 +115,7 @@ def _bands(grades: list[Grade], total: float) -> list[Tally]:
 def _commonest_faults(grades: list[Grade]) -> list[Tally]:
     counts: Counter[str] = Counter()
     for grade in grades:
-        faults = grade.summary.faults if grade.summary else []
+        faults = grade.result.faults if grade.result else []
         counts.update(FAULTS[fault.code].title for fault in faults)
         counts.update(f"Failed the check: {check.title}" for check in grade.failed_checks)
     return _tallies(counts.most_common())

@@ -13,10 +13,9 @@ from typing import Any, TypeVar
 
 from wordypy.assignment.file import FILE_NAME
 from wordypy.classroom.students import Student, Upload
-from wordypy.classroom.summary import Summary, checks_from_json, summary_from_json
 from wordypy.errors import InputError
 from wordypy.files import write_whole
-from wordypy.grading.results import Checks
+from wordypy.grading.results import Checks, Result
 from wordypy.submissions.archives import zip_bytes
 from wordypy.submissions.submission import Submission, read_submission
 
@@ -134,13 +133,13 @@ class Store:
     def save_adjustments(self, adjustments: Adjustments) -> None:
         _write(self._adjustments_file, adjustments)
 
-    def summary(self, key: str) -> Summary | None:
-        return self._result(key, summary_from_json)
+    def result(self, key: str) -> Result | None:
+        return self._saved(key, Result.from_json)
 
     def checks(self, key: str) -> Checks | None:
-        return self._result(key, checks_from_json)
+        return self._saved(key, Checks.from_json)
 
-    def save_result(self, key: str, result: Summary | Checks) -> None:
+    def save_result(self, key: str, result: Result | Checks) -> None:
         _write(self._results / f"{key}.json", result)
 
     def keep(self, submission: Submission) -> Upload:
@@ -158,7 +157,7 @@ class Store:
         # Students who hand in the same files share one result, so it bears nobody's name.
         return replace(read_submission(str(self.upload_file(upload))), name="submission")
 
-    def _result(self, key: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
+    def _saved(self, key: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
         with suppress(InputError):  # A damaged result is simply made again.
             return _read(self._results / f"{key}.json", build)
         return None
@@ -175,7 +174,7 @@ def _lock(descriptor: int) -> None:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
-def _write(path: Path, value: Register | Adjustments | Summary | Checks) -> None:
+def _write(path: Path, value: Register | Adjustments | Result | Checks) -> None:
     text = json.dumps({"format": FORMAT} | asdict(value), indent=1, default=repr)
     write_if_changed(path, (text + "\n").encode())
 

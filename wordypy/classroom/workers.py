@@ -6,25 +6,44 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from typing import Protocol
 
-from wordypy.classroom.jobs import Job, do_job
-from wordypy.classroom.summary import Summary
+from wordypy import __version__
 from wordypy.errors import GraderError, InputError
-from wordypy.grading.results import Checks
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.results import Findings
+from wordypy.grading.settings import Settings
 from wordypy.pool import worker_pool
+from wordypy.submissions.submission import Submission
 
-Done = Summary | Checks
 _CONNECT_SECONDS = 10
 _POLL_SECONDS = 2
 _MOST_ON_WINDOWS = 61
+
+
+@dataclass(frozen=True)
+class Job:
+    """Grading that any process, on any machine, can do. It carries all that it needs."""
+
+    key: str
+    submission: Submission
+    settings: Settings
+    version: str = __version__
+
+
+def do_job(job: Job) -> Findings:
+    if job.version != __version__:
+        raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {job.version}.")
+    result, checks = evaluate(job.submission, job.settings)
+    return Findings(result.abridged(), checks)
 
 
 class Workers(Protocol):
     def capacity(self) -> int:
         """How many jobs can be worked on at once, just now."""
 
-    def submit(self, job: Job) -> Future[Done]: ...
+    def submit(self, job: Job) -> Future[Findings]: ...
 
     def close(self) -> None:
         """Stop, without waiting for unfinished jobs."""
@@ -32,13 +51,13 @@ class Workers(Protocol):
 
 def run_jobs(
     workers: Workers, jobs: Iterable[Job], *, singly: bool = False
-) -> Iterator[tuple[str, Done | str]]:
+) -> Iterator[tuple[str, Findings | str]]:
     """Each job's key with its result, or with why the grader failed, as they finish.
 
     Only a few jobs are drawn ahead of the workers, so a class of any size takes the same memory.
     """
     waiting = iter(jobs)
-    running: dict[Future[Done], str] = {}
+    running: dict[Future[Findings], str] = {}
     while True:
         room = 1 if singly else 2 * workers.capacity() + 1
         while len(running) < room and (job := next(waiting, None)):
@@ -49,7 +68,7 @@ def run_jobs(
             yield running.pop(future), _outcome(future)
 
 
-def _outcome(future: Future[Done]) -> Done | str:
+def _outcome(future: Future[Findings]) -> Findings | str:
     if future.cancelled():
         return "The job was cancelled."
     error = future.exception()
@@ -67,7 +86,7 @@ class LocalWorkers:
     def capacity(self) -> int:
         return self._count
 
-    def submit(self, job: Job) -> Future[Done]:
+    def submit(self, job: Job) -> Future[Findings]:
         if self._pool:
             with suppress(BrokenExecutor):  # One worker's death ends a pool. Start another.
                 return self._pool.submit(do_job, job)
@@ -107,8 +126,8 @@ class ClusterWorkers:
                 f"Lost the Dask scheduler ({error}). The same command goes on from here."
             ) from None
 
-    def submit(self, job: Job) -> Future[Done]:
-        future: Future[Done] = self._executor.submit(do_job, job)
+    def submit(self, job: Job) -> Future[Findings]:
+        future: Future[Findings] = self._executor.submit(do_job, job)
         return future
 
     def close(self) -> None:

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import click
 
@@ -18,40 +18,31 @@ BAD_INPUT = 2
 GRADER_FAILED = 3
 INTERRUPTED = 130
 
-# In the order that --help lists them, each with its module.
-_COMMANDS = {
-    "new": "new",
-    "check": "check",
-    "grade": "grade",
-    "replay": "replay",
-    "play": "play",
-    "stats": "stats",
-    "hint": "hint",
-    "solve": "solve",
-    "class": "classroom",
-}
-
 
 class _LazyGroup(click.Group):
     """Imports only the command that is run, so that none pays for another's libraries."""
 
+    def __init__(self, *arguments: Any, lazy: str, **options: Any) -> None:
+        super().__init__(*arguments, invoke_without_command=True, **options)
+        self._names = lazy.split()  # In the order that --help lists them.
+
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
+        return self._names
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            raise click.UsageError(
-                f"No command is called {cmd_name!r}. Choose from {', '.join(_COMMANDS)}."
-            )
-        command: click.Command = importlib.import_module(
-            f"wordypy.cli.{_COMMANDS[cmd_name]}"
-        ).command
+        if cmd_name not in self._names:
+            choices = ", ".join(self._names)
+            raise click.UsageError(f"No command is called {cmd_name!r}. Choose from {choices}.")
+        if cmd_name in self.commands:
+            return self.commands[cmd_name]
+        module = cmd_name if self.name == "wordypy" else f"{self.name}_{cmd_name}"
+        command: click.Command = importlib.import_module(f"wordypy.cli.{module}").command
         return command
 
 
 @click.group(
     cls=_LazyGroup,
-    invoke_without_command=True,
+    lazy="new check grade replay play stats hint solve class",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="wordypy")
@@ -61,6 +52,14 @@ def wordypy(context: click.Context) -> None:
 
     Start with `wordypy new my_bot.py`, or see the reference bots with `wordypy grade`.
     """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+@wordypy.group("class", cls=_LazyGroup, lazy="init grade show repair override export gradescope")
+@click.pass_context
+def whole_class(context: click.Context) -> None:
+    """Grade a whole class, from the LMS download to the gradebook."""
     if context.invoked_subcommand is None:
         click.echo(context.get_help())
 

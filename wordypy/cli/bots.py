@@ -19,7 +19,7 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS, Playable
 from wordypy.files import FilePath
-from wordypy.grading.observer import Progress
+from wordypy.grading.evaluate import Progress
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.report.console import progress_bar
@@ -60,9 +60,9 @@ def choose_settings(
     from wordypy.assignment.file import read_assignment
 
     assignment = read_assignment(assignment_file)
-    game = load_game(assignment.public_options if public else assignment.options)
-    chosen = replace(assignment.limits, **limits)
-    return Settings(game, sample=assignment.sample, limits=chosen), assignment
+    used = assignment.public() if public else assignment
+    load_game(used.options)  # For its notes.
+    return replace(used.settings(), limits=replace(used.limits, **limits)), assignment
 
 
 def word_files(options: GameOptions, assignment: "Assignment | None") -> list[FilePath | None]:

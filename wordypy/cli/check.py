@@ -19,7 +19,7 @@ from wordypy.cli.bots import (
 from wordypy.cli.options import game_options, jobs_option, json_option
 from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
 from wordypy.execution.launch import bot_name
-from wordypy.grading.checks import check_bot
+from wordypy.grading.evaluate import check_bot
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
@@ -54,9 +54,8 @@ def command(
     inputs = [*word_files(options, assignment), assignment_file, *input_files(name, bot)]
     check_outputs([json_file, junit_file], inputs)
 
-    require_letter = bool(assignment and assignment.require_letter)
-    with watched(len(settings.targets())) as progress_of:
-        checks = check_bot(bot, settings, progress_of(bot_name(bot)), require_letter=require_letter)
+    with watched(len(settings.targets)) as progress_of:
+        checks = check_bot(bot, settings, progress_of(bot_name(bot)))
     warn_of_weak_isolation([checks.isolation])
     if json_file:
         write_json(json_file, checks_document(checks))

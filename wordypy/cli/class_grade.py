@@ -55,7 +55,7 @@ def command(
         gradebook = Gradebook(out)
         grade_what_is_left(gradebook, jobs, scheduler)
         grades = publish(gradebook)
-    warn_of_weak_isolation(grade.summary.isolation for grade in grades if grade.summary)
+    warn_of_weak_isolation(grade.result.isolation for grade in grades if grade.result)
     _report(gradebook, grades)
     note_stale_exports(gradebook)
     if waiting := sum(grade.status == "not_graded" for grade in grades):

@@ -59,6 +59,6 @@ def command(
     assignment = gradescope.fit_memory(asked, container_memory)
     if assignment != asked:
         note(f"A bot gets {assignment.limits.memory} MB there, to fit in {container_memory} MB.")
-    write_whole(out, gradescope.build_autograder(assignment, seed, minutes, jobs))
+    write_whole(out, gradescope.build_autograder(assignment, seed, minutes))
     say(f"Wrote {out}, with the secret seed {seed}.")
     say("Upload it at Configure Autograder, and turn on the leaderboard in the settings.")

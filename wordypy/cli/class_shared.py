@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.batch import grade_uploads, play_references, ungraded
+from wordypy.classroom.batch import grade_uploads, save_references, ungraded
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.grades import Grade
 from wordypy.classroom.spreadsheet import write_number
@@ -52,7 +52,7 @@ def note_stale_exports(gradebook: Gradebook) -> None:
 def grade_what_is_left(gradebook: Gradebook, cores: int, scheduler: str | None = None) -> None:
     """Grade each upload that has no saved result, and say how the grader failed, if it did."""
     with closing(ClusterWorkers(scheduler, note) if scheduler else LocalWorkers(cores)) as workers:
-        play_references(gradebook, cores)
+        save_references(gradebook)
         uploads = ungraded(gradebook)
         if not uploads:
             note("Every result is saved already, so nothing is played again.")

@@ -60,7 +60,7 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
         facts["Handed in"] = f"{gradebook.store.upload_file(own)} (SHA-256 {own.sha256})"
     facts["Game"] = (
         f"{settings.game.rules} rules, {settings.game.attempts} attempts, "
-        f"{len(settings.targets()):,} targets"
+        f"{len(settings.targets):,} targets"
         + (" from the private list" if gradebook.assignment.is_private else "")
     )
     facts["Seed"] = str(settings.seed)
@@ -69,8 +69,8 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
         f"{limits.memory} MB of memory, {limits.file_size} MB of files, "
         f"{limits.processes} processes"
     )
-    if grade.summary:
-        facts["Isolation"] = ", ".join(grade.summary.isolation) or "none"
+    if grade.result:
+        facts["Isolation"] = ", ".join(grade.result.isolation) or "none"
     facts["Grader"] = gradebook.register.grader
     facts["Feedback"] = str(gradebook.store.feedback / page_name(grade.student))
     return facts

@@ -23,10 +23,10 @@ from wordypy.cli.bots import (
 from wordypy.cli.options import COUNT, Number, game_options, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
 from wordypy.execution.launch import Playable
-from wordypy.grading.checks import check_bot
-from wordypy.grading.field import grade_field
 from wordypy.grading.ladder import ladder_for
-from wordypy.grading.results import Result
+from wordypy.grading.many import evaluate_many
+from wordypy.grading.results import Checks, Result
+from wordypy.grading.scoring import play_references, score
 from wordypy.grading.settings import Settings
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
@@ -34,9 +34,8 @@ from wordypy.report import terminal
 from wordypy.report.console import open_console
 from wordypy.report.documents import grade_document
 from wordypy.report.junit import junit_xml
-from wordypy.report.wording import percent
 from wordypy.submissions.reference import reference_name
-from wordypy.text import printable
+from wordypy.text import percent, printable
 
 if TYPE_CHECKING:
     from wordypy.assignment.file import Assignment
@@ -86,10 +85,10 @@ def command(
     ]
     check_outputs(outputs, [*word_files(options, assignment), assignment_file, *sources])
 
-    with watched(len(settings.targets())) as progress_of:
-        find_faults = len(bots) == 1 or bool(json_file or html_file)
-        results = grade_field(bots, settings, progress_of, find_faults=find_faults)
-    results = _told_apart(results, names)
+    with watched(len(settings.targets)) as progress_of:
+        diagnose = len(bots) == 1 or bool(json_file or html_file)
+        found = evaluate_many(bots, replace(settings, diagnose=diagnose), progress_of)
+    results = _told_apart([each.result for each in found], names)
     warn_of_weak_isolation(result.isolation for result in results)
     _write_files(results, settings, min_win_rate, *outputs)
 
@@ -102,9 +101,9 @@ def command(
             flags = ["--assignment", assignment_file] if assignment_file else options.flags()
             flags += [*(["--seed", str(seed)] if seed else []), *limit_flags(limits)]
             _show_one(console, names[0], bots[0], results[0], settings, flags)
-        if assignment:
-            for bot, result in zip(bots, results, strict=True):
-                _show_score(console, assignment, bot, result, settings)
+        for result, checks in found:
+            if assignment and checks:
+                _show_score(console, assignment, result, checks, settings)
         if written := [file for file in outputs if file]:
             terminal.heading(console, f"Wrote {', '.join(written)}")
     return _status(results, min_win_rate)
@@ -152,17 +151,12 @@ def _show_one(
 
 
 def _show_score(
-    console: Console, assignment: "Assignment", bot: Playable, result: Result, settings: Settings
+    console: Console, assignment: "Assignment", result: Result, checks: Checks, settings: Settings
 ) -> None:
-    from wordypy.grading.scoring import expected_score
-
-    with watched(result.games) as progress_of:
-        progress = progress_of("Checking the requirements")
-        public = replace(settings, game=assignment.public_options.load()[0])
-        checks = check_bot(bot, public, progress, require_letter=assignment.require_letter)
-        score = expected_score(assignment, settings, result, checks)
-    terminal.heading(console, f"Score to expect: {score.points:g} of {score.max_points:g}")
-    for line in score.lines:
+    rubric = assignment.rubric
+    earned = score(rubric, result, checks, play_references(rubric, settings))
+    terminal.heading(console, f"Score to expect: {earned.points:g} of {earned.max_points:g}")
+    for line in earned.lines:
         points = f"{line.points:g}/{line.max_points:g}"
         terminal.paragraph(console, f"{points:<9} {line.title}: {line.detail}")
 

@@ -72,6 +72,13 @@ def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
         backend.close()
 
 
+def safer_copy(bot: Playable, copy: str | None) -> str | None:
+    """The next way to try if this one proves inexact. "reload" copies nothing, so it is last."""
+    if copy is None and isinstance(bot, Submission) and hasattr(os, "fork"):
+        return "fork"
+    return None if copy == "reload" else "reload"
+
+
 def bot_name(bot: Playable) -> str:
     if isinstance(bot, Submission):
         return bot.name

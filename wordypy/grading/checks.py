@@ -1,37 +1,27 @@
-"""The requirement checks. They ask for the written rules, and no more."""
+"""The requirement checks. They ask for the written rules, and each fails only for its own cause."""
 
-import time
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from wordypy.engine import GameEngine, Play
-from wordypy.execution.backend import Limits, Reply
-from wordypy.execution.launch import Playable, bot_name, open_player
-from wordypy.games import AnyGame, LetterGame, WordGame
+from wordypy.engine import Play
+from wordypy.execution.backend import Reply
+from wordypy.execution.launch import Playable, open_player
+from wordypy.games import AnyGame, LetterGame, WordGame, word_game
 from wordypy.grading.diagnosis.faults import came_up_empty
-from wordypy.grading.grader import grade_bot
-from wordypy.grading.observer import Progress
-from wordypy.grading.replay import play_game
-from wordypy.grading.results import Check, Checks
+from wordypy.grading.replay import play_games
+from wordypy.grading.results import Check, Checks, CheckStatus, Result
 from wordypy.grading.settings import Settings
 from wordypy.grading.small_games import fair_game, small_game
-from wordypy.grading.walk import OUT_OF_TIME
 from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
+from wordypy.text import counted
 
-TITLES = {
-    "loads": "The bot loads and makes a first guess",
-    "letter": "Its Letter class, if it has one, meets the contract",
-    "word_list": "It guesses only from the list that it is given",
-    "legal": "It plays every game by the rules",
-    "adapts": "It adapts, and wins a fair share of a small list",
-    "last_feedback": "It takes the feedback for a winning guess",
-}
-CHECK_CODES = tuple(TITLES)
-
-SEED = 0
 UNSEEN_WORDS = 30
-UNSEEN_STEP = 3  # Every third of those words is a target.
+FEW_GAMES = 10
+# A check plays its first game whatever that takes, and more only within this time.
+CHECK_SECONDS = 10
+BROKEN = ("illegal_guess", "crash", "timeout")
 
 _HINTS = {
     "crash": "Read the error, and the line of your code that it names.",
@@ -44,173 +34,10 @@ _HINTS = {
     "list": "Let your constructor take the path of the word file, read that file, and keep its "
     "words on `self`, not on the class. Even a favourite first guess must be in that list.",
     "range": "Take the range from `game.low` and `game.high` in start(self, game).",
+    "private": "Look for what the bot takes for granted: that some word is in the list, or that a "
+    "list is never empty. Try other lists with --words, and other draws with --seed.",
+    "slow": "Cross off words once, in record_guess_results, and choose from those that are left.",
 }
-
-
-class _Failure(NamedTuple):
-    reason: str
-    hint: str
-
-
-def check_bot(
-    bot: Playable,
-    settings: Settings,
-    progress: Progress | None = None,
-    *,
-    require_letter: bool = False,
-) -> Checks:
-    """Run the checks in order. One cause fails once: after it, a check passes or is skipped."""
-    exam = _Exam(bot, replace(settings, seed=SEED), progress, require_letter)
-    checks: list[Check] = []
-    failed: Check | None = None
-    for code, title in TITLES.items():
-        stage: Callable[[], _Failure | None] = getattr(exam, code)
-        cannot_run = failed is not None and failed.code == "loads"
-        failure = None if cannot_run else stage()
-        if failed and (cannot_run or failure):
-            checks.append(Check(code, title, "skipped", f"First mend this: {failed.title}."))
-        elif failure:
-            checks.append(failed := Check(code, title, "failed", *failure))
-        else:
-            checks.append(Check(code, title, "passed"))
-    return Checks(bot_name(bot), checks, exam.advice, exam.isolation, exam.messages)
-
-
-class _Exam:
-    """One method for each check, named by its code."""
-
-    def __init__(
-        self, bot: Playable, settings: Settings, progress: Progress | None, require_letter: bool
-    ) -> None:
-        self.advice: list[str] = []
-        self.isolation: list[str] = []
-        self.messages: list[str] = []
-        self._bot = bot
-        self._settings = settings
-        self._game = settings.game
-        self._progress = progress
-        self._require_letter = require_letter
-        self._began = time.monotonic()
-        self._letter_test = Reply()
-        self._fair_games: list[tuple[Play, Reply]] = []
-
-    def loads(self) -> _Failure | None:
-        with open_player(self._bot, self._game, self._limits(), copy=self._settings.copy) as player:
-            opening = player.move(self._settings.lot_seed(0), (), self._limits().move_time)
-            self.isolation, self.messages = player.backend.isolation, opening.notes
-            if opening.failure == "not_loaded":
-                return _Failure(opening.reason, "Mend that, and run the checks again.")
-            if opening.failure in ("crash", "timeout"):
-                return _Failure(opening.reason, _HINTS[opening.failure])
-            if isinstance(self._game, LetterGame):
-                problem, reply = player.call(letter_problem, limit=self._limits().move_time)
-                self._letter_test = Reply(reason=reply.reason or problem)
-        return None
-
-    def letter(self) -> _Failure | None:
-        problem = self._letter_test.reason
-        if not problem or (problem == NO_LETTER and not self._require_letter):
-            return None
-        return _Failure(
-            problem,
-            "Letter(letter) keeps `letter`, and starts `in_word` and `in_correct_place` as False. "
-            "is_in_word() and is_in_correct_place() return those two.",
-        )
-
-    def word_list(self) -> _Failure | None:
-        game = small_game(self._game, UNSEEN_WORDS)
-        words = game.words if isinstance(game, WordGame) else ()
-        upper = [play for play, _ in self._play_small(game, words, UNSEEN_STEP)]
-        for play in upper:
-            # Going wrong in other ways, later in a game, is for the next check to report.
-            if not play.guesses or (play.rejected and play.rejected not in game.answers):
-                setting = "a made-up list" if words else f"the range from {game.answers[0]}"
-                reason = f"Given {setting}:\n{play.reason}"
-                is_shapeless = play.outcome == "illegal_guess" and play.rejected is None
-                cause = "range" if not words else "shape" if is_shapeless else "list"
-                return _Failure(reason, _HINTS[cause])
-        if not words or any(play.reason for play in upper):
-            return None
-        lower_case = [word.lower() for word in words]
-        lower = [play for play, _ in self._play_small(game, lower_case, UNSEEN_STEP)]
-        broken = next((_tell_game(play) for play in lower if play.reason), "")
-        if broken or _wins(lower) * 2 < _wins(upper):
-            return _Failure(
-                f"It plays a list in capitals, but not that list in lower case. {broken}".strip(),
-                "Guesses and Letters come back in capitals, so call .upper() on each word.",
-            )
-        return None
-
-    def legal(self) -> _Failure | None:
-        settings = replace(self._settings, limits=self._limits())
-        result = grade_bot(self._bot, settings, self._progress, for_checking=True)
-        broken = [play for play in result.plays if play.reason not in ("", OUT_OF_TIME)]
-        if not broken:
-            self.advice = [
-                f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
-                for fault in result.faults
-                if fault.code in _HABITS
-            ]
-            return None
-        play = min(broken, key=lambda play: (play.outcome == "unplayed", len(play.guesses)))
-        cause = {"illegal_guess": "rules", "crash": "crash"}.get(play.outcome, "timeout")
-        return _Failure(_tell_game(play), _HINTS["empty" if came_up_empty(play) else cause])
-
-    def adapts(self) -> _Failure | None:
-        game = fair_game(self._game)
-        self._fair_games = self._play_small(game, getattr(game, "words", ()))
-        plays = [play for play, _ in self._fair_games]
-        needed = (len(game.answers) + 1) // 2
-        if _wins(plays) >= needed:
-            return None
-        return _Failure(
-            f"With only {len(game.answers)} possible targets it won {_wins(plays)}, and needs "
-            f"{needed}. {_tell_game(next(play for play in plays if not play.won))}",
-            "Never make the same guess twice, and drop the words that the feedback rules out.",
-        )
-
-    def last_feedback(self) -> _Failure | None:
-        if not any(play.won for play, _ in self._fair_games):
-            return _Failure("It won no game.", "Mend the checks above first.")
-        for play, last_reply in self._fair_games:
-            if play.won and last_reply.failure:
-                return _Failure(
-                    f"Told that {play.target} was right:\n{last_reply.reason}",
-                    "record_guess_results is called after the winning guess too, when no other "
-                    "word may be left. Choose the next guess in make_guess, not there.",
-                )
-        return None
-
-    def _play_small(
-        self, game: AnyGame, handed: Sequence[str], step: int = 1
-    ) -> list[tuple[Play, Reply]]:
-        """A few whole games, each with a fresh bot. `words.txt` stays the usual list."""
-        limits, engine = self._limits(), GameEngine()
-        usual_words = getattr(self._game, "words", ())
-        games = []
-        with open_player(
-            self._bot,
-            game,
-            limits,
-            copy=self._settings.copy,
-            handed=handed,
-            usual_words=usual_words,
-        ) as player:
-            for index, target in enumerate(game.answers[::step]):
-                engine.host(game, target)
-                games.append(play_game(player, engine, SEED + index, limits.move_time))
-                if games[-1][1].failure in ("timeout", "not_loaded"):
-                    break
-        return games
-
-    def _limits(self) -> Limits:
-        """A deadline covers all the checks together."""
-        limits = self._settings.limits
-        if limits.deadline is None:
-            return limits
-        return replace(limits, deadline=limits.deadline - (time.monotonic() - self._began))
-
-
 _HABITS = {
     "dropped_green": "dropped a green",
     "reused_absent": "reused an absent letter",
@@ -218,6 +45,253 @@ _HABITS = {
     "retried_yellow": "retried a yellow in the same place",
     "repeated_guess": "repeated a guess",
 }
+
+
+class Verdict(NamedTuple):
+    status: CheckStatus = "passed"
+    reason: str = ""
+    hint: str = ""
+    failed_share: float | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a check may go by. Only `graded` can hold private words: take counts from it alone."""
+
+    bot: Playable
+    settings: Settings  # With the public game.
+    graded: Result
+    public: Result  # The same, unless the list is private.
+    played: list[Play]  # The public games, with any that an estimate leaves out.
+
+    def play(
+        self,
+        game: AnyGame,
+        seeded: Sequence[tuple[int, Any]],
+        handed: Sequence[str] | None = None,
+    ) -> list[tuple[Play, Reply]]:
+        """A few whole games with fresh bots. `words.txt` stays the usual list."""
+        limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
+        with open_player(
+            self.bot, game, limits, copy=self.settings.copy, handed=handed, usual_words=usual
+        ) as player:
+            return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
+
+    def seed_of(self, play: Play) -> int:
+        return self.settings.lot_seed(self.settings.lot(play.target))
+
+    @cached_property
+    def fair_games(self) -> list[tuple[Play, Reply]]:
+        game = fair_game(self.settings.game)
+        return self.play(game, list(enumerate(game.answers)))
+
+    @property
+    def has_hung(self) -> bool:
+        return self.settings.stop_at_hang and any(p.outcome == "timeout" for p in self.played)
+
+
+def _loads(evidence: Evidence) -> Verdict:
+    if evidence.public.status == "not_loaded":
+        reason = evidence.public.messages[0]
+        return Verdict("failed", reason, "Mend that, and run the checks again.")
+    played = [play for play in evidence.played if play.outcome != "unplayed"]
+    if played and all(not play.guesses and play.outcome in ("crash", "timeout") for play in played):
+        return Verdict("failed", played[0].reason, _hint(played[0]))
+    return Verdict()
+
+
+def _letter(evidence: Evidence) -> Verdict:
+    settings = evidence.settings
+    if not isinstance(settings.game, LetterGame):
+        return Verdict()
+    # On a short list, since a bot may be slow to load with the real one.
+    for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
+        with open_player(evidence.bot, game, settings.limits, copy=settings.copy) as player:
+            if player.move(0, (), 0).failure in ("", "illegal_guess") or game is settings.game:
+                problem, reply = player.call(letter_problem, limit=settings.limits.move_time)
+                break
+    problem = reply.reason or str(problem)
+    if not problem or (problem == NO_LETTER and not settings.require_letter):
+        return Verdict()
+    return Verdict(
+        "failed",
+        problem,
+        "Letter(letter) keeps `letter`, and starts `in_word` and `in_correct_place` as False. "
+        "is_in_word() and is_in_correct_place() return those two.",
+    )
+
+
+def _word_list(evidence: Evidence) -> Verdict:
+    """Made-up words are quick to play. A failure on them must show again on real ones."""
+    real = evidence.settings.game
+    game, setting = small_game(real, UNSEEN_WORDS), "a made-up list"
+    if not any(play.guesses or play.rejected for play in evidence.played):
+        return Verdict("skipped", "It makes no guess to judge.")
+    plays = _play_few(evidence, game)
+    if not isinstance(real, WordGame):
+        stray = next((play for play in plays if not play.guesses), None)
+        reason = f"Given the range from {game.answers[0]}:\n{stray and stray.reason}"
+        return Verdict("failed", reason, _HINTS["range"]) if stray else Verdict()
+
+    unlisted = {play.rejected for play in _strays(game, plays)} - {None}
+    if _strays(game, plays) and len(unlisted) < FEW_GAMES / 3:  # More come from another list.
+        favourites = unlisted | {play.guesses[0] for play in evidence.played[:1] if play.guesses}
+        if words := [word for word in real.words if word not in favourites]:
+            game = word_game(real.rules, words, attempts=real.attempts)
+            plays = _play_few(evidence, game)
+            setting = f"the usual list without {' and '.join(sorted(favourites))}"
+    # A bot that cannot always open on the real list either has another fault.
+    opens = all(play.guesses or play.rejected for play in evidence.played if play.outcome in BROKEN)
+    if strays := [play for play in _strays(game, plays) if play.rejected or opens]:
+        return Verdict("failed", f"Given {setting}:\n{strays[0].reason}", _HINTS["list"])
+    if any(play.reason for play in plays):
+        return Verdict()  # Going wrong in other ways is for `legal` to report.
+
+    lower = _play_few(evidence, game, [word.lower() for word in game.answers])
+    broken = next((_tell_game(play) for play in lower if play.reason), "")
+    if broken or _wins(lower) * 2 < _wins(plays[: len(lower)]):
+        return Verdict(
+            "failed",
+            f"It plays a list in capitals, but not that list in lower case. {broken}".strip(),
+            "Guesses and Letters come back in capitals, so call .upper() on each word.",
+        )
+    return Verdict()
+
+
+def _play_few(evidence: Evidence, game: AnyGame, handed: Sequence[str] | None = None) -> list[Play]:
+    targets = game.answers[:: len(game.answers) // FEW_GAMES or 1][:FEW_GAMES]
+    return [play for play, _ in evidence.play(game, list(enumerate(targets)), handed)]
+
+
+def _strays(game: AnyGame, plays: Sequence[Play]) -> list[Play]:
+    """The games with a guess from outside the list, or with none at all."""
+    return [p for p in plays if (p.rejected not in game.answers if p.rejected else not p.guesses)]
+
+
+def _legal(evidence: Evidence) -> Verdict:
+    graded = evidence.graded
+    broken = [play for play in evidence.played if play.outcome in BROKEN]
+    count = max(sum(graded.losses.get(outcome, 0) for outcome in BROKEN), bool(broken))
+    unplayed = graded.losses.get("unplayed", 0)
+    if count:
+        share = count / max(graded.games - unplayed, count)
+        tally = (
+            f"This went wrong in {count:,} of {counted(graded.games - unplayed, 'graded game')}."
+        )
+        if not broken:
+            kinds = " or ".join(each.replace("_", " ") for each in BROKEN if each in graded.losses)
+            reason = f"{tally} Each ended with: {kinds}. They were played on a private list."
+            return Verdict("failed", reason, _HINTS["private"], share)
+        play = min(broken, key=lambda play: (len(play.guesses), str(play.target)))
+        reason = _tell_game(play) + ("" if evidence.has_hung else f"\n{tally}")
+        return Verdict("failed", reason, _hint(play), share)
+    if graded.status == "not_loaded":
+        return Verdict("failed", "It did not load with the private list.", _HINTS["private"], 1)
+    if unplayed and not graded.estimated:
+        reason = f"Its total time ran out with {counted(unplayed, 'game')} unplayed."
+        return Verdict("failed", reason, _HINTS["slow"], unplayed / graded.games)
+    if unplayed:
+        return Verdict(reason=f"Judged on a fair sample of {counted(graded.counted, 'game')}.")
+    return Verdict()
+
+
+def _adapts(evidence: Evidence) -> Verdict:
+    graded, real = evidence.graded, evidence.settings.game
+    blind = real.attempts / len(real.answers)
+    # Far more wins than blind guessing gets settle it. A weaker bot is given an easy list.
+    if graded.wins > 2 and blind < 1 / 2 and graded.win_rate >= max(min(5 * blind, 0.9), 0.05):
+        return Verdict()
+    plays = [play for play, _ in evidence.fair_games]
+    if 2 * _wins(plays) >= len(plays):
+        return Verdict()
+    if 2 * sum(graded.losses.get(outcome, 0) for outcome in BROKEN) >= graded.counted:
+        return Verdict("skipped", "Too few of its games run their course to tell.")
+    lost = next(play for play in plays if not play.won)
+    reason = (
+        f"With only {len(fair_game(real).answers)} possible targets it won {_wins(plays)}, and "
+        f"needs {(len(plays) + 1) // 2}. {_tell_game(lost)}"
+    )
+    return Verdict(
+        "failed",
+        f"It won {graded.wins:,} of {counted(graded.counted, 'game')}." if lost.reason else reason,
+        "Never make the same guess twice, and drop the words that the feedback rules out.",
+    )
+
+
+def _last_feedback(evidence: Evidence) -> Verdict:
+    """The walk never tells a bot that it has won, so some of its wins are played again."""
+    broken = [play for play in evidence.played if play.outcome in ("crash", "timeout")]
+    if broken and not any(play.guesses[1:] for play in evidence.played):
+        return Verdict("skipped", "It takes no other feedback either.")
+    won = sorted((play for play in evidence.played if play.won), key=lambda play: play.target)
+    seeded = [(evidence.seed_of(play), play.target) for play in won[:: len(won) // FEW_GAMES or 1]]
+    games = evidence.play(evidence.settings.game, seeded[:FEW_GAMES]) if won else []
+    if not any(play.won for play, _ in games):
+        games = evidence.fair_games
+    if not any(play.won for play, _ in games):
+        return Verdict("skipped", "It won no game.")
+    for play, last_reply in games:
+        if play.won and last_reply.failure:
+            return Verdict(
+                "failed",
+                f"Told that {play.target} was right:\n{last_reply.reason}",
+                "record_guess_results is called after the winning guess too, when no other "
+                "word may be left. Choose the next guess in make_guess, not there.",
+            )
+    return Verdict()
+
+
+class Requirement(NamedTuple):
+    """To add a check, write its function and add a line below."""
+
+    code: str
+    title: str
+    judge: Callable[[Evidence], Verdict]
+    runs_the_bot: bool = True  # If not, the games that were graded are all that it needs.
+
+
+REQUIREMENTS = [
+    Requirement("loads", "The bot loads and makes a first guess", _loads, runs_the_bot=False),
+    Requirement("letter", "Its Letter class, if it has one, meets the contract", _letter),
+    Requirement("word_list", "It guesses only from the list that it is given", _word_list),
+    Requirement("legal", "It plays every game by the rules", _legal, runs_the_bot=False),
+    Requirement("adapts", "It adapts, and wins a fair share of its games", _adapts),
+    Requirement("last_feedback", "It takes the feedback for a winning guess", _last_feedback),
+]
+CHECK_CODES = tuple(requirement.code for requirement in REQUIREMENTS)
+
+
+def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
+    """With `provisional`, a check that would have to run the bot counts as passed."""
+    checks: list[Check] = []
+    for code, title, verdict_of, runs_the_bot in REQUIREMENTS:
+        if checks and checks[0].status == "failed":
+            verdict = Verdict("skipped", f"First mend this: {checks[0].title}.")
+        elif runs_the_bot and provisional:
+            verdict = Verdict(reason="Not run yet.")
+        elif runs_the_bot and evidence.has_hung:
+            verdict = Verdict("skipped", "The checks stop at the first hang.")
+        else:
+            verdict = verdict_of(evidence)
+        checks.append(Check(code, title, *verdict))
+    public = evidence.public
+    advice = [
+        f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
+        for fault in evidence.graded.faults
+        if fault.code in _HABITS and not any(each in evidence.graded.losses for each in BROKEN)
+    ]
+    messages = public.messages[public.status == "not_loaded" :]
+    return Checks(
+        public.name, checks, advice, public.isolation, messages, public.doubts, public.bot
+    )
+
+
+def _hint(play: Play) -> str:
+    if came_up_empty(play):
+        return _HINTS["empty"]
+    if play.outcome == "illegal_guess":
+        return _HINTS["shape" if play.rejected is None else "rules"]
+    return _HINTS[play.outcome]
 
 
 def _wins(plays: Sequence[Play]) -> int:

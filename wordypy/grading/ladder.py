@@ -1,11 +1,11 @@
 """How the reference bots do in a game, for a student to compare with."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
-from wordypy.execution.backend import Limits
 from wordypy.games import RULES_VERSION, AnyGame, WordGame, words_hash
-from wordypy.grading.grader import grade_bot
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_class
 
@@ -22,21 +22,10 @@ _QUICK_BOTS = {
 
 
 @dataclass(frozen=True)
-class Rung:
-    name: str
-    win_rate: float
-    mean_guesses: float | None
-
-    @property
-    def rank_key(self) -> tuple[float, float]:
-        return -self.win_rate, self.mean_guesses or 0.0
-
-
-@dataclass(frozen=True)
 class Ladder:
     """The best bot comes first."""
 
-    rungs: list[Rung]
+    rungs: list[Result]
     note: str = ""
 
 
@@ -45,7 +34,7 @@ def ladder_for(settings: Settings) -> Ladder:
     stored = json.loads(LADDER_FILE.read_text(encoding="utf-8"))
     if stored["game"] == _identity(settings.game):
         note = "The reference bots played every word." if settings.sample else ""
-        return Ladder([Rung(**rung) for rung in stored["rungs"]], note)
+        return Ladder([_stored_result(**rung) for rung in stored["rungs"]], note)
     names = _QUICK_BOTS[settings.game.kind]
     sample = min(settings.sample or QUICK_SAMPLE, QUICK_SAMPLE)
     notes = []
@@ -53,21 +42,27 @@ def ladder_for(settings: Settings) -> Ladder:
         notes.append(f"The reference bots played a sample of {sample:,}.")
     if names != REFERENCE_BOTS[settings.game.kind]:
         notes.append("Leave out the bot's name to grade the stronger ones too.")
-    quick = replace(settings, sample=sample, limits=Limits(), copy=None)
+    quick = Settings(settings.game, settings.seed, sample)
     return Ladder(_measure(names, quick), " ".join(notes))
 
 
 def ladder_document(game: AnyGame) -> dict[str, object]:
     """What LADDER_FILE holds: every reference bot, measured on every target."""
     rungs = _measure(REFERENCE_BOTS[game.kind], Settings(game))
-    return {"format": FORMAT, "game": _identity(game), "rungs": list(map(asdict, rungs))}
+    figures = [
+        {"name": each.name, "wins": each.distribution, "losses": each.losses} for each in rungs
+    ]
+    return {"format": FORMAT, "game": _identity(game), "rungs": figures}
 
 
-def _measure(names: tuple[str, ...], settings: Settings) -> list[Rung]:
+def _measure(names: tuple[str, ...], settings: Settings) -> list[Result]:
     bots = (reference_class(name, settings.game.kind) for name in names)
-    results = (grade_bot(bot, settings, find_faults=False) for bot in bots)
-    rungs = [Rung(result.name, result.win_rate, result.mean_guesses) for result in results]
-    return sorted(rungs, key=lambda rung: rung.rank_key)
+    results = (evaluate(bot, replace(settings, diagnose=False)).result for bot in bots)
+    return sorted(results, key=lambda result: result.rank_key)
+
+
+def _stored_result(name: str, wins: dict[str, int], losses: dict[str, int]) -> Result:
+    return Result(name, "graded", {int(guesses): count for guesses, count in wins.items()}, losses)
 
 
 def _identity(game: AnyGame) -> list[object]:

@@ -1,11 +1,13 @@
-"""One game, turn by turn, through the engine."""
+"""Whole games, each played by a fresh bot through the engine: no copy is ever made."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from wordypy.engine import GameEngine, Play
 from wordypy.errors import IllegalGuessError
 from wordypy.execution.backend import Reply
 from wordypy.execution.player import Player
+from wordypy.games import AnyGame
 from wordypy.grading.walk import OUTCOME_OF_FAILURE
 
 
@@ -29,10 +31,28 @@ def play_game(
             return engine.result(), reply
         if reply.failure:
             outcome = OUTCOME_OF_FAILURE[reply.failure]
-            return Play(engine.target, outcome, engine.prev_guesses, reply.reason), reply
+            guesses = engine.prev_guesses
+            return Play(engine.target, outcome, guesses, reply.reason, error=reply.error), reply
         try:
             engine.guess(reply.guess)
         except IllegalGuessError as error:
             guesses = engine.prev_guesses
             return Play(engine.target, "illegal_guess", guesses, str(error), reply.guess), reply
         on_turn()
+
+
+def play_games(
+    player: Player,
+    game: AnyGame,
+    seeded: Iterable[tuple[int, Any]],
+    move_time: float,
+    seconds: float,
+) -> Iterator[tuple[Play, Reply]]:
+    """A game for each seed and target: the first, and then more for as long as `seconds` lasts."""
+    engine, replies = GameEngine(), list[Reply]()
+    for seed, target in seeded:
+        engine.host(game, target)
+        yield play_game(player, engine, seed, move_time, replies.append)
+        spent = sum(reply.seconds for reply in replies) + 2 * player.opening_seconds
+        if spent > seconds or replies[-1].failure == "timeout":
+            return

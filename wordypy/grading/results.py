@@ -1,10 +1,14 @@
-"""What grading and checking find: plain data, which `report` draws."""
+"""What an evaluation finds: plain data, which `report` draws."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, NamedTuple, TypedDict
 
 from wordypy.engine import Play
+
+# What was graded. A class that was given from Python has no file.
+GradedBot = TypedDict("GradedBot", {"file": str | None, "class": str | None})
+CheckStatus = Literal["passed", "failed", "skipped"]
 
 
 @dataclass(frozen=True)
@@ -20,38 +24,62 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Audit:
+    """How many games were played again by fresh bots, and how many of those went another way."""
+
+    games: int = 0
+    differed: int = 0
+
+
+@dataclass(frozen=True)
 class Result:
-    """One bot's games: one for every target, whether or not it could be played."""
+    """One bot's figures. `plays` has a game for every target, unless it is `abridged`."""
 
     name: str
     status: Literal["graded", "not_loaded"]
-    plays: list[Play] = field(repr=False)
+    distribution: dict[int, int]  # How many games were won in each number of guesses.
+    losses: dict[str, int]  # How many were not won, by outcome, commonest first.
+    plays: list[Play] = field(default_factory=list, repr=False)
     # Notes on loading and grading. They may quote the bot's code and errors, and so its words.
     messages: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)  # Whatever could have changed the grade.
     faults: list[Fault] = field(default_factory=list)
+    bot: GradedBot | None = None
+    audit: Audit = Audit()
     isolation: list[str] = field(default_factory=list)
     seconds: float = 0.0
     uses_randomness: bool = False
+    estimated: bool = False  # The games played are a fair sample, and the others do not count.
     # Half the width of the 95% interval: zero unless the bot or the choice of targets is random.
     win_rate_margin: float = 0.0
     mean_guesses_margin: float = 0.0
 
+    @classmethod
+    def of(
+        cls, name: str, status: Literal["graded", "not_loaded"], plays: list[Play], **more: Any
+    ) -> "Result":
+        """Count these games."""
+        wins = Counter(len(play.guesses) for play in plays if play.won)
+        losses: Counter[str] = Counter(play.outcome for play in plays if not play.won)
+        distribution = dict(sorted(wins.items()))
+        return cls(name, status, distribution, dict(losses.most_common()), plays, **more)
+
     @property
     def games(self) -> int:
-        return len(self.plays)
+        return self.wins + sum(self.losses.values())
+
+    @property
+    def counted(self) -> int:
+        """The games that the win rate is a share of."""
+        return self.games - (self.losses.get("unplayed", 0) if self.estimated else 0)
 
     @property
     def wins(self) -> int:
-        return sum(play.won for play in self.plays)
+        return sum(self.distribution.values())
 
     @property
     def win_rate(self) -> float:
-        return self.wins / self.games
-
-    @property
-    def distribution(self) -> dict[int, int]:
-        """How many games were won in each number of guesses."""
-        return dict(sorted(Counter(len(play.guesses) for play in self.plays if play.won).items()))
+        return self.wins / self.counted if self.wins else 0.0
 
     @property
     def total(self) -> int:
@@ -68,11 +96,6 @@ class Result:
         return max(self.distribution, default=None)
 
     @property
-    def losses(self) -> dict[str, int]:
-        """How many games were not won, by outcome, commonest first."""
-        return dict(Counter(play.outcome for play in self.plays if not play.won).most_common())
-
-    @property
     def partial(self) -> bool:
         """Did the total time run out before every game was played?"""
         return self.status == "graded" and "unplayed" in self.losses
@@ -82,28 +105,68 @@ class Result:
         """Sorts the better bot first: more wins, then fewer guesses."""
         return -self.win_rate, self.mean_guesses or 0.0
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Result":
+        """The reverse of `dataclasses.asdict`, after a trip through JSON."""
+        # Release 1.0 stored these three, which follow from the rest, and no name.
+        kept = {key: data[key] for key in data.keys() - {"games", "wins", "mean_guesses"}}
+        kept.setdefault("name", "submission")
+        return replace(
+            cls(**kept),
+            distribution={int(guesses): count for guesses, count in data["distribution"].items()},
+            faults=[Fault(**fault) for fault in data["faults"]],
+            plays=[Play(**play) for play in data["plays"]],
+            audit=Audit(**data.get("audit", {})),
+        )
+
+    def abridged(self) -> "Result":
+        """With only the game that shows each fault, and the first game lost in each way."""
+        lost = (play for play in reversed(self.plays) if play.outcome not in ("won", "unplayed"))
+        first_losses = {play.outcome: play.target for play in lost}
+        telling = {*first_losses.values(), *(fault.target for fault in self.faults)}
+        return replace(self, plays=[play for play in self.plays if play.target in telling])
+
+    def without_words(self) -> "Result":
+        """Only codes and counts: nothing that quotes the list, or that the bot had a hand in."""
+        faults = [replace(fault, target=None, turn=0, detail="") for fault in self.faults]
+        return replace(self, faults=faults, messages=[], doubts=[], plays=[])
+
 
 @dataclass(frozen=True)
 class Check:
-    """The verdict on one requirement. A check is skipped when an earlier one fails."""
+    """The verdict on one requirement. It is skipped if it could not be judged."""
 
     code: str
     title: str
-    status: Literal["passed", "failed", "skipped"]
-    reason: str = ""  # Why it failed or was skipped. It may quote words of the list.
+    status: CheckStatus
+    reason: str = ""  # What was seen. It may quote the public list, but never a private one.
     hint: str = ""  # What to try. It never quotes the list or the bot.
+    failed_share: float | None = None  # Of the games, for a check that is judged on them all.
 
 
 @dataclass(frozen=True)
 class Checks:
-    """Every requirement check of one bot."""
+    """Every requirement check of one bot. None of it quotes a private list."""
 
     name: str
     checks: list[Check]
     advice: list[str] = field(default_factory=list)
     isolation: list[str] = field(default_factory=list)
-    messages: list[str] = field(default_factory=list)  # As in Result.
+    messages: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    bot: GradedBot | None = None
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Checks":
+        return replace(cls(**data), checks=[Check(**check) for check in data["checks"]])
 
     @property
     def passed(self) -> bool:
         return all(check.status == "passed" for check in self.checks)
+
+
+class Findings(NamedTuple):
+    """All that one evaluation gives. `checks` is there if the settings ask for them."""
+
+    result: Result
+    checks: Checks | None = None

@@ -1,23 +1,57 @@
 """Turns a result and its checks into points."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from wordypy.assignment.file import Assignment, Rubric, Scale, Threshold
-from wordypy.classroom.summary import Summary, summarise
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits
-from wordypy.grading.grader import grade_bot
+from wordypy.games import AnyGame
+from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Checks, Result
 from wordypy.grading.settings import Settings
-from wordypy.report.wording import percent
 from wordypy.submissions.reference import reference_class
+from wordypy.text import percent
 
-References = Mapping[str, Summary]
+References = Mapping[str, Result]
 # A reference bot sets the standard, so no limit meant for students may cut it short.
 _UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
 _SKIPPED = "skipped until the failed check is mended"
+
+
+Threshold = float | str  # A figure, or the name of the reference bot that sets it.
+
+
+@dataclass(frozen=True)
+class Scale:
+    """Points that rise in a straight line from `zero` to `full`."""
+
+    points: float
+    full: Threshold
+    zero: Threshold
+
+
+@dataclass(frozen=True)
+class Rubric:
+    """What each check, the win rate and the mean number of guesses are worth."""
+
+    checks: dict[str, float]
+    win_rate: Scale
+    mean_guesses: Scale
+    attempts: int = 6  # Stands for the mean of a reference bot that wins nothing.
+
+    @property
+    def total(self) -> float:
+        points = (*self.checks.values(), self.win_rate.points, self.mean_guesses.points)
+        return round(math.fsum(points), 6)
+
+    @property
+    def reference_bots(self) -> list[str]:
+        """The bots that must play before anyone can be scored."""
+        scales = (self.win_rate, self.mean_guesses)
+        ends = (end for scale in scales for end in (scale.full, scale.zero))
+        return sorted({end for end in ends if isinstance(end, str)})
 
 
 @dataclass(frozen=True)
@@ -49,26 +83,22 @@ class _Figure:
     text: str
 
 
-def expected_score(
-    assignment: Assignment, settings: Settings, result: Result, checks: Checks
-) -> Score:
-    """The score of one bot. The reference bots that the rubric names play the same targets."""
-    names = assignment.rubric.reference_bots
-    references = {name: play_reference(name, settings) for name in names}
-    return score(assignment.rubric, summarise(result), checks, references)
+def play_references(rubric: Rubric, settings: Settings) -> dict[str, Result]:
+    """The bots that the rubric names play the same targets, and set the standard."""
+    choice = (settings.game, settings.seed, settings.sample)
+    return {name: _play_reference(name, *choice) for name in rubric.reference_bots}
 
 
 @lru_cache(maxsize=8)
-def play_reference(name: str, settings: Settings) -> Summary:
-    bot = reference_class(name, settings.game.kind)
-    result = grade_bot(bot, replace(settings, limits=_UNHURRIED))
+def _play_reference(name: str, game: AnyGame, seed: int, sample: int | None) -> Result:
+    settings = Settings(game, seed, sample, _UNHURRIED, diagnose=False)
+    result = evaluate(reference_class(name, game.kind), settings).result
     if result.status != "graded" or result.losses.keys() - {"out_of_attempts"}:
         raise GraderError(f"The reference bot {name} could not finish: {result.losses}.")
-    # A bot that won nothing has no mean, and sets the lowest standard there is.
-    return replace(summarise(result), mean_guesses=result.mean_guesses or settings.game.attempts)
+    return result.without_words()
 
 
-def score(rubric: Rubric, summary: Summary, checks: Checks, references: References) -> Score:
+def score(rubric: Rubric, result: Result, checks: Checks, references: References) -> Score:
     lines = [
         Line(
             check.title,
@@ -78,8 +108,8 @@ def score(rubric: Rubric, summary: Summary, checks: Checks, references: Referenc
         )
         for check in checks.checks
     ]
-    wins, wins_detail = _credit("win_rate", rubric.win_rate, summary, references)
-    speed, speed_detail = _credit("mean_guesses", rubric.mean_guesses, summary, references)
+    wins, wins_detail = _credit("win_rate", rubric, result, references)
+    speed, speed_detail = _credit("mean_guesses", rubric, result, references)
     if speed and wins < 1:
         speed_detail += f"; scaled to {percent(wins)} by the win rate"
     lines += [
@@ -95,13 +125,20 @@ def _line(title: str, scale: Scale, credit: float, detail: str) -> Line:
 
 
 def _credit(
-    measure: str, scale: Scale, summary: Summary, references: References
+    measure: str, rubric: Rubric, result: Result, references: References
 ) -> tuple[float, str]:
     """The share of the points that is earned, from 0 to 1, and a line that explains it."""
-    if not summary.wins:
+    if not result.wins:
         return 0.0, "no game was won"
-    own = _measured(measure, summary)
-    full, zero = (_threshold(measure, end, references) for end in (scale.full, scale.zero))
+    scale: Scale = getattr(rubric, measure)
+
+    def standard(threshold: Threshold) -> _Figure:
+        if not isinstance(threshold, str):
+            return _Figure(threshold, 0.0, _written(measure, threshold))
+        figure = _measured(measure, references[threshold], rubric)
+        return replace(figure, text=f"{figure.text} ({threshold})")
+
+    own, full, zero = _measured(measure, result, rubric), standard(scale.full), standard(scale.zero)
     better = 1 if measure == "win_rate" else -1
     gap = better * (full.value - own.value)
     # Luck is counted in the student's favour: the bot's own, and the reference bot's.
@@ -113,15 +150,9 @@ def _credit(
     return (1 - shortfall / span if shortfall < span else 0.0), f"{detail}, none at {zero.text}"
 
 
-def _threshold(measure: str, threshold: Threshold, references: References) -> _Figure:
-    if isinstance(threshold, str):
-        figure = _measured(measure, references[threshold])
-        return replace(figure, text=f"{figure.text} ({threshold})")
-    return _Figure(threshold, 0.0, _written(measure, threshold))
-
-
-def _measured(measure: str, summary: Summary) -> _Figure:
-    value, margin = getattr(summary, measure), getattr(summary, f"{measure}_margin")
+def _measured(measure: str, result: Result, rubric: Rubric) -> _Figure:
+    value, margin = getattr(result, measure), getattr(result, f"{measure}_margin")
+    value = rubric.attempts if value is None else value
     text = _written(measure, value) + (f" ±{_written(measure, margin)}" if margin else "")
     return _Figure(value, margin, text)
 

@@ -3,7 +3,8 @@
 import hashlib
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from wordypy.errors import InputError
@@ -23,8 +24,14 @@ class Settings:
     sample: int | None = None
     limits: Limits = field(default_factory=Limits)
     jobs: int = 1
-    copy: str | None = None  # "fork", "deepcopy" or "reload"; None is the fastest there is.
+    copy: str | None = None  # "fork", "deepcopy" or "reload"; None is the fastest exact way.
+    checks: bool = False  # Judge the requirements too?
+    require_letter: bool = False
+    public_game: AnyGame | None = None  # What students may see, if the game is private.
+    diagnose: bool = True  # Explain the losses?
+    stop_at_hang: bool = False  # One hang fails a check, so `check` need not sit through more.
 
+    @cached_property
     def targets(self) -> Sequence[Any]:
         """Every possible answer, or the sample that the seed picks."""
         answers = self.game.answers
@@ -36,13 +43,27 @@ class Settings:
         picked = random.Random(self._draw("sample")).sample(range(len(answers)), count)
         return [answers[index] for index in sorted(picked)]
 
+    @cached_property
+    def lots(self) -> dict[int, list[Any]]:
+        """The targets of each lot that has any, shuffled so that every start is a fair sample."""
+        lots: dict[int, list[Any]] = {}
+        draws = {target: self._draw(f"target {target}") for target in self.targets}
+        for target in sorted(draws, key=draws.__getitem__):
+            lots.setdefault(draws[target] % LOTS, []).append(target)
+        return dict(sorted(lots.items()))
+
     def lot(self, target: object) -> int:
-        """The lot that a target is dealt to, should the bot use randomness."""
+        """The lot that a target is dealt to."""
         return self._draw(f"target {target}") % LOTS
 
     def lot_seed(self, lot: int) -> int:
         """What `random` is seeded with in that lot."""
         return self._draw(f"lot {lot}") % 2**32
+
+    def with_deadline(self, seconds: float | None) -> "Settings":
+        if seconds is None:
+            return self
+        return replace(self, limits=replace(self.limits, deadline=seconds))
 
     def _draw(self, purpose: str) -> int:
         # Hashed, so that a bot cannot work back from its own seed to the targets of its lot.

@@ -1,22 +1,20 @@
 """The walk: plays a bot on many targets at once, by walking its decision tree.
 
-Targets that have given the same feedback so far share one position, so the bot thinks about it
+Targets that have given the same feedback so far share one branch, so the bot thinks about it
 once. The targets and the verdicts stay here; the bot hears only feedback.
 """
 
-from collections import deque
-from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, TypeVar
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 from wordypy.engine import Outcome, Play
 from wordypy.errors import IllegalGuessError
-from wordypy.execution.backend import Reply
+from wordypy.execution.backend import MAX_NOTES, Reply
 from wordypy.execution.player import DivergedError, Player, Turns
-from wordypy.games import AnyGame
-from wordypy.grading.budget import Budget
+from wordypy.grading.settings import Settings
 
-Done = TypeVar("Done")
 OUT_OF_TIME = "The bot's total time ran out first."
 OUTCOME_OF_FAILURE: dict[str, Outcome] = {
     "not_loaded": "crash",
@@ -25,8 +23,16 @@ OUTCOME_OF_FAILURE: dict[str, Outcome] = {
     "illegal_guess": "illegal_guess",
 }
 
+# After so many hangs, moves get a short slice of time, so that hangs do not starve other games.
+PATIENT_HANGS = 3
+SHORTEST_SLICE, LONGEST_FIRST_SLICE = 0.02, 0.1
+# A move that is stopped early counts as a hang once it has had this many times the bot's slowest.
+HANG_FACTOR = 5
+# A crash that takes this long, such as filling the memory, wastes time as a hang does.
+SLOW_FAILURE = 0.5
 
-class Position(NamedTuple):
+
+class Branch(NamedTuple):
     """The targets that lead a bot, under this seed, to this history."""
 
     seed: int
@@ -34,140 +40,169 @@ class Position(NamedTuple):
     targets: Sequence[Any]
 
 
+@dataclass
+class Pace:
+    """What is known of a bot's speed. One walk hands it on to the next."""
+
+    hangs: int = 0
+    slowest: float = 0.0  # Of the moves that it finished.
+    opening: float = 0.0  # This counts once against the total, however often it is repeated.
+    # The moves under the first lot's seed that have been counted. They too count only once.
+    paid: set[Turns] = field(default_factory=set)
+
+    def copy(self) -> "Pace":
+        return replace(self, paid=set(self.paid))
+
+
+@dataclass
+class Walked:
+    """The games of a walk, and what was seen on the way."""
+
+    pace: Pace
+    plays: dict[Any, Play] = field(default_factory=dict)
+    seconds: float = 0.0
+    opening: Reply | None = None  # The first that loaded, or else the first.
+    notes: dict[str, None] = field(default_factory=dict)
+    doubts: dict[str, None] = field(default_factory=dict)
+    lines_printed: int = 0
+    stopped_early: int = 0  # Games that were lost to a hang without having had the full limit.
+    drew: bool = False  # The bot drew random numbers.
+    repeatable: bool = True
+
+
 class Walk:
-    """Collects a Play for every target. `observe` sees each reply, and may call `abandon`."""
+    """Plays one set of targets after another, for as long as `seconds` lasts."""
 
-    def __init__(
-        self, game: AnyGame, budget: Budget, observe: Callable[["Walk", Reply], None]
-    ) -> None:
-        self.plays: dict[Any, Play] = {}
-        self.abandoned = False
-        self.diverged = False
-        self.timed_out = False
-        # Positions where the bot ran over a short slice of time, each with where it was stuck.
-        self.put_off: list[tuple[Position, str]] = []
-        self._game = game
-        self._budget = budget
-        self._observe = observe
+    def __init__(self, player: Player, settings: Settings, pace: Pace, seconds: float) -> None:
+        self.walked = Walked(pace)
+        self._player = player
+        self._settings = settings
+        self._limits = settings.limits
+        self._seconds = seconds + pace.opening
+        self._first_seed = settings.lot_seed(next(iter(settings.lots)))
+        deadline = self._limits.deadline
+        self._deadline = float("inf") if deadline is None else time.monotonic() + deadline
+        self._must_not_draw = False
 
-    def abandon(self) -> None:
-        self.abandoned = True
+    def play(self, seed: int, targets: Sequence[Any], *, must_not_draw: bool = False) -> None:
+        """A game that is not finished is left out. With `must_not_draw`, a draw ends the walk."""
+        self._must_not_draw = must_not_draw
+        pace, began = self.walked.pace, self.walked.seconds
+        # Half of these targets' share of the total may go on moves that seem to hang.
+        spare = self._limits.time * len(targets) / len(self._settings.targets) / 2
+        short = min(max(HANG_FACTOR * pace.slowest, SHORTEST_SLICE), LONGEST_FIRST_SLICE)
+        stuck = self._pass([Branch(seed, (), targets)], short)
+        while stuck and not self._is_over():
+            short *= 10
+            is_sure = all(self._is_a_hang(limit) for _, _, limit in stuck)
+            cost = len(stuck) * min(short, self._limits.move_time)
+            if is_sure and self.walked.seconds - began + cost > spare:
+                break
+            stuck = self._pass([branch for branch, _, _ in reversed(stuck)], short)
+        for branch, reply, limit in stuck:
+            if self._is_a_hang(limit):
+                where = reply.reason.partition("\n")[2]
+                self._finish(branch, "timeout", f"It hung, and was stopped early.\n{where}")
+                self.walked.stopped_early += len(branch.targets)
 
-    def play(self, players: Sequence[Player], positions: Sequence[Position]) -> None:
-        """One pass over these positions and all that follow from them."""
-        if len(positions) == 1 and not positions[0].history:
-            # Split a single tree at its opening, so that the players have something to share.
-            positions = self._step(players[0], positions[0], keep=True)
-        queue = deque(positions)
-        busy = players[: max(len(queue), 1)]
-        side_by_side(busy, lambda player: self._work(player, queue), self.abandon)
-
-    def retry(self, players: Sequence[Player]) -> None:
-        """Give what was put off more time, for as long as the total lasts."""
-        while self.put_off and self._budget.left > 0 and not self.abandoned:
-            self._budget.begin_next_pass()
-            # In order, so that neighbours share the moves that lead to them.
-            positions = sorted((position for position, _ in self.put_off), key=_order)
-            self.put_off = []
-            self.play(players, positions)
-
-    def _work(self, player: Player, queue: deque[Position]) -> None:
-        while True:
+    def _pass(self, branches: list[Branch], short: float) -> list[tuple[Branch, Reply, float]]:
+        """Play these branches and all that follow. Return the moves that need more time."""
+        stuck = []
+        stack = [(branch, True) for branch in branches]
+        while stack and not self._is_over():
+            branch, keep = stack.pop()
+            limit = self._allowance(short)
             try:
-                stack = [(queue.popleft(), True)]
-            except IndexError:
-                return
-            while stack and not self.abandoned:
-                following = self._step(player, *stack.pop())
+                reply = self._player.move(branch.seed, branch.history, limit, keep=keep)
+            except DivergedError:
+                # Only whole games are fair to a bot that will not take the same way twice.
+                self.walked.repeatable = False
+                self._player.forget()
+                stack += [(Branch(branch.seed, (), [each]), False) for each in branch.targets]
+                continue
+            self._note(branch, reply)
+            if reply.failure == "timeout" and branch.history and self._left() <= 0:
+                break  # The total ended this move, which says nothing about it.
+            if reply.failure == "timeout" and branch.history and limit < self._limits.move_time:
+                stuck.append((branch, reply, limit))
+            elif reply.failure:
+                outcome = OUTCOME_OF_FAILURE[reply.failure]
+                self._finish(branch, outcome, reply.reason, error=reply.error)
+            else:
                 # The largest group goes last and needs no copy, so few copies wait at once.
-                stack += [(position, index > 0) for index, position in enumerate(following)]
+                # The opening is always kept, for the next set of targets.
+                following = enumerate(self._judge(branch, reply.guess))
+                stack += [(each, index > 0 or not branch.history) for index, each in following]
+        return stuck
 
-    def _step(self, player: Player, position: Position, keep: bool) -> list[Position]:
-        """Ask for one guess. Finish the games that it decides, and return the next positions."""
-        limit = self._budget.allowance()
-        if limit <= 0:
-            self._leave_unplayed(position)
-            return []
+    def _allowance(self, short: float) -> float:
+        limit = min(self._limits.move_time, self._left())
+        if self._settings.stop_at_hang:
+            return limit
+        is_patient = self.walked.pace.hangs < PATIENT_HANGS
+        return min(limit, max(self._limits.time / 10, short) if is_patient else short)
+
+    def _is_a_hang(self, limit: float) -> bool:
+        """Judged against the bot's own pace, so that a slower machine gives the same verdict."""
+        slowest = self.walked.pace.slowest
+        if slowest:
+            return limit >= HANG_FACTOR * slowest
+        return self._limits.time / 10 >= self._limits.move_time  # Its first hangs had it all.
+
+    def _left(self) -> float:
+        if time.monotonic() >= self._deadline:
+            return 0.0
+        return self._seconds - self.walked.pace.opening - self.walked.seconds
+
+    def _is_over(self) -> bool:
+        walked = self.walked
+        if self._must_not_draw and (walked.drew or not walked.repeatable):
+            return True
+        return self._left() <= 0 or (self._settings.stop_at_hang and walked.pace.hangs > 0)
+
+    def _note(self, branch: Branch, reply: Reply) -> None:
+        walked, pace = self.walked, self.walked.pace
+        walked.drew |= reply.random
+        if not branch.history:
+            if not walked.opening or walked.opening.failure == "not_loaded":
+                walked.opening = reply
+            if not reply.failure:
+                pace.opening = max(pace.opening, self._player.opening_seconds)
+        for seen, new in ((walked.notes, reply.notes), (walked.doubts, reply.doubts)):
+            if new and len(seen) < MAX_NOTES:
+                seen.update(dict.fromkeys(new))
+        if reply.failure or branch.seed != self._first_seed or branch.history not in pace.paid:
+            walked.seconds += reply.seconds
+            walked.lines_printed += reply.lines
+        if not reply.failure:
+            pace.slowest = max(pace.slowest, reply.seconds if branch.history else 0)
+            if branch.seed == self._first_seed and not self._player.obstacle:
+                pace.paid.add(branch.history)
+        elif reply.failure == "timeout":
+            pace.hangs += self._left() > 0
+        elif reply.seconds > SLOW_FAILURE and branch.history:
+            pace.hangs += not self._settings.stop_at_hang
+
+    def _judge(self, branch: Branch, guess: Any) -> list[Branch]:
+        """Finish the games that this guess decides, and return the next branches."""
+        game = self._settings.game
         try:
-            reply = player.move(position.seed, position.history, limit, keep=keep)
-        except DivergedError:
-            # Only whole games are fair to a bot that will not take the same way twice.
-            self.diverged = True
-            player.forget()
-            return [Position(position.seed, (), [target]) for target in position.targets]
-        self._budget.spend(reply, player.opening_seconds)
-        self._observe(self, reply)
-
-        was_cut_short = limit < self._budget.limits.move_time or self._budget.left <= 0
-        if reply.failure == "timeout" and position.history and was_cut_short:
-            self._put_off(position, stuck_at=reply.reason.partition("\n")[2])
-        elif reply.failure:
-            self.timed_out |= reply.failure == "timeout"
-            self._finish(position, OUTCOME_OF_FAILURE[reply.failure], reply.reason)
-        else:
-            return self._judge(position, reply.guess)
-        return []
-
-    def _put_off(self, position: Position, stuck_at: str) -> None:
-        if self._budget.left <= 0:  # The total ended this move, which says nothing about it.
-            self._leave_unplayed(position)
-            return
-        self._finish(position, "unplayed", f"{OUT_OF_TIME} It was slow or stuck at:\n{stuck_at}")
-        self.put_off.append((position, stuck_at))
-
-    def _leave_unplayed(self, position: Position) -> None:
-        if position.targets[0] not in self.plays:  # Or it keeps the line of an earlier pass.
-            self._finish(position, "unplayed", OUT_OF_TIME)
-
-    def _judge(self, position: Position, guess: Any) -> list[Position]:
-        try:
-            guess = self._game.judge(guess, position.history)
+            guess = game.judge(guess, branch.history)
         except IllegalGuessError as error:
-            self._finish(position, "illegal_guess", str(error), guess)
+            self._finish(branch, "illegal_guess", str(error), rejected=guess)
             return []
         following = []
-        for feedback, targets in self._game.partition(guess, position.targets).items():
-            after = Position(position.seed, (*position.history, (guess, feedback)), targets)
+        for feedback, targets in game.partition(guess, branch.targets).items():
+            after = Branch(branch.seed, (*branch.history, (guess, feedback)), targets)
             if targets[0] == guess:
                 self._finish(after, "won")
-            elif len(after.history) == self._game.attempts:
+            elif len(after.history) == game.attempts:
                 self._finish(after, "out_of_attempts")
             else:
                 following.append(after)
-        if len(following) > 1:
-            following.sort(key=lambda after: -len(after.targets))
-        return following
+        return sorted(following, key=lambda after: -len(after.targets))
 
-    def _finish(
-        self, position: Position, outcome: Outcome, reason: str = "", rejected: Any = None
-    ) -> None:
-        for target in position.targets:
-            guesses = [guess for guess, _ in position.history]
-            self.plays[target] = Play(target, outcome, guesses, reason, rejected)
-
-
-def _order(position: Position) -> tuple[int, str]:
-    return position.seed, repr(position.history)
-
-
-def side_by_side(
-    players: Sequence[Player],
-    work: Callable[[Player], Done],
-    on_failure: Callable[[], None] = lambda: None,
-) -> list[Done]:
-    """Work with each player in a thread. An error in one, or Ctrl-C, stops them all."""
-    if len(players) == 1:
-        return [work(players[0])]
-    with ThreadPoolExecutor(len(players)) as pool:
-        try:
-            jobs = [pool.submit(work, player) for player in players]
-            # In short waits, since on Windows Ctrl-C cannot interrupt one.
-            while (state := wait(jobs, 0.2, FIRST_EXCEPTION)).not_done:
-                for job in state.done:
-                    job.result()
-            return [job.result() for job in jobs]
-        except BaseException:
-            on_failure()
-            for player in players:
-                player.backend.stop()
-            raise
+    def _finish(self, branch: Branch, outcome: Outcome, reason: str = "", **more: Any) -> None:
+        for target in branch.targets:
+            guesses = [guess for guess, _ in branch.history]
+            self.walked.plays[target] = Play(target, outcome, guesses, reason, **more)

@@ -10,8 +10,7 @@ from wordypy.games import AnyGame, WordGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.play.statistics import Statistics
 from wordypy.report.console import can_show
-from wordypy.report.wording import percent
-from wordypy.text import counted
+from wordypy.text import counted, percent
 
 SQUARES = {
     GREEN: "\N{LARGE GREEN SQUARE}",

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wordypy.grading.results import Checks, Result
-from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, percent, win_rate_text
-from wordypy.text import counted, printable
+from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
+from wordypy.text import counted, percent, printable
 
 _COUNTED_TAGS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 

@@ -36,7 +36,7 @@ def bars(result: Result) -> list[Bar]:
         high = min(low + step - 1, worst)
         label = f"{low}-{high}" if high > low else str(low)
         rows[label] = sum(wins.get(guesses, 0) for guesses in range(low, high + 1))
-    rows["lost"] = result.games - result.wins
+    rows["lost"] = result.counted - result.wins
     longest = max(*rows.values(), 1)
     return [
         Bar(label, games, round(100 * games / longest, 1), label == "lost")

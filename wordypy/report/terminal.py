@@ -17,8 +17,8 @@ from wordypy.grading.settings import Settings
 from wordypy.report import plain
 from wordypy.report.console import PATTERN_KEY, can_show, draw_turn, has_colour
 from wordypy.report.summary import MAX_REASONS, bars, facts, loss_messages, lost_by_reason
-from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, percent, win_rate_text
-from wordypy.text import counted, printable
+from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
+from wordypy.text import counted, percent, printable
 
 BAR_WIDTH = 40
 LOST_GAMES_SHOWN = 3

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from wordypy.grading.results import Result
+from wordypy.text import percent
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,6 @@ OUTCOMES = {
     "timeout": "Took too long",
     "unplayed": "Not played",
 }
-
-
-def percent(share: float) -> str:
-    """To one decimal. 100.0% means all and 0.0% means none: neither comes from rounding."""
-    if 0 < share < 1:
-        share = min(max(share, 0.001), 0.999)
-    return f"{share:.1%}"
 
 
 def win_rate_text(result: Result) -> str:

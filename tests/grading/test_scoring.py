@@ -2,12 +2,10 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
-from wordypy.assignment.file import CHECK_POINTS, Rubric, Scale, read_assignment
-from wordypy.classroom.summary import Summary
-from wordypy.grading.checks import check_bot
-from wordypy.grading.grader import grade_bot
-from wordypy.grading.results import Check, Checks
-from wordypy.grading.scoring import expected_score, score
+from wordypy.assignment.file import CHECK_POINTS, read_assignment
+from wordypy.grading.evaluate import check_bot, evaluate
+from wordypy.grading.results import Check, Checks, Result
+from wordypy.grading.scoring import Rubric, Scale, play_references, score
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import gather
@@ -17,19 +15,21 @@ RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, z
 
 def played(wins, mean, win_margin=0.0, mean_margin=0.0):
     margins = {"win_rate_margin": win_margin, "mean_guesses_margin": mean_margin}
-    return Summary("graded", 1000, wins, mean, **margins)
+    fewer, more = int(mean or 0), round(wins * ((mean or 0) % 1))
+    distribution = {fewer: wins - more, fewer + 1: more}
+    return Result("bot", "graded", distribution, {"out_of_attempts": 1000 - wins}, **margins)
 
 
 def checked(**statuses):
     return Checks("bot", [Check(code, code, statuses.get(code, "passed")) for code in CHECK_POINTS])
 
 
-def play_points(summary, rubric=RUBRIC, **references):
-    return [line.points for line in score(rubric, summary, checked(), references).lines[-2:]]
+def play_points(result, rubric=RUBRIC, **references):
+    return [line.points for line in score(rubric, result, checked(), references).lines[-2:]]
 
 
 @pytest.mark.parametrize(
-    ("summary", "points"),
+    ("result", "points"),
     [
         (played(1000, 3.0), [20, 10]),
         (played(900, 4.0), [20, 10]),
@@ -44,8 +44,8 @@ def play_points(summary, rubric=RUBRIC, **references):
         (played(900, 4.3, 0.5, 0.1), [20, 9]),
     ],
 )
-def test_partial_credit_and_margins(summary, points):
-    assert play_points(summary) == pytest.approx(points, abs=0.011)
+def test_partial_credit_and_margins(result, points):
+    assert play_points(result) == pytest.approx(points, abs=0.011)
 
 
 def test_one_lucky_first_guess_earns_almost_nothing():
@@ -95,6 +95,7 @@ def test_the_number_game_has_a_standard_of_its_own(tmp_path):
 
 def score_of(file, name):
     assignment = read_assignment(file)
-    settings = Settings(assignment.options.load()[0])
+    settings = assignment.settings()
     bot = reference_class(name, settings.game.kind)
-    return expected_score(assignment, settings, grade_bot(bot, settings), check_bot(bot, settings))
+    references = play_references(assignment.rubric, settings)
+    return score(assignment.rubric, *evaluate(bot, settings), references)

@@ -1,0 +1,43 @@
+"""Checks a walk against the thing that it stands for: games played by fresh bots."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from wordypy.engine import Play
+from wordypy.execution.player import Player
+from wordypy.grading.replay import play_games
+from wordypy.grading.results import Audit
+from wordypy.grading.settings import Settings
+
+# With one game from each other lot, this makes 24.
+GAMES_OF_FIRST_LOT = 9
+# Fresh bots that must agree before a difference is blamed on the copies and not on chance.
+REPEATS = 8
+
+
+def audit(
+    player: Player, settings: Settings, plays: Mapping[Any, Play], seconds: float
+) -> Audit | None:
+    """Play the seed's sample of these games again. None if fresh bots disagree with each other."""
+    first, *others = settings.lots.values()
+    sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)]
+    targets = [each for each in sample if each in plays and plays[each].outcome != "timeout"]
+
+    def fresh(targets: list[Any], seconds: float) -> list[Play]:
+        seeded = ((settings.lot_seed(settings.lot(target)), target) for target in targets)
+        games = play_games(player, settings.game, seeded, settings.limits.move_time, seconds)
+        return [play for play, _ in games]
+
+    again = fresh(targets, seconds)
+    different = [play for play in again if not _agree(play, plays[play.target])]
+    if different:
+        repeats = fresh([different[0].target] * REPEATS, seconds)
+        if not all(_agree(different[0], repeat) for repeat in repeats):
+            return None
+    return Audit(len(again), len(different))
+
+
+def _agree(fresh: Play, other: Play) -> bool:
+    if "timeout" in (fresh.outcome, other.outcome):  # Only the guesses that both made can differ.
+        return all(a == b for a, b in zip(fresh.guesses, other.guesses, strict=False))
+    return (fresh.outcome, fresh.guesses) == (other.outcome, other.guesses)
