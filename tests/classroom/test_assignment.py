@@ -10,14 +10,14 @@ from wordypy.grading.checks import CHECK_CODES
 
 
 def test_an_empty_file_gives_the_defaults(tmp_path):
-    assignment = read_assignment(write(tmp_path / "assignment.toml", ""))
+    assignment = read_assignment(write(tmp_path / "assignment.toml", "format = 2"))
     assert assignment == default_assignment()
     assert assignment.rubric.total == 100
     assert not assignment.limits.borrow
 
 
 def test_the_rubric_can_give_points_for_every_check():
-    assert tuple(CHECK_POINTS) == CHECK_CODES
+    assert tuple(CHECK_POINTS[2]) == CHECK_CODES
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_the_rubric_can_give_points_for_every_check():
         ("[private]\nwords = 'nowhere.txt'", "nowhere.txt does not exist"),
         ('[game]\nwords = "C:\\Users\\me.txt"', "Write paths with /"),
         ("game = 3", "game must be a table"),
-        ("format = 2\nnovelty = 1", "has format 2"),
+        ("format = 3\nnovelty = 1", "has format 3"),
     ],
 )
 def test_a_mistake_is_refused_by_name(tmp_path, text, complaint):

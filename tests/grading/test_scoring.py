@@ -2,7 +2,8 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
-from wordypy.assignment.file import CHECK_POINTS, read_assignment
+from wordypy.assignment.file import CHECK_POINTS as BY_FORMAT
+from wordypy.assignment.file import read_assignment
 from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.scoring import Rubric, Scale, play_references, score
@@ -10,6 +11,7 @@ from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import gather
 
+CHECK_POINTS = BY_FORMAT[1]
 RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
 
 

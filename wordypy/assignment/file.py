@@ -2,33 +2,30 @@
 
 import math
 from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
-from wordypy.assignment.toml_section import Section, read_toml, suggest
+from wordypy.assignment.toml_section import Layout, Section, read_toml, suggest
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath
 from wordypy.games import RULES
+from wordypy.grading.checks import CHECK_CODES
 from wordypy.grading.scoring import Rubric, Scale, Threshold
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 
-FORMAT = 1
+FORMAT = 2
 FILE_NAME = "assignment.toml"
 
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
-CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False, unplayed="lost")
-# Meeting the written requirements earns 70 of 100, which is a pass however well the bot plays.
-# A constant guesser fails only `adapts`, and one that errs in a few games only `legal`. Each of
-# those two is worth enough that the other checks add up to less than half.
+CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
+# By format. In both, meeting the written requirements earns 70 of 100, however the bot plays.
+# In format 2, the checks that an untouched starter passes add up to less than 10.
 CHECK_POINTS = {
-    "loads": 5.0,
-    "letter": 5.0,
-    "word_list": 5.0,
-    "legal": 25.0,
-    "adapts": 25.0,
-    "last_feedback": 5.0,
+    1: {"loads": 5, "letter": 5, "word_list": 5, "legal": 25, "adapts": 25, "last_feedback": 5},
+    2: {"loads": 2, "letter": 2, "word_list": 3, "legal": 40, "adapts": 21, "last_feedback": 2},
 }
 _PLAY_POINTS = {"win_rate": 20.0, "mean_guesses": 10.0}
 # For each kind of game, the simplest reference bot that uses all of its feedback.
@@ -36,17 +33,42 @@ _USUAL_STANDARD = {"letter": "consistent", "match": "first", "number": "binary"}
 
 _TIMES = ("time", "load_time", "move_time")
 _AMOUNTS = ("memory", "file_size", "processes")
-_LAYOUT = {
-    "": ("format", "title", "game", "private", "submission", "limits", "rubric"),
+_UNPLAYED = ("estimated", "lost")
+# The other columns of the sheet in which marks are given by hand.
+_SHEET_COLUMNS = ("id", "name", "adjustment", "extra_days", "comment")
+_LAYOUT: Layout = {
+    "": (
+        "format",
+        "title",
+        "game",
+        "private",
+        "submission",
+        "limits",
+        "rubric",
+        "feedback",
+        "late",
+    ),
     "game": ("rules", "words", "answers", "length", "range", "attempts", "sample"),
     "private": ("words", "answers"),
     "submission": ("require_letter", "allow_borrowing"),
-    "limits": (*_TIMES, *_AMOUNTS),
-    "rubric": ("total", "checks", *_PLAY_POINTS),
-    "rubric.checks": tuple(CHECK_POINTS),
+    "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
+    "feedback": ("causes",),
+    "late": ("due", "per_day", "most"),
+    "rubric": ("total", "checks", "manual", *_PLAY_POINTS),
+    "rubric.checks": CHECK_CODES,
+    "rubric.manual": None,
     "rubric.win_rate": ("points", "full", "zero"),
     "rubric.mean_guesses": ("points", "full", "zero"),
 }
+
+
+@dataclass(frozen=True)
+class Late:
+    """Each day begun after `due` costs `per_day` percent of the total, up to `most` percent."""
+
+    due: datetime
+    per_day: float
+    most: float
 
 
 @dataclass(frozen=True)
@@ -60,6 +82,9 @@ class Assignment:
     limits: Limits = CLASS_LIMITS
     sample: int | None = None
     require_letter: bool = False
+    shows_causes: bool = True
+    late: Late | None = None
+    format: int = FORMAT
 
     @property
     def is_private(self) -> bool:
@@ -86,7 +111,7 @@ class Assignment:
 def default_assignment(options: GameOptions | None = None) -> Assignment:
     """What an empty assignment.toml would give, for this game."""
     options = options or GameOptions()
-    rubric = _rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options)
+    rubric = _rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options, FORMAT)
     return Assignment("WordyPy", options, options, rubric)
 
 
@@ -95,8 +120,10 @@ def read_assignment(path: FilePath) -> Assignment:
     file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
     values = read_toml(file)
     # Asked first, since a later format may well have settings that are unknown here.
-    if (found := values.get("format", FORMAT)) not in (FORMAT, str(FORMAT)):
-        raise InputError(f"{file} has format {found!r}, but this WordyPy reads format {FORMAT}.")
+    found = values.get("format", 1)  # Release 1.0 let a file leave it out.
+    version = next((each for each in CHECK_POINTS if found in (each, str(each))), None)
+    if version is None:
+        raise InputError(f"{file} has format {found!r}, but this WordyPy reads up to {FORMAT}.")
     top = Section(file, _LAYOUT, "", values)
     game, submission = top.table("game"), top.table("submission")
     public = _public_options(game)
@@ -107,10 +134,13 @@ def read_assignment(path: FilePath) -> Assignment:
         title=top.text("title") or "WordyPy",
         options=_private_options(top.table("private"), public),
         public_options=public,
-        rubric=_rubric(top.table("rubric"), public),
-        limits=_limits(top.table("limits"), bool(submission.flag("allow_borrowing"))),
+        rubric=_rubric(top.table("rubric"), public, version),
+        limits=_limits(top.table("limits"), bool(submission.flag("allow_borrowing")), version),
         sample=game.count("sample"),
         require_letter=require_letter,
+        shows_causes=top.table("feedback").flag("causes") is not False,
+        late=_late(top.table("late")),
+        format=version,
     )
 
 
@@ -142,33 +172,57 @@ def _private_options(private: Section, public: GameOptions) -> GameOptions:
     return options
 
 
-def _limits(table: Section, borrow: bool) -> Limits:
+def _limits(table: Section, borrow: bool, version: int) -> Limits:
     given = {key: table.number(key) for key in _TIMES} | {key: table.count(key) for key in _AMOUNTS}
     for key in (key for key, value in given.items() if value == 0):
         table.refuse(key, "must be more than 0.")
-    return replace(CLASS_LIMITS, borrow=borrow, **table.values)
+    unplayed = (table.text("unplayed") or ("lost" if version == 1 else Limits.unplayed)).lower()
+    if unplayed not in _UNPLAYED:
+        table.refuse("unplayed", f"cannot be {unplayed!r}. {suggest(unplayed, _UNPLAYED)}")
+    return replace(replace(CLASS_LIMITS, **table.values), borrow=borrow, unplayed=unplayed)
 
 
-def _rubric(table: Section, options: GameOptions) -> Rubric:
+def _late(table: Section) -> Late | None:
+    if not table.values:
+        return None
+    due, per_day, most = table.values.get("due"), table.number("per_day"), table.number("most")
+    if not (isinstance(due, datetime) and due.tzinfo):
+        example = "2027-03-01T23:59:00-05:00"
+        table.refuse("due", f"must be a time with its zone and no quotes, such as {example}.")
+    if per_day is None:
+        table.refuse("per_day", "is missing: give the percent of the total that each day costs.")
+    return Late(due, per_day, 100 if most is None else most)
+
+
+def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
     checks, wins, guesses = map(table.table, ("checks", *_PLAY_POINTS))
-    given = {code: checks.number(code) for code in CHECK_POINTS}
+    given = {code: checks.number(code) for code in CHECK_CODES}
     given |= {"win_rate": wins.number("points"), "mean_guesses": guesses.number("points")}
     # Once a rubric gives points of its own, a line that it leaves out is worth none.
     is_own = any(value is not None for value in given.values())
-    points = {key: given[key] or 0 for key in given} if is_own else CHECK_POINTS | _PLAY_POINTS
+    usual: dict[str, float] = {**CHECK_POINTS[version], **_PLAY_POINTS}
+    points = {key: given[key] or 0 if is_own else usual.get(key, 0) for key in given}
+    manual = table.table("manual")
+    marks = {name: manual.number(name) or 0 for name in manual.values}
+    for name in (name for name in marks if name.lower() in _SHEET_COLUMNS):
+        manual.refuse(name, "is the name of another column of the marks sheet. Rename it.")
 
     game, _ = options.load()
     rubric = Rubric(
-        {code: points[code] for code in CHECK_POINTS},
+        {code: points[code] for code in CHECK_CODES},
         _scale(wins, points["win_rate"], game.kind, worst=0, best=1),
         _scale(guesses, points["mean_guesses"], game.kind, worst=game.attempts, best=1),
         game.attempts,
+        manual=marks,
+        in_proportion=version > 1,
     )
+    if "total" not in table.values and math.isclose(math.fsum(points.values()), 100):
+        return rubric  # Any further lines come on top.
     total = 100 if "total" not in table.values else table.number("total")
     if not total:
         table.refuse("total", "must be more than 0.")
     if not math.isclose(rubric.total, total):
-        terms = " + ".join(f"{key} {value:g}" for key, value in points.items())
+        terms = " + ".join(f"{key} {value:g}" for key, value in (points | marks).items())
         table.refuse("total", f"is {total:g}, but the points add up to {rubric.total:g}: {terms}.")
     return rubric
 

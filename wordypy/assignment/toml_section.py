@@ -17,7 +17,8 @@ else:
     import tomli as tomllib
 
 # The keys that each table may hold, by the table's dotted name. The top level is "".
-Layout = Mapping[str, Collection[str]]
+# None stands for a table whose keys the instructor chooses.
+Layout = Mapping[str, Collection[str] | None]
 
 
 def suggest(word: str, choices: Collection[str]) -> str:
@@ -36,7 +37,8 @@ class Section:
     values: dict[str, Any]
 
     def __post_init__(self) -> None:
-        known = self.layout[self.name]
+        if (known := self.layout[self.name]) is None:
+            return
         for key in (key for key in self.values if key not in known):
             homes = [f"[{name}]" if name else "the top" for name in self._tables_with(key)]
             if homes:
@@ -89,7 +91,7 @@ class Section:
         return f"{self.name}.{key}" if self.name else key
 
     def _tables_with(self, key: str) -> list[str]:
-        return [name for name, keys in self.layout.items() if key in keys]
+        return [name for name, keys in self.layout.items() if key in (keys or ())]
 
 
 def read_toml(file: Path) -> dict[str, Any]:

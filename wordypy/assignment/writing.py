@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from wordypy.assignment.file import FILE_NAME, FORMAT, Assignment
+from wordypy.assignment.file import FILE_NAME, Assignment
 from wordypy.games import RULES, WordGame
 from wordypy.options import GameOptions
 from wordypy.submissions.archives import Files
@@ -22,7 +22,6 @@ def assignment_files(assignment: Assignment) -> Files:
     game, _ = assignment.public_options.load()
     text = render_text(
         FILE_NAME,
-        format=FORMAT,
         assignment=assignment,
         game=game,
         lists=lists,

@@ -23,7 +23,8 @@ class _LazyGroup(click.Group):
     """Imports only the command that is run, so that none pays for another's libraries."""
 
     def __init__(self, *arguments: Any, lazy: str, **options: Any) -> None:
-        super().__init__(*arguments, invoke_without_command=True, **options)
+        super().__init__(*arguments, **options)
+        self.invoke_without_command, self.no_args_is_help = True, False
         self._names = lazy.split()  # In the order that --help lists them.
 
     def list_commands(self, ctx: click.Context) -> list[str]:

@@ -24,6 +24,18 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """A line of the student's code, and what it was seen to do. It quotes only the public list."""
+
+    file: str
+    cell: int | None
+    line: int
+    text: str
+    code: str = ""  # The kind of mistake, by which a class's commonest are counted.
+    source: str = ""  # The line itself.
+
+
+@dataclass(frozen=True)
 class Audit:
     """How many games were played again by fresh bots, and how many of those went another way."""
 
@@ -44,6 +56,7 @@ class Result:
     messages: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)  # Whatever could have changed the grade.
     faults: list[Fault] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)  # The likeliest first.
     bot: GradedBot | None = None
     audit: Audit = Audit()
     isolation: list[str] = field(default_factory=list)
@@ -115,6 +128,7 @@ class Result:
             cls(**kept),
             distribution={int(guesses): count for guesses, count in data["distribution"].items()},
             faults=[Fault(**fault) for fault in data["faults"]],
+            causes=[Cause(**cause) for cause in data.get("causes", [])],
             plays=[Play(**play) for play in data["plays"]],
             audit=Audit(**data.get("audit", {})),
         )
@@ -154,11 +168,15 @@ class Checks:
     isolation: list[str] = field(default_factory=list)
     messages: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    causes: list[Cause] = field(default_factory=list)  # The likeliest first.
     bot: GradedBot | None = None
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Checks":
-        return replace(cls(**data), checks=[Check(**check) for check in data["checks"]])
+        causes = [Cause(**cause) for cause in data.get("causes", [])]
+        return replace(
+            cls(**data), checks=[Check(**each) for each in data["checks"]], causes=causes
+        )
 
     @property
     def passed(self) -> bool:

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits
 from wordypy.games import AnyGame
 from wordypy.grading.evaluate import evaluate
-from wordypy.grading.results import Checks, Result
+from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.text import percent
@@ -17,7 +17,10 @@ from wordypy.text import percent
 References = Mapping[str, Result]
 # A reference bot sets the standard, so no limit meant for students may cut it short.
 _UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
-_SKIPPED = "skipped until the failed check is mended"
+# `legal` earns nothing once this share of the games break a rule. One such game costs at least
+# the second share of its points, so that it shows in the score.
+NO_POINTS_AT, LEAST_LOSS = 0.15, 0.025
+MOST_LUCK = 0.02  # Of the total.
 
 
 Threshold = float | str  # A figure, or the name of the reference bot that sets it.
@@ -40,11 +43,13 @@ class Rubric:
     win_rate: Scale
     mean_guesses: Scale
     attempts: int = 6  # Stands for the mean of a reference bot that wins nothing.
+    manual: dict[str, float] = field(default_factory=dict)  # Lines that are marked by hand.
+    in_proportion: bool = False  # Part marks for `legal`, and a bound on luck: from format 2 on.
 
     @property
     def total(self) -> float:
         points = (*self.checks.values(), self.win_rate.points, self.mean_guesses.points)
-        return round(math.fsum(points), 6)
+        return round(math.fsum([*points, *self.manual.values()]), 6)
 
     @property
     def reference_bots(self) -> list[str]:
@@ -99,25 +104,49 @@ def _play_reference(name: str, game: AnyGame, seed: int, sample: int | None) -> 
 
 
 def score(rubric: Rubric, result: Result, checks: Checks, references: References) -> Score:
-    lines = [
-        Line(
-            check.title,
-            rubric.checks[check.code] if check.status == "passed" else 0,
-            rubric.checks[check.code],
-            _SKIPPED if check.status == "skipped" else check.status,
-        )
-        for check in checks.checks
-    ]
-    wins, wins_detail = _credit("win_rate", rubric, result, references)
-    speed, speed_detail = _credit("mean_guesses", rubric, result, references)
+    """The automatic lines. Lines that are marked by hand count in `max_points` alone."""
+    lines = [_check_line(rubric, check, checks) for check in checks.checks]
+    play = _play_lines(rubric, result, references, luck=1)
+    if rubric.in_proportion:
+        plain = _play_lines(rubric, result, references, luck=0)
+        gain = sum(line.points for line in play) - sum(line.points for line in plain)
+        if gain > (most := MOST_LUCK * rubric.total):
+            play = [
+                replace(
+                    bare,
+                    points=round(bare.points + (lucky.points - bare.points) * most / gain, 2),
+                    detail=f"{bare.detail}; luck counts for at most {most:g} points in all",
+                )
+                for bare, lucky in zip(plain, play, strict=True)
+            ]
+    return Score([line for line in lines + play if line.max_points], rubric.total)
+
+
+def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
+    worth = rubric.checks.get(check.code, 0)
+    credit, detail = float(check.status == "passed"), str(check.status)
+    if check.status == "skipped":
+        detail = "skipped until the failed check is mended"
+    elif rubric.in_proportion and check.failed_share:
+        credit = max(1 - max(check.failed_share / NO_POINTS_AT, LEAST_LOSS), 0)
+        detail = f"failed in {percent(check.failed_share)} of the games; none at {NO_POINTS_AT:.0%}"
+    # Any bot keeps the rules by never changing its guess.
+    is_idle = any(each.code == "adapts" and each.status != "passed" for each in checks.checks)
+    if rubric.in_proportion and check.code == "legal" and credit and is_idle:
+        credit, detail = 0, "earned only by a bot that adapts"
+    return Line(check.title, round(worth * credit, 2), worth, detail)
+
+
+def _play_lines(rubric: Rubric, result: Result, references: References, luck: float) -> list[Line]:
+    wins, wins_detail = _credit("win_rate", rubric, result, references, luck)
+    speed, speed_detail = _credit("mean_guesses", rubric, result, references, luck)
     if speed and wins < 1:
         speed_detail += f"; scaled to {percent(wins)} by the win rate"
-    lines += [
+    return [
         _line("Win rate", rubric.win_rate, wins, wins_detail),
         # The mean counts wins only. Unscaled, one lucky first guess would earn all of its points.
         _line("Mean guesses", rubric.mean_guesses, speed * wins, speed_detail),
     ]
-    return Score([line for line in lines if line.max_points], rubric.total)
 
 
 def _line(title: str, scale: Scale, credit: float, detail: str) -> Line:
@@ -125,7 +154,7 @@ def _line(title: str, scale: Scale, credit: float, detail: str) -> Line:
 
 
 def _credit(
-    measure: str, rubric: Rubric, result: Result, references: References
+    measure: str, rubric: Rubric, result: Result, references: References, luck: float
 ) -> tuple[float, str]:
     """The share of the points that is earned, from 0 to 1, and a line that explains it."""
     if not result.wins:
@@ -142,7 +171,7 @@ def _credit(
     better = 1 if measure == "win_rate" else -1
     gap = better * (full.value - own.value)
     # Luck is counted in the student's favour: the bot's own, and the reference bot's.
-    shortfall = gap - own.margin - full.margin
+    shortfall = gap - luck * (own.margin + full.margin)
     detail = f"{own.text}; full points at {full.text}"
     if shortfall <= 1e-9:
         return 1.0, detail + (", met within the margin of error" if gap > 1e-9 else "")
