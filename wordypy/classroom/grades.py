@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from wordypy.classroom.store import Adjustment
 from wordypy.classroom.students import Student, Upload
@@ -26,6 +26,9 @@ class Grade:
     result: Result | None = None
     checks: Checks | None = None
     score: Score | None = None
+    provisional: bool = False  # Only the first of its games have been played.
+    unmarked: list[str] = field(default_factory=list)  # Manual lines that lack a mark.
+    late_penalty: float = 0.0  # Already taken off `points`.
 
     @property
     def upload(self) -> Upload | None:
@@ -40,6 +43,8 @@ class Grade:
             if self.upload or self.student.unread:
                 return "not_graded"
             return "not_loaded" if self.student.refused else "missing"
+        if self.provisional:
+            return "provisional"
         if self.result.status == "not_loaded":
             return "not_loaded"
         return "partial" if self.result.partial else "repaired" if self.repair else "graded"
@@ -50,7 +55,7 @@ class Grade:
         if self.override:
             return self.override.score
         if self.score:
-            return self.score.points
+            return round(self.score.points - self.late_penalty, 2)
         return 0 if self.status == "not_loaded" else None
 
     @property
