@@ -1,10 +1,12 @@
 """The students of a class: who is in the download, who is on the roster, and what each sent."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from wordypy.classroom.platforms.downloads import Handin
+from wordypy.classroom.platforms.downloads import Handin, sort_by_student
+from wordypy.classroom.platforms.listing import open_source
 from wordypy.classroom.roster import Person, Roster, heading_key
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
@@ -35,6 +37,39 @@ class Student:
     refused: str = ""  # Why the upload cannot be used. This is the student's doing.
     unread: str = ""  # Why we could not read it. This is not.
     notes: list[str] = field(default_factory=list)
+    group: str = ""  # Its members have the same upload.
+    section: str = ""
+    submitted: str | None = None  # An ISO time, without a zone if the download gives none.
+
+
+def read_class(
+    sources: list[Path],
+    roster: Roster | None,
+    keep: Callable[[Submission], Upload],
+    own_files: Collection[Path],
+    say: Callable[[str], None],
+) -> tuple[list[Student], list[str]]:
+    """The students of one or several downloads, and a line for each file that is nobody's."""
+    known_ids = [person.id for person in roster.people] if roster else []
+    found: dict[str, Student] = {}
+    left_out = []
+    for source in sources:
+        with open_source(source, own_files) as listing:
+            handins, strays = sort_by_student(listing, known_ids)
+            if not handins:
+                raise InputError(f"{source} holds no submissions. {' '.join(strays[:1])}".strip())
+            for handin in handins:
+                if handin.id in found:
+                    say(f"{handin.name} is in two downloads. The one in {source} is graded.")
+                found[handin.id] = receive(handin, keep)
+        left_out += strays
+    students = enrol(list(found.values()), roster)
+    if roster and not any(student.platform and student.roster_id for student in students):
+        raise InputError(
+            f"Nobody in {sources[0]} is on the roster, whose ids look like {roster.people[0].id} "
+            f"and not {next(iter(found))}. Is it the roster of this class?"
+        )
+    return students, left_out
 
 
 def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
