@@ -5,7 +5,7 @@ from tests.helpers import some_words
 from tests.submissions import bot_source, grade_bot, grade_files, settings_for
 from wordypy.engine import Play
 from wordypy.games import word_game
-from wordypy.grading.diagnosis.faults import diagnose
+from wordypy.grading.diagnosis.faults import diagnose, faults_by_target
 from wordypy.grading.results import Fault
 from wordypy.submissions.reference import reference_class
 
@@ -47,6 +47,21 @@ def test_games_are_counted_once_and_the_shortest_is_shown():
     assert diagnose(game, plays) == [
         Fault("repeated_guess", 2, 0, "MOSSY", 2, "CRANE was already guessed.")
     ]
+
+
+def test_a_lost_game_is_shown_before_a_shorter_win_and_every_game_can_be_found():
+    game = word_game("wordle", ["CRANE", "MOIST", "MOSSY", "CLOUD"], attempts=4)
+    plays = [
+        Play("MOIST", "out_of_attempts", ["CRANE", "MOSSY", "MOSSY", "MOSSY"]),
+        Play("MOSSY", "won", ["CRANE", "CRANE", "MOSSY"]),
+        Play("CLOUD", "won", ["CRANE", "CLOUD"]),
+    ]
+    [fault] = diagnose(game, plays)
+    assert (fault.target, fault.turn, fault.count, fault.lost) == ("MOIST", 3, 2, 1)
+    assert faults_by_target(game, plays) == {
+        "MOIST": {"repeated_guess": 3},
+        "MOSSY": {"repeated_guess": 2},
+    }
 
 
 @pytest.mark.parametrize("rules", ["wordypy", "wordle"])

@@ -28,13 +28,29 @@ class _Sighting(NamedTuple):
 
 def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
     """The faults that the games show, the one that comes with most losses first."""
+    sightings: dict[str, list[tuple[Play, _Sighting]]] = {}
+    for play, sighting in _sightings(game, plays):
+        sightings.setdefault(sighting.code, []).append((play, sighting))
+    faults = [_summarise(games) for games in sightings.values()]
+    return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
+
+
+def faults_by_target(game: AnyGame, plays: Sequence[Play]) -> dict[Any, dict[str, int]]:
+    """For each game that shows a fault, the first turn that shows each, counted from 1."""
+    turns: dict[Any, dict[str, int]] = {}
+    for play, sighting in _sightings(game, plays):
+        turns.setdefault(play.target, {})[sighting.code] = sighting.turn
+    return turns
+
+
+def _sightings(game: AnyGame, plays: Sequence[Play]) -> Iterator[tuple[Play, _Sighting]]:
+    """The first sighting of each fault in each game."""
     # In order, so that games which begin alike are neighbours and share their candidates.
     plays = sorted((p for p in plays if p.outcome != "unplayed"), key=lambda play: play.guesses)
     histories = [tuple((g, game.feedback(g, play.target)) for g in play.guesses) for play in plays]
     slips = _find_slips(game, plays, histories)
     excused = excused_guesses(game, [move for move, found in slips.items() if found])
 
-    sightings: dict[str, list[tuple[Play, _Sighting]]] = {}
     for play, history in zip(plays, histories, strict=True):
         seen = [
             sighting
@@ -43,10 +59,7 @@ def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
             for sighting in slips[move]
         ]
         first_of_each = {s.code: s for s in reversed([*seen, *_ending(game, play, history)])}
-        for code, sighting in first_of_each.items():
-            sightings.setdefault(code, []).append((play, sighting))
-    faults = [_summarise(games) for games in sightings.values()]
-    return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
+        yield from ((play, sighting) for sighting in first_of_each.values())
 
 
 def came_up_empty(play: Play) -> bool:
@@ -137,7 +150,7 @@ def _missed_places(guess: str, target: str) -> list[int]:
 
 
 def _summarise(games: list[tuple[Play, _Sighting]]) -> Fault:
-    play, sighting = min(games, key=lambda g: (len(g[0].guesses), g[1].turn, g[0].target))
+    play, sighting = min(games, key=lambda g: (g[0].won, len(g[0].guesses), g[1].turn, g[0].target))
     lost = sum(not play.won for play, _ in games)
     return Fault(sighting.code, len(games), lost, play.target, sighting.turn, sighting.detail)
 
