@@ -33,7 +33,7 @@ def test_a_win_is_announced_reviewed_shared_and_counted(play, wordypy):
     shown = play("\ufeffdaddy\r\n  GoOdy \ndoggy\nunread\n").stdout
     assert "1/6  DADDY  G...G" in shown
     assert "You won in 3 guesses! The word was DOGGY." in shown
-    assert "Best guess" in shown
+    assert "Guess  Feedback  Left  Best   Cost   Luck\nDADDY  G...G        1  DOGGY  1.00" in shown
     grid = [GREEN + BLACK * 3 + GREEN, YELLOW + GREEN + BLACK + YELLOW + GREEN, GREEN * 5]
     assert shown.splitlines()[-4:] == ["WordyPy wordle 3/6", *grid]
     assert "\x1b" not in shown

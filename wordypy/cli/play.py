@@ -11,10 +11,10 @@ from wordypy.engine import GameEngine
 from wordypy.errors import InputError
 from wordypy.options import GameOptions
 from wordypy.play.ending import record, share_grid, verdict
-from wordypy.play.review import review
 from wordypy.play.session import play_game, show
 from wordypy.play.store import record_game, statistics_file
 from wordypy.report.console import open_console
+from wordypy.report.review import show_review
 
 
 @click.command("play")
@@ -43,8 +43,10 @@ def command(options: GameOptions, seed: int | None, strict: bool, adversary: boo
         warn(f"This game was not saved. {error}")
         standing = []
     show(console, [Text(), verdict(engine), Text()])
-    comparison = []
-    # A very long word list keeps the solver busy for a while.
-    with suppress(KeyboardInterrupt), console.status("Reviewing (Ctrl-C skips)", spinner="line"):
-        comparison = review(engine)
-    show(console, [*comparison, *standing, Text(), *share_grid(console, engine, adversary)])
+    with suppress(KeyboardInterrupt):
+        with console.status("Reviewing (Ctrl-C skips)", spinner="line"):
+            from wordypy.solver.review import review_game  # The game itself needs no NumPy.
+
+            review = review_game(engine.game, engine.target, engine.prev_guesses)
+        show_review(console, review)
+    show(console, [*standing, Text(), *share_grid(console, engine, adversary)])

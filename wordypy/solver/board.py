@@ -8,13 +8,28 @@ import numpy as np
 
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
-from wordypy.games import WordGame, word_game
+from wordypy.games import History, WordGame, word_game
 from wordypy.solver.legality import Legality
 from wordypy.solver.shortlist import Shortlist
 from wordypy.solver.table import Array, Table, cells
 
 MAX_MEGABYTES = 800
 _COLUMNS_AT_ONCE = 64
+
+
+def remaining_game(game: WordGame[Any], history: History[str, Any]) -> WordGame[Any]:
+    """The rest of a game, as a game of its own: the candidates, legal guesses and attempts left."""
+    if not history:
+        return game
+    candidates = game.candidates(history)
+    if not candidates:
+        raise InputError("No answer fits all of that feedback.")
+    if any(guess in candidates for guess, _ in history):
+        raise InputError(f"That game is over: {candidates[0]} has won it.")
+    if len(history) >= game.attempts:
+        raise InputError(f"No attempt is left of the {game.attempts}; --attempts allows more.")
+    attempts = game.attempts - len(history)
+    return word_game(game.rules, game.legal_guesses(history), candidates, attempts)
 
 
 class Board:

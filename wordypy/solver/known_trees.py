@@ -1,6 +1,5 @@
 """A good tree for any game, without a long wait: the shipped one, or a quick search."""
 
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,6 +16,15 @@ QUICK_WIDTH = 5
 QUICK_OPENINGS = 2
 
 
+@lru_cache(maxsize=1)
+def shipped_tree(game: WordGame[Any]) -> Tree | None:
+    """The tree of a long search that comes with WordyPy, if it was made for this very game."""
+    try:
+        return read_tree(SHIPPED_TREE, game)
+    except InputError:
+        return None
+
+
 def good_tree(game: WordGame[Any]) -> Tree:
     """The shipped tree if it was made for this very game, and otherwise that of a quick search."""
     return _good_tree(game.rules, game.words, game.answers, game.attempts)
@@ -26,8 +34,8 @@ def good_tree(game: WordGame[Any]) -> Tree:
 @lru_cache(maxsize=4)
 def _good_tree(rules: str, words: tuple[str, ...], answers: tuple[str, ...], attempts: int) -> Tree:
     game = word_game(rules, words, answers, attempts)
-    with suppress(InputError):
-        return read_tree(SHIPPED_TREE, game)
+    if tree := shipped_tree(game):
+        return tree
     solution = solve(game, width=QUICK_WIDTH, openings=QUICK_OPENINGS)
     if solution.stopped_early:  # The search took a Ctrl-C for itself, but it was meant for us all.
         raise KeyboardInterrupt

@@ -17,6 +17,9 @@ from wordypy.solver.tree import Tree
 
 # About 150 MB. Forgetting them costs time, and changes no result.
 _MAX_POSITIONS = 400_000
+# Work is counted in the cells of the table that a scan reads. Other steps take about as long as:
+_CELLS_PER_SCAN = 100_000
+_CELLS_PER_CANDIDATE_TRIED = 1500
 
 
 class Found(NamedTuple):
@@ -27,7 +30,8 @@ class Found(NamedTuple):
 class Search:
     """Tries the `width` most promising guesses in each position, or with None all of them.
 
-    `tick` is called often, and may raise an exception to stop the search.
+    `tick` is called often, and may raise an exception to stop the search. `work` grows with the
+    time spent, and is the same on every machine.
     """
 
     def __init__(
@@ -36,6 +40,7 @@ class Search:
         self.board = board
         self.width = width
         self.tick = tick
+        self.work = 0
         self._positions: dict[tuple[tuple[int, ...], int, int], Position] = {}
 
     def open_with(self, guess: int, cut_off: int) -> Found | None:
@@ -49,6 +54,12 @@ class Search:
         else:
             ideal = 3 * len(answers) - len(groups) - is_candidate
             cost = self._try(start, Prospect(guess, groups, ideal), cut_off, [])
+        return Found(cost, self._tree(start)) if cost < cut_off else None
+
+    def best(self, cut_off: int) -> Found | None:
+        """The best strategy with any opening, if it costs less than the cut-off."""
+        start = new_position(self.board, self.board.answers, self.board.game.attempts, demands=0)
+        cost = self._solve(start, cut_off)
         return Found(cost, self._tree(start)) if cost < cut_off else None
 
     def _solve(self, position: Position, cut_off: int, scan: Scan | None = None) -> int:
@@ -79,6 +90,7 @@ class Search:
 
         The groups that are looked at are added to `children`.
         """
+        self.work += _CELLS_PER_CANDIDATE_TRIED * len(position.candidates)
         cost, unclaimed = prospect.ideal, prospect.excess
         smallest = 3 if position.attempts > 2 else 2  # Any smaller group has no excess.
 
@@ -119,7 +131,9 @@ class Search:
         self.tick()
         if len(self._positions) > _MAX_POSITIONS:
             self._positions.clear()
-        return Scan(self.board, position, self.width)
+        scan = Scan(self.board, position, self.width)
+        self.work += _CELLS_PER_SCAN + scan.codes.size
+        return scan
 
     def _child(self, position: Position, guess: int, group: list[int]) -> Position:
         # Every useful guess rules out a candidate, so more attempts than candidates are no help.

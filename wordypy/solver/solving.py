@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from time import monotonic, process_time
 from typing import Any, Literal
@@ -17,6 +17,8 @@ from wordypy.solver.search import Found, Search
 from wordypy.solver.tree import Tree
 
 USUAL_WIDTH = 10
+# No strategy is better: none with this opening, or none at all.
+Proven = Literal["opening", "all"] | None
 
 # If a search has no tree after so many steps, narrower ones go first, so that there is a good one
 # to keep should it be stopped. Steps are counted, not timed, so every machine does the same.
@@ -36,13 +38,18 @@ class Solution:
     total: int
     worst: int
     losses: int
-    # No strategy is better: none with this opening, or none at all.
-    proven: Literal["opening", "all"] | None
+    proven: Proven
     stopped_early: bool = False
 
     @property
     def first(self) -> str:
         return self.tree.guess
+
+
+def solution_of(found: Found, attempts: int, proven: Proven) -> Solution:
+    losses, guesses = divmod(found.cost, LOSS)
+    total = guesses - losses * attempts
+    return Solution(found.tree, total, found.tree.depth if total else 0, losses, proven)
 
 
 @dataclass(frozen=True)
@@ -154,13 +161,11 @@ class _Contest:
 
     def solution(self, *, tried_all: bool = False, stopped_early: bool = False) -> Solution:
         assert self._leader is not None
-        cost, tree = self._leader.found
-        losses, guesses = divmod(cost, LOSS)
-        proven: Literal["opening", "all"] | None = None
+        proven: Proven = None
         if self._leader.search.width is None:
             proven = "all" if tried_all else "opening"
-        total = guesses - losses * self._board.game.attempts
-        return Solution(tree, total, tree.depth if total else 0, losses, proven, stopped_early)
+        solution = solution_of(self._leader.found, self._board.game.attempts, proven)
+        return replace(solution, stopped_early=stopped_early)
 
     def _hold_round(self, search: Search, guesses: list[int]) -> None:
         """Search each opening; here at first, and on several cores once that looks worth it."""

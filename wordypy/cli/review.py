@@ -1,0 +1,38 @@
+"""`wordypy review`: a game that was played anywhere, rated turn by turn."""
+
+import click
+
+from wordypy.cli.options import game_options, json_option, load_game
+from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json
+from wordypy.errors import InputError
+from wordypy.options import GameOptions
+from wordypy.report.console import open_console
+from wordypy.report.review import review_json, show_review
+from wordypy.solver.review import judge_guesses, read_target, review_game
+
+
+@click.command("review", short_help="Rate a game that was played anywhere.")
+@click.argument("target")
+@click.argument("guesses", nargs=-1, required=True, metavar="GUESS...")
+@game_options("wordle")
+@json_option
+def command(
+    target: str, guesses: tuple[str, ...], options: GameOptions, json_file: str | None
+) -> None:
+    """Rate each GUESS of a game against TARGET: the words left, the best guess, skill and luck.
+
+    The guesses and the target need not be in the word list.
+
+    \b
+      wordypy review DUCHY CRANE SLOTH DUCHY
+    """
+    check_outputs([json_file], [options.words, options.answers])
+    game = load_game(options)
+    _, refused = judge_guesses(game, read_target(game, target), guesses)
+    if refused:
+        raise InputError(refused)
+    review = review_game(game, target, guesses)
+    if json_file is not None:
+        write_json(json_file, review_json(review))
+    if json_file != STANDARD_OUTPUT:
+        show_review(open_console(), review)

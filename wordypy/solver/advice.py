@@ -1,0 +1,114 @@
+"""The best guess in a position, by a search that takes a second or so.
+
+The search is bounded by its work and not by the clock, so every machine gives the same answer.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from wordypy.games import History, WordGame
+from wordypy.solver.board import Board, remaining_game
+from wordypy.solver.bounds import LOSS, NO_CUT_OFF
+from wordypy.solver.known_trees import shipped_tree
+from wordypy.solver.openings import rank_openings
+from wordypy.solver.search import Found, Search
+from wordypy.solver.solving import Proven, Solution, solution_of
+from wordypy.solver.tree import Tree
+
+# With more pairs of a candidate and a guess than this, even the narrowest search is too slow.
+_MAX_PAIRS = 100_000_000
+_WORK_FOR_THE_BEST = 600_000_000
+_WORK_FOR_ONE_GUESS = 400_000_000
+# Each search is wider than the last, until the work is used up. None is an exact search.
+_WIDTHS = (1, 3, 10, 30, None)
+
+
+class _Best(NamedTuple):
+    """The best strategy so far, and the widths up to that of the search that found it."""
+
+    found: Found
+    widths: Sequence[int | None]
+
+    def solution(self, game: WordGame[Any], first: str | None = None) -> Solution:
+        proven: Proven = None if self.widths[-1] else "opening" if first else "all"
+        return solution_of(self.found, game.attempts, proven)
+
+
+class _OutOfWorkError(Exception):
+    """Ends the search."""
+
+
+def search_position(game: WordGame[Any], history: History[str, Any]) -> Solution | None:
+    """The best strategy found from here on, or None if the position is too large to search."""
+    position = remaining_game(game, history)
+    best = _best(game, history, position)
+    return best and best.solution(position)
+
+
+def compare_guess(
+    game: WordGame[Any], history: History[str, Any], guess: str
+) -> tuple[Solution, Solution] | None:
+    """What `search_position` finds, and the best strategy that makes this guess, listed or not."""
+    position = remaining_game(game, history)
+    if (best := _best(game, history, position)) is None:
+        return None
+    if best.found.tree.guess == guess:
+        return best.solution(position), best.solution(position, guess)
+    # A search no wider than that for the best, or the guess would gain from the search alone.
+    board = Board(replace(position, words=(*position.words, guess)))
+    own = _widen(board, [board.words.index(guess)], best.widths, _WORK_FOR_ONE_GUESS)
+    return best.solution(position), own.solution(position, guess)
+
+
+def _best(game: WordGame[Any], history: History[str, Any], position: WordGame[Any]) -> _Best | None:
+    if len(position.answers) * len(position.words) > _MAX_PAIRS:
+        return None
+    best = _widen(Board(position), None, _WIDTHS, _WORK_FOR_THE_BEST)
+    if tree := _branch(shipped_tree(game), history):
+        cost = _cost(tree, position, position.answers)
+        if cost < best.found.cost:
+            return _Best(Found(cost, tree), _WIDTHS[:-1])
+    return best
+
+
+def _widen(
+    board: Board, guesses: list[int] | None, widths: Sequence[int | None], work: int
+) -> _Best:
+    """Search these guesses, or else the most promising, at each width while the work lasts."""
+    ranked = guesses or rank_openings(board, _WIDTHS[-2])
+    search = Search(board, widths[0])  # This one always finishes, so that there is an answer.
+    found = search.open_with(ranked[0], NO_CUT_OFF)
+    assert found is not None
+    best = _Best(found, widths[:1])
+
+    def tick() -> None:
+        if search.work > work:
+            raise _OutOfWorkError
+
+    with suppress(_OutOfWorkError):
+        for count, width in enumerate(widths[1:], 2):
+            work -= search.work
+            search = Search(board, width, tick)
+            for guess in ranked[:width] if width or guesses else [None]:
+                # A tie goes to the wider search, and within one to the more promising guess.
+                cut_off = best.found.cost + (len(best.widths) < count)
+                found = search.best(cut_off) if guess is None else search.open_with(guess, cut_off)
+                best = _Best(found, widths[:count]) if found else best
+    return best
+
+
+def _branch(tree: Tree | None, history: History[str, Any]) -> Tree | None:
+    """The rest of a tree, if the game has followed it."""
+    for guess, feedback in history:
+        tree = tree.branches.get(feedback) if tree and tree.guess == guess else None
+    return tree
+
+
+def _cost(tree: Tree, game: WordGame[Any], candidates: Sequence[str]) -> int:
+    return len(candidates) + sum(
+        _cost(tree.branches[feedback], game, group) if tree.branches else LOSS * len(group)
+        for feedback, group in game.partition(tree.guess, candidates).items()
+        if group[0] != tree.guess
+    )
