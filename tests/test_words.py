@@ -5,9 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.classroom.classes import run_class
 from tests.helpers import WORDS, some_words
+from wordypy import Bot
 from wordypy.errors import InputError
-from wordypy.words import MAX_LENGTH, MAX_MEGABYTES, read_words
+from wordypy.options import GameOptions
+from wordypy.words import MAX_LENGTH, MAX_MEGABYTES, WordList, read_words
 from wordypy.words.layouts import MAX_ENTRIES, MAX_NESTING
 
 CLEAN = some_words(12)
@@ -45,6 +48,15 @@ TIDY_FORMS = {
     "grid": "\n".join(" ".join(LOWER[at : at + 5]) for at in (0, 5, 10)),
     "wrapped line": ",\n".join(", ".join(LOWER[at : at + 7]) for at in (0, 7)),
     "Python list": repr(LOWER),
+    "Python list over two lines": f"{LOWER[:2]!r:.17},\n {repr(LOWER[2:])[1:]}",
+    "Python list with a short last line": f"{repr(LOWER[:-1])[:-1]},\n {LOWER[-1]!r}]",
+    "named Python tuple": "WORDS = (  # it's sorted\n" + lines('    "{word}",  # {n}') + ")\n",
+    "Python counts": repr(dict.fromkeys(LOWER, 1)),
+    "Python dictionary": repr({"words": LOWER}),
+    "JavaScript": f"const words = {json.dumps(LOWER)};",
+    "short first line": f"{LOWER[0]},\n{', '.join(LOWER[1:])}",
+    "short last line": f"{', '.join(LOWER[:-1])},\n{LOWER[-1]}",
+    "two on one line": PLAIN.replace("\n", " ", 1),
     "JSON": json.dumps(LOWER),
     "JSON with other values": json.dumps([*LOWER, False, None, 12345], indent=2),
     "JSON in a fence": f"```json\n{json.dumps(LOWER)}\n```\n",
@@ -72,6 +84,11 @@ UNTIDY_FORMS = {
     "second column": ("#;word;share\n" + lines("{n};{word};0,{n}"), LABEL),
     "quoted numbers": ("count,word\n" + lines('"{n},000",{word}'), LABEL),
     "text beside": ("word\tclue\n" + lines("{word}\tx{word}"), LABEL),
+    "a total that adds up": (TABLE + "total,78\n", LABEL),
+    "an apostrophe in a wrapped line": (
+        f"{','.join(LOWER[:6])},don't\n{','.join(LOWER[6:])},can't",
+        "2 not plain A to Z",
+    ),
     "title and total": (f"Export,\n\nword,count\n{TABLE}Total,78\n", "3 title, heading or total"),
 }
 
@@ -112,6 +129,20 @@ def test_one_line_says_what_was_left_out(read, form):
 )
 def test_words_and_total_are_words_too(read, content):
     assert read(content).words == ("WORDS", "ABOUT", "TOTAL")
+
+
+def test_a_cleaned_copy_is_read_whole(read):
+    words = ("WORDS", *CLEAN, "TOTAL")
+    assert read(lines("{word}", words)) == WordList(words)
+    assert read(PLAIN + "total\n").words == (*CLEAN, "TOTAL")
+
+
+def test_an_added_answer_reaches_the_bot_through_an_assignments_copy(tmp_path):
+    (tmp_path / "few.txt").write_text(PLAIN)
+    (tmp_path / "one.txt").write_text("total")
+    options = GameOptions(words=tmp_path / "few.txt", answers=tmp_path / "one.txt")
+    assert run_class("init", tmp_path / "hw", *options.flags()) == 0
+    assert Bot(tmp_path / "hw/words.txt").word_list == [*CLEAN, "TOTAL"]
 
 
 @pytest.mark.parametrize(
@@ -183,3 +214,4 @@ def test_any_file_gives_sound_words_or_a_clear_error(read, content):
     else:
         assert len(set(words)) == len(words) > 0
         assert all(re.fullmatch(f"[A-Z]{{{len(words[0])}}}", word) for word in words)
+        assert read(lines("{word}", words)) == WordList(words)

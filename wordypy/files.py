@@ -39,17 +39,24 @@ def read_bytes(path: FilePath, max_megabytes: int) -> bytes:
 
 def decode(content: bytes) -> str:
     """Text in any encoding that editors and spreadsheets commonly write."""
+    encoding = unicode_encoding(content) or "cp1252"
+    return content.removeprefix(codecs.BOM_UTF8).decode(encoding, errors="replace")
+
+
+def unicode_encoding(content: bytes) -> str | None:
+    """None for an older code page: nothing in such a file says which one it is."""
     for mark, encoding in _BYTE_ORDER_MARKS:
         if content.startswith(mark):
-            return content.decode(encoding, errors="replace")
+            return encoding
     head = content[:200]
     for zeros, encoding in ((head[1::2], "utf-16-le"), (head[0::2], "utf-16-be")):
         if zeros.count(0) * 2 > len(zeros):
-            return content.decode(encoding, errors="replace")
+            return encoding
     try:
-        return content.decode("utf-8-sig")
+        content.decode("utf-8")
     except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        return None
+    return "utf-8"
 
 
 def write_whole(path: FilePath, content: str | bytes) -> None:

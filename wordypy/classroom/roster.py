@@ -150,6 +150,11 @@ def _people(path: Path, platform: str, header: list[str], rows: Rows) -> list[Pe
 
 
 def _read_id(path: Path, platform: str, cell: str) -> str:
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", cell) and platform == "table":
+        raise InputError(
+            f"{path}: a spreadsheet has damaged the ids, and rounded one to {cell}. "
+            "Export the file again, and keep that column as text."
+        )
     # A spreadsheet may have turned 1234 into 1234.0 or 1,234.
     digits = re.sub(r"[.,]0{1,2}$|(?<=\d)[,.' \xa0\u202f](?=\d{3})", "", cell)
     if platform == "table":

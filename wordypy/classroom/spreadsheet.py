@@ -21,13 +21,35 @@ def read_rows(path: Path) -> Rows:
     text = decode(content).replace("\ufeff", "").rstrip("\x1a\0")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf")) or "\0" in text:
         raise InputError(f"{path} is not a CSV file. Export it again, or save it as CSV.")
-    text = re.sub(r"\Asep=.\s*\n", "", text)
+    text, skipped = re.subn(r"\Asep=.[ \r]*\n", "", text)
     csv.field_size_limit(len(text) + 2**17)  # A Moodle cell can hold a student's whole program.
     try:
-        tables = [_parse(text, separator) for separator in ",;\t|"]
+        separator = max(",;\t|", key=lambda mark: _regularity(_parse(text, mark)))
+        line = _unclosed_quote(text, separator)
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file: {error}.") from None
-    return max(tables, key=_regularity)
+    if line:
+        raise InputError(
+            f'{path}, line {line + skipped}: a quotation mark (") is opened and not closed. '
+            "Close it or delete it."
+        )
+    return _parse(text, separator)
+
+
+def _unclosed_quote(text: str, separator: str) -> int | None:
+    """The line of a quote that takes in later rows, or the end of the file, as one cell."""
+    lines = [*io.StringIO(text, newline=""), "\n", "\n"]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    for _ in reader:
+        if reader.line_num > start + 1:
+            row = lines[start : reader.line_num]
+            try:
+                list(csv.reader(row, delimiter=separator, skipinitialspace=True, strict=True))
+            except csv.Error:
+                return start + 1
+        start = reader.line_num
+    return None
 
 
 def _parse(text: str, separator: str) -> Rows:

@@ -1,4 +1,4 @@
-"""Finds the words in a file's text: a plain list, one long line, a grid, a table or JSON."""
+"""Finds the words in a file's text: a plain list, one long line, a grid, a table, JSON or code."""
 
 import csv
 import json
@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import zip_longest
 
 from wordypy.errors import InputError
 
@@ -20,6 +21,9 @@ _DELIMITERS = "\t;|,"
 # Spaces, quotes, brackets, and the invisible marks that editors leave.
 _WRAPPING = " \t\xa0\"'[]\ufeff\u200b\u2018\u2019\u201c\u201d\x1a"
 _COMMENT_OR_FENCE = re.compile(r"[ \t]*(#(?![,;\t|])|```)")
+# A list as Python or JavaScript writes it, perhaps after `words =`.
+_LIST_IN_CODE = re.compile(r"\s*(?:[^=\n]{1,60}=\s*)?(?:[\[({]\s*)+(?:#.*\s*)?[\"']")
+_STRING = re.compile(r"""#.*|(["'])(.{0,200}?)\1( *:)?""")
 
 Row = list[str]
 # Whatever stands where a word should, and how many titles, headings and totals were passed over.
@@ -39,7 +43,11 @@ def find_entries(text: str) -> Entries:
         except RecursionError:
             raise InputError(f"is JSON nested deeper than the limit of {MAX_NESTING}.") from None
         except json.JSONDecodeError:
-            pass  # Perhaps a Python list, which reads as a comma-separated line.
+            pass
+    if _LIST_IN_CODE.match(text):
+        strings = [found for found in _STRING.findall(text) if found[0]]
+        values = [string for string in strings if not string[2]] or strings
+        return _within_limit([string.strip() for _, string, _ in values]), 0
     delimiter = next((mark for mark in _DELIMITERS if 2 * text.count(mark) >= len(lines)), None)
     _within_limit(text.split(delimiter, MAX_ENTRIES))
     rows = [row for line in lines if (row := _cells(line, delimiter))]
@@ -89,22 +97,38 @@ def _row_entries(rows: list[Row], delimited: bool) -> Entries:
 
     *above, last = rows
     if len(above) <= 2 and len(last) > 1 + sum(map(len, above)):
-        return [cell for cell in last if cell], len(above)
+        start = _titles(rows, [last])
+        return [cell for row in rows[start:] for cell in row if cell], start
 
     widths = Counter(map(len, rows))
     width = max(widths, key=lambda width: (widths[width], -width))
-    if width == 1:
-        return _column([[_only_word(row)] for row in rows], 0, passed=0)
-
-    # Titles are the lines above the first that has the usual width, or is all words.
-    start = next(index for index, row in enumerate(rows) if len(row) == width or _is_even(row))
     full = [row for row in rows if len(row) == width]
+    if width == 1:
+        [(usual, _)] = Counter(_shape(cell) for row in rows for cell in row).most_common(1)
+        split = (row if set(map(_shape, row)) == {usual} else [_only_word(row)] for row in rows)
+        return _column([[cell] for row in split for cell in row], 0, passed=0)
+
+    start = _titles(rows, full)
     variety = [len({row[place] for row in full if row[place].isalpha()}) for place in range(width)]
-    if 2 * min(variety) > len(full):
+    is_wrapped_line = width > 2 * len(full) and all(map(_is_all_text, full))
+    if is_wrapped_line or 2 * min(variety) > len(full):
         return [cell for row in rows[start:] for cell in row], start
     while start + 1 < len(rows) and _is_all_text(rows[start]) and not _is_all_text(last):
         start += 1
     return _column(rows[start:], variety.index(max(variety)), passed=start)
+
+
+def _titles(rows: list[Row], full: list[Row]) -> int:
+    """How many lines at the top are titles: they are written unlike the full lines below."""
+    shapes = {_shape(cell) for row in full for cell in row}
+    for index, row in enumerate(rows):
+        if row is full[0] or 3 * sum(_shape(cell) in shapes for cell in row) > 2 * len(row):
+            return index
+    return 0
+
+
+def _shape(cell: str) -> tuple[int, bool, bool]:
+    return len(cell), *_case(cell)
 
 
 def _named_column(row: Row, below: Sequence[str] = ()) -> int | None:
@@ -128,26 +152,37 @@ def _only_word(row: Row) -> str:
 
 
 def _column(rows: list[Row], place: int, passed: int) -> Entries:
-    entries, labels = _without_labels([row[place] if place < len(row) else "" for row in rows])
+    entries = [row[place] if place < len(row) else "" for row in rows]
+    if len(rows) > 3 and entries[-1].upper() == "TOTAL" and _ends_in_a_sum(rows):
+        entries, passed = entries[:-1], passed + 1
+    entries, labels = _without_labels(entries)
     return entries, passed + labels
 
 
+def _ends_in_a_sum(rows: list[Row]) -> bool:
+    for column in zip_longest(*rows, fillvalue=""):
+        *above, last = (re.sub(r"\D", "", cell)[:30] for cell in column)
+        if last and int(last) == sum(int(digits or 0) for digits in above):
+            return True
+    return False
+
+
 def _without_labels(entries: list[str]) -> Entries:
-    """WORDS at the top and TOTAL at the bottom are labels if they are unlike the words between."""
+    """WORDS at the top and TOTAL at the bottom are labels if no word is written in their case.
+
+    So a list that is all in capitals, as every cleaned copy is, loses nothing.
+    """
     if len(entries) < 3:
         return entries, 0
     first, *middle, last = entries
-    above_numbers = all(entry[:1].isdigit() for entry in entries[1:])
-    top = (above_numbers and first.isalpha()) or (
-        first.upper() in _HEADINGS and _stands_out(first, [first, *middle])
-    )
-    bottom = last.upper() == "TOTAL" and _stands_out(last, [*middle, last])
+    cases = set(map(_case, middle))
+    above_numbers = first.isalpha() and all(entry[:1].isdigit() for entry in entries[1:])
+    # Programs that save a sorted column put its name above it in lower case.
+    out_of_order = first.islower() and len(middle) > 9 and middle == sorted(middle)
+    is_heading = first.upper() in _HEADINGS and (_case(first) not in cases or out_of_order)
+    top, bottom = above_numbers or is_heading, last.upper() == "TOTAL" and _case(last) not in cases
     return entries[top : len(entries) - bottom], top + bottom
 
 
-def _stands_out(label: str, entries: list[str]) -> bool:
-    """Is it in another case than all the others, or the only one out of alphabetical order?"""
-    others = entries[1:] if entries[0] == label else entries[:-1]
-    if (label.isupper(), label.islower()) not in {(w.isupper(), w.islower()) for w in others}:
-        return True
-    return len(others) > 9 and others == sorted(others) and entries != sorted(entries)
+def _case(entry: str) -> tuple[bool, bool]:
+    return entry.isupper(), entry.islower()
