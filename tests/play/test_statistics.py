@@ -1,6 +1,6 @@
 import pytest
 
-from wordypy.play.statistics import Statistics, summarise
+from wordypy.play.store import Statistics, summarise
 
 
 def test_no_games_make_an_empty_record():

@@ -14,7 +14,7 @@ from wordypy.games import word_game
 from wordypy.grading.settings import Settings
 from wordypy.match import find_secret, score
 from wordypy.solver import good_tree
-from wordypy.solver.known_trees import SHIPPED_TREE
+from wordypy.solver.advice import SHIPPED_TREE
 from wordypy.solver.strategy import read_tree
 from wordypy.submissions.reference import reference_class
 

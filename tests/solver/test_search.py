@@ -14,7 +14,7 @@ from tests.helpers import ROOT, WORDS, some_words
 from tests.solver.games import WORD_RULES, games, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
-from wordypy.solver import prospects, search, solve, solving
+from wordypy.solver import pruning, search, solve, solving
 
 
 def brute_force(game, first=None):
@@ -119,7 +119,7 @@ def test_an_exact_search_of_a_few_openings_proves_only_its_own():
 
 
 @pytest.mark.parametrize("width", [4, None])
-def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
+def test_forgetting_narrowing_and_file_order_change_nothing(monkeypatch, width):
     game = families("wordypy", 2, 60)
     expected = solve(game, width=width, openings=4)
     assert (
@@ -131,7 +131,7 @@ def test_forgetting_patience_and_file_order_change_nothing(monkeypatch, width):
         == expected
     )
     monkeypatch.setattr(search, "_MAX_POSITIONS", 20)
-    monkeypatch.setattr(solving, "_PATIENCE", 2)
+    monkeypatch.setattr(solving, "_STEPS_BEFORE_NARROWING", 2)
     reports = []
     assert solve(game, width=width, openings=4, report=reports.append) == expected
     assert {1, width} <= {progress.width for progress in reports}
@@ -218,7 +218,7 @@ def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_forc
         game = families(rules, seed, 30 if rules == "match" else 70)
         pruned = solve(game, width=None, openings=3)
         with monkeypatch.context() as patch:
-            patch.setattr(prospects, "_WORTH_RULING_OUT", len(game.words))
+            patch.setattr(pruning, "_WORTH_RULING_OUT", len(game.words))
             assert solve(game, width=None, openings=3) == pruned
 
 
@@ -226,3 +226,13 @@ def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_forc
 def test_the_safer_opening_loses_fewer_games_where_greens_are_kept():
     game = word_game("wordypy", WORDS)
     assert solve(game, width=1, openings=2).losses < solve(game, width=1, openings=1).losses
+
+
+@pytest.mark.parametrize("rules", WORD_RULES)
+def test_another_alphabet_changes_nothing(rules):
+    latin = some_words(250)  # Enough for a narrow search to use its shortlist.
+    cyrillic = [
+        word.translate({65 + number: 0x410 + number for number in range(26)}) for word in latin
+    ]
+    ours, theirs = (solve(word_game(rules, words), width=1) for words in (latin, cyrillic))
+    assert score(ours) == score(theirs)

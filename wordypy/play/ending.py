@@ -8,7 +8,7 @@ from rich.text import Text
 from wordypy.engine import GameEngine
 from wordypy.games import AnyGame, WordGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
-from wordypy.play.statistics import Statistics
+from wordypy.play.store import Statistics
 from wordypy.report.console import can_show
 from wordypy.text import counted, percent
 

@@ -1,4 +1,4 @@
-"""The games that a person has finished, kept in SQLite.
+"""The games that a person has finished, kept in SQLite, and the record that they add up to.
 
 A game is one row, added in one transaction. There is no total to keep in step, so two games that
 end at once, or a kill during the write, cannot spoil what is there.
@@ -8,12 +8,13 @@ import os
 import sqlite3
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from wordypy.errors import InputError
-from wordypy.play.statistics import Statistics, summarise
 
 SCHEMA_VERSION = 1
 SCHEMA = """CREATE TABLE games (
@@ -26,6 +27,27 @@ WAIT_SECONDS = 10
 SMALLEST_DATABASE = 512
 
 Warn = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """The record under one rule set. `distribution` counts the wins by their guesses."""
+
+    played: int
+    wins: int
+    current_streak: int
+    best_streak: int
+    distribution: dict[int, int]
+
+
+def summarise(games: Sequence[tuple[bool, int]]) -> Statistics:
+    """From whether each game was won and how many guesses it took, oldest first."""
+    streak = best_streak = 0
+    for won, _ in games:
+        streak = streak + 1 if won else 0
+        best_streak = max(best_streak, streak)
+    wins = Counter(guesses for won, guesses in games if won)
+    return Statistics(len(games), wins.total(), streak, best_streak, dict(sorted(wins.items())))
 
 
 def statistics_file() -> Path:

@@ -1,8 +1,8 @@
 """Good guesses and best strategies, for the letter games and the match game."""
 
+from wordypy.solver.advice import good_tree
 from wordypy.solver.choose import RatedGuess, best_guess, rank_guesses
-from wordypy.solver.known_trees import good_tree
 from wordypy.solver.solving import Solution, solve
-from wordypy.solver.tree import Tree
+from wordypy.solver.strategy import Tree
 
 __all__ = ["RatedGuess", "Solution", "Tree", "best_guess", "good_tree", "rank_guesses", "solve"]

@@ -1,24 +1,33 @@
-"""The best guess in a position, by a search that takes a second or so.
+"""A good strategy without a long wait: the tree that comes with WordyPy, or a short search.
 
-The search is bounded by its work and not by the clock, so every machine gives the same answer.
+A search here is bounded by its work and not by the clock, so every machine gives the same answer.
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from wordypy.games import History, WordGame
+from wordypy.errors import InputError
+from wordypy.games import History, WordGame, word_game
 from wordypy.solver.board import Board, remaining_game
-from wordypy.solver.bounds import LOSS, NO_CUT_OFF
-from wordypy.solver.known_trees import shipped_tree
 from wordypy.solver.openings import rank_openings
+from wordypy.solver.position import LOSS, NO_CUT_OFF
 from wordypy.solver.search import Found, Search
-from wordypy.solver.solving import Proven, Solution, solution_of
-from wordypy.solver.tree import Tree
+from wordypy.solver.solving import Proven, Solution, solution_of, solve
+from wordypy.solver.strategy import Tree, read_tree
+from wordypy.solver.table import MAX_MASKED_LENGTH
+from wordypy.words import SHIPPED_WORDS
+
+SHIPPED_TREE = Path(SHIPPED_WORDS).parent / "bots" / "search_tree.json"
+QUICK_WIDTH = 5
+QUICK_OPENINGS = 2
 
 # With more pairs of a candidate and a guess than this, even the narrowest search is too slow.
-_MAX_PAIRS = 100_000_000
+# Long words are coloured place by place, so a pair of them counts once for each letter.
+_MAX_PAIRS = 60_000_000
 _WORK_FOR_THE_BEST = 600_000_000
 _WORK_FOR_ONE_GUESS = 400_000_000
 # Each search is wider than the last, until the work is used up. None is an exact search.
@@ -38,6 +47,32 @@ class _Best(NamedTuple):
 
 class _OutOfWorkError(Exception):
     """Ends the search."""
+
+
+def good_tree(game: WordGame[Any]) -> Tree:
+    """The shipped tree if it was made for this very game, and otherwise that of a quick search."""
+    return _good_tree(game.rules, game.words, game.answers, game.attempts)
+
+
+# Remembered by content, because the engine makes a new Game for every game that it plays.
+@lru_cache(maxsize=4)
+def _good_tree(rules: str, words: tuple[str, ...], answers: tuple[str, ...], attempts: int) -> Tree:
+    game = word_game(rules, words, answers, attempts)
+    if tree := _shipped_tree(game):
+        return tree
+    solution = solve(game, width=QUICK_WIDTH, openings=QUICK_OPENINGS)
+    if solution.stopped_early:  # The search took a Ctrl-C for itself, but it was meant for us all.
+        raise KeyboardInterrupt
+    return solution.tree
+
+
+@lru_cache(maxsize=1)
+def _shipped_tree(game: WordGame[Any]) -> Tree | None:
+    """The tree of a long search that comes with WordyPy, if it was made for this very game."""
+    try:
+        return read_tree(SHIPPED_TREE, game)
+    except InputError:
+        return None
 
 
 def search_position(game: WordGame[Any], history: History[str, Any]) -> Solution | None:
@@ -63,10 +98,11 @@ def compare_guess(
 
 
 def _best(game: WordGame[Any], history: History[str, Any], position: WordGame[Any]) -> _Best | None:
-    if len(position.answers) * len(position.words) > _MAX_PAIRS:
+    pairs = len(position.answers) * len(position.words)
+    if pairs * (1 if game.length <= MAX_MASKED_LENGTH else game.length) > _MAX_PAIRS:
         return None
     best = _widen(Board(position), None, _WIDTHS, _WORK_FOR_THE_BEST)
-    if tree := _branch(shipped_tree(game), history):
+    if tree := _branch(_shipped_tree(game), history):
         cost = _cost(tree, position, position.answers)
         if cost < best.found.cost:
             return _Best(Found(cost, tree), _WIDTHS[:-1])

@@ -9,9 +9,9 @@ import numpy as np
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
 from wordypy.games import History, WordGame, word_game
+from wordypy.solver.groups import count_true
 from wordypy.solver.legality import Legality
-from wordypy.solver.shortlist import Shortlist
-from wordypy.solver.table import Array, Table, cells
+from wordypy.solver.table import Array, Table, cells, number_letters
 
 MAX_MEGABYTES = 800
 _COLUMNS_AT_ONCE = 64
@@ -57,7 +57,7 @@ class Board:
         self.column = _column_reader(self._codes)
 
     @cached_property
-    def shortlist(self) -> Shortlist:
+    def shortlist(self) -> "Shortlist":
         return Shortlist(self.words, len(self.answers), by_place_only=self.game.rules == "match")
 
     def codes(self, candidates: Sequence[int], guesses: Array) -> Array:
@@ -100,3 +100,36 @@ def split(candidates: Iterable[int], codes: Iterable[int]) -> list[list[int]]:
         else:
             groups[code] = [candidate]
     return sorted(groups.values(), key=len, reverse=True)
+
+
+class Shortlist:
+    """A cheap first opinion of every guess, from its letters alone, for a search that skips some.
+
+    Each letter of a guess asks two questions: is it in this place, and is it in the target?
+    A question is worth the number of pairs of candidates that it tells apart.
+    """
+
+    def __init__(self, words: Sequence[str], answers: int, *, by_place_only: bool) -> None:
+        alphabet, letters = number_letters(words)
+        letters = letters.astype(np.intp)
+        is_repeat = [(letters[:at] == letters[at]).any(axis=0) for at in range(len(letters))]
+        # A repeated letter asks only the first question, so its tile is numbered past the alphabet.
+        self._tiles = letters + len(alphabet) * (np.array(is_repeat) | by_place_only)
+        in_place = letters.T[:answers, :, None] == np.arange(len(alphabet))
+        self._replies = np.concatenate([in_place, in_place.any(axis=1, keepdims=True)], axis=1)
+
+    def pick(self, candidates: Sequence[int], guesses: Array, count: int) -> Array:
+        """The candidates and the best `count` of the guesses, or more on a tie, in order."""
+        yes = count_true(self._replies.take(candidates, axis=0)).astype(np.int64)
+        worth = yes * (len(candidates) - yes)
+        by_place, anywhere = worth[:-1], worth[-1]
+        by_tile = np.concatenate([by_place + anywhere, by_place], axis=1)
+        tiles = self._tiles
+        if len(guesses) < tiles.shape[1]:
+            tiles = tiles.take(guesses, axis=1)
+        scores = np.zeros(len(guesses), np.int64)
+        for worth_here, tiles_here in zip(by_tile, tiles, strict=True):
+            scores += worth_here.take(tiles_here, mode="wrap")  # Quicker than checking bounds.
+        chosen = scores >= np.partition(scores, -count)[-count]
+        chosen[guesses.searchsorted(candidates)] = True
+        return guesses.compress(chosen)

@@ -14,10 +14,8 @@ import numpy as np
 from wordypy.games import WordGame
 from wordypy.games.demands import avoid_absent, hold_shown, keep_greens
 from wordypy.games.letters import RULE_SETS
-from wordypy.solver.table import LETTERS, Array, spell
+from wordypy.solver.table import Array, number_letters
 
-_EVERY_LETTER = (1 << LETTERS) - 1
-_FIRST_LETTER = ord("A")
 _REMEMBERED_CELLS = 2**24
 
 
@@ -26,13 +24,16 @@ class Legality:
 
     def __init__(self, game: WordGame[str] | WordGame[int]) -> None:
         rules = RULE_SETS[game.rules].rules if game.rules in RULE_SETS else ()
-        self._letters = spell(game.words) - _FIRST_LETTER
-        # Rows of 26 bits: one for each place, one for each number of copies, and one to avoid.
-        self._length = game.length
+        alphabet, self._letters = number_letters(game.words)
+        # A row has a bit for each letter. There is a row for each place, one for each number of
+        # copies, and one of letters to avoid.
+        self._row, self._length = len(alphabet), game.length
+        self._bit_of = {letter: 1 << number for number, letter in enumerate(alphabet)}
+        self._every_letter = (1 << self._row) - 1
         self.keeps_greens = keep_greens in rules
         self._hold, self._avoid = hold_shown in rules, avoid_absent in rules
         self._raised_by = cache(partial(self._bits, flip_avoided=0))
-        self._met_by = cache(partial(self._bits, flip_avoided=_EVERY_LETTER))
+        self._met_by = cache(partial(self._bits, flip_avoided=self._every_letter))
         self._every_word = np.ones(len(game.words), bool)
         self._meeting = cache(self._words_meeting)
         self.legal = lru_cache(_REMEMBERED_CELLS // len(game.words))(self._legal)
@@ -45,13 +46,13 @@ class Legality:
         """A guess raises Avoid for the letters that it has; a target meets it for the others."""
         places = copies = 0
         for place, character in enumerate(word):
-            bit = 1 << (ord(character) - _FIRST_LETTER)
-            places |= bit << (LETTERS * place)
+            bit = self._bit_of.get(character, 0)  # A letter that no word has rules none out.
+            places |= bit << (self._row * place)
             while copies & bit:
-                bit <<= LETTERS
+                bit <<= self._row
             copies |= bit
-        avoided = (copies & _EVERY_LETTER) ^ flip_avoided
-        rows = LETTERS * self._length
+        avoided = (copies & self._every_letter) ^ flip_avoided
+        rows = self._row * self._length
         return (
             (places if self.keeps_greens else 0)
             | (copies << rows if self._hold else 0)
@@ -64,7 +65,7 @@ class Legality:
 
     def raising(self, demands: int) -> Array:
         """For each word: would it raise all these demands, against a target that meets them?"""
-        first_avoid = 2 * LETTERS * self._length
+        first_avoid = 2 * self._row * self._length
         return self._all(
             self._meeting(bit) if bit < first_avoid else ~self._meeting(bit)
             for bit in _set_bits(demands)
@@ -74,7 +75,7 @@ class Legality:
         return reduce(np.logical_and, conditions, self._every_word)
 
     def _words_meeting(self, bit: int) -> Array:
-        row, letter = divmod(bit, LETTERS)
+        row, letter = divmod(bit, self._row)
         if row < self._length:
             in_place: Array = self._letters[row] == letter
             return in_place

@@ -5,8 +5,7 @@ from itertools import chain
 import numpy as np
 
 from wordypy.solver.board import Board
-from wordypy.solver.bounds import NO_CUT_OFF
-from wordypy.solver.position import Position
+from wordypy.solver.position import NO_CUT_OFF, Position
 from wordypy.solver.scan import Scan
 from wordypy.solver.table import spell
 

@@ -3,9 +3,8 @@
 import numpy as np
 
 from wordypy.solver.board import Board
-from wordypy.solver.bounds import least_cost
 from wordypy.solver.groups import count_groups, group_sizes
-from wordypy.solver.position import Position
+from wordypy.solver.position import Position, least_cost
 from wordypy.solver.table import Array
 
 # A search of limited width scans only a shortlist, unless there are so few candidates that a full

@@ -9,11 +9,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from wordypy.solver.board import Board
-from wordypy.solver.bounds import LOSS, NO_CUT_OFF
-from wordypy.solver.position import Position, new_position
-from wordypy.solver.prospects import Prospect, Prospects
+from wordypy.solver.position import LOSS, NO_CUT_OFF, Position, new_position
+from wordypy.solver.pruning import GuessQueue, QueuedGuess
 from wordypy.solver.scan import Scan
-from wordypy.solver.tree import Tree
+from wordypy.solver.strategy import Tree
 
 # About 150 MB. Forgetting them costs time, and changes no result.
 _MAX_POSITIONS = 400_000
@@ -53,7 +52,7 @@ class Search:
             cost = len(answers) + LOSS * (len(answers) - is_candidate)
         else:
             ideal = 3 * len(answers) - len(groups) - is_candidate
-            cost = self._try(start, Prospect(guess, groups, ideal), cut_off, [])
+            cost = self._try(start, QueuedGuess(guess, groups, ideal), cut_off, [])
         return Found(cost, self._tree(start)) if cost < cut_off else None
 
     def best(self, cut_off: int) -> Found | None:
@@ -68,42 +67,42 @@ class Search:
         scan = scan or self._scan(position)
         if _is_settled(position, cut_off):
             return position.floor
-        prospects, best = Prospects(scan, cut_off, self.width), None
-        for prospect in prospects:
+        queue, best = GuessQueue(scan, cut_off, self.width), None
+        for queued in queue:
             children: list[Position] = []
-            cost = self._try(position, prospect, prospects.cut_off, children)
-            if cost < prospects.cut_off:
-                best = prospect.guess
-                prospects.lower_cut_off(cost)
+            cost = self._try(position, queued, queue.cut_off, children)
+            if cost < queue.cut_off:
+                best = queued.guess
+                queue.lower_cut_off(cost)
                 if cost == position.floor:
                     break
             # A narrow search may overrate a group, and must not hold that against other guesses.
             if children and not self.width:
-                prospects.learn(max(children, key=attrgetter("excess")), self.board.legality)
-        position.floor, position.guess = prospects.cut_off, best
+                queue.learn(max(children, key=attrgetter("excess")), self.board.legality)
+        position.floor, position.guess = queue.cut_off, best
         return position.floor
 
     def _try(
-        self, position: Position, prospect: Prospect, cut_off: int, children: list[Position]
+        self, position: Position, queued: QueuedGuess, cut_off: int, children: list[Position]
     ) -> int:
         """The cost of a guess. Its groups' floors rise in three passes, each dearer than the last.
 
         The groups that are looked at are added to `children`.
         """
         self.work += _CELLS_PER_CANDIDATE_TRIED * len(position.candidates)
-        cost, unclaimed = prospect.ideal, prospect.excess
+        cost, unclaimed = queued.ideal, queued.excess
         smallest = 3 if position.attempts > 2 else 2  # Any smaller group has no excess.
 
         # From memory, or from the candidates alone.
-        for group in prospect.groups:
+        for group in queued.groups:
             if len(group) < smallest:
                 break
-            child = self._child(position, prospect.guess, group)
+            child = self._child(position, queued.guess, group)
             children.append(child)
             if excess := child.excess:
                 cost += excess
-                # The prospect's known excess may be this very group's, so count only the rest.
-                unclaimed = max(0, min(unclaimed, prospect.excess - excess))
+                # The guess's known excess may be this very group's, so count only the rest.
+                unclaimed = max(0, min(unclaimed, queued.excess - excess))
                 if cost + unclaimed >= cut_off:
                     return cost + unclaimed
 
@@ -115,7 +114,7 @@ class Search:
                 cost -= child.floor
                 scans[child.candidates] = self._scan(child)
                 cost += child.floor
-                unclaimed = max(0, min(unclaimed, prospect.excess - child.excess))
+                unclaimed = max(0, min(unclaimed, queued.excess - child.excess))
                 if cost + unclaimed >= cut_off:
                     return cost + unclaimed
 

@@ -1,4 +1,4 @@
-"""A whole search: openings compete, and the best tree so far is kept."""
+"""A whole search: each opening in turn, keeping the best tree so far."""
 
 import math
 from collections.abc import Callable
@@ -11,10 +11,10 @@ from typing import Any, Literal
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.games import WordGame
 from wordypy.solver.board import Board
-from wordypy.solver.bounds import LOSS, NO_CUT_OFF
 from wordypy.solver.openings import rank_openings
+from wordypy.solver.position import LOSS, NO_CUT_OFF
 from wordypy.solver.search import Found, Search
-from wordypy.solver.tree import Tree
+from wordypy.solver.strategy import Tree
 
 USUAL_WIDTH = 10
 # No strategy is better: none with this opening, or none at all.
@@ -22,7 +22,7 @@ Proven = Literal["opening", "all"] | None
 
 # If a search has no tree after so many steps, narrower ones go first, so that there is a good one
 # to keep should it be stopped. Steps are counted, not timed, so every machine does the same.
-_PATIENCE = 3000
+_STEPS_BEFORE_NARROWING = 3000
 _NARROWER_WIDTHS = (1, 5, 25, 100)
 # A new process takes a while to load, and remembers nothing. Only a longer wait is worth it.
 _SECONDS_WORTH_WORKERS = 2.0
@@ -97,24 +97,24 @@ def solve(
     openings = openings or width
     guesses = rank_openings(board, openings) if first is None else [board.words.index(first)]
     tries_all = first is None and (openings is None or openings >= len(board.words))
-    contest = _Contest(board, deadline, jobs, report)
+    search = _OpeningSearch(board, deadline, jobs, report)
     try:
-        contest.run(guesses, width)
+        search.run(guesses, width)
     except (_OutOfTimeError, KeyboardInterrupt):
-        return contest.stop(guesses[0])
-    return contest.solution(tried_all=tries_all)
+        return search.stop(guesses[0])
+    return search.solution(tried_all=tries_all)
 
 
 class _OutOfTimeError(Exception):
     """Ends the search."""
 
 
-class _OutOfPatienceError(Exception):
+class _NoTreeYetError(Exception):
     """Pauses a search that has no tree yet. It resumes from what it remembers."""
 
 
 @dataclass(frozen=True)
-class _Leader:
+class _BestSoFar:
     """The best tree so far, the search that found it, and the rank of its opening."""
 
     found: Found
@@ -122,52 +122,52 @@ class _Leader:
     rank: int
 
 
-class _Contest:
-    """Openings compete. A tie goes to the later search, and within one to the earlier opening."""
+class _OpeningSearch:
+    """Finds the best opening. A tie goes to the later search, and then to the earlier opening."""
 
     def __init__(
         self, board: Board, deadline: float, jobs: int, report: Callable[[SearchProgress], None]
     ) -> None:
         self._board, self._deadline, self._report = board, deadline, report
         self._jobs = min(jobs, _MEGABYTES_FOR_WORKERS // (2 * board.megabytes + 1))
-        self._leader: _Leader | None = None
+        self._best: _BestSoFar | None = None
         self._progress = SearchProgress(None, 0, 0, None)
         self._next_report = 0.0
 
     def run(self, guesses: list[int], width: int | None) -> None:
         steps = count()
 
-        def tick_impatiently() -> None:
+        def tick_or_pause() -> None:
             self._tick()
-            if self._leader is None and next(steps) == _PATIENCE and width != 1:
-                raise _OutOfPatienceError
+            if self._best is None and next(steps) == _STEPS_BEFORE_NARROWING and width != 1:
+                raise _NoTreeYetError
 
-        search = Search(self._board, width, tick_impatiently)
-        with suppress(_OutOfPatienceError):
-            self._hold_round(search, guesses)
+        search = Search(self._board, width, tick_or_pause)
+        with suppress(_NoTreeYetError):
+            self._search_each(search, guesses)
             return
         for narrower in _NARROWER_WIDTHS:
             if width is None or 4 * narrower <= width:
                 few = guesses[: min(narrower, USUAL_WIDTH)]
-                self._hold_round(Search(self._board, narrower, self._tick), few)
-        self._hold_round(search, guesses)
+                self._search_each(Search(self._board, narrower, self._tick), few)
+        self._search_each(search, guesses)
 
     def stop(self, guess: int) -> Solution:
         """The best tree so far; failing that, the quickest one to make."""
-        if self._leader is None:
+        if self._best is None:
             search = Search(self._board, 1)
             self._record(search, 0, search.open_with(guess, NO_CUT_OFF))
         return self.solution(stopped_early=True)
 
     def solution(self, *, tried_all: bool = False, stopped_early: bool = False) -> Solution:
-        assert self._leader is not None
+        assert self._best is not None
         proven: Proven = None
-        if self._leader.search.width is None:
+        if self._best.search.width is None:
             proven = "all" if tried_all else "opening"
-        solution = solution_of(self._leader.found, self._board.game.attempts, proven)
+        solution = solution_of(self._best.found, self._board.game.attempts, proven)
         return replace(solution, stopped_early=stopped_early)
 
-    def _hold_round(self, search: Search, guesses: list[int]) -> None:
+    def _search_each(self, search: Search, guesses: list[int]) -> None:
         """Search each opening; here at first, and on several cores once that looks worth it."""
         self._progress = SearchProgress(search.width, 0, len(guesses), self._progress.best)
         started = process_time()
@@ -175,11 +175,11 @@ class _Contest:
             left, spent = len(guesses) - rank, process_time() - started
             is_slow = rank and min(spent, spent / rank * left) > _SECONDS_WORTH_WORKERS
             if is_slow and min(left, self._jobs) > 1:
-                self._spread(search, dict(enumerate(guesses[rank:], rank)))
+                self._search_in_parallel(search, dict(enumerate(guesses[rank:], rank)))
                 return
             self._record(search, rank, search.open_with(guess, self._cut_off(search, rank)))
 
-    def _spread(self, search: Search, openings: dict[int, int]) -> None:
+    def _search_in_parallel(self, search: Search, openings: dict[int, int]) -> None:
         from wordypy.solver.parallel import search_openings  # A quick search never loads this.
 
         results = search_openings(
@@ -195,16 +195,16 @@ class _Contest:
                 self._record(search, rank, found)
 
     def _cut_off(self, search: Search, rank: int) -> int:
-        if (leader := self._leader) is None:
+        if (best := self._best) is None:
             return NO_CUT_OFF
-        wins_a_tie = search is not leader.search or rank < leader.rank
-        return leader.found.cost + wins_a_tie
+        wins_a_tie = search is not best.search or rank < best.rank
+        return best.found.cost + wins_a_tie
 
     def _record(self, search: Search, rank: int, found: Found | None) -> None:
         before = self._progress
         best = before.best
         if found and found.cost < self._cut_off(search, rank):
-            self._leader = _Leader(found, search, rank)
+            self._best = _BestSoFar(found, search, rank)
             best = self.solution()
         self._progress = SearchProgress(before.width, before.done + 1, before.openings, best)
         if best is not before.best:

@@ -1,8 +1,9 @@
-"""A tree as a file, and as a bot."""
+"""A strategy, written out in full: as a tree, as a file, and as a bot."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from wordypy.bot import BaseBot, Bot, MatchBot
@@ -10,11 +11,32 @@ from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES_VERSION, AnyGame, LetterGame, WordGame
 from wordypy.games.word_game import words_hash
-from wordypy.solver.tree import Tree
 
 FORMAT = 1
 _KIND = "wordypy strategy tree"
 _MAX_MEGABYTES = 50
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A guess, and what to do after each feedback to it.
+
+    A winning feedback has no branch, and nor has any feedback to the last attempt.
+    """
+
+    guess: str
+    branches: Mapping[Any, "Tree"] = field(default_factory=dict)
+
+    @property
+    def depth(self) -> int:
+        """The most guesses that any game takes."""
+        return 1 + max((branch.depth for branch in self.branches.values()), default=0)
+
+    def __deepcopy__(self, memo: object) -> "Tree":
+        return self  # A tree never changes, so copies of a bot can share it.
+
+    def __repr__(self) -> str:
+        return f"<Tree: {self.guess}, then {len(self.branches)} branches>"
 
 
 class _DamageError(Exception):

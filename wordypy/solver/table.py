@@ -16,10 +16,8 @@ from wordypy.games.patterns import counted_pattern
 
 Array = NDArray[Any]
 
-LETTERS = 26
-
 # Beyond this length there are too many pairs of masks to tabulate.
-_MAX_MASKED_LENGTH = 8
+MAX_MASKED_LENGTH = 8
 # A pattern is a number in base 3 (absent, yellow, green), and 64 bits hold 39 such digits.
 _DIGITS = 39
 _BLOCK_CELLS = 2**19
@@ -34,6 +32,14 @@ def spell(words: Sequence[str]) -> Array:
     return letters.astype(np.min_scalar_type(letters.max()), order="C")
 
 
+def number_letters(words: Sequence[str]) -> tuple[str, Array]:
+    """The alphabet that the words use, and the words spelled by its numbers, from 0."""
+    letters = spell(words)
+    is_used = np.bincount(letters.ravel()) > 0
+    alphabet = "".join(map(chr, np.flatnonzero(is_used)))
+    return alphabet, (is_used.cumsum() - 1).astype(letters.dtype)[letters]
+
+
 class Table:
     """The feedback that each target gives to each guess, worked out when it is asked for."""
 
@@ -43,7 +49,7 @@ class Table:
         self._counted = not self._is_match and RULE_SETS[rules].colour is counted_pattern
         length = len(self._guesses)
         self.dtype = np.min_scalar_type(length if self._is_match else 3 ** min(length, _DIGITS))
-        self._is_masked = not self._is_match and length <= _MAX_MASKED_LENGTH
+        self._is_masked = not self._is_match and length <= MAX_MASKED_LENGTH
         if self._is_masked:
             self._shares, self._parts = self._tabulate_shares()
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from wordypy.solver.board import split
-from wordypy.solver.bounds import LOSS
 from wordypy.solver.groups import count_true
 from wordypy.solver.legality import Legality
-from wordypy.solver.position import Position
+from wordypy.solver.position import LOSS, Position
 from wordypy.solver.scan import Scan
 from wordypy.solver.table import cells
 
@@ -18,7 +17,7 @@ from wordypy.solver.table import cells
 _WORTH_RULING_OUT = 2
 
 
-class Prospect(NamedTuple):
+class QueuedGuess(NamedTuple):
     """A guess with its groups. They cost `ideal`, and one of them at least `excess` more."""
 
     guess: int
@@ -27,7 +26,7 @@ class Prospect(NamedTuple):
     excess: int = 0
 
 
-class Prospects:
+class GuessQueue:
     """Yields the guesses that might still cost less than `cut_off`, which may fall meanwhile."""
 
     def __init__(self, scan: Scan, cut_off: int, width: int | None) -> None:
@@ -39,7 +38,7 @@ class Prospects:
         self._learned: set[tuple[int, ...]] = set()
         self.lower_cut_off(cut_off)
 
-    def __iter__(self) -> Iterator[Prospect]:
+    def __iter__(self) -> Iterator[QueuedGuess]:
         scan = self._scan
         while len(self._columns):
             column, floor = self._columns.item(0), self._floors.item(0)
@@ -47,7 +46,7 @@ class Prospects:
             if scan.floor(column) < self.cut_off:
                 groups = split(scan.position.candidates, scan.codes[:, column].tolist())
                 ideal = self._ideals.item(column)
-                yield Prospect(scan.guesses.item(column), groups, ideal, floor - ideal)
+                yield QueuedGuess(scan.guesses.item(column), groups, ideal, floor - ideal)
 
     def lower_cut_off(self, cut_off: int) -> None:
         self.cut_off = cut_off
