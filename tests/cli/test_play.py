@@ -49,6 +49,26 @@ def test_a_loss_names_the_word_on_a_console_without_emoji(play, wordypy):
     assert (stats(wordypy)["played"], stats(wordypy, "--rules", "wordypy")["played"]) == (0, 1)
 
 
+def test_the_grid_has_a_colour_blind_form(play):
+    assert play("goody\ndoggy\n", "--colour-blind").stdout.endswith("🟦🟧⬛🟦🟧\n🟧🟧🟧🟧🟧\n")
+
+
+@pytest.mark.parametrize("rules", ["hard", "match"])
+def test_every_line_fits_40_columns_and_no_word_is_broken(wordypy, tmp_path, rules):
+    write_words(tmp_path / "few.txt", ["bills", "fills", "gills", "hills", "mills", "pills"])
+    game = ["play", "--words", "few.txt", "--rules", rules, "--adversary"]
+    narrow, wide = (
+        wordypy(
+            *game,
+            input="bills\nzzzzz\nfills\ngills\nhills\nmills\npills\n",
+            env={"COLUMNS": columns, "WORDYPY_HOME": str(tmp_path / columns)},
+        ).stdout
+        for columns in ("40", "200")
+    )
+    assert max(map(len, narrow.splitlines())) <= 40 < max(map(len, wide.splitlines()))
+    assert "You won" in narrow and set(narrow.split()) <= set(wide.split())
+
+
 def test_a_bad_guess_gets_its_reason_and_costs_no_attempt(play):
     shown = play("\ndog\nd0ggy\n\x1b[2J\nzzzzz\ndrive\nsloth\ndoggy", "--rules", "hard", "--strict")
     for reason in ("empty", "5 letters", "A to Z", "not in the word list", "keep the green D"):

@@ -30,3 +30,9 @@ def test_the_other_games_show_what_is_left():
     assert line.plain == "It must be from 2 to 50,000,001."
     [line] = what_is_known(word_game("match", ["AAA", "AAB", "ABA", "BBB"]), [("AAA", 2)])
     assert line.plain == "2 words could be it: AAB, ABA"
+
+
+def test_tiles_shrink_to_fit_a_long_word_on_a_narrow_screen():
+    console = Console(force_terminal=True, color_system="256", no_color=False, width=40)
+    row = turn_row(console, word_game("wordle", ["KEYBOARDS"]), "KEYBOARDS", "GY.......")
+    assert row.plain == "KEYBOARDS  GY......."

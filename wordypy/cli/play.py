@@ -22,7 +22,16 @@ from wordypy.report.review import show_review
 @seed_option(None)
 @click.option("--strict", is_flag=True, help="Accept only guesses that are in the word list.")
 @click.option("--adversary", is_flag=True, help="No fixed target: the host dodges your guesses.")
-def command(options: GameOptions, seed: int | None, strict: bool, adversary: bool) -> None:
+@click.option(
+    "--colour-blind",
+    "--color-blind",
+    "colour_blind",
+    is_flag=True,
+    help="Share a grid of orange and blue, not green and yellow.",
+)
+def command(
+    options: GameOptions, seed: int | None, strict: bool, adversary: bool, colour_blind: bool
+) -> None:
     """Play a game yourself.
 
     Type a guess and press Enter. Ctrl-C leaves, and that game is not counted.
@@ -49,4 +58,4 @@ def command(options: GameOptions, seed: int | None, strict: bool, adversary: boo
 
             review = review_game(engine.game, engine.target, engine.prev_guesses)
         show_review(console, review)
-    show(console, [*standing, Text(), *share_grid(console, engine, adversary)])
+    show(console, [*standing, Text(), *share_grid(console, engine, adversary, colour_blind)])

@@ -42,9 +42,10 @@ def introduction(game: AnyGame, adversary: bool) -> list[Text]:
 
 def turn_row(console: Console, game: AnyGame, guess: object, feedback: object) -> Text:
     if isinstance(game, LetterGame) and has_colour(console):
+        shape, gap = _tile(console, game)
         marked = zip(str(guess), str(feedback), strict=True)
-        tiles = [Text(f" {letter} ", style=TILE_STYLES[mark]) for letter, mark in marked]
-        return Text(" ").join([*tiles, Text(f" {feedback}", style="dim")])
+        tiles = [Text(shape.format(letter), style=TILE_STYLES[mark]) for letter, mark in marked]
+        return Text(gap).join(tiles).append(f"  {feedback}", style="dim")
     row = draw_turn(console, game, guess, feedback)
     if isinstance(game, NumberGame):
         for warmth, style in WARMTH_STYLES.items():
@@ -55,8 +56,15 @@ def turn_row(console: Console, game: AnyGame, guess: object, feedback: object) -
 def empty_row(console: Console, game: AnyGame) -> Text:
     """The place of an attempt that is still to come."""
     if isinstance(game, LetterGame) and has_colour(console):
-        return Text(" ".join([" _ "] * game.length), style="dim")
+        shape, gap = _tile(console, game)
+        return Text(gap.join([shape.format("_")] * game.length), style="dim")
     return Text("_" * (game.length if isinstance(game, WordGame) else 3), style="dim")
+
+
+def _tile(console: Console, game: LetterGame) -> tuple[str, str]:
+    """The shape of a tile and the gap after it. They shrink where a row would not fit."""
+    is_roomy = len("10/10  ") + len(" A  G") * game.length + 1 <= console.width
+    return (" {} ", " ") if is_roomy else ("{}", "")
 
 
 def what_is_known(game: AnyGame, history: History[Any, Any]) -> list[Text]:

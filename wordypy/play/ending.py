@@ -17,6 +17,8 @@ SQUARES = {
     YELLOW: "\N{LARGE YELLOW SQUARE}",
     ABSENT: "\N{BLACK LARGE SQUARE}",
 }
+# Orange and blue stay apart in the common kinds of colour blindness; green and yellow do not.
+COLOUR_BLIND_SQUARES = SQUARES | {GREEN: "\N{LARGE ORANGE SQUARE}", YELLOW: "\N{LARGE BLUE SQUARE}"}
 BAR_WIDTH = 30
 USUAL_ROWS = 6
 
@@ -31,14 +33,17 @@ def verdict(engine: GameEngine) -> Text:
     return Text(f"You left the game, so it is not counted. {answer}")
 
 
-def share_grid(console: Console, engine: GameEngine, adversary: bool) -> list[Text]:
+def share_grid(
+    console: Console, engine: GameEngine, adversary: bool, colour_blind: bool
+) -> list[Text]:
     """The feedback without the guesses, so that it gives nothing away."""
     game = engine.game
     score = f"{len(engine.history) if engine.won else 'X'}/{game.attempts}"
     title = f"WordyPy {game.rules} {score}" + (" against the adversary" if adversary else "")
     rows = [_share_row(game, feedback) for _, feedback in engine.history]
-    if game.kind == "letter" and can_show(console, "".join(SQUARES.values())):
-        rows = ["".join(SQUARES[mark] for mark in row) for row in rows]
+    squares = COLOUR_BLIND_SQUARES if colour_blind else SQUARES
+    if game.kind == "letter" and can_show(console, "".join(squares.values())):
+        rows = ["".join(squares[mark] for mark in row) for row in rows]
     return [Text(line) for line in (title, *rows)]
 
 
@@ -63,9 +68,11 @@ def record(console: Console, rules: str, statistics: Statistics) -> list[Text]:
 
 def _histogram(console: Console, wins: dict[int, int]) -> list[Text]:
     block = "\N{FULL BLOCK}" if can_show(console, "\N{FULL BLOCK}") else "#"
+    most = max(wins.values())
+    width = max(1, min(BAR_WIDTH, console.width - len(f"  1 | {most:,}")))
     lines = []
     for guesses in sorted({*range(1, USUAL_ROWS + 1), *wins}):
         count = wins.get(guesses, 0)
-        bar = block * math.ceil(BAR_WIDTH * count / max(wins.values()))
+        bar = block * math.ceil(width * count / most)
         lines.append(Text.assemble(f"{guesses:>3} |", (bar, "green"), f" {count:,}"))
     return lines

@@ -12,8 +12,8 @@ from wordypy.errors import IllegalGuessError
 from wordypy.play.board import empty_row, introduction, turn_row, what_is_known
 from wordypy.text import printable
 
-# Around the board: two gaps, a complaint, the prompt, and the line that Enter begins.
-_SPARE_LINES = 5
+# Around the board: two gaps, the prompt, and the line that Enter begins.
+_SPARE_LINES = 4
 _MAX_EMPTY_ROWS = 10
 
 
@@ -29,9 +29,14 @@ def play_game(console: Console, engine: GameEngine, adversary: bool) -> None:
 
 
 def show(console: Console, lines: list[Text]) -> None:
-    for line in lines:
+    for line in _fit(console, lines):
         line.rstrip()
         console.print(line, soft_wrap=True)
+
+
+def _fit(console: Console, lines: list[Text]) -> list[Text]:
+    """The lines as the screen will hold them: a long one is broken between its words."""
+    return [part for line in lines for part in line.wrap(console, console.width)]
 
 
 def _play_on_screen(console: Console, engine: GameEngine, heading: list[Text]) -> None:
@@ -39,11 +44,11 @@ def _play_on_screen(console: Console, engine: GameEngine, heading: list[Text]) -
     with console.screen(hide_cursor=False), suppress(EOFError, KeyboardInterrupt):
         complaint = ""
         while not engine.over:
-            known = what_is_known(engine.game, engine.history)
-            room = console.height - len(heading) - len(known) - _SPARE_LINES
+            below = [*what_is_known(engine.game, engine.history), Text(complaint, "bold red")]
+            room = console.height - len(_fit(console, [*heading, *below])) - _SPARE_LINES
             board = _board(console, engine, max(room, 1))
             console.clear()
-            show(console, [*heading, Text(), *board, Text(), *known, Text(complaint, "bold red")])
+            show(console, [*heading, Text(), *board, Text(), *below])
             complaint = _take_guess(console, engine)
     rows = [turn_row(console, engine.game, *turn) for turn in engine.history]
     show(console, [heading[0], Text(), *rows])
