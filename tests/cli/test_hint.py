@@ -1,6 +1,7 @@
 """wordypy hint."""
 
 import json
+from itertools import product
 
 import pytest
 
@@ -8,6 +9,7 @@ from tests.helpers import write_words
 from tests.solver.commands import run_here
 from wordypy.errors import InputError
 from wordypy.games import word_game
+from wordypy.solver import advice
 from wordypy.solver.clues import read_clues
 
 WORDS = ["BILLS", "FILLS", "GILLS", "HILLS", "FIGHT", "DOGGY", "CRANE"]
@@ -32,17 +34,20 @@ def test_it_lists_the_candidates_and_what_each_guess_leaves(wordypy, tmp_path):
         "Guess Mean left Worst left Bits Can win",
         "FIGHT 1.00 1 1.58 no",
         "FILLS 1.67 2 0.92 yes",
+        "These look one move ahead. A search to the end of the game chooses FILLS, and "
+        "wins all 3 games, in",
+        "2.00 more guesses on average. That is proven best.",
     ]
 
 
 def test_it_suggests_only_what_the_rules_allow(hint):
-    advice = json.loads(hint("BILLS=.GGGG", "--rules", "course", "--json", "-").stdout)
-    assert [row["guess"] for row in advice["guesses"]] == ["FILLS", "GILLS", "HILLS"]
+    found = json.loads(hint("BILLS=.GGGG", "--rules", "course", "--json", "-").stdout)
+    assert [row["guess"] for row in found["guesses"]] == ["FILLS", "GILLS", "HILLS"]
 
 
 def test_it_takes_match_counts_and_unlisted_guesses(hint):
-    advice = json.loads(hint("--rules", "match", "ZIZZZ=1", "FZZZZ=1", "--json", "-").stdout)
-    assert advice["candidates"] == ["FIGHT", "FILLS"]
+    found = json.loads(hint("--rules", "match", "ZIZZZ=1", "FZZZZ=1", "--json", "-").stdout)
+    assert found["candidates"] == ["FIGHT", "FILLS"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +62,9 @@ def test_the_end_of_a_game(hint, arguments, text):
     assert text in hint(*arguments).stdout
 
 
-def test_a_long_list_of_candidates_is_cut_unless_asked_for(capsys):
+def test_a_long_list_of_candidates_is_cut_unless_asked_for(capsys, monkeypatch):
+    monkeypatch.setattr(advice, "_MAX_PAIRS", 0)
+    assert "Too many words are left" in run_here(capsys, "hint", "CRANE=.....").stdout
     assert "more; --all lists them" in run_here(capsys, "hint", "CRANE=.....").stdout
     assert "YUMMY" in run_here(capsys, "hint", "CRANE=.....", "--all").stdout
 
@@ -88,3 +95,45 @@ def test_bad_input_gets_one_line(hint, arguments):
 def test_the_clue_at_fault_is_named(rules, clues, message):
     with pytest.raises(InputError, match=message):
         read_clues(word_game(rules, WORDS), clues.split())
+
+
+@pytest.mark.parametrize(
+    "typed", ["bgbyb", "⬛🟩⬛🟨⬛", "⬜🟩⬜🟨⬜", "⬛\ufe0f🟧⬜\ufe0e🟦◼\ufe0f", " B G B Y B "]
+)
+def test_a_pattern_can_be_typed_as_it_is_shared(typed):
+    assert read_clues(word_game("wordle", WORDS), [f"fight={typed}"]) == [("FIGHT", ".G.Y.")]
+
+
+def test_three_dots_may_have_become_an_ellipsis():
+    assert read_clues(word_game("wordle", WORDS), ["FIGHT=GG…"]) == [("FIGHT", "GG...")]
+
+
+@pytest.mark.parametrize("rules", ["wordle", "wordypy"])
+def test_a_pattern_is_called_impossible_just_when_no_letters_give_it(rules):
+    game = word_game(rules, ["".join(letters) for letters in product("ABCDZ", repeat=4)])
+    for guess in ["ABCD", "AABC", "ABAC", "ABCA", "ABBA", "AABB", "AAAB", "ABAA", "AAAA"]:
+        possible = game.partition(guess, game.answers)
+        for pattern in map("".join, product("GY.", repeat=4)):
+            if pattern in possible:
+                assert read_clues(game, [f"{guess}={pattern}"]) == [(guess, pattern)]
+            else:
+                with pytest.raises(InputError, match=r"clue 1 .* is impossible"):
+                    read_clues(game, [f"{guess}={pattern}"])
+
+
+def test_the_search_sees_a_trap_that_one_move_does_not(capsys, tmp_path):
+    # BILLS splits best, but then its greens leave only one guess for each of its family.
+    words = ["BILLS", "FILLS", "GILLS", "HILLS", "BULLS", "MAILS", "POLLS", "FORGO"]
+    game = ["--rules", "wordypy", "--attempts", 3, "--words", write_words(tmp_path / "w", words)]
+    found = json.loads(run_here(capsys, "hint", *game, "--json", "-").stdout)
+    solved = json.loads(run_here(capsys, "solve", *game, "--exact", "--json", "-").stdout)
+    assert {"format": 1} | found["search"] == solved
+    assert (found["guesses"][0]["guess"], solved["first"], solved["losses"]) == (
+        "BILLS",
+        "FORGO",
+        0,
+    )
+
+
+def test_a_finished_game_has_no_search(hint):
+    assert json.loads(hint("CRANE=GGGGG", "--json", "-").stdout)["search"] is None

@@ -2,17 +2,20 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT, WORDLE_LISTS, needs_wordle_lists, some_words, write_words
 from tests.solver.commands import run_here
+from wordypy.report import solution
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads /proc")
 
@@ -61,6 +64,34 @@ def test_the_report_the_json_and_the_tree_agree(wordypy, tmp_path):
     assert made_by == "wordypy solve --words few.txt --attempts 3 --exact"
 
 
+def test_it_starts_from_clues_and_that_tree_is_no_bot(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    game = ["--words", write_words(tmp_path / "few.txt", ["bills", "fills", "gills", "hills"])]
+    outputs = ["--tree", "tree.json", "--json", "result.json"]
+    done = run_here(capsys, "solve", "bills=Bgggg", *game, "--attempts", 3, "--exact", *outputs)
+    assert done.stdout.splitlines()[:4] == [
+        "After    BILLS=.GGGG (wordypy, 2 attempts left)",
+        "Next     FILLS",
+        "Won      2 of 3 games, 1 lost",
+        "Guesses  3 more in all, 1.5000 a win, 2 at most",
+    ]
+    assert json.loads(Path("result.json").read_text())["clues"] == ["BILLS=.GGGG"]
+    tree = json.loads(Path("tree.json").read_text())
+    assert (tree["format"], tree["clues"]) == (2, ["BILLS=.GGGG"])
+    refused = run_here(capsys, "grade", "tree.json", *game, "--attempts", 3)
+    assert refused.returncode == 2 and "starts from clues" in refused.stderr
+
+
+def test_in_a_pipe_the_progress_advances_to_the_end(capsys, monkeypatch, tmp_path):
+    seconds = count()  # A clock on which each report takes a second.
+    monkeypatch.setattr(solution, "monotonic", lambda: next(seconds))
+    words = write_words(tmp_path / "few.txt", some_words(200))
+    done = run_here(capsys, "solve", "--words", words, "--width", 1, "--openings", 150, "--jobs", 1)
+    counts = [int(number) for number in re.findall(r"(\d+) of 150 openings done", done.stderr)]
+    assert counts == sorted(counts) and counts[-1] == 150
+    assert 10 < len(set(counts)) < 75
+
+
 @pytest.mark.slow
 def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
     game = ["--rules", "match", "--words", write_words(tmp_path / "few.txt", some_words(300))]
@@ -77,6 +108,10 @@ def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
         ("--first crane --openings 3", "not both"),
         ("--first zzzzz", "not in the word list"),
         ("--rules number", "needs no search"),
+        ("crane=ggggy", "impossible"),
+        ("crane=ggggg", "That game is over"),
+        ("crane=..... --attempts 1", "No attempt is left"),
+        ("crane=..y.g --first moist", "must keep the green E"),
         ("--tree my_bot.py", "names a program"),
     ],
 )

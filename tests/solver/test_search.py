@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.helpers import ROOT, WORDS, some_words
-from tests.solver.games import WORD_RULES, games, replay
+from tests.solver.games import WORD_RULES, games, random_history, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
 from wordypy.solver import pruning, search, solve, solving
 
 
-def brute_force(game, first=None):
+def brute_force(game, first=None, history=()):
     """The least (losses, total) of any strategy. No bounds and no table, only the plain rules."""
 
     @cache
@@ -42,7 +42,7 @@ def brute_force(game, first=None):
     def allowed(guess, feedback):
         return frozenset(game.legal_guesses([(guess, feedback)]))
 
-    start = (game.answers, frozenset(game.words), 1)
+    start = (game.candidates(history), frozenset(game.legal_guesses(history)), 1 + len(history))
     return after(first, *start) if first else best(*start)
 
 
@@ -71,6 +71,17 @@ def test_an_exact_search_from_any_opening_equals_brute_force(game, rng):
     assert (solution.first, solution.proven) == (first, "opening")
     assert score(solution) == brute_force(game, first)
     assert_replays(solution, game)
+
+
+@settings(max_examples=80)
+@given(games(most_words=16, attempts=(3, 4, 6)), st.randoms(use_true_random=True))
+def test_an_exact_search_from_any_position_equals_brute_force(game, rng):
+    history, _ = random_history(game, rng, rng.randint(1, 2))
+    solution = solve(game, history=history, width=None)
+    wins = len(game.candidates(history)) - solution.losses
+    whole_games = solution.total + wins * len(history)
+    assert (solution.losses, whole_games) == brute_force(game, history=history)
+    assert solution.first in game.legal_guesses(history) and solution.proven == "all"
 
 
 def families(rules, seed, size):

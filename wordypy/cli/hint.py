@@ -10,6 +10,7 @@ from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.hint import Advice, advice_json, print_advice
 from wordypy.solver import rank_guesses
+from wordypy.solver.advice import search_position
 from wordypy.solver.clues import read_clues
 
 
@@ -28,11 +29,11 @@ def command(
 ) -> None:
     """Show the candidates left and the best next guesses.
 
-    Give each guess so far with its pattern: G right place, Y elsewhere in the word, . absent. Under
-    --rules match, give its count.
+    Give each guess so far with its pattern: G right place, Y elsewhere in the word, . or B absent;
+    coloured squares will do too. Under --rules match, give its count.
 
     \b
-      wordypy hint CRANE=..Y.G
+      wordypy hint CRANE=..Y.G MOIST=BBBYB
       wordypy hint --rules match CRANE=2 SLATE=3
     """
     check_outputs([json_file], [options.words, options.answers])
@@ -44,7 +45,8 @@ def command(
     candidates = sorted(game.candidates(history))
     is_over = len(history) >= game.attempts or any(guess in candidates for guess, _ in history)
     guesses = [] if is_over else rank_guesses(game, history, limit=top if candidates[1:] else 1)
-    advice = Advice(game, history, left, candidates, guesses)
+    search = None if is_over else search_position(game, history)
+    advice = Advice(game, history, left, candidates, guesses, search)
     if json_file is not None:
         write_json(json_file, advice_json(advice))
     if json_file != STANDARD_OUTPUT:

@@ -13,14 +13,16 @@ from wordypy.errors import InputError
 from wordypy.games import WordGame
 from wordypy.options import GameOptions
 from wordypy.report.solution import show_progress, solution_json, solution_lines
+from wordypy.solver.clues import clue_text, read_clues
 from wordypy.solver.solving import USUAL_WIDTH, solve
 from wordypy.solver.strategy import tree_text
 from wordypy.text import printable
 
 
 @click.command("solve")
+@click.argument("clues", nargs=-1, metavar="[GUESS=PATTERN]...")
 @game_options()
-@click.option("--first", metavar="WORD", help="Open with this guess.")
+@click.option("--first", metavar="WORD", help="Open with this guess, or make it after the clues.")
 @click.option(
     "--width", type=COUNT, metavar="K", help=f"Guesses per position.  [default: {USUAL_WIDTH}]"
 )
@@ -31,6 +33,7 @@ from wordypy.text import printable
 @click.option("--tree", "tree_file", metavar="FILE", help="Save the strategy, for `grade FILE`.")
 @json_option
 def command(
+    clues: tuple[str, ...],
     options: GameOptions,
     first: str | None,
     width: int | None,
@@ -43,8 +46,12 @@ def command(
 ) -> None:
     """Find the best strategy for a word list.
 
-    The best has the fewest losses, and then the fewest guesses. Ctrl-C stops the search and keeps
-    the best tree so far.
+    The best has the fewest losses, and then the fewest guesses. With clues, typed as for `hint`, it
+    starts from that position. Ctrl-C stops the search and keeps the best tree so far.
+
+    \b
+      wordypy solve --first SPARE
+      wordypy solve --rules wordle CRANE=..Y.G --exact
     """
     if exact and width:
         raise InputError("Give either --width or --exact, which tries every guess, not both.")
@@ -54,12 +61,15 @@ def command(
     game = load_game(options)
     if not isinstance(game, WordGame):
         raise InputError("The number game needs no search: halve the range, as `binary` does.")
+    history = read_clues(game, clues)
+    clues = tuple(map(clue_text, history))
 
     width = None if exact else width or USUAL_WIDTH
     gc.freeze()  # Or the collector would look through all of NumPy again and again.
     with show_progress() as show:
         solution = solve(
             game,
+            history=history,
             first=first,
             width=width,
             openings=openings,
@@ -68,25 +78,30 @@ def command(
             report=show,
         )
 
-    lines = solution_lines(solution, len(game.answers))
+    lines = solution_lines(solution, game, history)
     if tree_file is not None:
-        made_by = _command_line(options, first, width, openings)
+        made_by = _command_line(options, clues, first, width, openings)
         made_by += "  # stopped early" if solution.stopped_early else ""
-        write_output(tree_file, tree_text(solution.tree, game, made_by))
+        write_output(tree_file, tree_text(solution.tree, game, made_by, history))
         grade = shlex.join(["wordypy", "grade", tree_file, *options.flags()])
-        lines.append(f"Saved    {tree_file}; to play it: {grade}")
+        use = "it starts from the clues, so it is not a bot" if clues else f"to play it: {grade}"
+        lines.append(f"Saved    {tree_file}; {use}")
     if json_file is not None:
-        write_json(json_file, solution_json(solution))
+        write_json(json_file, solution_json(solution, history))
     if STANDARD_OUTPUT not in (tree_file, json_file):
         click.echo(printable("\n".join(lines)))
 
 
 def _command_line(
-    options: GameOptions, first: str | None, width: int | None, openings: int | None
+    options: GameOptions,
+    clues: tuple[str, ...],
+    first: str | None,
+    width: int | None,
+    openings: int | None,
 ) -> str:
     """The command that makes the same tree. A tree gets shared, so it names no folders."""
     words, answers = (path and os.path.basename(path) for path in (options.words, options.answers))
-    command = ["wordypy", "solve", *replace(options, words=words, answers=answers).flags()]
+    command = ["wordypy", "solve", *clues, *replace(options, words=words, answers=answers).flags()]
     command += ["--first", first.strip().upper()] if first else []
     command += ["--openings", str(openings)] if openings else []
     return shlex.join([*command, "--width", str(width)] if width else [*command, "--exact"])

@@ -10,7 +10,8 @@ from rich.table import Table
 
 from wordypy.games import History, WordGame
 from wordypy.report.console import draw_turn
-from wordypy.solver import RatedGuess
+from wordypy.report.solution import solution_figures
+from wordypy.solver import RatedGuess, Solution
 from wordypy.text import counted
 
 FORMAT = 1
@@ -19,13 +20,14 @@ _CANDIDATES_SHOWN = 60
 
 @dataclass(frozen=True)
 class Advice:
-    """`left` is the number of candidates after each clue."""
+    """`left` is the number of candidates after each clue. A huge position has no `search`."""
 
     game: WordGame[Any]
     history: History[str, Any]
     left: Sequence[int]
     candidates: Sequence[str]
     guesses: Sequence[RatedGuess]
+    search: Solution | None
 
 
 def advice_json(advice: Advice) -> dict[str, object]:
@@ -34,6 +36,7 @@ def advice_json(advice: Advice) -> dict[str, object]:
         "rules": advice.game.rules,
         "candidates": list(advice.candidates),
         "guesses": [asdict(row) | {"bits": round(row.bits, 6)} for row in advice.guesses],
+        "search": advice.search and solution_figures(advice.search),
     }
 
 
@@ -64,6 +67,20 @@ def print_advice(console: Console, advice: Advice, *, every_candidate: bool) -> 
         f"Best guesses ({game.rules}, {counted(attempts, 'attempt')} left):", style="bold"
     )
     console.print(_table(advice.guesses))
+    console.print()
+    console.print(_search_choice(advice.search, len(candidates)), width=min(console.width, 100))
+
+
+def _search_choice(search: Solution | None, games: int) -> str:
+    if search is None:
+        return "These look one move ahead. Too many words are left for a search to the end."
+    wins = games - search.losses
+    return (
+        f"These look one move ahead. A search to the end of the game chooses {search.first}, and "
+        f"wins {f'{wins:,} of' if search.losses else 'all'} {games:,} games, in "
+        f"{search.total / wins:.2f} more guesses on average. "
+        + ("That is proven best." if search.proven else "That is not proven best.")
+    )
 
 
 def _table(guesses: Sequence[RatedGuess]) -> Table:

@@ -4,7 +4,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
+from typing import Any
 
+from wordypy.games import History, WordGame
+from wordypy.solver.clues import clue_text
 from wordypy.solver.solving import SearchProgress, Solution
 from wordypy.text import counted
 
@@ -13,21 +16,36 @@ FORMAT = 1
 _QUIET_SECONDS = 3
 
 
-def solution_json(solution: Solution) -> dict[str, object]:
-    keys = ("first", "total", "worst", "losses", "proven")
-    return {"format": FORMAT} | {key: getattr(solution, key) for key in keys}
+def solution_figures(solution: Solution) -> dict[str, object]:
+    return {key: getattr(solution, key) for key in ("first", "total", "worst", "losses", "proven")}
 
 
-def solution_lines(solution: Solution, games: int) -> list[str]:
+def solution_json(solution: Solution, history: History[str, Any]) -> dict[str, object]:
+    clues = {"clues": [*map(clue_text, history)]} if history else {}
+    return {"format": FORMAT} | clues | solution_figures(solution)
+
+
+def solution_lines(
+    solution: Solution, game: WordGame[Any], history: History[str, Any]
+) -> list[str]:
+    games = len(game.candidates(history))
     wins = games - solution.losses
+    lines = [f"Opening  {solution.first}"]
+    if history:
+        attempts = counted(game.attempts - len(history), "attempt")
+        position = f"{' '.join(map(clue_text, history))} ({game.rules}, {attempts} left)"
+        lines = [f"After    {position}", f"Next     {solution.first}"]
     lost = f", {solution.losses:,} lost" if solution.losses else ""
-    lines = [f"Opening  {solution.first}", f"Won      {wins:,} of {counted(games, 'game')}{lost}"]
+    lines.append(f"Won      {wins:,} of {counted(games, 'game')}{lost}")
     if wins:
-        mean = f"{solution.total / wins:.4f} a win"
-        lines.append(f"Guesses  {solution.total:,} in all, {mean}, {solution.worst} at most")
+        total = f"{solution.total:,}{' more' if history else ''} in all"
+        lines.append(
+            f"Guesses  {total}, {solution.total / wins:.4f} a win, {solution.worst} at most"
+        )
+    kind, starts = ("guess", "goes on") if history else ("opening", "starts")
     proven = {
         "all": "yes: no strategy does better",
-        "opening": f"for this opening: no strategy that starts with {solution.first} does better",
+        "opening": f"for this {kind}: no strategy that {starts} with {solution.first} does better",
         None: "no: a wider search may do better",
     }
     lines.append(f"Proven   {proven[solution.proven]}")
@@ -38,7 +56,7 @@ def solution_lines(solution: Solution, games: int) -> list[str]:
 
 @contextmanager
 def show_progress() -> Iterator[Callable[[SearchProgress], None]]:
-    """On standard error: a bar on a terminal, and elsewhere a line for each better tree."""
+    """On standard error: a bar on a terminal, and elsewhere a line now and then."""
     if not sys.stderr.isatty():
         yield _line_printer()
         return
@@ -55,13 +73,15 @@ def show_progress() -> Iterator[Callable[[SearchProgress], None]]:
 
 
 def _line_printer() -> Callable[[SearchProgress], None]:
-    quiet_until = monotonic() + _QUIET_SECONDS
-    shown = ""
+    """Prints each better tree, the count of openings at ever longer gaps, and the last of them."""
+    started, shown, next_count = monotonic(), ("", 0), 0.0
 
     def print_line(progress: SearchProgress) -> None:
-        nonlocal shown
-        if monotonic() >= quiet_until and (text := _describe(progress)) != shown:
-            shown = text
+        nonlocal shown, next_count
+        seconds, text = monotonic() - started, _describe(progress)
+        is_due = text != shown[0] or seconds >= next_count or progress.done == progress.openings
+        if seconds >= _QUIET_SECONDS and is_due and (text, progress.done) != shown:
+            shown, next_count = (text, progress.done), seconds + max(_QUIET_SECONDS, seconds / 10)
             done = f"{progress.done:,} of {counted(progress.openings, 'opening')} done"
             print(f"{text} ({done})", file=sys.stderr, flush=True)
 

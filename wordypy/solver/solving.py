@@ -9,8 +9,8 @@ from time import monotonic, process_time
 from typing import Any, Literal
 
 from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import WordGame
-from wordypy.solver.board import Board
+from wordypy.games import History, WordGame
+from wordypy.solver.board import Board, remaining_game
 from wordypy.solver.openings import rank_openings
 from wordypy.solver.position import LOSS, NO_CUT_OFF
 from wordypy.solver.search import Found, Search
@@ -65,6 +65,7 @@ class SearchProgress:
 def solve(
     game: WordGame[Any],
     *,
+    history: History[str, Any] = (),
     first: str | None = None,
     width: int | None = USUAL_WIDTH,
     openings: int | None = None,
@@ -77,6 +78,9 @@ def solve(
     It tries `width` guesses in each position; None tries them all, which proves the result. It
     opens with `first`, or else tries so many `openings`, by default `width`. After `seconds`, or
     on Ctrl-C, it returns the best tree so far. `jobs` changes only the speed.
+
+    With a `history` it starts from there: `first` is the next guess, and only the guesses still to
+    come are counted.
     """
     deadline = monotonic() + (math.inf if seconds is None else seconds)
     if not isinstance(game, WordGame):
@@ -86,12 +90,13 @@ def solve(
             raise InputError(f"{name} must be at least 1, not {value}.")
     if first is not None and openings is not None:
         raise InputError("Give either a first guess or a number of openings to try, not both.")
+    position = remaining_game(game, history)
     try:
-        first = None if first is None else game.judge(first, [])
+        first = None if first is None else game.judge(first, history)
     except IllegalGuessError as error:
         raise InputError(f"That cannot be the first guess. {error}") from None
 
-    board = Board(game)
+    board = Board(position)
     if width is not None and width >= len(board.words):
         width = None
     openings = openings or width
@@ -207,8 +212,7 @@ class _OpeningSearch:
             self._best = _BestSoFar(found, search, rank)
             best = self.solution()
         self._progress = SearchProgress(before.width, before.done + 1, before.openings, best)
-        if best is not before.best:
-            self._report(self._progress)
+        self._report(self._progress)
 
     def _tick(self) -> None:
         now = monotonic()

@@ -9,10 +9,13 @@ from typing import Any
 from wordypy.bot import BaseBot, Bot, MatchBot
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath, decode, read_bytes
-from wordypy.games import RULES_VERSION, AnyGame, LetterGame, WordGame
+from wordypy.games import RULES_VERSION, AnyGame, History, LetterGame, WordGame
 from wordypy.games.word_game import words_hash
+from wordypy.solver.clues import clue_text
 
 FORMAT = 1
+# A tree that starts from clues has a format of its own, so no release takes it for a whole one.
+FORMAT_WITH_CLUES = 2
 _KIND = "wordypy strategy tree"
 _MAX_MEGABYTES = 50
 
@@ -43,9 +46,13 @@ class _DamageError(Exception):
     """What is wrong with a tree file."""
 
 
-def tree_text(tree: Tree, game: WordGame[Any], made_by: str = "") -> str:
+def tree_text(
+    tree: Tree, game: WordGame[Any], made_by: str = "", history: History[str, Any] = ()
+) -> str:
     """The content of a tree file: JSON, with one line for each position."""
     head = {"kind": _KIND, "format": FORMAT, "made_by": made_by, **_describe(game)}
+    if history:
+        head |= {"format": FORMAT_WITH_CLUES, "clues": [*map(clue_text, history)]}
     lines = "".join(f" {json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
     return f'{{\n{lines} "tree": {_branch_text(tree, 1)}\n}}\n'
 
@@ -65,6 +72,11 @@ def read_tree(path: FilePath, game: AnyGame) -> Tree:
     if not isinstance(document, dict) or document.get("kind") != _KIND:
         raise InputError(f"{path} is not a strategy tree. `wordypy solve --tree FILE` makes one.")
     version = document.get("format")
+    if version == FORMAT_WITH_CLUES and "clues" in document:
+        raise InputError(
+            f"{path} starts from clues, so it cannot play a whole game. "
+            "Make a tree with `wordypy solve --tree FILE` and no clues."
+        )
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"{path} has format {version}, which needs a newer WordyPy.")
     if not isinstance(game, WordGame):
@@ -164,5 +176,5 @@ def _read_branch(
 
 
 def _where(history: list[tuple[str, Any]]) -> str:
-    turns = " ".join(f"{guess}={feedback}" for guess, feedback in history)
+    turns = " ".join(map(clue_text, history))
     return f"after {turns}" if history else "at the start"
