@@ -10,7 +10,7 @@ from wordypy.games import Hint, LetterGame, MatchGame, NumberGame
 from wordypy.letter import Letter
 
 if TYPE_CHECKING:
-    from wordypy.api import check, grade
+    from wordypy.api import check, compare, grade, replay, review
 
 __version__ = "1.1.0"
 
@@ -27,12 +27,15 @@ __all__ = [
     "NumberGame",
     "WordyPyError",
     "check",
+    "compare",
     "grade",
+    "replay",
+    "review",
 ]
 
 
 def __getattr__(name: str) -> Any:
     # The grader is imported on first use, so that a bot's process stays small and forks quickly.
-    if name in ("check", "grade"):
+    if name in ("check", "compare", "grade", "replay", "review"):
         return getattr(importlib.import_module("wordypy.api"), name)
     raise AttributeError(f"module 'wordypy' has no attribute {name!r}")

@@ -155,3 +155,11 @@ def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(wordypy, tmp_p
     suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
     run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
     assert b"2 failed, 4 passed" in run.stdout
+
+
+def test_a_download_of_a_whole_class_is_pointed_to_class_grade(wordypy, tmp_path):
+    with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
+        for name in ("amesada_101_9001_bot.py", "bellbo_102_9002_bot.py"):
+            download.writestr(name, bot_source())
+    run = wordypy("grade", "submissions.zip")
+    assert (run.returncode, "class grade submissions.zip --out" in run.stderr) == (2, True)

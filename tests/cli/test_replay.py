@@ -19,7 +19,7 @@ def replay(wordypy, tmp_path):
 
 def test_each_turn_shows_the_prints_the_feedback_and_the_candidates(replay):
     run = replay(bot_source(guess="print('I have', len(self.words))"), "fills")
-    assert run.stdout.splitlines()[3:] == [
+    assert run.stdout.splitlines()[4:12] == [
         "    | I have 4",
         " 1. BILLS  .GGGG   3 candidates left: DILLS FILLS GILLS",
         "    | I have 3",
@@ -29,12 +29,14 @@ def test_each_turn_shows_the_prints_the_feedback_and_the_candidates(replay):
         "",
         "Won in 3 guesses.",
     ]
+    assert "not the bot's own list" in run.stdout.splitlines()[2]
+    assert run.stdout.splitlines()[13].split()[:4] == ["Guess", "Feedback", "Left", "Best"]
 
 
 def test_a_flood_of_output_is_cut_and_cannot_drive_the_terminal(replay):
     run = replay(bot_source(guess=r"print('\x1b[2J' + 'x' * 2**20)"), "bills", "--output", 100)
     assert "more bytes were printed" in run.stdout
-    assert len(run.stdout) < 500
+    assert len(run.stdout.partition("Won in")[0]) < 500
     assert "\x1b" not in run.stdout
 
 

@@ -2,15 +2,16 @@ import html
 import json
 import re
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
 from wordypy.engine import Play
 from wordypy.games import number_game, word_game
-from wordypy.grading.results import Result
+from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
-from wordypy.report.html import environment, notebook_table, report_page
+from wordypy.report.html import environment, notebook_fragment, report_page
 from wordypy.report.summary import MAX_BARS, bars
 
 RESULTS = [UNLOADED, FLAWED, PERFECT]
@@ -52,13 +53,13 @@ def test_a_page_that_would_be_too_large_keeps_the_lost_games(monkeypatch):
 
 @pytest.mark.parametrize("result", [FLAWED, UNLOADED])
 def test_the_notebook_fragment_has_no_script_and_keeps_text_as_text(result):
-    fragment = notebook_table(result)
+    fragment = notebook_fragment("result", result)
     assert not re.search("<(script|style|img|html)", fragment)
     assert NASTY_SHOWN in html.unescape(fragment)
 
 
 def test_the_notebook_fragment_has_the_figures_and_the_histogram():
-    fragment = notebook_table(FLAWED)
+    fragment = notebook_fragment("result", FLAWED)
     assert "40.0% ±1.2" in fragment
     assert re.findall(r"width: ([\d.]+)%", fragment) == ["33.3", "0.0", "33.3", "100.0"]
 
@@ -142,3 +143,44 @@ def test_any_game_can_be_found_in_a_browser(open_report):
 def test_the_other_games_have_boards_too(open_report, game, guesses, rows):
     page = open_report([Result.of("bot", "graded", [Play(guesses[-1], "won", guesses)])], game)
     assert board(page) == [f"{guess}{row}" for guess, row in zip(guesses, rows, strict=True)]
+
+
+def test_lost_games_are_filtered_by_fault_and_back_returns_to_the_list(open_report):
+    page = open_report([FLAWED], GAME)
+    assert page.locator("#lost-1 a").all_text_contents() == ["DADDY", "THOSE", "GEESE"]
+    page.select_option(".filter", "repeated_guess")
+    assert page.locator("#lost-1 a").all_text_contents() == ["THOSE"]
+
+    page.click("#lost-1 a")
+    page.wait_for_selector("#viewer:focus")
+    assert board(page)[2].endswith("here")
+    page.go_back()
+    link = page.wait_for_selector("#lost-1 a:focus")
+    assert 0 <= link.bounding_box()["y"] < 700
+
+
+def test_no_word_breaks_on_a_narrow_screen_and_shapes_survive_forced_colours(open_report):
+    page = open_report([replace(FLAWED, name="consistent"), PERFECT], GAME)
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    lines = "links => links.map(link => link.getClientRects().length)"
+    assert set(page.eval_on_selector_all("a", lines)) == {1}
+
+    page.emulate_media(forced_colors="active")
+    paint = "each => getComputedStyle(each).backgroundColor"
+    page_colour = page.locator("section").first.evaluate(paint)
+    for filled in (".bar:not(.lost)", '.key [data-mark="G"]'):
+        assert page.locator(filled).first.evaluate(paint) not in (page_colour, "rgba(0, 0, 0, 0)")
+    border = "each => getComputedStyle(each).borderStyle"
+    assert [page.locator(f'.key [data-mark="{m}"]').evaluate(border) for m in "Y."] == [
+        "solid",
+        "dashed",
+    ]
+
+
+def test_a_cause_leads_the_page_and_stays_text(open_report):
+    cause = Cause("bot.ipynb", 3, 7, NASTY, source=NASTY)
+    page = open_report([replace(FLAWED, causes=[cause])], GAME)
+    first = page.locator("section").first
+    assert "bot.ipynb, cell 3, line 7" in first.text_content()
+    assert first.locator("pre, p").all_text_contents() == [NASTY_SHOWN] * 2

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
 from wordypy.assignment.toml_section import Layout, Section, read_toml, suggest
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
@@ -17,7 +18,6 @@ from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 
 FORMAT = 2
-FILE_NAME = "assignment.toml"
 
 # Tighter than for one bot, since every bot that loops keeps the class waiting for all of `time`.
 CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
@@ -104,6 +104,7 @@ class Assignment:
             jobs,
             checks=True,
             require_letter=self.require_letter,
+            finds_causes=self.shows_causes,
             public_game=self.public_options.load()[0] if self.is_private else None,
         )
 

@@ -43,7 +43,7 @@ class _LazyGroup(click.Group):
 
 @click.group(
     cls=_LazyGroup,
-    lazy="new check grade replay play stats hint review solve class",
+    lazy="new check grade replay compare play stats hint review solve class",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="wordypy")

@@ -1,4 +1,4 @@
-"""What `grade`, `check` and `replay` share: their settings, their progress and their warnings."""
+"""What the commands that run a bot share: their settings, their progress and their warnings."""
 
 import functools
 import os
@@ -6,21 +6,27 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from wordypy.cli.options import COUNT, Command, Number, load_game
+from wordypy.assignment.choosing import FILE_NAME, choose_settings
+from wordypy.cli.options import COUNT, Command, Number
+from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS, Playable
 from wordypy.files import FilePath
 from wordypy.grading.evaluate import Progress
+from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
+from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
@@ -36,7 +42,13 @@ _PROTECTIONS = {
 }
 
 assignment_option = click.option(
-    "--assignment", "assignment_file", metavar="FILE", help="Use this assignment's game and limits."
+    "--assignment",
+    "assignment_file",
+    metavar="FILE",
+    help="Use this assignment's game and limits.  [default: an assignment.toml beside the bot]",
+)
+sample_option = click.option(
+    "--sample", type=COUNT, metavar="N", help="Play only N targets, picked by the seed."
 )
 copy_option = click.option(
     "--copy",
@@ -45,35 +57,69 @@ copy_option = click.option(
 )
 
 
-def choose_settings(
+def command_settings(
     options: GameOptions,
     limits: dict[str, Any],
     assignment_file: str | None,
+    names: Sequence[str],
     *,
     public: bool = False,
 ) -> tuple[Settings, "Assignment | None"]:
-    """The game and the limits, from the options or from an assignment or its public part."""
-    if assignment_file is None:
-        return Settings(load_game(options), limits=Limits(**limits)), None
-    if options != GameOptions():
-        raise InputError(f"The assignment sets the game, so leave out {options.flags()[0]}.")
-    from wordypy.assignment.file import read_assignment
-
-    assignment = read_assignment(assignment_file)
-    used = assignment.public() if public else assignment
-    load_game(used.options)  # For its notes.
-    return replace(used.settings(), limits=replace(used.limits, **limits)), assignment
+    """The game and the limits, from the options or from an assignment."""
+    given = {name: value for name, value in vars(options).items() if value is not None}
+    if click.get_current_context().get_parameter_source("rules") == ParameterSource.DEFAULT:
+        del given["rules"]
+    settings, assignment = choose_settings(given, assignment_file, names, _note, public=public)
+    return replace(settings, limits=replace(settings.limits, **limits)), assignment
 
 
-def word_files(options: GameOptions, assignment: "Assignment | None") -> list[FilePath | None]:
+def _note(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def find_bots(
+    names: Sequence[str],
+    settings: Settings,
+    outputs: Sequence[str | None],
+    options: GameOptions,
+    assignment: "Assignment | None",
+    assignment_file: str | None,
+) -> list[Playable]:
+    """The bots of these names. An output that would overwrite any input is refused."""
+    for name in names:
+        _refuse_a_class(name)
+    bots = [find_bot(name, settings.game) for name in names]
     games = [assignment.options, assignment.public_options] if assignment else [options]
-    return [file for game in games for file in (game.words, game.answers)]
+    inputs: list[FilePath | None] = [file for game in games for file in (game.words, game.answers)]
+    for name, bot in zip(names, bots, strict=True):
+        path, _ = split_class(name)
+        files = bot.files if isinstance(bot, Submission) else ()
+        inputs += [path, path.parent / FILE_NAME, *(path / file for file in files)]
+    check_outputs(outputs, [*inputs, assignment_file, FILE_NAME])
+    return bots
 
 
-def input_files(name: str, bot: Playable) -> list[Path]:
-    """The files that a bot was read from, which no output may overwrite."""
-    path, _ = split_class(name)
-    return [path, *(path / file for file in bot.files)] if isinstance(bot, Submission) else [path]
+def _refuse_a_class(name: str) -> None:
+    """Asked of the names alone, since a whole class may be past the limits of one submission."""
+    if not (os.path.isdir(name) or (name.lower().endswith(".zip") and zipfile.is_zipfile(name))):
+        return
+    from wordypy.classroom.platforms import platform_of
+    from wordypy.classroom.platforms.listing import open_source
+
+    with open_source(Path(name)) as listing:
+        platform = platform_of(entry.path for entry in listing.entries)
+    if platform:
+        command = command_line(["class", "grade", name, "--out", "results"])
+        raise InputError(f"{name} is a whole class from {platform}, not one bot. Run: {command}")
+
+
+def told_apart(results: list[Result], names: Sequence[str]) -> list[Result]:
+    """Two files of the same name go by their paths."""
+    short = [result.name for result in results]
+    return [
+        replace(result, name=name) if short.count(result.name) > 1 else result
+        for result, name in zip(results, names, strict=True)
+    ]
 
 
 @contextmanager

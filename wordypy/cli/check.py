@@ -8,19 +8,17 @@ import click
 from wordypy.cli import FAILED
 from wordypy.cli.bots import (
     assignment_option,
-    choose_settings,
+    command_settings,
     copy_option,
-    input_files,
+    find_bots,
     limit_options,
     warn_of_weak_isolation,
     watched,
-    word_files,
 )
 from wordypy.cli.options import game_options, jobs_option, json_option
-from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.execution.launch import bot_name
 from wordypy.grading.evaluate import check_bot
-from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.documents import checks_document
@@ -48,11 +46,10 @@ def command(
     junit_file: str | None,
 ) -> int:
     """Test BOT against the assignment's requirements. The status is 1 if it fails one."""
-    settings, assignment = choose_settings(options, limits, assignment_file, public=True)
+    settings, assignment = command_settings(options, limits, assignment_file, [name], public=True)
     settings = replace(settings, jobs=jobs, copy=copy)
-    bot = find_bot(name, settings.game)
-    inputs = [*word_files(options, assignment), assignment_file, *input_files(name, bot)]
-    check_outputs([json_file, junit_file], inputs)
+    outputs = [json_file, junit_file]
+    [bot] = find_bots([name], settings, outputs, options, assignment, assignment_file)
 
     with watched(len(settings.targets)) as progress_of:
         checks = check_bot(bot, settings, progress_of(bot_name(bot)))

@@ -10,25 +10,26 @@ from rich.console import Console
 from wordypy.cli import FAILED
 from wordypy.cli.bots import (
     assignment_option,
-    choose_settings,
     command_line,
+    command_settings,
     copy_option,
-    input_files,
+    find_bots,
     limit_flags,
     limit_options,
+    sample_option,
+    told_apart,
     warn_of_weak_isolation,
     watched,
-    word_files,
 )
-from wordypy.cli.options import COUNT, Number, game_options, jobs_option, json_option, seed_option
-from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.cli.options import Number, game_options, jobs_option, json_option, seed_option
+from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.execution.launch import Playable
 from wordypy.grading.ladder import ladder_for
 from wordypy.grading.many import evaluate_many
-from wordypy.grading.results import Checks, Result
-from wordypy.grading.scoring import play_references, score
+from wordypy.grading.results import Result
+from wordypy.grading.scoring import Score, expected_score
 from wordypy.grading.settings import Settings
-from wordypy.lookup import every_bot, find_bot
+from wordypy.lookup import every_bot
 from wordypy.options import GameOptions
 from wordypy.report import terminal
 from wordypy.report.console import open_console
@@ -38,7 +39,7 @@ from wordypy.submissions.reference import reference_name
 from wordypy.text import percent, printable
 
 if TYPE_CHECKING:
-    from wordypy.assignment.file import Assignment
+    pass
 
 
 @click.command("grade", short_help="Play each bot on every word, and report its win rate.")
@@ -46,7 +47,7 @@ if TYPE_CHECKING:
 @game_options()
 @assignment_option
 @seed_option(0)
-@click.option("--sample", type=COUNT, metavar="N", help="Play only N targets, picked by the seed.")
+@sample_option
 @limit_options
 @jobs_option
 @copy_option
@@ -75,25 +76,26 @@ def command(
     BOT is a .py or .ipynb file, FILE:Class, a folder, a zip, a saved strategy tree, or the name
     of a reference bot. Without one, every bot in bots/ plays.
     """
-    settings, assignment = choose_settings(options, limits, assignment_file)
+    settings, assignment = command_settings(options, limits, assignment_file, names)
     settings = replace(settings, seed=seed, sample=sample or settings.sample, jobs=jobs, copy=copy)
     names = names or every_bot(settings.game)
-    bots = [find_bot(name, settings.game) for name in names]
     outputs = [json_file, html_file, junit_file]
-    sources = [
-        file for name, bot in zip(names, bots, strict=True) for file in input_files(name, bot)
-    ]
-    check_outputs(outputs, [*word_files(options, assignment), assignment_file, *sources])
+    bots = find_bots(names, settings, outputs, options, assignment, assignment_file)
 
     with watched(len(settings.targets)) as progress_of:
         diagnose = len(bots) == 1 or bool(json_file or html_file)
         found = evaluate_many(bots, replace(settings, diagnose=diagnose), progress_of)
-    results = _told_apart([each.result for each in found], names)
+    results = told_apart([each.result for each in found], names)
     warn_of_weak_isolation(result.isolation for result in results)
-    _write_files(results, settings, min_win_rate, *outputs)
+    scores = [
+        expected_score(assignment.rubric, settings, each) if assignment else None for each in found
+    ]
+    _write_files(results, scores, settings, min_win_rate, *outputs)
 
     if STANDARD_OUTPUT not in outputs:
         console = open_console()
+        if len(results) == 1:
+            terminal.show_causes(console, results[0].causes)
         terminal.show_leaderboard(console, results, settings)
         for result in results:
             terminal.show_messages(console, result, with_losses=len(results) > 1)
@@ -101,25 +103,17 @@ def command(
             flags = ["--assignment", assignment_file] if assignment_file else options.flags()
             flags += [*(["--seed", str(seed)] if seed else []), *limit_flags(limits)]
             _show_one(console, names[0], bots[0], results[0], settings, flags)
-        for result, checks in found:
-            if assignment and checks:
-                _show_score(console, assignment, result, checks, settings)
+        for result, earned in zip(results, scores, strict=True):
+            if earned:
+                terminal.show_score(console, earned, result.name if len(results) > 1 else "")
         if written := [file for file in outputs if file]:
             terminal.heading(console, f"Wrote {', '.join(written)}")
     return _status(results, min_win_rate)
 
 
-def _told_apart(results: list[Result], names: Sequence[str]) -> list[Result]:
-    """Two files of the same name go by their paths."""
-    short = [result.name for result in results]
-    return [
-        replace(result, name=name) if short.count(result.name) > 1 else result
-        for result, name in zip(results, names, strict=True)
-    ]
-
-
 def _write_files(
     results: Sequence[Result],
+    scores: Sequence[Score | None],
     settings: Settings,
     min_win_rate: float | None,
     json_file: str | None,
@@ -127,7 +121,7 @@ def _write_files(
     junit_file: str | None,
 ) -> None:
     if json_file:
-        write_json(json_file, grade_document(results, settings))
+        write_json(json_file, grade_document(results, settings, scores))
     if junit_file:
         write_output(junit_file, junit_xml(results, min_win_rate))
     if html_file:
@@ -148,17 +142,6 @@ def _show_one(
     terminal.show_diagnosis(console, result, settings.game, replay_command)
     if not reference_name(bot):
         terminal.show_ladder(console, result, ladder_for(settings))
-
-
-def _show_score(
-    console: Console, assignment: "Assignment", result: Result, checks: Checks, settings: Settings
-) -> None:
-    rubric = assignment.rubric
-    earned = score(rubric, result, checks, play_references(rubric, settings))
-    terminal.heading(console, f"Score to expect: {earned.points:g} of {earned.max_points:g}")
-    for line in earned.lines:
-        points = f"{line.points:g}/{line.max_points:g}"
-        terminal.paragraph(console, f"{points:<9} {line.title}: {line.detail}")
 
 
 def _status(results: Sequence[Result], min_win_rate: float | None) -> int:

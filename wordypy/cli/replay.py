@@ -12,24 +12,22 @@ import click
 from wordypy.cli import FAILED
 from wordypy.cli.bots import (
     assignment_option,
-    choose_settings,
+    command_settings,
     limit_options,
     warn_of_weak_isolation,
 )
 from wordypy.cli.options import game_options, seed_option
-from wordypy.engine import GameEngine
 from wordypy.errors import InputError
 from wordypy.execution.backend import MAX_OUTPUT, Limits
-from wordypy.execution.launch import bot_name, debug_player, open_player
+from wordypy.execution.launch import debug_player
 from wordypy.execution.process.environment import HASH_SEED, PACKAGE_PARENT
-from wordypy.grading.replay import play_game
+from wordypy.grading.replay import replay_game
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
-from wordypy.report.summary import facts
-from wordypy.report.transcript import Transcript
+from wordypy.report.review import show_review
+from wordypy.report.terminal import show_replay
 from wordypy.submissions.submission import Submission
-from wordypy.text import printable
 
 
 @click.command("replay", short_help="Show one game of a bot, turn by turn.")
@@ -67,34 +65,23 @@ def command(
     if debug and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
         return _again_with_the_hash_seed()
     given = limits if output is None else limits | {"output": output}
-    settings = replace(choose_settings(options, given, assignment_file)[0], seed=seed)
-    game, engine = settings.game, GameEngine()
-    engine.host(game, target, adversary=adversary)
-    bot = find_bot(name, game)
-
-    console = open_console()
-    opponent = "the adversary" if adversary else engine.target
-    console.print(printable(f"{bot_name(bot)} against {opponent}"), style="bold")
-    console.print(", ".join(facts(replace(settings, sample=None))) + "\n", style="dim")
+    settings = replace(command_settings(options, given, assignment_file, [name])[0], seed=seed)
+    bot = find_bot(name, settings.game)
     if debug and isinstance(bot, Submission):
         click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
-        running = debug_player(bot, game)
+        with debug_player(bot, settings.game) as player:
+            replay = replay_game(bot, settings, target, player)
     else:
-        running = open_player(bot, game, settings.limits, shows_output=True)
-    transcript = Transcript(console, engine)
-    with running as player:
-        lot_seed = settings.lot_seed(0 if adversary else settings.lot(engine.target))
-        play, last_reply = play_game(
-            player,
-            engine,
-            lot_seed,
-            settings.limits.move_time,
-            transcript.show_reply,
-            transcript.show_turn,
-        )
-    transcript.show_ending(play, last_reply)
-    warn_of_weak_isolation([player.backend.isolation])
-    return FAILED if last_reply.failure == "not_loaded" else 0
+        replay = replay_game(bot, settings, target)
+    console = open_console()
+    show_replay(console, replay, settings, against_adversary=adversary)
+    if replay.play.guesses:
+        from wordypy.solver.review import review_game  # NumPy is slow to import.
+
+        console.print()
+        show_review(console, review_game(settings.game, replay.play.target, replay.play.guesses))
+    warn_of_weak_isolation([replay.isolation])
+    return 0 if replay.loaded else FAILED
 
 
 def _again_with_the_hash_seed() -> int:

@@ -1,14 +1,57 @@
 """Whole games, each played by a fresh bot through the engine: no copy is ever made."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from typing import Any
 
 from wordypy.engine import GameEngine, Play
 from wordypy.errors import IllegalGuessError
 from wordypy.execution.backend import Reply
+from wordypy.execution.launch import Playable, bot_name, open_player
 from wordypy.execution.player import Player
 from wordypy.games import AnyGame
+from wordypy.grading.settings import Settings
 from wordypy.grading.walk import OUTCOME_OF_FAILURE
+
+
+@dataclass(frozen=True)
+class Replay:
+    """One game, with what the bot printed before each guess, and after the last."""
+
+    name: str
+    play: Play
+    printed: list[str]
+    notes: list[str]
+    loaded: bool = True
+    last_failure: str = ""  # How it failed on the feedback that ended the game, if it did.
+    isolation: list[str] = field(default_factory=list)
+
+
+def replay_game(
+    bot: Playable,
+    settings: Settings,
+    target: object,
+    player: Player | None = None,
+) -> Replay:
+    """The very game that a grade with these settings has. With no target, an adversary hosts."""
+    engine, replies = GameEngine(), list[Reply]()
+    engine.host(settings.game, target, adversary=target is None)
+    seed = settings.lot_seed(0 if target is None else settings.lot(engine.target))
+    with ExitStack() as opened:
+        player = player or opened.enter_context(
+            open_player(bot, settings.game, settings.limits, shows_output=True)
+        )
+        play, last = play_game(player, engine, seed, settings.limits.move_time, replies.append)
+    return Replay(
+        bot_name(bot),
+        play,
+        [reply.printed for reply in replies],
+        list(dict.fromkeys(note for reply in replies for note in reply.notes)),
+        last.failure != "not_loaded",
+        last.reason if engine.over else "",
+        player.backend.isolation,
+    )
 
 
 def play_game(
@@ -17,7 +60,6 @@ def play_game(
     seed: int,
     move_time: float,
     on_reply: Callable[[Reply], None] = lambda reply: None,
-    on_turn: Callable[[], None] = lambda: None,
 ) -> tuple[Play, Reply]:
     """Play the game that the engine hosts with a fresh bot, telling it even the last feedback.
 
@@ -38,7 +80,6 @@ def play_game(
         except IllegalGuessError as error:
             guesses = engine.prev_guesses
             return Play(engine.target, "illegal_guess", guesses, str(error), reply.guess), reply
-        on_turn()
 
 
 def play_games(

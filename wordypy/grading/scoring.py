@@ -9,7 +9,7 @@ from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits
 from wordypy.games import AnyGame
 from wordypy.grading.evaluate import evaluate
-from wordypy.grading.results import Check, Checks, Result
+from wordypy.grading.results import Check, Checks, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.text import percent
@@ -86,6 +86,11 @@ class _Figure:
     value: float
     margin: float
     text: str
+
+
+def expected_score(rubric: Rubric, settings: Settings, found: Findings) -> Score:
+    assert found.checks
+    return score(rubric, found.result, found.checks, play_references(rubric, settings))
 
 
 def play_references(rubric: Rubric, settings: Settings) -> dict[str, Result]:

@@ -29,6 +29,7 @@ class Settings:
     require_letter: bool = False
     public_game: AnyGame | None = None  # What students may see, if the game is private.
     diagnose: bool = True  # Explain the losses?
+    finds_causes: bool = True  # Down to the line of code?
     stop_at_hang: bool = False  # One hang fails a check, so `check` need not sit through more.
 
     @cached_property

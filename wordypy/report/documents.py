@@ -6,14 +6,39 @@ from typing import Any
 
 from wordypy.engine import Play
 from wordypy.games import RULES_VERSION, NumberGame, WordGame, words_hash
+from wordypy.grading.compare import Comparison, parting_turn
 from wordypy.grading.results import Checks, Result
+from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report.summary import loss_messages
 
 FORMAT = 1
 
 
-def grade_document(results: Sequence[Result], settings: Settings) -> dict[str, Any]:
+def grade_document(
+    results: Sequence[Result], settings: Settings, scores: Sequence[Score | None]
+) -> dict[str, Any]:
+    pairs = zip(results, scores, strict=True)
+    return _about(settings) | {"results": [_result(result, score) for result, score in pairs]}
+
+
+def comparison_document(comparison: Comparison, settings: Settings) -> dict[str, Any]:
+    return _about(settings) | {
+        "first": _figures(comparison.first),
+        "second": _figures(comparison.second),
+        "better": comparison.better,
+        "wins": asdict(comparison.wins),
+        "guesses": asdict(comparison.guesses),
+        "only_first": comparison.only_first,
+        "only_second": comparison.only_second,
+        "games": [
+            {"first": _play(first), "second": _play(second), "turn": parting_turn(first, second)}
+            for first, second in comparison.split
+        ],
+    }
+
+
+def _about(settings: Settings) -> dict[str, Any]:
     game = settings.game
     has_words = isinstance(game, WordGame)
     return {
@@ -26,7 +51,6 @@ def grade_document(results: Sequence[Result], settings: Settings) -> dict[str, A
         "words_sha256": words_hash(game.words) if isinstance(game, WordGame) else None,
         "answers_sha256": words_hash(game.answers) if has_words else None,
         "range": [game.low, game.high] if isinstance(game, NumberGame) else None,
-        "results": [_result(result) for result in results],
     }
 
 
@@ -34,7 +58,7 @@ def checks_document(checks: Checks) -> dict[str, Any]:
     return {"format": FORMAT, "passed": checks.passed, **asdict(checks)}
 
 
-def _result(result: Result) -> dict[str, Any]:
+def _figures(result: Result) -> dict[str, Any]:
     return {
         "name": result.name,
         "status": result.status,
@@ -52,6 +76,13 @@ def _result(result: Result) -> dict[str, Any]:
         "doubts": result.doubts,
         "isolation": result.isolation,
         "messages": [*result.messages, *loss_messages(result)],
+    }
+
+
+def _result(result: Result, score: Score | None) -> dict[str, Any]:
+    return _figures(result) | {
+        "score": score and {"points": score.points, **asdict(score)},
+        "causes": [asdict(cause) for cause in result.causes],
         "faults": [asdict(fault) for fault in result.faults],
         "plays": [_play(play) for play in result.plays],
     }

@@ -8,9 +8,11 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wordypy.engine import Play
 from wordypy.games import AnyGame, MatchGame
+from wordypy.grading.compare import parting_turn
+from wordypy.grading.diagnosis.faults import faults_by_target
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.report import wording
+from wordypy.report import plain, wording
 from wordypy.report.summary import bars, facts, lost_by_reason
 from wordypy.text import counted, printable
 
@@ -31,7 +33,13 @@ def environment(*folders: Path) -> Environment:
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     jinja.globals.update(
-        wording=wording, counted=counted, bars=bars, lost_by_reason=lost_by_reason, turns=turns
+        plain=plain,
+        parting_turn=parting_turn,
+        wording=wording,
+        counted=counted,
+        bars=bars,
+        lost_by_reason=lost_by_reason,
+        turns=turns,
     )
     return jinja
 
@@ -47,9 +55,10 @@ def report_page(results: Sequence[Result], settings: Settings) -> str:
     )
 
 
-def notebook_table(result: Result) -> str:
-    """A fragment with no script and no style sheet, since notebooks strip both."""
-    return environment().get_template("notebook.html").render(result=result)
+def notebook_fragment(view: str, shown: object, **context: Any) -> str:
+    """One macro of notebook.html."""
+    macro = getattr(environment().get_template("notebook.html").module, view)
+    return f"<div>{macro(shown, **context)}</div>"
 
 
 def turns(game: AnyGame, play: Play) -> list[tuple[str, str]]:
@@ -69,7 +78,17 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
             break
         ending = printable(f"{wording.OUTCOMES[play.outcome]}. {play.reason}".strip())
         games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns(game, play)]
-    return {"endings": list(endings), "games": games, "left_out": result.games - len(games)}
+    lost = [play for play in result.plays if not play.won and play.outcome != "unplayed"]
+    faults = faults_by_target(game, result.plays) if result.faults else {}
+    return {
+        "endings": list(endings),
+        "games": games,
+        "left_out": result.games - len(games),
+        # Each lost game, with how it ended and the turn at which it shows each fault.
+        "lost": [
+            [str(p.target), {p.outcome: 0} | faults.get(p.target, {})] for p in lost[: len(games)]
+        ],
+    }
 
 
 def _as_text(value: object) -> object:

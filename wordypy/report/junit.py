@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wordypy.grading.results import Checks, Result
+from wordypy.report.plain import cause_text, graded_text, notes
 from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
 from wordypy.text import counted, percent, printable
 
@@ -23,7 +24,7 @@ def junit_xml(results: Sequence[Result], min_win_rate: float | None) -> str:
             continue
         if min_win_rate is not None and result.win_rate < min_win_rate:
             message = (
-                f"Won {result.wins:,} of {counted(result.games, 'game')} "
+                f"Won {result.wins:,} of {counted(result.counted, 'game')} "
                 f"({percent(result.win_rate)}), below the {100 * min_win_rate:g}% required."
             )
             _add(wins, "failure", _summary(result), message=message)
@@ -47,7 +48,10 @@ def checks_junit_xml(checks: Checks) -> str:
 
 
 def _summary(result: Result) -> str:
-    lines = [f"Win rate {win_rate_text(result)}, mean guesses {mean_text(result)}."]
+    lines = [
+        *map(cause_text, result.causes),
+        f"Win rate {win_rate_text(result)}, mean guesses {mean_text(result)}.",
+    ]
     for outcome, count in result.losses.items():
         play = next(play for play in result.plays if play.outcome == outcome)
         games = counted(count, "game")
@@ -55,7 +59,7 @@ def _summary(result: Result) -> str:
     for fault in result.faults:
         games = counted(fault.count, "game")
         lines.append(f"{FAULTS[fault.code].title}: {games}, such as {fault.target}.")
-    return "\n".join([*lines, *result.messages])
+    return "\n".join([*lines, graded_text(result.bot), *notes(result)])
 
 
 def _add_case(suite: Element, name: str, seconds: float = 0) -> Element:

@@ -1,6 +1,7 @@
 """Grades and checks on a terminal, or in a pipe."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from rich import box
@@ -11,8 +12,11 @@ from rich.text import Text
 
 from wordypy.engine import Play
 from wordypy.games import AnyGame, LetterGame
+from wordypy.grading.compare import Comparison, parting_turn
 from wordypy.grading.ladder import Ladder
-from wordypy.grading.results import Checks, Result
+from wordypy.grading.replay import Replay
+from wordypy.grading.results import Cause, Checks, Result
+from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain
 from wordypy.report.console import PATTERN_KEY, can_show, draw_turn, has_colour
@@ -37,17 +41,40 @@ def show_leaderboard(console: Console, results: Sequence[Result], settings: Sett
     for result in sorted(results, key=lambda result: result.rank_key):
         rate = f"{'':{6 - len(percent(result.win_rate))}}{win_rate_text(result)}"
         figures = (
-            "not loaded" if result.status == "not_loaded" else rate + " partial" * result.partial,
+            "not loaded" if result.status == "not_loaded" else rate + _qualifier(result),
             mean_text(result),
             str(result.worst or "-"),
             f"{result.seconds:.1f} s",
         )
         table.add_row(Text(printable(result.name), "bold"), *figures[: len(headings)])
     console.print(Padding(table, (1, 0, 0, 0), expand=False))
+    for result in results:
+        if graded := plain.graded_text(result.bot):
+            console.print(printable(f" Graded: {graded}"), style="dim", soft_wrap=True)
+
+
+def _qualifier(result: Result) -> str:
+    return " estimate" if result.estimated else " partial" * result.partial
+
+
+def show_causes(console: Console, causes: Sequence[Cause]) -> None:
+    for rank, cause in enumerate(causes):
+        title = f"{'Also' if rank else 'Start here'}: {plain.cause_place(cause)}"
+        console.print(printable(title), style="bold", soft_wrap=True)
+        source = Text(printable(cause.source.strip()), "bold cyan")
+        console.print(Text.assemble((f"  {cause.line} | ", "dim"), source), soft_wrap=True)
+        paragraph(console, cause.text)
+        console.print()
+
+
+def show_score(console: Console, score: Score, name: str) -> None:
+    total, *lines = plain.score_lines(score)
+    heading(console, f"{name}: {total}" if name else total)
+    paragraph(console, "\n".join(lines))
 
 
 def show_messages(console: Console, result: Result, *, with_losses: bool = False) -> None:
-    messages = [*result.messages, *(loss_messages(result) if with_losses else ())]
+    messages = [*plain.notes(result), *(loss_messages(result) if with_losses else ())]
     if messages:
         loaded = result.status == "graded"
         heading(console, f"Notes on {result.name}" if loaded else f"{result.name} did not load")
@@ -57,7 +84,7 @@ def show_messages(console: Console, result: Result, *, with_losses: bool = False
 
 def show_games(console: Console, result: Result, game: AnyGame) -> None:
     """The histogram, the losses by cause, and a few lost games."""
-    heading(console, f"Guesses to win, in {counted(result.games, 'game')}")
+    heading(console, f"Guesses to win, in {counted(result.counted, 'game')}")
     block = "█" if can_show(console, "█") else "#"
     rows = bars(result)
     label_width = max(len(bar.label) for bar in rows)
@@ -68,10 +95,12 @@ def show_games(console: Console, result: Result, game: AnyGame) -> None:
         console.print(
             Text.assemble(label, (drawn, "red" if bar.lost else "green"), f" {bar.games:,}")
         )
-    if not result.losses:
+    if result.wins == result.counted:
         return
     heading(console, "Lost games")
     for outcome, count in result.losses.items():
+        if outcome == "unplayed" and result.estimated:
+            continue
         paragraph(console, f"{OUTCOMES[outcome]}: {count:,}")
         for reason, targets in lost_by_reason(result, outcome)[:MAX_REASONS]:
             if reason:
@@ -80,13 +109,7 @@ def show_games(console: Console, result: Result, game: AnyGame) -> None:
         play for play in result.plays if play.outcome not in ("won", "unplayed") and play.guesses
     ]
     if examples := lost[:: len(lost) // LOST_GAMES_SHOWN or 1][:LOST_GAMES_SHOWN]:
-        boards = [_board(console, game, play) for play in examples]
-        widest = max(len(line) for board in boards for line in board.split())
-        abreast = max((console.width - 2) // (widest + 4), 1)
-        for start in range(0, len(boards), abreast):
-            grid = Table.grid(padding=(0, 4, 0, 0))
-            grid.add_row(*boards[start : start + abreast])
-            console.print(Padding(grid, (1, 0, 0, 2), expand=False))
+        _abreast(console, [_board(console, game, play) for play in examples])
         if isinstance(game, LetterGame) and not has_colour(console):
             paragraph(console, f"({PATTERN_KEY})")
 
@@ -109,7 +132,7 @@ def show_diagnosis(
         console.print(Padding(board, (0, 0, 0, 5), expand=False))
         paragraph(console, fault.detail, indent=5)
         _command(console, replay_command(fault.target), indent=5)
-    lost = next((play for play in result.plays if not play.won), None)
+    lost = next((play for play in result.plays if play.outcome not in ("won", "unplayed")), None)
     if lost and not result.faults:
         heading(console, "To watch a lost game")
         _command(console, replay_command(lost.target), indent=2)
@@ -130,6 +153,7 @@ def show_ladder(console: Console, result: Result, ladder: Ladder) -> None:
 
 
 def show_checks(console: Console, checks: Checks) -> None:
+    show_causes(console, checks.causes)
     for check in checks.checks:
         verdict = (plain.VERDICTS[check.status], _VERDICT_STYLES[check.status])
         title, _, detail = f"{check.title}{plain.check_detail(check)}".partition("\n")
@@ -140,6 +164,50 @@ def show_checks(console: Console, checks: Checks) -> None:
         console.print()
         paragraph(console, "\n".join(notes), indent=0)
     heading(console, plain.checks_verdict(checks))
+
+
+def show_comparison(
+    console: Console, comparison: Comparison, game: AnyGame, *, every_game: bool
+) -> None:
+    names = (comparison.first.name, comparison.second.name)
+    for name, pairs in plain.won_alone(comparison):
+        heading(console, f"Only {name} won {counted(len(pairs), 'game')}")
+        paragraph(
+            console,
+            plain.some_targets(pairs)
+            + "; --all draws each" * (len(pairs) > plain.GAMES_DRAWN and not every_game),
+        )
+        for pair in pairs if every_game else pairs[: plain.GAMES_DRAWN]:
+            turn = parting_turn(*pair)
+            paragraph(console, f"\nTarget {pair[0].target}: they part at guess {turn}.")
+            sides = zip(pair, names, strict=True)
+            _abreast(console, [_board(console, game, play, turn, title) for play, title in sides])
+    verdict, *differences = plain.comparison_lines(comparison)
+    heading(console, verdict)
+    paragraph(console, "\n".join(differences))
+
+
+def show_replay(
+    console: Console, replay: Replay, settings: Settings, *, against_adversary: bool
+) -> None:
+    """What the bot printed as it thought is set off by a bar."""
+    opponent = "the adversary" if against_adversary else replay.play.target
+    console.print(printable(f"{replay.name} against {opponent}"), style="bold")
+    console.print(", ".join(facts(replace(settings, sample=None))), style="dim")
+    console.print(f"{plain.WHOSE_COUNT}\n", style="dim")
+    for note in replay.notes:
+        paragraph(console, f"Note: {note}", indent=0)
+    for number, (printed, row) in enumerate(plain.replay_rows(replay, settings.game), start=1):
+        for line in printed.splitlines():
+            paragraph(console, f"| {line}", indent=4)
+        if row:
+            turn = draw_turn(console, settings.game, *row[:2])
+            left = (row[2] and f"   {row[2]}", "dim")
+            console.print(Text.assemble(f"{number:>2}. ", turn, left), soft_wrap=True)
+    ending, *reasons = plain.ending_lines(replay)
+    heading(console, ending)
+    for reason in reasons:
+        paragraph(console, reason)
 
 
 def heading(console: Console, text: str) -> None:
@@ -161,7 +229,16 @@ def _command(console: Console, command: str, indent: int) -> None:
     console.print(" " * indent + printable(command), style="cyan", soft_wrap=True)
 
 
-def _board(console: Console, game: AnyGame, play: Play, marked: int = 0) -> Text:
+def _abreast(console: Console, boards: list[Text]) -> None:
+    widest = max(len(line) for board in boards for line in board.split())
+    abreast = max((console.width - 2) // (widest + 4), 1)
+    for start in range(0, len(boards), abreast):
+        grid = Table.grid(padding=(0, 4, 0, 0))
+        grid.add_row(*boards[start : start + abreast])
+        console.print(Padding(grid, (1, 0, 0, 2), expand=False))
+
+
+def _board(console: Console, game: AnyGame, play: Play, marked: int = 0, title: str = "") -> Text:
     lines = [
         draw_turn(console, game, guess, game.feedback(guess, play.target)) for guess in play.guesses
     ]
@@ -174,4 +251,4 @@ def _board(console: Console, game: AnyGame, play: Play, marked: int = 0) -> Text
     if len(lines) > MAX_TURNS_SHOWN:
         end = marked or len(lines)
         lines = [Text("..."), *lines[max(end - MAX_TURNS_SHOWN, 0) : end]]
-    return Text("\n").join([Text(f"Target {play.target}", "bold"), *lines])
+    return Text("\n").join([Text(printable(title) or f"Target {play.target}", "bold"), *lines])

@@ -14,7 +14,7 @@ function tile(letter, mark) {
   return drawn;
 }
 
-function row([guess, feedback]) {
+function row([guess, feedback], isMarked) {
   const drawn = element("li", "");
   if (byId("board").dataset.kind === "letter") {
     drawn.append(...[...guess].map((letter, place) => tile(letter, feedback[place])));
@@ -22,6 +22,7 @@ function row([guess, feedback]) {
     drawn.append(element("b", guess));
   }
   drawn.append(element("span", feedback, "feedback"));
+  if (isMarked) drawn.append(element("span", "← here", "marked"));
   return drawn;
 }
 
@@ -31,30 +32,66 @@ function noGame(target, matches, leftOut) {
   return `No game had the target ${target}.`;
 }
 
-function show() {
+// `marked` is the guess to point at, counted from 1.
+function show(marked = 0) {
   const { games, endings, left_out: leftOut } = bots[byId("bot").selectedIndex];
   const target = byId("target").value.replace(/[\s,]/g, "").toUpperCase();
   const [ending, ...turns] = games[target] ?? [];
   const matches = Object.keys(games).filter((key) => key.startsWith(target));
   byId("matches").replaceChildren(...matches.slice(0, MAX_SUGGESTIONS).map((key) => new Option(key)));
-  byId("board").replaceChildren(...turns.map(row));
+  byId("board").replaceChildren(...turns.map((turn, index) => row(turn, index + 1 === marked)));
   byId("ending").textContent = endings[ending] ?? noGame(target, matches, leftOut);
 }
 
-// An address that ends in #game/2/ABACK opens the second bot's game on ABACK.
-function follow(hash) {
-  const [, bot, target] = hash.match(/^#game\/(\d+)\/(.+)$/) ?? [];
-  if (!bots[bot - 1]) return;
-  byId("bot").selectedIndex = bot - 1;
-  byId("target").value = target;
-  show();
-  byId("viewer").scrollIntoView();
+// Lists the lost games that show the chosen fault. Each link names the guess that shows it.
+function listLost(filter) {
+  const { bot } = filter.dataset;
+  const chosen = bots[bot - 1].lost.filter(([, turns]) => !filter.value || filter.value in turns);
+  const links = document.createDocumentFragment();
+  for (const [target, turns] of chosen) {
+    const turn = turns[filter.value] || Object.values(turns).find(Boolean) || 0;
+    links.append(Object.assign(element("a", target), { href: `#game/${bot}/${target}/${turn}` }));
+  }
+  byId(`lost-${bot}`).replaceChildren(links);
+  byId(`count-${bot}`).textContent = `${chosen.length.toLocaleString("en")} lost`;
 }
 
-byId("finder").addEventListener("input", show);
-addEventListener("hashchange", () => follow(location.hash));
-// A second click on the same link changes no address.
-addEventListener("click", (event) => follow(event.target.hash ?? ""));
+let followedLink = null;
+
+// An address that ends in #game/2/ABACK/3 opens the second bot's game on ABACK, at guess 3.
+function follow() {
+  const [, bot, target, turn] = location.hash.match(/^#game\/(\d+)\/([^/]+)(?:\/(\d+))?$/) ?? [];
+  const isGame = Boolean(bots[bot - 1]);
+  byId("back").hidden = !(isGame && followedLink);
+  if (!isGame) {
+    followedLink?.focus();
+    followedLink = null;
+    return;
+  }
+  byId("bot").selectedIndex = bot - 1;
+  byId("target").value = decodeURIComponent(target);
+  show(Number(turn));
+  byId("viewer").scrollIntoView();
+  byId("viewer").focus({ preventScroll: true });
+}
+
+addEventListener("click", (event) => {
+  const { hash } = event.target;
+  if (hash === undefined) return;
+  followedLink = hash.startsWith("#game/") ? event.target : null;
+  if (!followedLink || !location.hash.startsWith("#game/")) return;
+  // From one game to the next adds no step, so that Back always leads to the list.
+  event.preventDefault();
+  history.replaceState(null, "", hash);
+  follow();
+});
+addEventListener("hashchange", follow);
+byId("back").addEventListener("click", () => history.back());
+byId("finder").addEventListener("input", () => show());
+for (const filter of document.querySelectorAll(".filter")) {
+  filter.addEventListener("input", () => listLost(filter));
+  listLost(filter);
+}
 byId("target").value = Object.keys(bots[0].games)[0] ?? "";
 show();
-follow(location.hash);
+follow();

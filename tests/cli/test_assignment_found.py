@@ -1,0 +1,61 @@
+"""In a starter pack, a student's own run gives the class's verdict."""
+
+import json
+
+import pytest
+
+from tests.helpers import some_words, write_words
+from tests.submissions import bot_source
+from wordypy import Bot, check, grade
+
+ASSIGNMENT = """format = 2
+[game]
+rules = "course"
+words = "words.txt"
+[private]
+words = "secret.txt"
+[submission]
+require_letter = true
+"""
+
+
+@pytest.fixture(autouse=True)
+def pack(tmp_path):
+    write_words(tmp_path / "words.txt", some_words(20))
+    write_words(tmp_path / "secret.txt", some_words(30))
+    (tmp_path / "assignment.toml").write_text(ASSIGNMENT)
+    (tmp_path / "my_bot.py").write_text(bot_source())
+
+
+@pytest.mark.parametrize("options", [[], ["--rules", "course", "--words", "words.txt"]])
+def test_grade_finds_the_assignment_and_plays_its_public_list(wordypy, options):
+    run = wordypy("grade", "my_bot.py", *options, "--json", "-")
+    document = json.loads(run.stdout)
+    [result] = document["results"]
+    assert (document["rules"], result["games"]) == ("course", 20)
+    assert [line["points"] for line in result["score"]["lines"]][:4] == [2, 0, 3, 40]
+    assert "Using the game, the limits and the rubric of assignment.toml" in run.stderr
+
+
+def test_check_finds_it_beside_the_bot(wordypy, tmp_path):
+    run = wordypy("check", tmp_path / "my_bot.py", cwd=tmp_path.parent)
+    assert (run.returncode, "no Letter class of its own" in run.stdout) == (1, True)
+
+
+def test_options_for_another_game_win_and_that_is_said(wordypy):
+    run = wordypy("check", "my_bot.py", "--rules", "wordypy", "--words", "words.txt")
+    assert (run.returncode, "Not using assignment.toml, since --rules" in run.stderr) == (0, True)
+
+
+def test_the_functions_find_it_too(tmp_path, monkeypatch):
+    class Constant(Bot):
+        def make_guess(self):
+            return self.word_list[0]
+
+    monkeypatch.chdir(tmp_path)
+    result = grade(Constant)
+    assert (result.losses, "Score to expect" in repr(result)) == ({"illegal_guess": 19}, True)
+    assert 7 < result.score < 10
+    assert check(Constant).checks[1].status == "failed"
+    monkeypatch.chdir(tmp_path.parent)
+    assert grade(Constant, assignment=tmp_path / "assignment.toml").games == 30
