@@ -93,11 +93,11 @@ def _slips(game: AnyGame, history: Turns, guess: Any) -> Iterator[_Sighting]:
     elif isinstance(game, LetterGame) and isinstance(guess, str) and len(guess) == game.length:
         for earlier, pattern in history:
             if game.feedback(earlier, guess) != pattern:
-                for code, detail in _disregarded(earlier, pattern, guess):
+                for code, detail in disregarded(earlier, pattern, guess):
                     yield _Sighting(code, turn, f"{guess} {detail}.")
 
 
-def _disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, str]]:
+def disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, str]]:
     for green in keep_greens(earlier, pattern):
         if not green.allows(guess):
             yield "dropped_green", f"drops the green {green.letter} of {earlier}"

@@ -1,0 +1,184 @@
+"""Finds the line of a student's code that loses games. docs/causes.md tells how."""
+
+import linecache
+import os
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from heapq import nlargest
+from operator import eq
+from typing import Any
+
+from wordypy.engine import Play
+from wordypy.execution.launch import Playable, open_player
+from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.grading.diagnosis.investigate import Brief, investigate
+from wordypy.grading.diagnosis.program import Program
+from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
+from wordypy.grading.results import Cause, Result
+from wordypy.grading.settings import Settings
+from wordypy.submissions.reference import reference_name
+from wordypy.submissions.sources import read_source
+
+CAUSE_TITLES = {
+    "syntax": "Python cannot read the code",
+    "missing_import": "A class is not imported",
+    "method_name": "A method is misspelt or wrongly indented",
+    "crash": "A line raises an error",
+    "bad_value": "A line leaves a value empty or None",
+    "hang": "A loop never ends",
+    "no_guess": "make_guess does not return a guess",
+    "target_dropped": "The target is crossed off",
+    "word_kept": "A guess that was ruled out is kept",
+    "unlisted_guess": "A guess does not come from the list given",
+    "lower_case": "The words are not put in capitals",
+    "shared_state": "One game's clues are left for the next",
+}
+
+MOST_CAUSES = 3
+MAX_TEXT, MAX_SOURCE, MAX_CODE = 700, 200, 100_000
+# Seconds: for loading, for loading and searching together, and for the search to wind up.
+LOAD_SECONDS, SECONDS, SPARE_SECONDS = 0.7, 1.4, 0.2
+EXAMPLES, FAMILIES, FAMILY_SIZE, OTHER_WORDS = 6, 3, 12, 20
+
+
+def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
+    """The likeliest first. The game and the result must be those of the public list."""
+    if isinstance(bot, type) and reference_name(bot):
+        return []
+    try:
+        return _find(bot, settings, result)
+    except Exception:
+        return []  # A cause is a help, and no fault in finding one may cost a grade.
+
+
+def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
+    game = settings.game
+    plays = [play for play in result.plays if play.outcome != "unplayed"]
+    wrong, problems, may_probe = _trouble(game, plays, result)
+    cells = _cells(bot)
+    rows: list[Any] = []
+    if result.status == "not_loaded":
+        problems = ["crash"]
+        rows = [*syntax_errors(cells)] or [*missing_bases(cells)]
+    if not rows and problems:
+        named = result.bot["class"] if result.bot else None
+        rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))
+    if rows:
+        rows = rows[:1]
+    else:
+        short, targets = _short_game(game, wrong or plays, is_wrong=bool(wrong))
+        errors = sorted({play.error for play in plays})
+        rows = _investigate(bot, settings, short, Brief(problems, errors, targets, may_probe))
+    causes = (_cause(row, cells) for row in rows[:MOST_CAUSES])
+    return [cause for cause in causes if cause]
+
+
+def _trouble(
+    game: AnyGame, plays: Sequence[Play], result: Result
+) -> tuple[list[Play], list[str], bool]:
+    """The games that bad luck does not explain, their problems, and whether the bot may probe."""
+    broken = [play for play in plays if play.outcome not in ("won", "out_of_attempts")]
+    problems = [
+        name for name, _ in Counter(_problem(game, play) for play in broken[:500]).most_common()
+    ]
+    lost = [play for play in plays if play.outcome == "out_of_attempts"]
+    # Nothing can be learnt from the last attempt, so no bot means to waste it.
+    wasted = [play for play in lost[:500] if not _fits(game, play, len(play.guesses) - 1)]
+    habits = [
+        fault
+        for fault in result.faults
+        if fault.code not in ("walked_family", "ran_out_of_candidates")
+    ]
+    careless = wasted or [
+        play for play in plays if play.target in {fault.target for fault in habits}
+    ]
+    if careless or "illegal" in problems:
+        problems.append("ruled_out")
+    return broken + careless, problems, not wasted
+
+
+def _problem(game: AnyGame, play: Play) -> str:
+    if play.outcome != "illegal_guess":
+        return "hang" if play.outcome == "timeout" else "crash"
+    if play.rejected is None:
+        return "no_guess"
+    return "illegal" if play.rejected in getattr(game, "words", game.answers) else "unlisted"
+
+
+def _fits(game: AnyGame, play: Play, turn: int) -> bool:
+    guess, earlier = play.guesses[turn], play.guesses[:turn]
+    return all(game.feedback(each, guess) == game.feedback(each, play.target) for each in earlier)
+
+
+def _short_game(
+    game: AnyGame, plays: Sequence[Play], *, is_wrong: bool
+) -> tuple[AnyGame, list[Any]]:
+    """A game that is quick to play, and its targets. Words that are alike make for long games."""
+    examples = _spread(plays, EXAMPLES)
+    targets = [play.target for play in examples]
+    if not isinstance(game, WordGame):
+        return game, targets + _spread(game.answers, 3 * OTHER_WORDS)
+    chosen = [*targets, *(word for play in examples for word in (*play.guesses, play.rejected))]
+    for target in targets[:FAMILIES] if is_wrong else ():
+        letters = set(target)
+        chosen += nlargest(
+            FAMILY_SIZE,
+            game.words,
+            key=lambda word: 2 * len(letters.intersection(word)) + sum(map(eq, word, target)),
+        )
+    wanted = {*chosen, *_spread(game.words, OTHER_WORDS)}
+    words = [word for word in game.words if word in wanted]
+    return word_game(game.rules, words, attempts=game.attempts), list(
+        dict.fromkeys(targets + words)
+    )
+
+
+def _spread(items: Sequence[Any], most: int) -> list[Any]:
+    return list(items[:: len(items) // most or 1][:most])
+
+
+def _investigate(bot: Playable, settings: Settings, game: AnyGame, brief: Brief) -> list[Any]:
+    limits = replace(settings.limits, load_time=LOAD_SECONDS)
+    with open_player(bot, game, limits, copy=settings.copy) as player:
+        opening = player.move(0, (), LOAD_SECONDS)
+        seconds = SECONDS - opening.seconds
+        named = bot if isinstance(bot, type) else opening.class_name
+        rows, _ = player.call(
+            investigate, named, tuple(brief), seconds, limit=seconds + SPARE_SECONDS
+        )
+    return rows if isinstance(rows, list) else []
+
+
+def _cells(bot: Playable) -> dict[str, str]:
+    """The student's code, by the name that a traceback gives each file or cell."""
+    if isinstance(bot, type):
+        return {file: "".join(linecache.getlines(file)) for file in sorted(Program(bot).files)}
+    cells: dict[str, str] = {}
+    room = MAX_CODE
+    for path in sorted(bot.files, key=lambda path: path != bot.entry):
+        is_notebook = ".ipynb" in path.lower()
+        is_code = path == bot.entry or is_notebook or ".py" in path.lower()
+        if is_code and room > 0 and len(bot.files[path]) <= room * (50 if is_notebook else 1):
+            for cell in read_source(path, bot.files[path]).cells:
+                room -= len(cell.text)
+                cells |= {cell.name: cell.text} if room > 0 else {}
+    return cells
+
+
+def _cause(row: Row, cells: dict[str, str]) -> Cause | None:
+    """The bot could have written this row, so it must name a real line and a known code."""
+    if not isinstance(row, list | tuple) or list(map(type, row)) != [str, int, str, str]:
+        return None
+    name, line, code, text = row
+    if name not in cells:  # A module in a package is imported by its full path.
+        name = next((each for each in cells if name.replace(os.sep, "/").endswith("/" + each)), "")
+    lines = re.split(r"\r\n|\r|\n", cells.get(name, ""))
+    if not name or code not in CAUSE_TITLES or not 1 <= line <= len(lines):
+        return None
+    in_cell = re.fullmatch(r"(.*), cell (\d+)", name)
+    file, cell = (in_cell[1], int(in_cell[2])) if in_cell else (name, None)
+    file = os.path.basename(file) if os.path.isabs(file) else file
+    text = "".join(each if each.isprintable() else " " for each in text[:MAX_TEXT]).strip()
+    return Cause(file, cell, line, text, code, lines[line - 1].strip()[:MAX_SOURCE])

@@ -1,0 +1,126 @@
+"""Follows one word through a game, line by line: who holds it, who tests it, and who drops it."""
+
+import ast
+import io
+from types import FrameType
+from typing import Any, NamedTuple
+
+from wordypy.grading.diagnosis.program import Place
+from wordypy.grading.diagnosis.trials import Trial, Trials
+
+_COLLECTIONS = (list, tuple, set, frozenset, dict)
+
+
+class Drop(NamedTuple):
+    place: Place
+    turn: int  # How many guesses the bot had been told about.
+    holder: str = ""  # The collection that the word left, if it left one.
+
+
+class Follower:
+    """A watcher of trial games. Names are as the student writes them, such as `self.words`."""
+
+    def __init__(self, trials: Trials, word: Any) -> None:
+        self.ran: set[Place] = set()
+        self.last: Place | None = None  # The statement that is running.
+        self.returned_from: Place | None = None  # Where make_guess last returned.
+        self.values: dict[str, Any] = {}
+        self.set_at: dict[str, Place] = {}  # Where each name last changed.
+        self.drops: dict[str, Drop] = {}
+        self.narrowed_at: dict[Place, str] = {}  # Lines that made a collection of words shorter.
+        self.kept_in: set[str] = set()  # The collections that hold the word.
+        self.arrived_at: Place | None = None  # Where the word first came into the bot.
+        self.refusal: Drop | None = None  # The test that last turned the word away.
+        self._trials = trials
+        self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
+        self._marks: dict[str, tuple[int, int]] = {}
+        self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
+
+    def __call__(self, trial: Trial, frame: FrameType, event: str, value: Any) -> None:
+        program, variables = self._trials.program, frame.f_locals
+        place = program.start_of(Place(frame.f_code.co_filename, frame.f_lineno or 0))
+        bot = trial.bot or variables.get("self")
+        named = {f"self.{name}": each for name, each in getattr(bot, "__dict__", {}).items()}
+        if self.last:
+            for name, each in (named | dict(variables)).items():
+                self._note_value(name, each, self.last, len(trial.history))
+        own = {name for name, each in variables.items() if self._is_the_word(each)}
+        statement = program.statements.get(place)
+        if event == "line":
+            self._note_test(place, statement, own, len(trial.history))
+            self.ran.add(place)
+            self.last = place
+        elif event == "return":
+            if not self.arrived_at and self._holds(value):
+                self.arrived_at = place
+            if own and value is False and not self.refusal and isinstance(statement, ast.Return):
+                self.refusal = Drop(place, len(trial.history))
+            if frame.f_code.co_name == "make_guess":
+                self.returned_from = place
+            if (caller := frame.f_back) and caller.f_code.co_filename in program.files:
+                self.last = program.start_of(Place(caller.f_code.co_filename, caller.f_lineno or 0))
+
+    def _note_value(self, name: str, value: Any, place: Place, turn: int) -> None:
+        size = len(value) if isinstance(value, _COLLECTIONS) else -1
+        before, self._marks[name] = self._marks.get(name), (id(value), size)
+        if before == self._marks[name]:
+            return
+        self.values[name], self.set_at[name] = value, place
+        holds = self._holds(value)
+        if not self.arrived_at and (holds or self._is_another_file(value)):
+            self.arrived_at = place
+        if size < 0:
+            return
+        if before and 0 < size < before[1] and self._has_words(value):
+            self.narrowed_at[place] = name
+        if holds:
+            self.kept_in.add(name)
+            if size < len(self._trials.game.answers):  # A fresh start does not undo the loss.
+                self.drops.pop(name, None)
+        elif name in self.kept_in:
+            self.kept_in.remove(name)
+            self.drops.setdefault(name, Drop(place, turn, name))
+
+    def _note_test(self, place: Place, statement: Any, own: set[str], turn: int) -> None:
+        if self._test and self._test[0] != place:
+            tested, node = self._test
+            self._test = None
+            if statement is node.body[0] and not self.refusal and _turns_away(node.body):
+                self.refusal = Drop(tested, turn)
+        if isinstance(statement, ast.If) and own & names_in(statement.test):
+            self._test = place, statement
+
+    def _is_the_word(self, value: Any) -> bool:
+        return isinstance(value, str) and value in self._forms
+
+    def _holds(self, value: Any) -> bool:
+        if isinstance(value, _COLLECTIONS):
+            return self._has_words(value) and any(map(self._is_the_word, value))
+        return self._is_the_word(value)
+
+    def _has_words(self, collection: Any) -> bool:
+        first = next(iter(collection), None)
+        return isinstance(first, str) and len(first) > 1
+
+    def _is_another_file(self, value: Any) -> bool:
+        return isinstance(value, io.TextIOWrapper) and value.name != self._trials.word_file
+
+
+def names_in(tree: ast.AST) -> set[str]:
+    """The variables and the attributes of `self` that this code names."""
+    return {
+        node.id if isinstance(node, ast.Name) else f"self.{node.attr}"
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Name)
+        or (isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self")
+    }
+
+
+def _turns_away(body: list[ast.stmt]) -> bool:
+    """Does this block answer False, skip the word, or remove it?"""
+    for statement in body:
+        value = getattr(statement, "value", None)
+        method = getattr(getattr(value, "func", None), "attr", "")
+        if method in ("remove", "discard") or getattr(value, "value", None) is False:
+            return True
+    return isinstance(body[0], ast.Continue | ast.Break)

@@ -1,0 +1,219 @@
+"""The search for a cause. It runs beside the bot, and is confined as the bot is."""
+
+import ast
+import builtins
+import os
+import sys
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from itertools import chain, cycle, islice
+from typing import Any, NamedTuple
+
+from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.grading.diagnosis.edits import ADVICE
+from wordypy.grading.diagnosis.program import Place, Program
+from wordypy.grading.diagnosis.repairs import Repair, find_repair
+from wordypy.grading.diagnosis.shared import where_shared
+from wordypy.grading.diagnosis.sightings import Sighting, origin_of, sight
+from wordypy.grading.diagnosis.trials import FEWEST_STEPS, TimeIsUp, Trial, Trials
+from wordypy.submissions.explain import is_students
+
+FEW_GAMES = 6
+FEWEST_GAMES, MOST_GAMES = 40, 240
+# With so many games wrong, a change that puts them all right has not done so by luck.
+ENOUGH_WRONG = 12
+ENOUGH_HANGS = 2
+
+
+class Brief(NamedTuple):
+    """What the graded games showed. A trial game counts only if it goes wrong as they did."""
+
+    problems: list[str]
+    errors: list[str]  # The types of the exceptions. There are none if the bot did not load.
+    targets: list[Any]  # Those whose games went wrong come first.
+    may_probe: bool
+
+
+def investigate(host: Any, named: type | str, brief: Sequence[Any], seconds: float) -> list[Any]:
+    """The causes, as rows of file, line, code and text."""
+    cls = type(host.bot) if host.bot is not None else _class_named(named)
+    if cls is None:
+        return []
+    trials = Trials(Program(cls), host.game, host.word_file, seconds)
+    found: list[Sighting] = []
+    with ExitStack() as stack:
+        stack.callback(setattr, builtins, "input", builtins.input)
+        setattr(builtins, "input", lambda prompt="": "")  # noqa: B010
+        stack.callback(trials.restore)
+        for cache in trials.program.caches:
+            stack.callback(cache.cache_clear)
+        with suppress(TimeIsUp):
+            found.extend(_search(trials, Brief(*brief)))
+    return [[*s.place, s.code, f"{s.seen} {s.advice}"] for s in found if s.place]
+
+
+def _class_named(named: type | str) -> type | None:
+    """There is no live bot to ask if its constructor failed."""
+    if isinstance(named, type):
+        return named
+    for module in list(sys.modules.values()):
+        space = getattr(module, "__dict__", {})
+        if is_students(space.get("__file__") or "<frozen ") and isinstance(space.get(named), type):
+            found: type = space[named]
+            return found
+    return None
+
+
+def _search(trials: Trials, brief: Brief) -> Iterator[Sighting]:
+    trials.may_probe = brief.may_probe
+    trials.must_be_listed = "unlisted" in brief.problems
+    if brief.problems:
+        games, wrong = _survey(trials, brief)
+        if wrong:
+            yield from _blame(trials, games, wrong)
+            return
+    # A fresh bot on the usual list shows none of what follows, so the graded games could not.
+    games = [trials.play(target, seed) for seed, target in enumerate(brief.targets[:FEW_GAMES])]
+    if late := [game for game in games if game.won and game.problem == "crash"]:
+        yield from (sighted[0] for sighted in [sight(trials, late)] if sighted)
+    elif sound := [game for game in games if not game.problem]:
+        yield from _shared_state(trials, sound)
+        if isinstance(trials.game, WordGame):
+            yield from _other_lists(trials, trials.game, sound)
+
+
+def _survey(trials: Trials, brief: Brief) -> tuple[list[Trial], list[Trial]]:
+    games: list[Trial] = []
+    wrong: list[Trial] = []
+    if "hang" in brief.problems:
+        trials.most_steps = 5 * FEWEST_STEPS
+    for seed, target in enumerate(islice(cycle(brief.targets), MOST_GAMES)):
+        is_enough = (
+            len(wrong) >= ENOUGH_WRONG or sum(g.problem == "hang" for g in wrong) >= ENOUGH_HANGS
+        )
+        if is_enough and len(games) >= FEWEST_GAMES:
+            break
+        game = Trial(target, seed) if is_enough else trials.play(target, seed)
+        games.append(game)
+        error = type(game.error).__name__
+        is_as_graded = game.problem != "crash" or (
+            error in brief.errors if brief.errors else not game.bot
+        )
+        if game.problem in brief.problems and is_as_graded:
+            wrong.append(game)
+    wrong.sort(key=lambda game: (brief.problems.index(game.problem), len(game.history)))
+    return games, wrong
+
+
+def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[Sighting]:
+    trials.lose_patience()
+    if not (sighted := sight(trials, wrong)):
+        return
+    sighting, ran = sighted
+    error = wrong[0].error
+    is_plain = type(error) is NameError or isinstance(error, OSError | ImportError)
+    repair = None
+    if not is_plain and sighting.code != "unlisted_guess":
+        with suppress(TimeIsUp):
+            ran |= _lines_run(trials, wrong[1:4])
+            repair = find_repair(
+                trials, sorted(games, key=lambda g: not g.problem), ran, sighting.place
+            )
+    if not repair:
+        yield sighting
+        return
+    proof = f"A small change to line {repair.place.line} alone put {len(games)} trial games right."
+    found = Sighting(sighting.code, f"{sighting.seen} {proof}", repair.place, ADVICE[repair.kind])
+    if removal := _removal_in_loop(trials.program, repair):
+        seen = (
+            f"{sighting.seen} This line changes the list that line {repair.place.line} loops over."
+        )
+        yield found._replace(seen=seen, place=removal)
+    yield found
+
+
+def _lines_run(trials: Trials, games: Sequence[Trial]) -> set[Place]:
+    ran = set()
+    for game in games:
+        if game.problem != "hang":
+            trials.play(
+                game.target,
+                game.seed,
+                lambda trial, frame, *_: ran.add((frame.f_code.co_filename, frame.f_lineno)),
+            )
+    return {trials.program.start_of(Place(*each)) for each in ran}
+
+
+def _removal_in_loop(program: Program, repair: Repair) -> Place | None:
+    loop = program.statements.get(repair.place)
+    if repair.kind != "loop" or not isinstance(loop, ast.For):
+        return None
+    for node in ast.walk(loop):
+        is_removal = isinstance(node, ast.Attribute) and node.attr in ("remove", "discard", "pop")
+        if is_removal and ast.unparse(node.value) == ast.unparse(loop.iter):  # type: ignore[attr-defined]
+            return Place(repair.place.file, node.lineno)  # type: ignore[attr-defined]
+    return None
+
+
+def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
+    """Play on without putting one shared value back, as a notebook or a plain loop would."""
+    if not trials.shared or not _later_game_fails(trials, sound, trials.shared):
+        return
+    for shared in trials.shared:
+        if game := _later_game_fails(trials, sound, [shared]):
+            yield Sighting(
+                "shared_state",
+                f"`{shared.name}` is made once, and every bot shares it. A first game went well, "
+                f"but a new bot then found in it what earlier games had left, and failed on "
+                f"{game.target}.",
+                where_shared(trials.program, shared),
+                "Give each bot a value of its own, made in `__init__`.",
+            )
+            return
+
+
+def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Trial | None:
+    trials.restore()
+    for game in chain(sound, sound):
+        again = trials.play(game.target, game.seed, keep=keep)
+        if again.problem and again.problem != "ruled_out":
+            return again
+    return None
+
+
+def _other_lists(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
+    """A list without the words that the bot opened with, and then a list in lower case."""
+    openers = {each.history[0][0] for each in sound}
+    words = [word for word in game.words if word not in openers][::2]
+    if len(words) > FEW_GAMES:
+        with _given(trials, word_game(game.rules, words, attempts=game.attempts), words):
+            trials.must_be_listed = True
+            games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
+            if stray := [each for each in games if each.problem == "unlisted"]:
+                yield from (sighted[0] for sighted in [sight(trials, stray)] if sighted)
+                return
+    with _given(trials, game, [word.lower() for word in game.words]):
+        games = (trials.play(each.target, each.seed) for each in sound)
+        wrong = [each for each in games if each.problem]
+        if 2 * len(wrong) > len(sound):
+            yield Sighting(
+                "lower_case",
+                "The bot plays a list in capitals, but fails on the same list in lower case. "
+                "This line takes in the words as the file has them.",
+                origin_of(trials, wrong[0], wrong[0].target),
+                ADVICE["case"],
+            )
+
+
+@contextmanager
+def _given(trials: Trials, game: AnyGame, lines: Sequence[str]) -> Iterator[None]:
+    before = trials.game, trials.word_file, trials.must_be_listed
+    with tempfile.TemporaryDirectory() as folder:
+        trials.game, trials.word_file = game, os.path.join(folder, "list.txt")
+        with open(trials.word_file, "w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        try:
+            yield
+        finally:
+            trials.game, trials.word_file, trials.must_be_listed = before

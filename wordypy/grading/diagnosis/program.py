@@ -1,0 +1,150 @@
+"""The student's functions that a bot class can reach, each with its syntax tree."""
+
+import __future__
+
+import ast
+import inspect
+import linecache
+import re
+import tokenize
+from collections.abc import Iterator
+from dataclasses import dataclass
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+
+from wordypy.interfaces import letter_class
+from wordypy.submissions.explain import is_students
+
+MAX_FUNCTIONS = 200
+
+
+class Place(NamedTuple):
+    """A line, in a file or cell that is named as Python names it in a traceback."""
+
+    file: str
+    line: int
+
+    @property
+    def source(self) -> str:
+        return linecache.getline(self.file, self.line).strip()
+
+
+@dataclass
+class Function:
+    live: FunctionType
+    module: ast.Module  # The function alone. A method is inside an otherwise empty class.
+    tree: ast.FunctionDef
+    file: str
+
+    def compiled(self) -> CodeType:
+        """The code of the tree as it now stands."""
+        code: CodeType = compile(
+            self.module, self.file, "exec", __future__.annotations.compiler_flag, True
+        )
+        found = (each for each in codes_in(code) if each.co_name == self.tree.name)
+        return next(found)
+
+
+class Program:
+    """Found from the live class, so that a pasted engine or an old draft is no part of it."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        self.functions: list[Function] = []
+        self.classes: list[type] = []
+        self.globals: list[tuple[dict[str, Any], str]] = []  # Those that the functions name.
+        self.caches: list[Any] = []  # Functions under functools.cache.
+        self._seen: set[int] = set()
+        self._take(cls)
+        self._take(letter_class(cls))
+        self.files = {function.file for function in self.functions}
+        # An inner statement comes later in the walk, and so takes its own lines.
+        self.statements = {
+            Place(function.file, line): node
+            for function in self.functions
+            for node in ast.walk(function.tree)
+            if isinstance(node, ast.stmt)
+            for line in range(node.lineno, (node.end_lineno or 0) + 1)
+        }
+
+    def nodes(self) -> Iterator[tuple[str, Any]]:
+        """Every node, with its file."""
+        return ((each.file, node) for each in self.functions for node in ast.walk(each.tree))
+
+    def start_of(self, place: Place) -> Place:
+        """The first line of the statement that this line is part of."""
+        statement = self.statements.get(place)
+        return Place(place.file, statement.lineno) if statement else place
+
+    def assignment_of(self, name: str) -> Place | None:
+        """Where a module or a class sets this name, outside every function."""
+        places = (
+            Place(file, number)
+            for file in sorted(self.files)
+            for number, line in enumerate(linecache.getlines(file), start=1)
+            if re.match(rf"\s*{re.escape(name)}\s*(:[^=]*)?=(?!=)", line)
+        )
+        return next((place for place in places if place not in self.statements), None)
+
+    def _take(self, value: Any, owner: str = "Owner") -> None:
+        if id(value) in self._seen or len(self.functions) >= MAX_FUNCTIONS:
+            return
+        self._seen.add(id(value))
+        if isinstance(value, type):
+            for cls in value.__mro__[:-1]:
+                before = len(self.functions)
+                for member in list(vars(cls).values()):
+                    self._take(member, cls.__name__)
+                if len(self.functions) > before:
+                    self.classes.append(cls)
+        elif isinstance(value, staticmethod | classmethod):
+            self._take(value.__func__, owner)
+        elif isinstance(value, property):
+            self._take(value.fget, owner)
+        elif isinstance(value, FunctionType):
+            self._take_function(value, owner)
+        elif type(value).__name__ == "_lru_cache_wrapper":
+            before = len(self.functions)
+            self._take(value.__wrapped__, owner)
+            self.caches += [value] * (len(self.functions) > before)
+
+    def _take_function(self, live: FunctionType, owner: str) -> None:
+        if not is_students(live.__code__.co_filename):
+            return
+        if function := _parse(live, owner):
+            self.functions.append(function)
+        names = sorted({name for code in codes_in(live.__code__) for name in code.co_names})
+        spaces = [live.__globals__]
+        for value in map(live.__globals__.get, names):
+            if isinstance(value, ModuleType) and is_students(
+                vars(value).get("__file__") or "<frozen "
+            ):
+                spaces.append(vars(value))
+        for space in spaces:
+            for name in names:
+                if name in space:
+                    self.globals.append((space, name))
+                    self._take(space[name])
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from codes_in(constant)
+
+
+def _parse(live: FunctionType, owner: str) -> Function | None:
+    """Only the function's own lines are parsed: the rest of a cell may not be Python."""
+    file, first = live.__code__.co_filename, live.__code__.co_firstlineno
+    try:
+        block = "".join(inspect.getblock(linecache.getlines(file)[first - 1 :]))
+        is_method = block[:1].isspace()
+        heading = "\n" * (first - 2) + f"class {owner}:\n" if is_method else "\n" * (first - 1)
+        module = ast.parse(heading + block)
+    except (SyntaxError, ValueError, tokenize.TokenError):
+        return None
+    for node in ast.walk(module):
+        if isinstance(node, ast.FunctionDef) and node.name == live.__code__.co_name:
+            return Function(live, module, node, file)
+    return None

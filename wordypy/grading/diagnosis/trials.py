@@ -1,0 +1,192 @@
+"""Trial games, played beside the bot on a short list, and what went wrong in each."""
+
+import ast
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Any, Literal
+
+from wordypy.errors import IllegalGuessError
+from wordypy.execution.clock import OutOfTime
+from wordypy.games import AnyGame
+from wordypy.grading.diagnosis.program import Program
+from wordypy.grading.diagnosis.shared import SharedValue, shared_values
+from wordypy.interfaces import tell
+from wordypy.interfaces.construct import construct
+
+# A move hangs if it runs so many of the student's lines. Lines, unlike seconds, repeat exactly.
+FEWEST_STEPS, MOST_STEPS = 10_000, 400_000
+_STEPS_BETWEEN_CLOCKS = 2048
+
+Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out"]
+# Is shown each line of the student's before it runs, and each return.
+Watcher = Callable[["Trial", FrameType, str, Any], None]
+
+
+class TimeIsUp(BaseException):
+    """The search has had its share of the grade's time."""
+
+
+class _Hung(BaseException):
+    """Raised inside a move that has run too many lines."""
+
+
+@dataclass
+class Trial:
+    """One game, as far as its first problem."""
+
+    target: Any
+    seed: int
+    history: list[tuple[Any, Any]] = field(default_factory=list)
+    problem: Problem = ""
+    method: str = "__init__"  # The one that was last called.
+    bot: Any = None
+    guess: Any = None  # The last one, as the bot returned it if it could not be read.
+    error: BaseException | None = None
+
+    @property
+    def won(self) -> bool:
+        return bool(self.history) and self.history[-1][0] == self.target
+
+
+class Trials:
+    """Plays fresh bots. Each finds the values that bots share as the first one found them."""
+
+    def __init__(self, program: Program, game: AnyGame, word_file: str, seconds: float) -> None:
+        self.program = program
+        self.game = game
+        self.word_file = word_file
+        self.shared = shared_values(program)
+        self.most_steps = MOST_STEPS
+        self.longest_move = 0  # In lines, of those that finished.
+        self.must_be_listed = False
+        self.may_probe = False  # May a bot whose list is right guess from outside it?
+        self.ends = time.thread_time() + seconds
+        self._steps = 0
+        self._written = " ".join(
+            str(node.value).upper() for _, node in program.nodes() if isinstance(node, ast.Constant)
+        ) + " ".join(str(each.value).upper() for each in self.shared if _is_short(each.value))
+
+    def lose_patience(self) -> None:
+        """From now on, a move hangs if it runs far longer than any that has finished."""
+        self.most_steps = max(FEWEST_STEPS, 4 * self.longest_move)
+
+    def restore(self, keep: Sequence[SharedValue] = ()) -> None:
+        for shared in self.shared:
+            if shared not in keep:
+                shared.restore()
+
+    def play(
+        self,
+        target: Any,
+        seed: int,
+        watcher: Watcher | None = None,
+        *,
+        keep: Sequence[SharedValue] = (),
+        feedback: Any = None,
+    ) -> Trial:
+        """`keep` is left as the last game left it. Given `feedback`, that is all the bot hears."""
+        self._look_at_the_clock()
+        self.restore(keep)
+        random.seed(seed)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(seed)
+        trial = Trial(target, seed)
+        try:
+            with self._tracing(trial, watcher):
+                trial.bot = construct(self.program.cls, self.game, self.word_file)
+                self._take_turns(trial, feedback)
+        except _Hung as error:
+            trial.problem, trial.error = "hang", error
+        except (TimeIsUp, OutOfTime, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            trial.problem, trial.error = "crash", error
+        return trial
+
+    def _take_turns(self, trial: Trial, feedback: Any) -> None:
+        while not trial.won and len(trial.history) < self.game.attempts:
+            trial.method, self._steps = "make_guess", 0
+            trial.guess = trial.bot.make_guess()
+            self.longest_move = max(self.longest_move, self._steps)
+            if feedback and trial.history:
+                return
+            trial.problem = self._judge(trial)
+            if trial.problem:
+                return
+            told = feedback or self.game.feedback(trial.guess, trial.target)
+            trial.history.append((trial.guess, told))
+            trial.method, self._steps = "record_guess_results", 0
+            tell(trial.bot, self.game, trial.guess, told)
+            self.longest_move = max(self.longest_move, self._steps)
+
+    def _judge(self, trial: Trial) -> Problem:
+        game, history = self.game, trial.history
+        problem: Problem = "no_guess"
+        try:
+            guess = trial.guess = game.read_guess(trial.guess)
+            if self.must_be_listed:
+                problem = "unlisted"
+                game.judge(guess, [])
+            if all(game.feedback(earlier, guess) == told for earlier, told in history):
+                return ""
+            problem = "illegal"
+            game.judge(guess, history, listed=False)
+        except IllegalGuessError:
+            return problem
+        return "" if self._is_a_probe(trial) else "ruled_out"
+
+    def _is_a_probe(self, trial: Trial) -> bool:
+        """Does the bot know that this guess cannot win? It wrote it down, or its list is right."""
+        if any(trial.guess == earlier for earlier, _ in trial.history):
+            return False
+        if isinstance(trial.guess, str) and trial.guess in self._written:
+            return True
+        if not self.may_probe:
+            return False
+        right = set(self.game.candidates(trial.history))
+        return any(
+            isinstance(kept, list | tuple | set | frozenset)
+            and len(kept) == len(right)
+            and {str(word).strip().upper() for word in kept} == right
+            for kept in getattr(trial.bot, "__dict__", {}).values()
+        )
+
+    @contextmanager
+    def _tracing(self, trial: Trial, watcher: Watcher | None) -> Iterator[None]:
+        files = self.program.files
+
+        def on_line(frame: FrameType, event: str, value: Any) -> Any:
+            self._steps += 1
+            if not self._steps % _STEPS_BETWEEN_CLOCKS:
+                self._look_at_the_clock()
+                if self._steps > self.most_steps:
+                    raise _Hung
+            if watcher:
+                watcher(trial, frame, event, value)
+            return on_line
+
+        def on_call(frame: FrameType, event: str, value: Any) -> Any:
+            # A comprehension has a frame of its own only before Python 3.12, so none is traced.
+            code = frame.f_code
+            return on_line if code.co_filename in files and code.co_name[0] != "<" else None
+
+        self._steps, before = 0, sys.gettrace()
+        sys.settrace(on_call)
+        try:
+            yield
+        finally:
+            sys.settrace(before)
+
+    def _look_at_the_clock(self) -> None:
+        if time.thread_time() > self.ends:
+            raise TimeIsUp
+
+
+def _is_short(value: Any) -> bool:
+    """Short enough to be a few favourite guesses, and not a list of words."""
+    return isinstance(value, str | list | tuple) and len(value) <= 6
