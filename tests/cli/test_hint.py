@@ -35,7 +35,7 @@ def test_it_lists_the_candidates_and_what_each_guess_leaves(wordypy, tmp_path):
         "FIGHT 1.00 1 1.58 no",
         "FILLS 1.67 2 0.92 yes",
         "These look one move ahead. A search to the end of the game chooses FILLS, and "
-        "wins all 3 games, in",
+        "wins 3 of 3 games, in",
         "2.00 more guesses on average. That is proven best.",
     ]
 

@@ -77,7 +77,7 @@ def _search_choice(search: Solution | None, games: int) -> str:
     wins = games - search.losses
     return (
         f"These look one move ahead. A search to the end of the game chooses {search.first}, and "
-        f"wins {f'{wins:,} of' if search.losses else 'all'} {games:,} games, in "
+        f"wins {wins:,} of {games:,} games, in "
         f"{search.total / wins:.2f} more guesses on average. "
         + ("That is proven best." if search.proven else "That is not proven best.")
     )

@@ -48,7 +48,7 @@ def _cells(turn: "Turn", is_number: bool) -> dict[str, str]:
     return cells | {
         "Best": turn.best + ("" if turn.proven else _UNPROVEN),
         "Cost": "" if turn.cost is None else f"{_hundredths(turn.cost):.2f}",
-        "Risk": percent(turn.risk) if turn.risk else "",
+        "Risk": "" if not turn.risk else "<0.1%" if turn.risk < 0.001 else percent(turn.risk),
         "Luck": "" if turn.luck is None else f"{_hundredths(turn.luck):+.2f}",
     }
 

@@ -18,7 +18,6 @@ from wordypy.solver.position import LOSS, NO_CUT_OFF
 from wordypy.solver.search import Found, Search
 from wordypy.solver.solving import Proven, Solution, solution_of, solve
 from wordypy.solver.strategy import Tree, read_tree
-from wordypy.solver.table import MAX_MASKED_LENGTH
 from wordypy.words import SHIPPED_WORDS
 
 SHIPPED_TREE = Path(SHIPPED_WORDS).parent / "bots" / "search_tree.json"
@@ -26,8 +25,9 @@ QUICK_WIDTH = 5
 QUICK_OPENINGS = 2
 
 # With more pairs of a candidate and a guess than this, even the narrowest search is too slow.
-# Long words are coloured place by place, so a pair of them counts once for each letter.
+# The pattern of a longer word does not fit in a byte, and such a pair counts once for each letter.
 _MAX_PAIRS = 60_000_000
+_SHORT_WORD = 5
 _WORK_FOR_THE_BEST = 600_000_000
 _WORK_FOR_ONE_GUESS = 400_000_000
 # Each search is wider than the last, until the work is used up. None is an exact search.
@@ -99,7 +99,7 @@ def compare_guess(
 
 def _best(game: WordGame[Any], history: History[str, Any], position: WordGame[Any]) -> _Best | None:
     pairs = len(position.answers) * len(position.words)
-    if pairs * (1 if game.length <= MAX_MASKED_LENGTH else game.length) > _MAX_PAIRS:
+    if pairs * (1 if game.length <= _SHORT_WORD else game.length) > _MAX_PAIRS:
         return None
     best = _widen(Board(position), None, _WIDTHS, _WORK_FOR_THE_BEST)
     if tree := _branch(_shipped_tree(game), history):

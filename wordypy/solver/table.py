@@ -17,7 +17,7 @@ from wordypy.games.patterns import counted_pattern
 Array = NDArray[Any]
 
 # Beyond this length there are too many pairs of masks to tabulate.
-MAX_MASKED_LENGTH = 8
+_MAX_MASKED_LENGTH = 8
 # A pattern is a number in base 3 (absent, yellow, green), and 64 bits hold 39 such digits.
 _DIGITS = 39
 _BLOCK_CELLS = 2**19
@@ -49,7 +49,7 @@ class Table:
         self._counted = not self._is_match and RULE_SETS[rules].colour is counted_pattern
         length = len(self._guesses)
         self.dtype = np.min_scalar_type(length if self._is_match else 3 ** min(length, _DIGITS))
-        self._is_masked = not self._is_match and length <= MAX_MASKED_LENGTH
+        self._is_masked = not self._is_match and length <= _MAX_MASKED_LENGTH
         if self._is_masked:
             self._shares, self._parts = self._tabulate_shares()
 
