@@ -36,3 +36,8 @@ def test_tiles_shrink_to_fit_a_long_word_on_a_narrow_screen():
     console = Console(force_terminal=True, color_system="256", no_color=False, width=40)
     row = turn_row(console, word_game("wordle", ["KEYBOARDS"]), "KEYBOARDS", "GY.......")
     assert row.plain == "KEYBOARDS  GY......."
+
+
+def test_another_alphabet_gets_its_own_keys():
+    [row] = what_is_known(word_game("wordle", ["ÅRS", "SÖT", "TÖS"]), [("SÖR", "YG.")])
+    assert row.plain == " . (S) T  Å [Ö]"

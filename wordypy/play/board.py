@@ -12,6 +12,7 @@ from wordypy.report.console import PATTERN_KEY, TILE_STYLES, draw_turn, has_colo
 from wordypy.text import counted
 
 KEY_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
+KEYS_IN_A_ROW = 13
 KEY_SHAPES = {GREEN: "[{}]", YELLOW: "({})", ABSENT: " . ", None: " {} "}
 KEY_STYLES = {GREEN: TILE_STYLES[GREEN], YELLOW: TILE_STYLES[YELLOW], ABSENT: "dim", None: "bold"}
 WARMTH_STYLES = {"hot": "bold red", "warm": "yellow", "cold": "cyan"}
@@ -70,7 +71,7 @@ def _tile(console: Console, game: LetterGame) -> tuple[str, str]:
 def what_is_known(game: AnyGame, history: History[Any, Any]) -> list[Text]:
     """A keyboard for letters; for the other games, what could still be the target."""
     if isinstance(game, LetterGame):
-        return keyboard(history)
+        return keyboard(history, "".join(game.words))
     left = game.candidates(history)
     if isinstance(game, NumberGame):
         span = f"from {left[0]:,} to {left[-1]:,}" if len(left) > 1 else f"{left[0]:,}"
@@ -85,12 +86,16 @@ def letter_marks(history: History[str, str]) -> dict[str, str]:
     return dict(sorted(seen, key=lambda pair: (ABSENT, YELLOW, GREEN).index(pair[1])))
 
 
-def keyboard(history: History[str, str]) -> list[Text]:
+def keyboard(history: History[str, str], alphabet: str = "") -> list[Text]:
+    """A QWERTY keyboard; for an alphabet that it lacks, the letters in order."""
     marks = letter_marks(history)
 
     def key(letter: str) -> tuple[str, str]:
         mark = marks.get(letter)
         return KEY_SHAPES[mark].format(letter), KEY_STYLES[mark]
 
-    rows = zip((0, 1, 4), KEY_ROWS, strict=True)
+    rows = list(zip((0, 1, 4), KEY_ROWS, strict=True))
+    if not alphabet.isascii():
+        keys = "".join(sorted(set(alphabet)))
+        rows = [(0, keys[at : at + KEYS_IN_A_ROW]) for at in range(0, len(keys), KEYS_IN_A_ROW)]
     return [Text.assemble(" " * indent, *map(key, letters)) for indent, letters in rows]
