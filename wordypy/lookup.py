@@ -8,6 +8,7 @@ from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame
 from wordypy.submissions.explain import nearest
 from wordypy.submissions.reference import REFERENCE_BOTS, dropped_bots, reference_class
+from wordypy.submissions.sources import holds_code
 from wordypy.submissions.submission import read_submission, split_class
 
 
@@ -17,7 +18,7 @@ def every_bot(game: AnyGame) -> list[str]:
 
 
 def find_bot(name: str, game: AnyGame) -> Playable:
-    """A reference bot, a file, FILE:Class, a folder, a zip or a saved strategy tree."""
+    """A reference bot, a file, FILE:Class, a folder, an archive or a saved strategy tree."""
     references = REFERENCE_BOTS[game.kind]
     if name in references:
         return reference_class(name, game.kind)
@@ -25,7 +26,7 @@ def find_bot(name: str, game: AnyGame) -> Playable:
     if not os.path.exists(path):
         raise InputError(_not_found(path, references))
     submission = read_submission(name)
-    if submission.entry and path.suffix.lower() not in (".py", ".ipynb"):
+    if submission.entry and not holds_code(path.name, submission.files[path.name]):
         from wordypy.solver import strategy  # Only a tree pays for NumPy.
 
         if path.suffix.lower() == ".json" or strategy.looks_like_tree(submission.files[path.name]):

@@ -15,7 +15,7 @@ class GameEngine:
     def play(self, bot, word_list_file="words.txt", target_word=None):
         return bot.make_guess()
 """
-WORSE_BOT = bot_source(guess="return self.words[-1]")
+WORSE_BOT = bot_source(guess="return self.words[-self.turn]", record="return")
 IMAGE_BOT = WORSE_BOT.replace("path):", "path, display_spec):", 1)
 
 FORMS = {
@@ -90,6 +90,7 @@ FORMS = {
     "name taken by its instance": BOT + "Bot = Bot('words.txt')",
     "a test double after it": BOT + WORSE_BOT.replace("class Bot", "class FakeBot"),
     "a menu that never gives up": BOT + "while True:\n  try: int(input()); break\n  except: pass",
+    "under the main guard": "if __name__ == '__main__':\n" + textwrap.indent(BOT, "  "),
     "exits after a demo": BOT + "exit()",
 }
 
@@ -122,18 +123,6 @@ def test_the_student_is_told_what_was_passed_over(source, told, honest_games):
     assert told in reasons(result)
 
 
-def test_of_two_bots_the_last_counts_and_the_note_says_how_to_choose(honest_games):
-    result = grade_files(WORSE_BOT.replace("class Bot", "class Draft") + BOT)
-    assert games(result) == honest_games
-    assert "my_bot.py:Draft" in reasons(result)
-
-
-def test_a_subclass_counts_and_not_its_base(honest_games):
-    better = "class Better(Bot):\n    def make_guess(self):\n        return self.words[0]\n"
-    result = grade_files(WORSE_BOT + better)
-    assert (games(result), result.messages) == (honest_games, [])
-
-
 WINDOWS_PATH = BOT + 'path = "C:\\Users\\ada\\words.txt"\n'
 UNLOADABLE = {
     "Windows path": (WINDOWS_PATH, f"my_bot.py, line {line_of(WINDOWS_PATH, 'Users')}", 'r"C:'),
@@ -149,8 +138,8 @@ UNLOADABLE = {
         "def record_guess_results(self, a, b): print(a)",
         "(line 4) is not a method of B",
     ),
-    "under the main guard": (
-        "if __name__ == '__main__':\n" + textwrap.indent(BOT, "  "),
+    "inside a function": (
+        "def main():\n" + textwrap.indent(BOT, "  "),
         "Move it to the top level",
     ),
     "broken, beside a template": (

@@ -22,6 +22,7 @@ from wordypy.execution.backend import MAX_OUTPUT, Limits
 from wordypy.execution.launch import debug_player
 from wordypy.execution.process.environment import HASH_SEED, PACKAGE_PARENT
 from wordypy.grading.replay import replay_game
+from wordypy.grading.trial import choose_bot
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
@@ -66,7 +67,7 @@ def command(
         return _again_with_the_hash_seed()
     given = limits if output is None else limits | {"output": output}
     settings = replace(command_settings(options, given, assignment_file, [name])[0], seed=seed)
-    bot = find_bot(name, settings.game)
+    bot = choose_bot(find_bot(name, settings.game), settings)
     if debug and isinstance(bot, Submission):
         click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
         with debug_player(bot, settings.game) as player:

@@ -1,147 +1,203 @@
-"""Loads a submission. This runs the student's code, so it belongs in the bot's own process."""
+"""Loads a submission. This runs the student's code, so it belongs in the bot's own process.
+
+What loading alone cannot settle goes into the reply's `value`, for `grading.trial`: the "files"
+or the "classes" that could be the bot, and the statements that proved "endless".
+"""
 
 import ast
+import importlib.util
+import json
 import os
+import re
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from types import ModuleType
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import wordypy
 from wordypy.execution.backend import Reply
 from wordypy.execution.clock import Clock
+from wordypy.execution.notebook import Shell
 from wordypy.execution.process.channel import Setup
-from wordypy.execution.statements import Runner, SkippedCallError
+from wordypy.execution.statements import Runner, SkippedCallError, lacking
+from wordypy.files import read_bytes
 from wordypy.interfaces.letter_contract import BROKEN_LETTER
+from wordypy.submissions.archives import MAX_MEGABYTES, closed_format
+from wordypy.submissions.bot_classes import bots_to_try, origin, own_classes, require_methods_inside
 from wordypy.submissions.candidates import (
-    choose_class,
-    choose_source,
-    imported_names,
-    natural_order,
+    GRADING_CALLS,
+    bot_definitions,
+    files_with_a_bot,
+    named_bots,
 )
-from wordypy.submissions.explain import LoadError, is_students
+from wordypy.submissions.explain import LoadError
 from wordypy.submissions.image_bots import set_image_bots_aside
+from wordypy.submissions.loose_files import wanted_from
 from wordypy.submissions.scratch import WORD_FILE, Scratch, write_words
-from wordypy.submissions.sources import NOT_AN_EXPORT, Source, read_source
+from wordypy.submissions.sources import NOT_AN_EXPORT, Source, read_source, read_sources
 
-_DEFINITIONS = (ast.Import, ast.ImportFrom, ast.ClassDef, ast.FunctionDef)
+# Among a submission's files, the list of statements to leave out. No student's file is so named.
+ENDLESS_FILE = ".endless"
 
 
 def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
     """The submission's bot class. What failed or was skipped on the way is added to `reply`."""
-    notes = reply.notes
     warnings.simplefilter("ignore")
-    sources = _read_sources(setup)
-    set_image_bots_aside(sources, notes)
-    named = [source for source in sources if source.path == setup.entry]
-    main = named[0] if named else choose_source(sources, setup.class_name, notes)
+    sources = _read_sources(setup, reply)
+    main = _main_source(setup, sources, reply)
     reply.file = main.path
     siblings = [source for source in sources if source.folder == main.folder and source is not main]
+    runner = Runner(main, siblings, scratch.work, clock, reply)
+    runner.known_endless = json.loads(setup.files.get(ENDLESS_FILE, "[]"))
+    module = _prepare_module(main, runner, scratch, reply)
 
+    # Many bots open words.txt whatever path they are given, and some demos overwrite it.
+    word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
+    write_words(word_file, setup.usual_words)
+    try:
+        for source, wanted in wanted_from(siblings, main):
+            runner.run(source, module, wanted.__contains__)
+        runner.run(main, module)
+        if not _has_a_bot(module):
+            for source in filter(bot_definitions, main.written):
+                runner.run(source, module)
+    finally:
+        _tell_trial(reply, endless=runner.endless)
+    write_words(word_file, setup.usual_words)
+
+    _settle_letter(module, runner)
+    reply.doubts += _lacking_in_functions(main)
+    _require_unbroken(setup.class_name, module, runner, reply)
+    named = named_bots(main) or [
+        name for source in _importers(siblings, main) for name in named_bots(source)
+    ]
+    bots = bots_to_try(
+        module, [main, *siblings], setup.game.kind, setup.class_name, named, reply.notes
+    )
+    _tell_trial(reply, classes={name: list(map(origin, cls.__mro__)) for name, cls in bots.items()})
+    if len(bots) > 1:
+        _leave_to_trial(list(bots), reply)
+    [cls] = bots.values()
+    require_methods_inside(cls, main)
+    return cls
+
+
+def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
+    files = {path: content for path, content in setup.files.items() if path != ENDLESS_FILE}
+    closed = {path: name for path in files if (name := closed_format(files[path]))}
+    sources = read_sources({path: files[path] for path in files if path not in closed}, setup.entry)
+    if closed and not any(source.mentions("make_guess") for source in sources):
+        path, name = closed.popitem()
+        reply.doubts.append(f"{path} is a {name} archive. Unpack it to grade the bot inside.")
+        raise LoadError(f"{path} is a {name} archive, which cannot be opened here. Hand in a zip.")
+    if not sources:
+        found = ", ".join(list(files)[:10]) or "no files"
+        raise LoadError(
+            f"The submission has no .py file or notebook. It holds: {found}. {NOT_AN_EXPORT}"
+        )
+    set_image_bots_aside(sources, reply.notes)
+    return sources
+
+
+def _main_source(setup: Setup, sources: list[Source], reply: Reply) -> Source:
+    if setup.entry:
+        if named := [source for source in sources if source.path == setup.entry]:
+            return named[0]
+        found = ", ".join(source.path for source in sources[:10])
+        raise LoadError(f"The submission has no file {setup.entry}. It holds: {found}.")
+    passed_over: list[str] = []
+    holders = files_with_a_bot(sources, setup.class_name, passed_over)
+    reply.notes += passed_over
+    _tell_trial(reply, files=[source.path for source in holders], passed_over=passed_over)
+    if len(holders) > 1:
+        _leave_to_trial([source.path for source in holders], reply)
+    return holders[0]
+
+
+def _tell_trial(reply: Reply, **facts: Any) -> None:
+    reply.value = json.dumps(json.loads(reply.value or "{}") | facts)
+
+
+def _leave_to_trial(names: list[str], reply: Reply) -> NoReturn:
+    reply.doubts.append(f"The submission holds several bots: {', '.join(names[:10])}.")
+    raise LoadError(f"{reply.doubts[-1]} Name one, as FILE:Class.")
+
+
+def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply) -> ModuleType:
+    """Make this process look as the student's did, and give an empty module to run the file in."""
     home = os.path.join(scratch.work, main.folder)
     os.chdir(home)
     sys.path += [home, scratch.work]
     sys.argv = [main.path]
-    importable = {s.stem: s for s in siblings if s.stem not in sys.stdlib_module_names}
-    runner = Runner(importable, scratch.work, notes)
-    sys.meta_path.insert(0, runner)
-    for name in ("check", "grade"):
+    sys.meta_path.insert(0, runner.siblings)
+    Shell(partial(_run_file, runner), reply.notes).install()
+    for name in GRADING_CALLS:
         setattr(wordypy, name, _skipping(name))
-    if "wordypy" in importable:  # A natural name for the course's engine, so theirs comes first.
-        del sys.modules["wordypy"]
-
+    if "wordypy" in runner.siblings.sources:  # A natural name for the course's engine.
+        sys.modules.pop("wordypy", None)
     is_free = main.stem not in sys.modules and main.stem not in sys.stdlib_module_names
-    module = ModuleType(main.stem if is_free and main.stem.isidentifier() else "submission")
+    is_free &= main.stem.isidentifier() and not main.is_notebook
+    module = ModuleType(main.stem if is_free else "submission")
+    module.__file__ = os.path.join(scratch.work, main.path)
     sys.modules[module.__name__] = module
-    # Many bots open words.txt whatever path they are given, and some demos overwrite it.
-    write_words(os.path.join(home, WORD_FILE), setup.usual_words)
-    if siblings:
-        _run_loose_files(runner, main, siblings, module)
-    runner.run(main, module)
-    write_words(os.path.join(home, WORD_FILE), setup.usual_words)
-
-    classes = _own_classes(module)
-    if runner.broken_bot and not any(hasattr(cls, "make_guess") for cls in classes):
-        notes[:] = [note for note in notes if not note.endswith(runner.broken_bot)]
-        raise LoadError(runner.broken_bot)
-    if runner.broken_bot:
-        notes.insert(
-            0, "One bot in this submission has an error, shown below, so another was graded."
-        )
-    _settle_letter(module, [sys.modules.get(stem) for stem in importable], runner.broken_letter)
-    return choose_class(module, classes, main, setup.game.kind, setup.class_name, notes)
+    return module
 
 
-def _read_sources(setup: Setup) -> list[Source]:
-    sources = [
-        read_source(path, content)
-        for path, content in setup.files.items()
-        if path == setup.entry or path.lower().endswith((".py", ".ipynb"))
-    ]
-    if not sources:
-        found = ", ".join(list(setup.files)[:10]) or "no files"
-        raise LoadError(
-            f"The submission has no .py file or notebook. It holds: {found}. {NOT_AN_EXPORT}"
-        )
-    return sorted(sources, key=natural_order)
+def _run_file(runner: Runner, path: str, module: ModuleType) -> None:
+    """IPython's `%run`."""
+    path = path if os.path.exists(path) else f"{path.removesuffix('.py')}.py"
+    runner.run(
+        read_source(os.path.normpath(path), read_bytes(path, MAX_MEGABYTES)), module, as_main=True
+    )
 
 
-def _run_loose_files(
-    runner: Runner, main: Source, siblings: list[Source], module: ModuleType
-) -> None:
-    """Files that the bot does not import may be a notebook's other cells: take what they define."""
-    imported = imported_names([main])
-    used = {node.id for node in main.nodes() if isinstance(node, ast.Name)}
-    loose = [source for source in siblings if source.stem not in imported]
-    for source in loose:
-        for definition in source.statements:
-            if (
-                isinstance(definition, ast.FunctionDef)
-                or getattr(definition, "name", "") == "Letter"
-            ):
-                used |= _names(definition)
-
-    def is_wanted(statement: ast.stmt) -> bool:
-        if isinstance(statement, ast.ImportFrom) and statement.module == module.__name__:
-            return False
-        if isinstance(statement, ast.Import):
-            return statement.names[0].name != module.__name__
-        if isinstance(statement, ast.ClassDef):
-            return statement.name in used or statement.name == "Letter"
-        if isinstance(statement, ast.Assign):
-            return any(_names(target) & used for target in statement.targets)
-        if isinstance(statement, ast.AnnAssign):
-            return bool(_names(statement.target) & used)
-        return isinstance(statement, _DEFINITIONS)
-
-    for source in loose:
-        runner.run(source, module, is_wanted)
+def _importers(siblings: list[Source], main: Source) -> list[Source]:
+    """Such as a notebook that only imports the bot and grades it."""
+    return [s for s in siblings if s.mentions(main.stem) and not bot_definitions(s)]
 
 
-def _settle_letter(module: ModuleType, siblings: list[ModuleType | None], broken: str) -> None:
+def _has_a_bot(module: ModuleType) -> bool:
+    return any(hasattr(cls, "make_guess") for cls in own_classes(module).values())
+
+
+def _require_unbroken(named: str | None, module: ModuleType, runner: Runner, reply: Reply) -> None:
+    """A bot with an error is why nothing loads, or else it is a doubt."""
+    if not (broken := runner.broken_bots):
+        return
+    name = named if named in broken else list(broken)[-1]
+    if not _has_a_bot(module) or (name == named and name not in vars(module)):
+        reply.notes[:] = [note for note in reply.notes if not note.endswith(broken[name])]
+        raise LoadError(broken[name])
+    told = "One bot in this submission has an error, shown below, so another was graded."
+    reply.notes.insert(0, told)
+    reply.doubts.append(f"{name} has an error, so another bot was graded:\n{broken[name]}")
+
+
+def _settle_letter(module: ModuleType, runner: Runner) -> None:
     """Find a Letter that the bot knows only as `letter.Letter`, or record why it is missing."""
     if hasattr(module, "Letter"):
         return
+    siblings = map(sys.modules.get, runner.siblings.sources)
     own = [vars(each)["Letter"] for each in siblings if each and "Letter" in vars(each)]
-    vars(module).update({"Letter": own[0]} if own else {BROKEN_LETTER: broken})
+    vars(module).update({"Letter": own[0]} if own else {BROKEN_LETTER: runner.broken_letter})
 
 
-def _names(tree: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
-
-
-def _own_classes(module: ModuleType) -> list[type]:
-    """The student's classes: those imported first, and then those defined here, in order."""
-    # An instance counts too: a demo may have said `Bot = Bot("words.txt")`.
-    classes = dict.fromkeys(
-        value if isinstance(value, type) else type(value)
-        for name, value in vars(module).items()
-        if isinstance(value, type) or name == type(value).__name__
-    )
-    files = {cls: getattr(sys.modules.get(cls.__module__), "__file__", None) for cls in classes}
-    own = [cls for cls, file in files.items() if file and is_students(file)]
-    return sorted(own, key=lambda cls: cls.__module__ == module.__name__)
+def _lacking_in_functions(source: Source) -> list[str]:
+    """An import inside a method fails only in the middle of a game."""
+    found = []
+    for cell in (cell for cell in source.cells if re.search(r"\n\s+(?:import|from) ", cell.text)):
+        classes = [each for each in cell.statements if isinstance(each, ast.ClassDef)]
+        for node in (node for cls in classes for m in cls.body for node in getattr(m, "body", ())):
+            match node:
+                case ast.Import([ast.alias(name), *_]) | ast.ImportFrom(str(name)):
+                    package = name.partition(".")[0]
+                    with suppress(ImportError, ValueError):
+                        if not importlib.util.find_spec(package):
+                            found.append(lacking(package, cell.name, node.lineno))
+    return found
 
 
 def _skipping(name: str) -> Callable[..., NoReturn]:

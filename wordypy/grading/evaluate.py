@@ -12,9 +12,11 @@ from wordypy.execution.launch import Playable
 from wordypy.grading.checks import Evidence, judge
 from wordypy.grading.diagnosis.faults import diagnose
 from wordypy.grading.figures import SAMPLE_ADVICE, sum_up
-from wordypy.grading.lots import Lots, Round, Runner
+from wordypy.grading.lots import Lots, Played, Round, Runner
 from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.settings import LOTS, Settings
+from wordypy.grading.trial import Trial
+from wordypy.submissions.submission import Choice, Submission
 
 ROUND_SECONDS = 0.25
 LONG_WAIT = 20
@@ -76,10 +78,15 @@ class Evaluation:
         self._began = time.monotonic()
         self._deadline = settings.limits.deadline
         self._is_concluding = False
+        self._trial: Trial | None = None  # Until it is handed out.
+        self._first_round: tuple[Round, Played] | None = None  # While the trial is out.
 
     def next_step(self) -> Step | None:
         """None if there is no more, or if it must wait for the steps that are out."""
         lots = self.lots
+        if self._trial:
+            trial, self._trial = self._trial, None
+            return trial
         if not lots.done:
             return lots.next_round(self._seconds_until(GAMES_SHARE_OF_DEADLINE))
         if self._is_concluding:
@@ -90,7 +97,9 @@ class Evaluation:
 
     def record(self, step: Step, outcome: Any) -> None:
         if isinstance(step, Round):
-            self.lots.record(step, outcome)
+            self._record_round(step, outcome)
+        elif isinstance(step, Trial):
+            self._record_choice(step.bot, outcome)
         else:
             seconds = time.monotonic() - self._began
             self.findings = outcome._replace(result=replace(outcome.result, seconds=seconds))
@@ -102,6 +111,25 @@ class Evaluation:
         lots, result = self.lots, sum_up(self.lots)
         evidence = Evidence(lots.bot, lots.settings, result, result, result.plays)
         return Findings(result, judge(evidence, provisional=True))
+
+    def _record_round(self, sent: Round, played: Played) -> None:
+        """A first load with a doubt may have left something for a trial to settle."""
+        bot, opening = self.lots.bot, played.walked.opening
+        is_in_doubt = sent.is_first and opening and opening.doubts
+        if opening and is_in_doubt and isinstance(bot, Submission) and not bot.choice:
+            settings = self.lots.settings.with_deadline(self._seconds_until(1))
+            self._trial, self._first_round = Trial(bot, settings, opening), (sent, played)
+        else:
+            self.lots.record(sent, played)
+
+    def _record_choice(self, given: Submission, chosen: Submission) -> None:
+        assert self._first_round
+        if chosen == replace(given, choice=Choice()):
+            self.lots.bot = chosen
+            self.lots.record(*self._first_round)
+        else:
+            self.lots = Lots(chosen, self.lots.settings, self.lots.round_seconds)
+        self._first_round = None
 
     def _seconds_until(self, share: float) -> float | None:
         if self._deadline is None:

@@ -9,6 +9,7 @@ from wordypy.execution.launch import bot_name
 from wordypy.grading.lots import Lots, fair_pieces
 from wordypy.grading.results import Result
 from wordypy.grading.walk import OUT_OF_TIME
+from wordypy.submissions.submission import Choice, Submission
 from wordypy.text import counted
 
 MANY_LINES = 1000
@@ -23,9 +24,11 @@ def sum_up(lots: Lots) -> Result:
     opening, name = walked.opening, bot_name(lots.bot)
     assert opening
     facts = {"isolation": lots.isolation, "audit": lots.audit}
+    choice = (isinstance(lots.bot, Submission) and lots.bot.choice) or Choice()
+    notes, doubts = [*choice.notes, *walked.notes], [*choice.doubts, *walked.doubts]
     if opening.failure == "not_loaded":
         plays = [Play(each, "unplayed", [], "The bot did not load.") for each in settings.targets]
-        messages, doubts = [opening.reason, *walked.notes], list(walked.doubts)
+        messages = [opening.reason, *notes]
         return Result.of(name, "not_loaded", plays, messages=messages, doubts=doubts, **facts)
 
     # Games that were finished when time ran out are the quick ones, so only whole pieces are fair.
@@ -41,8 +44,8 @@ def sum_up(lots: Lots) -> Result:
         name,
         "graded",
         plays,
-        messages=[*walked.notes, *own_doubts, *_notes(lots)],
-        doubts=[*walked.doubts, *own_doubts],
+        messages=[*notes, *own_doubts, *_notes(lots)],
+        doubts=[*doubts, *own_doubts],
         bot={"file": opening.file or None, "class": opening.class_name},
         uses_randomness=lots.uses_randomness,
         estimated=estimated,

@@ -5,7 +5,7 @@ from typing import Any
 
 from wordypy.games import AnyGame, WordGame
 from wordypy.interfaces import introduce
-from wordypy.submissions.candidates import require_playable
+from wordypy.submissions.bot_classes import require_playable
 from wordypy.submissions.explain import LoadError, nearest
 from wordypy.submissions.image_bots import LATER_ASSIGNMENT, names_a_display
 

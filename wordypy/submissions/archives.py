@@ -1,7 +1,9 @@
-"""Zip files and folders, read into memory within stated limits. Nothing is ever extracted."""
+"""Archives and folders, read into memory within stated limits. Nothing is ever extracted."""
 
+import importlib
 import io
 import os
+import re
 import stat
 import zipfile
 import zlib
@@ -21,6 +23,9 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, V
 _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", "Thumbs.db"}
 # These unpack without bound before their size can be checked.
 _UNBOUNDED = (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2?|txz|tar ?(?:\(\d+\))?\.\w+)$", re.IGNORECASE)
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_CLOSED_FORMATS = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 
 Files = dict[str, bytes]
 
@@ -85,8 +90,26 @@ def read_folder(folder: FilePath) -> Files:
     return files
 
 
+def closed_format(content: bytes) -> str | None:
+    """The name of an archive's format, if it is one that Python cannot open."""
+    return next((name for mark, name in _CLOSED_FORMATS.items() if content.startswith(mark)), None)
+
+
+def is_archive(path: str, content: bytes, *, is_alone: bool) -> bool:
+    """Beside other files, only one that is named so: NumPy's and Office's files are zips too."""
+    if closed_format(content):
+        return False
+    if _ARCHIVE_SUFFIX.search(path):
+        return True
+    if not is_alone:
+        return False
+    is_zip = content.startswith(b"PK") and zipfile.is_zipfile(io.BytesIO(content))
+    is_document = b"[Content_Types].xml" in content or content.startswith(b"mimetype", 30)
+    return (is_zip and not is_document) or _is_tar(content)
+
+
 def unpack(files: Files) -> Files:
-    """The files without clutter, and with each zip replaced by what it holds."""
+    """The files without clutter, and with each zip or tar archive replaced by what it holds."""
     return dict(sorted(_unpack(files, _Tally(), depth=0).items()))
 
 
@@ -95,15 +118,16 @@ def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
     for path, content in files.items():
         if is_clutter(path):
             continue
-        if not path.lower().endswith(".zip"):
+        if not is_archive(path, content, is_alone=len(files) == 1):
             if depth == 0:
                 tally.add(len(content))
             unpacked[path] = content
             continue
         if depth == MAX_ZIP_DEPTH:
-            raise InputError(f"Zips are nested deeper than the limit of {MAX_ZIP_DEPTH}.")
-        inner = _unpack(_read_zip(path, content, tally), tally, depth + 1)
-        folder = "" if len(files) == 1 else path[: -len(".zip")] + "/"
+            raise InputError(f"Archives are nested deeper than the limit of {MAX_ZIP_DEPTH}.")
+        read = _read_tar if _is_tar(content) else _read_zip
+        inner = _unpack(read(path, content, tally), tally, depth + 1)
+        folder = "" if len(files) == 1 else _ARCHIVE_SUFFIX.sub("", path) + "/"
         unpacked |= {member_path(folder + name): data for name, data in inner.items()}
     return unpacked
 
@@ -112,7 +136,7 @@ def _read_zip(name: str, content: bytes, tally: _Tally) -> Files:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except ZIP_ERRORS:
-        raise InputError(f"{name} is damaged, or is not a zip file.") from None
+        raise InputError(f"{name} is damaged, or is not a zip or tar file.") from None
     files: Files = {}
     for member in archive.infolist():
         path = member_path(member.filename)
@@ -120,6 +144,41 @@ def _read_zip(name: str, content: bytes, tally: _Tally) -> Files:
         if not (is_folder or is_clutter(path) or stat.S_ISLNK(member.external_attr >> 16)):
             tally.add(member.file_size)
             files[path] = read_member(archive, member)
+    return files
+
+
+def _is_tar(content: bytes) -> bool:
+    return _decompressed(content, 512).startswith(b"ustar", 257)
+
+
+def _decompressed(content: bytes, size: int) -> bytes:
+    """At most so many bytes, or none if the file is damaged."""
+    name = next((name for mark, name in _COMPRESSIONS.items() if content.startswith(mark)), None)
+    if not name:
+        return content[:size]
+    try:
+        with importlib.import_module(name).open(io.BytesIO(content)) as file:
+            return bytes(file.read(size))
+    except Exception:  # Each of the three modules has errors of its own.
+        return b""
+
+
+def _read_tar(name: str, content: bytes, tally: _Tally) -> Files:
+    import tarfile  # Only a tar archive pays for it.
+
+    content = _decompressed(content, MAX_MEGABYTES * MEGABYTE + 1)
+    if len(content) > MAX_MEGABYTES * MEGABYTE:
+        raise InputError(f"{name} unpacks to more than the limit of {MAX_MEGABYTES} MB.")
+    files: Files = {}
+    try:
+        with tarfile.open(fileobj=io.BytesIO(content), mode="r:", errors="replace") as archive:
+            for member in archive:
+                path = member_path(member.name) if member.isfile() else ""
+                if path and not is_clutter(path) and (file := archive.extractfile(member)):
+                    tally.add(max(member.size, 0))
+                    files[path] = file.read()
+    except (tarfile.TarError, EOFError, RecursionError, OverflowError):
+        raise InputError(f"{name} is damaged. Pack it again.") from None
     return files
 
 

@@ -1,20 +1,16 @@
-"""Which file of a submission holds the bot, and which class in it is the bot."""
+"""Which files of a submission may hold the bot, and which bot the submission itself names."""
 
 import ast
-import re
-from collections.abc import Callable
-from types import ModuleType
+import os
+from functools import cache
 
-from wordypy.bot import BaseBot, kind_of
-from wordypy.submissions.explain import LoadError, nearest
+from wordypy.files import PACKAGE_FOLDER
+from wordypy.submissions.needs import Needs
 from wordypy.submissions.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
-_TEST_DOUBLE = re.compile("Dummy|Fake|Mock|Stub|Test")
-_INTERFACE = (
-    "A bot is a class with the methods make_guess(self) and "
-    "record_guess_results(self, guess, guess_results)."
-)
+GRADING_CALLS = ("grade", "check")
+_STARTERS = os.path.join(PACKAGE_FOLDER, "assignment", "templates")
 
 
 def imported_names(sources: list[Source]) -> set[str]:
@@ -28,50 +24,6 @@ def imported_names(sources: list[Source]) -> set[str]:
     return {part for module in modules for part in module.split(".")}
 
 
-def natural_order(source: Source) -> list[str]:
-    """Sorts cell_2.py before cell_10.py."""
-    return [part.zfill(9) if part.isdigit() else part for part in re.split(r"(\d+)", source.path)]
-
-
-def choose_source(sources: list[Source], class_name: str | None, notes: list[str]) -> Source:
-    """The file with a finished bot: nearest the top, not a test, and the last by name."""
-    if len(sources) == 1:
-        return sources[0]
-    finished = [source for source in sources if _bot_classes(source, class_name)]
-    if not finished:
-        return max(sources, key=lambda source: (_mentions_a_bot(source), natural_order(source)))
-    imported = imported_names(finished)
-    chosen = max(
-        finished,
-        key=lambda source: (
-            "test" not in source.stem.lower(),
-            source.stem not in imported,
-            -source.path.count("/"),
-            natural_order(source),
-        ),
-    )
-    same = _bot_classes(chosen, class_name)
-    rivals = [
-        source.path
-        for source in finished
-        if source.stem not in imported and _bot_classes(source, class_name) != same
-    ]
-    if rivals:
-        notes.append(
-            f"Graded the bot in {chosen.path}, not the different one in {', '.join(rivals)}. "
-            "Hand in one bot, or name the file."
-        )
-    return chosen
-
-
-def _bot_classes(source: Source, class_name: str | None) -> list[str]:
-    """The code of the classes that look like finished bots."""
-    classes = [node for node in source.nodes() if isinstance(node, ast.ClassDef)]
-    if class_name:
-        return [ast.dump(node) for node in classes if node.name == class_name]
-    return [ast.dump(node) for node in classes if looks_finished(node)]
-
-
 def looks_finished(node: ast.ClassDef) -> bool:
     for member in node.body:
         if isinstance(member, ast.FunctionDef) and member.name == METHODS[0]:
@@ -79,139 +31,139 @@ def looks_finished(node: ast.ClassDef) -> bool:
     return any(ast.unparse(base).endswith("Bot") for base in node.bases)
 
 
-def _mentions_a_bot(source: Source) -> list[bool]:
-    text = "".join(cell.text for cell in source.cells)
-    is_broken_bot = "def make_guess" in text and any(cell.error for cell in source.cells)
-    return [is_broken_bot, *(clue in text for clue in ("make_guess", "Bot"))]
-
-
-def choose_class(
-    module: ModuleType,
-    classes: list[type],
-    source: Source,
-    kind: str,
-    class_name: str | None,
-    notes: list[str],
-) -> type:
-    """The named class, or else the last finished bot for this game that no other one extends."""
-    if class_name:
-        if class_name not in (names := [cls.__name__ for cls in classes]):
-            found = ", ".join(names) or "none"
-            raise LoadError(f"{source.path} has no class {class_name}. Its classes: {found}.")
-        classes = [cls for cls in classes if cls.__name__ == class_name]
-    bots = [cls for cls in classes if not _missing_methods(cls)]
-    if not bots:
-        raise LoadError(_why_no_bot(module, classes, source))
-    finished = _prefer(bots, lambda cls: not _is_blank(cls, source))
-    finished = _prefer(finished, lambda cls: not _TEST_DOUBLE.search(cls.__name__))
-    playing = _prefer(finished, lambda cls: kind_of(cls) in (kind, None))
-    leaves = [cls for cls in playing if not any(cls in other.__mro__[1:] for other in playing)]
-    *others, chosen = leaves
-    if _is_blank(chosen, source):
-        raise LoadError(
-            f"{source.path} is a blank template: {chosen.__name__}.make_guess has not been written."
-        )
-    _require_methods_inside(chosen, source)
-    if others:
-        notes.append(
-            f"Graded {chosen.__name__}, the last bot in the file, not "
-            f"{', '.join(cls.__name__ for cls in others)}. "
-            f"To choose, write {source.path}:{others[0].__name__}."
-        )
-    return chosen
-
-
-def _require_methods_inside(cls: type, source: Source) -> None:
-    """Badly indented, the method would leave ours in force, and the bot would never learn."""
-    if getattr(cls, METHODS[1]) is not BaseBot.record_guess_results:
-        return
-    nodes = source.nodes()
-    members = [member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body]
+def bot_definitions(source: Source) -> list[ast.ClassDef]:
+    """Its classes that look like finished bots. Of two with one name, the last counts."""
+    nodes = (node for each in (*source.written, source) for node in each.nodes())
+    found: dict[str, ast.ClassDef] = {}
     for node in nodes:
-        if isinstance(node, ast.FunctionDef) and node.name == METHODS[1] and node not in members:
-            raise LoadError(
-                f"In {source.path}, {METHODS[1]} (line {node.lineno}) is not a method of "
-                f"{cls.__name__}. Indent its `def` exactly as far as that of make_guess."
-            )
-
-
-def require_playable(cls: type, kind: str) -> None:
-    """Raise LoadError unless this class can play this kind of game."""
-    if _missing_methods(cls):
-        raise LoadError(_why_not_a_bot(cls))
-    if (own := kind_of(cls)) not in (kind, None):
-        rules = "wordypy" if own == "letter" else own
-        raise LoadError(
-            f"{cls.__name__} plays the {own} game, not the {kind} game. Use --rules {rules}."
-        )
-
-
-def _prefer(classes: list[type], test: Callable[[type], bool]) -> list[type]:
-    return [cls for cls in classes if test(cls)] or classes
-
-
-def _missing_methods(cls: type) -> list[str]:
-    """A subclass of ours may ignore feedback, but not if it only misspelt the method."""
-    methods = {name: getattr(cls, name, None) for name in METHODS}
-    unwritten = [
-        name for name, own in methods.items() if not callable(own) or own is getattr(BaseBot, name)
-    ]
-    if unwritten == [METHODS[1]] and issubclass(cls, BaseBot) and not _misspelt(cls, METHODS[1]):
-        return []
-    return unwritten
-
-
-def _misspelt(cls: type, method: str) -> str | None:
-    own = [name for name in dir(cls) if name not in METHODS and not name.startswith("_")]
-    return nearest(method, own) if own else None
-
-
-def _is_blank(cls: type, source: Source) -> bool:
-    code = getattr(getattr(cls, METHODS[0]), "__code__", None)
-    return code is not None and any(
-        isinstance(member, ast.FunctionDef)
-        and member.lineno == code.co_firstlineno
-        and is_stub(member)
-        for cell in source.cells
-        if cell.name == code.co_filename
-        for statement in cell.statements
-        if isinstance(statement, ast.ClassDef)
-        for member in statement.body
-    )
-
-
-def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
-    for cls in reversed(classes):
-        has_a_method = any(hasattr(cls, name) or _misspelt(cls, name) for name in METHODS)
-        if has_a_method or "bot" in cls.__name__.lower():
-            return f"In {source.path}, {_why_not_a_bot(cls)}"
-    if hasattr(module, METHODS[0]):
-        return f"In {source.path}, make_guess is outside any class: indent it. {_INTERFACE}"
-    for node in source.nodes():
-        if (
-            isinstance(node, ast.ClassDef)
-            and node not in source.statements
-            and looks_finished(node)
+        if isinstance(node, ast.ClassDef) and (
+            looks_finished(node) or any(ast.unparse(base) in found for base in node.bases)
         ):
-            return (
-                f"In {source.path}, class {node.name} (line {node.lineno}) is inside a block that "
-                "does not run when the file is loaded. Move it to the top level."
-            )
-    if not any(isinstance(node, ast.ClassDef | ast.FunctionDef) for node in source.statements):
-        is_blank = any(isinstance(node, ast.Raise) for node in source.statements)
-        return f"{source.path} {'is a blank template' if is_blank else 'has no bot'}. {_INTERFACE}"
-    return f"{source.path} has no bot, or one with an interface of its own. {_INTERFACE}"
+            found.pop(node.name, None)
+            found[node.name] = node
+    return list(found.values())
 
 
-def _why_not_a_bot(cls: type) -> str:
-    missing = _missing_methods(cls)
-    for method in missing:
-        if wrong := _misspelt(cls, method):
-            code = getattr(getattr(cls, wrong), "__code__", None)
-            line = f" (line {code.co_firstlineno})" if code else ""
-            return f"{cls.__name__} has a method `{wrong}`{line}: did you mean `{method}`?"
-    if not [name for name in vars(cls) if not name.startswith("__")]:
-        return f"{cls.__name__} is a blank template: it has no methods yet. {_INTERFACE}"
-    if len(missing) == len(METHODS):
-        return f"{cls.__name__} has an interface of its own. {_INTERFACE}"
-    return f"{cls.__name__} has no method `{missing[0]}`. {_INTERFACE}"
+def is_untouched_starter(bot: ast.ClassDef) -> bool:
+    return body_of(bot) in _starters()
+
+
+def body_of(bot: ast.ClassDef) -> str:
+    """Equal for two classes that differ only in their names, comments, docstrings and layout."""
+    return _code(bot).replace(repr(bot.name), "", 1)
+
+
+def files_with_a_bot(
+    sources: list[Source], class_name: str | None, notes: list[str]
+) -> list[Source]:
+    """The files between which only a trial can choose: usually one. `notes` tells of the rest."""
+    if len(sources) == 1:
+        return sources
+    bots = {source: bot_definitions(source) for source in sources}
+    if class_name:
+        holders = [s for s in sources if any(bot.name == class_name for bot in bots[s])]
+    else:
+        holders = [s for s in sources if bots[s] or any(cell.is_broken_bot for cell in s.cells)]
+    if len(holders) < 2:
+        return holders or [max(reversed(sources), key=_mentions_a_bot)]
+
+    def keep(kept: list[Source], reason: str) -> list[Source]:
+        notes.extend(f"Passed over {s.path}: {reason}." for s in holders if kept and s not in kept)
+        return kept or holders
+
+    starters = [
+        source
+        for source in holders
+        if all(map(is_untouched_starter, bots[source]))
+        and not any(cell.is_broken_bot for cell in source.cells)
+    ]
+    holders = keep([s for s in holders if s not in starters], "it is the untouched starter")
+    naming = [s for s in sources if s not in starters]
+    named = {holder for source in naming for holder in _named_files(source, holders, bots)}
+    holders = keep([s for s in holders if s in named], "the submission names another bot")
+    distinct = {_fingerprint(source, bots[source], sources): source for source in holders}
+    return keep([s for s in holders if s in distinct.values()], "its bot is an identical copy")
+
+
+def named_bots(source: Source) -> list[str]:
+    """What its own calls of `grade` and `check` are given, such as MyBot or "my_bot.py:Fast"."""
+    if not source.mentions("wordypy"):
+        return []
+    nodes = source.nodes()
+    calls = {*GRADING_CALLS} - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    for node in nodes:
+        if isinstance(node, ast.ImportFrom) and node.module == "wordypy":
+            calls |= {each.asname or each.name for each in node.names if each.name in GRADING_CALLS}
+    named = []
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Name(name)) if name in calls:
+                pass
+            case ast.Call(ast.Attribute(ast.Name(), name)) if name in GRADING_CALLS:
+                pass
+            case _:
+                continue
+        for bot in [*node.args[:1], *(each.value for each in node.keywords if each.arg == "bot")]:
+            if isinstance(bot, ast.Constant | ast.Name | ast.Attribute):
+                named.append(str(bot.value) if isinstance(bot, ast.Constant) else ast.unparse(bot))
+    return named
+
+
+def last_name(named: str) -> str:
+    """The class of `module.Class` or of `FILE:Class`."""
+    return named.replace(":", ".").rpartition(".")[2]
+
+
+def _named_files(
+    source: Source, holders: list[Source], bots: dict[Source, list[ast.ClassDef]]
+) -> list[Source]:
+    found = []
+    imported = imported_names([source])
+    for named in named_bots(source):
+        path = os.path.basename(named.partition(":")[0])
+        defining = [s for s in holders if any(bot.name == last_name(named) for bot in bots[s])]
+        found += (
+            [holder for holder in holders if os.path.basename(holder.path) == path]
+            or [holder for holder in defining if holder is source]
+            or [holder for holder in defining if holder.stem in imported and source not in defining]
+        )
+    return found
+
+
+def _fingerprint(source: Source, bots: list[ast.ClassDef], sources: list[Source]) -> object:
+    """Equal for two files whose bots are sure to play alike."""
+    if source.written or any(cell.error for cell in source.cells):
+        return tuple(cell.text for cell in source.cells)
+    needs = Needs(source.statements, {"Letter", *(bot.name for bot in bots)})
+    code = tuple(_code(each) for each in source.statements if each in needs.statements)
+    neighbours = frozenset(
+        cell.text
+        for other in sources
+        if other.folder == source.folder and other.stem in imported_names([source])
+        for cell in other.cells
+    )
+    return code, neighbours
+
+
+def _code(statement: ast.stmt) -> str:
+    """Without comments, docstrings or layout."""
+    tree = ast.parse(ast.unparse(statement))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            del node.body[0]
+    return ast.dump(tree)
+
+
+@cache
+def _starters() -> set[str]:
+    found = set()
+    for name in os.listdir(_STARTERS):
+        if name.endswith("_bot.txt"):
+            with open(os.path.join(_STARTERS, name), encoding="utf-8") as file:
+                statements = ast.parse(file.read()).body
+            found |= {body_of(each) for each in statements if isinstance(each, ast.ClassDef)}
+    return found
+
+
+def _mentions_a_bot(source: Source) -> list[bool]:
+    return [source.mentions(clue) for clue in ("def make_guess", "make_guess", "Bot")]

@@ -21,7 +21,8 @@ _CURES: dict[type[BaseException], str] = {
     SystemExit: "A bot must return its guess, not end the program.",
     FileNotFoundError: "Read the word list from the path that your constructor is given. "
     "If the bot needs other files of yours, grade the folder or a zip that holds them all.",
-    ModuleNotFoundError: "That module is not installed here, and was not among your files.",
+    ModuleNotFoundError: "That package is not installed where the bot is graded, and was not "
+    "among your files.",
     PermissionError: "A bot may use only its own files and the word list: "
     "no other files, programs or network.",
 }
@@ -67,13 +68,14 @@ def explain_syntax(filename: str, error: SyntaxError) -> str:
 
 def own_lines(traceback: TracebackType | None) -> list[str]:
     """The student's frames of a traceback, the innermost last."""
-    frames = []
+    frames: dict[tuple[str, int], str] = {}  # A comprehension is a second frame on its line.
     while traceback:
         code = traceback.tb_frame.f_code
         if is_students(code.co_filename):
-            frames.append((code.co_filename, traceback.tb_lineno or 0, code.co_name))
+            line = code.co_filename, traceback.tb_lineno or 0
+            frames[line] = frames.pop(line, code.co_name)
         traceback = traceback.tb_next
-    return list(dict.fromkeys(place(*frame) for frame in frames[-MAX_FRAMES:]))
+    return [place(*line, function) for line, function in list(frames.items())[-MAX_FRAMES:]]
 
 
 def place(filename: str, line: int, function: str = "<module>", source: str | None = None) -> str:

@@ -1,14 +1,18 @@
-"""Scripts and notebooks, parsed into cells. Nothing is run here."""
+"""Scripts and notebooks, known by their content and parsed into cells. Nothing is run here."""
 
 import ast
 import json
 import linecache
 import re
+import sys
 import textwrap
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from wordypy.files import MEGABYTE, decode
+from wordypy.submissions import magics
 from wordypy.submissions.explain import LoadError, explain_syntax, place
 
 MAX_CELLS = 2000
@@ -17,7 +21,10 @@ MAX_MAGICS = 200
 NOT_AN_EXPORT = "Hand in the .py or .ipynb file itself, not an export or a printout of it."
 
 _EXPORTS = (".md", ".html", ".htm", ".tex", ".rst")
-_MAGIC = re.compile(r"(\s*)(?:[%!?]|\w+\s*=\s*[%!]|(?:pip3?|conda) install |[\w.]+\?+\s*$)")
+_CODE_SUFFIX = re.compile(r"\.(?:py|ipynb)\b.*", re.IGNORECASE)
+_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"')
+_DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
+_CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
 @dataclass(frozen=True)
@@ -28,15 +35,20 @@ class Cell:
     text: str
     statements: list[ast.stmt] = field(default_factory=list)
     error: str = ""
-    notes: list[str] = field(default_factory=list)
+    needs_python: str | None = None  # The newer version in which there would be no error.
+
+    @property
+    def is_broken_bot(self) -> bool:
+        return bool(self.error) and "def make_guess" in self.text
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Source:
     """One file of a submission."""
 
     path: str
     cells: list[Cell]
+    is_notebook: bool = False
 
     @property
     def folder(self) -> str:
@@ -44,7 +56,8 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return self.path.rpartition("/")[2].rsplit(".", 1)[0]
+        name = self.path.rpartition("/")[2]
+        return _CODE_SUFFIX.sub("", name) if _CODE_SUFFIX.search(name) else name.rsplit(".", 1)[0]
 
     @property
     def statements(self) -> list[ast.stmt]:
@@ -53,20 +66,64 @@ class Source:
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]
 
+    def mentions(self, *words: str) -> bool:
+        """A quick look, which saves most files a walk through their nodes."""
+        return any(word in cell.text for cell in self.cells for word in words)
+
+    @cached_property
+    def written(self) -> list["Source"]:
+        """The scripts that its `%%writefile` cells make."""
+        texts: dict[str, str] = {}
+        for node in self.nodes() if self.mentions("%%file", "writefile") else ():
+            name, line, cell = magics.magic_call(node) or ("", "", "")
+            if name in ("writefile", "file") and (words := line.split()):
+                path = words[-1].strip("'\"")
+                texts[path] = texts.get(path, "") * (words[0] in ("-a", "--append")) + cell
+        return [read_source(path, text.encode()) for path, text in texts.items()]
+
+
+def holds_code(path: str, content: bytes) -> bool:
+    """Is this a script or a notebook, whatever a browser or an editor has named it?"""
+    if path.lower().endswith((".py", ".ipynb")):
+        return True
+    if path.lower().endswith(_EXPORTS) or len(content) > MAX_CODE_MEGABYTES * MEGABYTE:
+        return False
+    text = decode(content)
+    if _NOTEBOOK.match(text):
+        return '"cell_type"' in text
+    is_script = ".py." in path.lower() or ("def " in text and _DEFINITION.search(text))
+    return bool(is_script) and "\0" not in text
+
+
+def read_sources(files: dict[str, bytes], entry: str | None) -> list[Source]:
+    """The scripts and notebooks, from the earliest name to the latest."""
+    sources = [
+        read_source(path, content)
+        for path, content in files.items()
+        if path == entry or holds_code(path, content)
+    ]
+    # Notes that quote some code are not a script with an error in it.
+    sure = [
+        source
+        for source in sources
+        if source.path == entry or _CODE_SUFFIX.search(source.path) or source.statements
+    ]
+    return sorted(sure or sources, key=_natural_order)
+
 
 def read_source(path: str, content: bytes) -> Source:
-    text = decode(content)
+    text = _decode(content)
     try:
         is_document = text.startswith(("%PDF", "{\\rtf")) or path.lower().endswith(_EXPORTS)
         if "\0" in text or is_document:
             raise LoadError(f"{path} is not a Python file or a notebook. {NOT_AN_EXPORT}")
-        is_notebook = path.lower().endswith(".ipynb") or re.match(r'\s*\{\s*"cells"', text)
+        is_notebook = path.lower().endswith(".ipynb") or _NOTEBOOK.match(text)
         named = _notebook_cells(path, text) if is_notebook else {path: text}
         if sum(map(len, named.values())) > MAX_CODE_MEGABYTES * MEGABYTE:
             raise LoadError(f"{path} has more code than the limit of {MAX_CODE_MEGABYTES} MB.")
     except LoadError as error:
         return Source(path, [Cell(path, text, error=str(error))])
-    return Source(path, [_parse(name, code) for name, code in named.items()])
+    return Source(path, [_read_cell(name, code) for name, code in named.items()], path not in named)
 
 
 def is_stub(function: ast.FunctionDef) -> bool:
@@ -83,9 +140,24 @@ def is_placeholder(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Raise) and "NotImplemented" in ast.unparse(statement)
 
 
+def _natural_order(source: Source) -> tuple[list[str], int]:
+    """cell_2 comes before cell_10, `bot` before `bot (1)`, and a backup before its original."""
+    parts = re.split(r"(\d+)", f"{source.folder}/{source.stem}")
+    is_original = source.path.lower().endswith((".py", ".ipynb"))
+    return [part.zfill(9) if part.isdigit() else part for part in parts], is_original
+
+
+def _decode(content: bytes) -> str:
+    if coding := _CODING.match(content[:1000]):
+        with suppress(LookupError, ValueError):  # The line may have outlived the encoding.
+            if (text := content.decode(coding[1].decode())).lstrip().startswith("#"):
+                return text
+    return decode(content)
+
+
 def _notebook_cells(path: str, text: str) -> dict[str, str]:
     try:
-        notebook: Any = json.loads(text)
+        notebook: Any = json.loads(text, strict=False)
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         if len(cells) > MAX_CELLS:
             raise LoadError(f"{path} has more cells than the limit of {MAX_CELLS:,}.")
@@ -104,20 +176,45 @@ def _notebook_cells(path: str, text: str) -> dict[str, str]:
         raise LoadError(f"{path} is damaged, or is not a notebook. Save it again.") from None
 
 
-def _parse(name: str, text: str) -> Cell:
-    """Parse, dropping IPython's commands. The parser finds them, so `% 5` in brackets stays."""
-    lines = re.split(r"\r\n|\r|\n", text)
-    linecache.cache[name] = (len(text), None, [line + "\n" for line in lines], name)
-    notes: list[str] = []
-    while True:
+def _read_cell(name: str, text: str) -> Cell:
+    text = magics.restore_colab_cells(re.sub(r"\r\n?", "\n", text))
+    linecache.cache[name] = (len(text), None, [line + "\n" for line in text.split("\n")], name)
+    lines = magics.cell_as_python(text).split("\n")
+    try:
+        return Cell(name, text, _parse(name, lines))
+    except SyntaxError as error:
+        from wordypy.submissions.newer_syntax import version_needed  # Only an error pays for it.
+
+        if not (version := version_needed(lines, error)):
+            return Cell(name, text, error=explain_syntax(name, error))
+        reason = (
+            f"This line needs a newer Python, {version} or later, and the grader runs "
+            f"{sys.version_info.major}.{sys.version_info.minor}:\n{place(name, error.lineno or 1)}"
+            "\nWrite it the older way, or grade with a newer Python."
+        )
+        return Cell(name, text, error=reason, needs_python=version)
+    except (RecursionError, MemoryError, ValueError):
+        return Cell(name, text, error=f"{name} is too large or too deeply nested to read.")
+
+
+def _parse(name: str, lines: list[str]) -> list[ast.stmt]:
+    """The parser finds IPython's commands, so `% 5` in brackets stays. `lines` is rewritten."""
+    for commands in range(MAX_MAGICS + 1):
         try:
-            return Cell(name, text, ast.parse("\n".join(lines), name).body, notes=notes)
+            tree = ast.parse("\n".join(lines), name)
+            break
         except SyntaxError as error:
-            number = min(error.lineno or 1, len(lines))
-            magic = _MAGIC.match(lines[number - 1])
-            if not magic or len(notes) == MAX_MAGICS:
-                return Cell(name, text, error=explain_syntax(name, error))
-            lines[number - 1] = magic[1] + "pass"
-            notes.append(f"Skipped a notebook command:\n{place(name, number)}")
-        except (RecursionError, MemoryError, ValueError):
-            return Cell(name, text, error=f"{name} is too large or too deeply nested to read.")
+            first = last = min(error.lineno or 1, len(lines)) - 1
+            while lines[last].endswith("\\") and last + 1 < len(lines):
+                last += 1
+            command = " ".join(line.removesuffix("\\") for line in lines[first : last + 1])
+            if commands == MAX_MAGICS or not (call := magics.line_as_python(command)):
+                raise
+            lines[first : last + 1] = [call, *[""] * (last - first)]
+
+    def parse_wrapped(code: str) -> list[ast.stmt]:
+        return _parse(name, magics.cell_as_python(textwrap.dedent(code)).split("\n"))
+
+    if any("get_ipython" in line for line in lines):
+        magics.Unwrapper(parse_wrapped).visit(tree)
+    return tree.body

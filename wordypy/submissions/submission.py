@@ -8,12 +8,21 @@ from pathlib import Path
 
 from wordypy.errors import InputError
 from wordypy.files import decode, read_bytes
-from wordypy.submissions.archives import MAX_MEGABYTES, Files, read_folder, unpack
+from wordypy.submissions.archives import MAX_MEGABYTES, Files, is_archive, read_folder, unpack
 
 # Also finds the imports in a notebook, whose lines are JSON strings.
 _IMPORTS = re.compile(
     r'(?:^|"|\\n)[ \t]*(?:from +\.?([\w.]*) +import +(\w*)|import +([\w., ]+))', re.MULTILINE
 )
+_RUNS = re.compile(r"""(?:%run|['"]run['"],) +(?:-\w+ +)*['"\\]*(?:\./)?([\w-]+)""")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What was passed over, and whether that could have changed the grade."""
+
+    notes: tuple[str, ...] = ()
+    doubts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -22,8 +31,10 @@ class Submission:
 
     name: str
     files: Files = field(repr=False)
-    entry: str | None = None
+    entry: str | None = None  # Any one of the paths.
     class_name: str | None = None
+    # How the bot was chosen, for the report. None until it has been.
+    choice: Choice | None = None
 
     @property
     def sha256(self) -> str:
@@ -44,14 +55,17 @@ def gather(name: str, files: Files) -> Submission:
 
 
 def read_submission(location: str) -> Submission:
-    """Read a file, FILE:Class, a folder or a zip. A file brings the neighbours it imports."""
+    """Read a file, FILE:Class, a folder or an archive. A file brings the neighbours it imports."""
     path, class_name = split_class(location)
     name = class_name or (path.resolve().name if path.is_dir() else path.stem)
     if path.is_dir():
         return Submission(name, gather(name, read_folder(path)).files, None, class_name)
     content = read_bytes(path, MAX_MEGABYTES)
-    if path.suffix.lower() == ".zip":
-        return Submission(name, gather(name, {"upload.zip": content}).files, None, class_name)
+    if is_archive(path.name, content, is_alone=True):
+        name = name.removesuffix(".tar")
+        return Submission(
+            name, gather(name, {path.name.lstrip("."): content}).files, None, class_name
+        )
     return Submission(name, _with_imports(path, content), path.name, class_name)
 
 
@@ -69,12 +83,15 @@ def _with_imports(entry: Path, content: bytes) -> Files:
     files = {entry.name: content}
     unread = [content]
     while unread:
-        for found in _IMPORTS.findall(decode(unread.pop())):
-            for module in re.findall(r"\w+", " ".join(found)):
-                for path, data in _neighbour(entry.parent, module).items():
-                    if path not in files:
-                        files[path] = data
-                        unread.append(data)
+        text = decode(unread.pop())
+        modules = re.findall(r"\w+", " ".join(map(" ".join, _IMPORTS.findall(text))))
+        found = [_neighbour(entry.parent, module) for module in modules]
+        for stem in _RUNS.findall(text):
+            found += [_file(entry.parent / f"{stem}{suffix}") for suffix in (".py", ".ipynb")]
+        for path, data in (each for neighbour in found for each in neighbour.items()):
+            if path not in files:
+                files[path] = data
+                unread.append(data)
     return files
 
 
@@ -83,9 +100,14 @@ def _neighbour(folder: Path, module: str) -> Files:
     file, package = folder / f"{module}.py", folder / module
     if module == "wordypy" and os.path.isdir(package):
         return {}
-    if os.path.isfile(file) and not file.is_symlink():
-        return {file.name: read_bytes(file, MAX_MEGABYTES)}
+    if found := _file(file):
+        return found
     if not os.path.isdir(package) or package.is_symlink():
         return {}
     sources = (path for path in package.glob("*.py") if path.is_file() and not path.is_symlink())
     return {f"{module}/{path.name}": read_bytes(path, MAX_MEGABYTES) for path in sources}
+
+
+def _file(path: Path) -> Files:
+    is_there = os.path.isfile(path) and not path.is_symlink()
+    return {path.name: read_bytes(path, MAX_MEGABYTES)} if is_there else {}

@@ -1,0 +1,67 @@
+"""Lets the files of a submission import each other, as they did in the student's folder."""
+
+import ast
+import re
+import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+from wordypy.submissions.sources import Source
+
+# Python has these before it looks in a script's folder.
+_ALWAYS_PYTHONS = {*sys.builtin_module_names, "abc", "codecs", "io", "os", "site", "stat", "time"}
+_ALWAYS_PYTHONS |= {"encodings", "math"}
+# A helper named statistics.py is loaded under another name, so that libraries still get Python's.
+_OWN = "own_"
+
+
+class Siblings:
+    """The import hook for the files beside the bot's."""
+
+    def __init__(self, sources: list[Source], run: Callable[[Source, ModuleType], None]) -> None:
+        self._run = run
+        self.sources: dict[str, Source] = {}
+        # A browser saves a second download as `helpers (1).py`, and a script beats a notebook.
+        for source in sources:
+            self.sources[re.sub(r"(?: ?\(\d+\)|-\d+)$", "", source.stem)] = source
+        for source in sorted(sources, key=lambda source: not source.is_notebook):
+            self.sources[source.stem] = source
+        for name in self.sources.keys() & sys.stdlib_module_names:
+            source = self.sources.pop(name)
+            if name not in _ALWAYS_PYTHONS:
+                self.sources[_OWN + name] = source
+
+    def redirect(self, source: Source) -> None:
+        """Point a file's imports at the files beside it. One that imports itself gets Python's."""
+        shadowed = {
+            name.removeprefix(_OWN)
+            for name, sibling in self.sources.items()
+            if name.startswith(_OWN) and name != sibling.stem and sibling is not source
+        }
+        for node in source.nodes() if shadowed else ():
+            if isinstance(node, ast.ImportFrom) and node.module in shadowed:
+                node.module = f"{_OWN}{node.module}"
+            for alias in node.names if isinstance(node, ast.Import) else ():
+                if alias.name in shadowed:
+                    alias.name, alias.asname = _OWN + alias.name, alias.asname or alias.name
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name in self.sources else None  # type: ignore[arg-type]
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._run(self.sources[module.__name__], module)
+
+
+def plain_statements(statement: ast.stmt) -> list[ast.stmt]:
+    """An import as absolute imports of one module each, so that a missing one takes no other."""
+    if isinstance(statement, ast.ImportFrom) and statement.level == 1:
+        module, names = statement.module, statement.names
+        absolute = ast.ImportFrom(module, names, 0) if module else ast.Import(names)
+        statement = ast.copy_location(absolute, statement)
+    if isinstance(statement, ast.Import) and len(statement.names) > 1:
+        return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
+    return [statement]

@@ -1,0 +1,196 @@
+"""Settles what one load cannot: which of several bots to grade, and which statements never end.
+
+The bots play the same few games on the public list, so the choice depends on neither `--seed`
+nor a private list. A submission that loads without a doubt never comes here.
+"""
+
+import json
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from wordypy.engine import Play
+from wordypy.execution.backend import Reply, Request
+from wordypy.execution.launch import Playable, open_player
+from wordypy.execution.loader import ENDLESS_FILE
+from wordypy.grading.lots import Runner
+from wordypy.grading.results import Result
+from wordypy.grading.settings import Settings
+from wordypy.grading.walk import Pace, Walk
+from wordypy.submissions.submission import Choice, Submission
+
+MAX_BOTS = 8
+GAMES = 128
+# The games are played in pieces, so that those of a bot too slow for them all are a fair sample.
+PIECE_ENDS = (4, 16, 32, 64, 96, GAMES)
+SECONDS_A_BOT = 15
+MAX_LOADS_A_FILE = 3
+SHARE_OF_DEADLINE = 0.3
+_NOT_TRIED = "was not tried"
+
+
+@dataclass
+class _Facts:
+    """What the loader says of one load. A bot could write this, so it is checked."""
+
+    files: list[str] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    classes: dict[str, list[str]] = field(default_factory=dict)  # Each with its lineage.
+    endless: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, reply: Reply) -> "_Facts":
+        def texts(values: Any) -> list[str]:
+            return [str(value)[:300] for value in values][:100]
+
+        try:
+            given = json.loads(reply.value)
+            lists = {key: texts(given.get(key, ())) for key in ("files", "passed_over", "endless")}
+            classes = {name: texts(bases) for name, bases in given.get("classes", {}).items()}
+        except (ValueError, TypeError, AttributeError, RecursionError):
+            return cls()
+        return cls(classes=classes, **lists)
+
+
+class _Candidate(NamedTuple):
+    bot: Submission
+    name: str  # As FILE:Class.
+    lineage: list[str]  # Its class, and then the base classes.
+    left_out: str = ""  # Why it does not play in the trial.
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The step that gives the submission with its bot chosen."""
+
+    bot: Submission
+    settings: Settings
+    opening: Reply  # Of the load that was in doubt.
+
+    def run(self, runner: Runner) -> Submission:
+        runner.close()
+        return _Search(self.settings).choose(
+            _leaving_out(self.bot, _Facts.of(self.opening).endless)
+        )
+
+
+def choose_bot(bot: Playable, settings: Settings) -> Playable:
+    """The very bot that an evaluation under these settings would grade."""
+    if not isinstance(bot, Submission) or bot.choice:
+        return bot
+    return _Search(settings).choose(bot)
+
+
+class _Search:
+    """Finds the candidates and plays them, within the total time of one bot."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = Settings(settings.public_game or settings.game, 0, GAMES, settings.limits)
+        limits = settings.limits
+        self._left = min(limits.time, (limits.deadline or float("inf")) * SHARE_OF_DEADLINE)
+        self._notes: list[str] = []
+
+    def choose(self, bot: Submission) -> Submission:
+        found = self._candidates(bot)
+        if len(found) == 1:
+            return replace(found[0].bot, choice=Choice())
+        results: dict[str, Result] = {}
+        tried = [each for each in reversed(found) if not each.left_out][:MAX_BOTS]
+        for index, each in enumerate(tried):
+            results[each.name] = self._play(each.bot, self._left / (len(tried) - index))
+        # Of equals, `min` takes the first, which here is the later one.
+        best = min(tried, key=lambda each: _rank(results[each.name]), default=found[-1])
+
+        def standing(each: _Candidate) -> str:
+            if each.name not in results:
+                return f"{each.name}, which {each.left_out or _NOT_TRIED}"
+            if (result := results[each.name]).status != "graded":
+                return f"{each.name}, which did not start"
+            played = f"won {result.wins} of {result.games} games"
+            mean = f" in {result.mean_guesses:.2f} guesses" if result.wins else ""
+            return f"{each.name}, which {played}{mean}"
+
+        others = [each for each in found if each is not best]
+        told = (
+            f"The submission holds {len(found)} bots, so they played a short trial. Graded "
+            f"{standing(best)}. Passed over {'; '.join(map(standing, others[-MAX_BOTS:]))}."
+        )
+        advice = "To choose for yourself, hand in one bot, or end your file with grade(YourBot)."
+        is_sure = all(each.lineage and each.lineage[0] in best.lineage[1:] for each in others)
+        choice = Choice((f"{told}\n{advice}", *self._notes), () if is_sure else (told,))
+        return replace(best.bot, choice=choice)
+
+    def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
+        bot, facts, reply = self._survey(bot)
+        if may_split and len(files := [path for path in facts.files if path in bot.files]) > 1:
+            self._notes += facts.passed_over
+            found: list[_Candidate] = []
+            for number, path in enumerate(reversed(files)):
+                one = replace(bot, entry=path)
+                has_time = number < MAX_BOTS and (self._left > 0 or not found)
+                found[:0] = (
+                    self._candidates(one, may_split=False)
+                    if has_time
+                    else [_Candidate(one, path, [], _NOT_TRIED)]
+                )
+            return found
+        if len(facts.classes) < 2:
+            name, bases = next(iter(facts.classes.items()), ("", []))
+            left_out = f"did not load ({reply.reason.splitlines()[0]})" if reply.reason else ""
+            return [
+                _Candidate(bot, f"{reply.file or bot.entry}:{name}".rstrip(":"), bases, left_out)
+            ]
+        self._notes += facts.passed_over
+        entry = reply.file if reply.file in bot.files else bot.entry
+        return [
+            _Candidate(replace(bot, entry=entry, class_name=name), f"{entry}:{name}", bases)
+            for name, bases in facts.classes.items()
+        ]
+
+    def _survey(self, bot: Submission) -> tuple[Submission, _Facts, Reply]:
+        """Load it, and again if an endless statement used up all the time for loading."""
+        game, limits = self._settings.game, self._settings.limits
+        request = Request("load", 1, min(limits.load_time, limits.time))
+        for _ in range(MAX_LOADS_A_FILE):
+            with open_player(bot, game, limits) as player:
+                reply = player.backend.ask(request)
+            self._left -= reply.seconds
+            facts = _Facts.of(reply)
+            bot = _leaving_out(bot, facts.endless)
+            if facts.classes or not facts.endless or self._left <= 0:
+                break
+        return bot, facts, reply
+
+    def _play(self, bot: Submission, seconds: float) -> Result:
+        limits = self._settings.limits
+        limits = replace(limits, time=max(seconds, min(SECONDS_A_BOT, limits.time)))
+        settings = replace(self._settings, limits=limits)
+        targets = [target for lot in settings.lots.values() for target in lot]
+        plays: list[Play] = []
+        with open_player(bot, settings.game, limits) as player:
+            opening = player.move(0, (), 0)
+            self._left -= player.opening_seconds
+            if opening.failure in ("not_loaded", "timeout"):
+                return Result.of(bot.name, "not_loaded", [])
+            walk = Walk(player, settings, Pace(opening=player.opening_seconds), SECONDS_A_BOT)
+            for seed, (start, end) in enumerate(pairwise((0, *PIECE_ENDS))):
+                if piece := targets[start:end]:
+                    # A new seed costs a new opening, and matters only to a bot that draws.
+                    is_worth_it = walk.walked.drew and player.opening_seconds < 1
+                    walk.play(seed if is_worth_it else 0, piece)
+                if all(target in walk.walked.plays for target in piece) or not plays:
+                    plays = list(walk.walked.plays.values())
+        self._left -= walk.walked.seconds
+        return Result.of(bot.name, "graded", plays)
+
+
+def _rank(result: Result) -> tuple[float, ...]:
+    """The better bot sorts first. One that plays at all beats one that does not."""
+    return *result.rank_key, result.status != "graded"
+
+
+def _leaving_out(bot: Submission, endless: list[str]) -> Submission:
+    if not endless:
+        return bot
+    known = json.loads(bot.files.get(ENDLESS_FILE, b"[]"))
+    return replace(bot, files=bot.files | {ENDLESS_FILE: json.dumps(known + endless).encode()})

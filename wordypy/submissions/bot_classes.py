@@ -1,0 +1,201 @@
+"""Which classes of a loaded file are bots, or why none is."""
+
+import ast
+import os
+import sys
+from types import ModuleType
+
+from wordypy.bot import BaseBot, kind_of
+from wordypy.submissions.candidates import (
+    METHODS,
+    body_of,
+    bot_definitions,
+    is_untouched_starter,
+    last_name,
+    looks_finished,
+)
+from wordypy.submissions.explain import LoadError, is_students, nearest
+from wordypy.submissions.scratch import without_scratch_paths
+from wordypy.submissions.sources import Source, is_stub
+
+_INTERFACE = (
+    "A bot is a class with the methods make_guess(self) and "
+    "record_guess_results(self, guess, guess_results)."
+)
+
+
+def own_classes(module: ModuleType) -> dict[str, type]:
+    """The student's classes, by the names that the file has for them."""
+    # An instance counts too: a demo may have said `Bot = Bot("words.txt")`.
+    classes = {
+        name: value if isinstance(value, type) else type(value)
+        for name, value in vars(module).items()
+        if isinstance(value, type) or name == type(value).__name__
+    }
+    homes = {name: sys.modules.get(cls.__module__) for name, cls in classes.items()}
+    files = {name: getattr(home, "__file__", None) for name, home in homes.items()}
+    return {name: classes[name] for name, file in files.items() if file and is_students(file)}
+
+
+def origin(cls: type) -> str:
+    """Names a class alike in every process that loads it."""
+    file = getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__
+    return f"{without_scratch_paths(file)}:{cls.__name__}"
+
+
+def bots_to_try(
+    module: ModuleType,
+    sources: list[Source],
+    kind: str,
+    class_name: str | None,
+    named: list[str],
+    notes: list[str],
+) -> dict[str, type]:
+    """The classes between which only a trial can choose: usually one. Raises LoadError for none.
+
+    The module is that of the first source. `named` is what the submission itself grades.
+    """
+    source, known = sources[0], own_classes(module)
+    if class_name and class_name not in known:
+        found = ", ".join(known) or "none"
+        raise LoadError(f"{source.path} has no class {class_name}. Its classes: {found}.")
+    # A class that has a second name goes by its first.
+    names = {cls: name for name, cls in reversed(known.items())}
+    classes = [known[class_name]] if class_name else list(dict.fromkeys(known.values()))
+    bots = [cls for cls in classes if not (_missing_methods(cls) or _is_blank(cls, sources))]
+    if not bots:
+        raise LoadError(_why_no_bot(module, classes, source))
+    if len(bots) == 1:
+        return {names[bots[0]]: bots[0]}
+
+    def keep(kept: list[type], reason: str) -> list[type]:
+        bases = {base for cls in kept for base in cls.__mro__}
+        notes.extend(f"Passed over {names[c]}: {reason}." for c in bots if kept and c not in bases)
+        return kept or bots
+
+    definitions = {bot.name: bot for bot in bot_definitions(source)}
+    starters = [name for name, bot in definitions.items() if is_untouched_starter(bot)]
+    asked = [known.get(last_name(name)) for name in named]
+    bots = keep([cls for cls in bots if kind_of(cls) in (kind, None)], "it plays another game")
+    bots = keep([cls for cls in bots if names[cls] not in starters], "it is the untouched starter")
+    bots = keep([cls for cls in bots if cls in asked], "the submission names another bot")
+    bots = keep([cls for cls in bots if cls.__module__ == module.__name__], "it is only imported")
+    distinct = {
+        body_of(definitions[names[cls]]) if names[cls] in definitions else cls: cls for cls in bots
+    }
+    bots = keep([cls for cls in bots if cls in distinct.values()], "it is an identical copy")
+    # A class that was defined again is later than its name's first use.
+    order = {name: place for place, name in enumerate(definitions)}
+    return {names[cls]: cls for cls in sorted(bots, key=lambda cls: order.get(names[cls], -1))}
+
+
+def require_methods_inside(cls: type, source: Source) -> None:
+    """Badly indented, the method would leave ours in force, and the bot would never learn."""
+    if getattr(cls, METHODS[1]) is not BaseBot.record_guess_results:
+        return
+    nodes = source.nodes()
+    members = [member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body]
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef) and node.name == METHODS[1] and node not in members:
+            raise LoadError(
+                f"In {_cell_of(node, source)}, {METHODS[1]} (line {node.lineno}) is not a method "
+                f"of {cls.__name__}. Indent its `def` exactly as far as that of make_guess."
+            )
+
+
+def require_playable(cls: type, kind: str) -> None:
+    """Raise LoadError unless this class can play this kind of game."""
+    if _missing_methods(cls):
+        raise LoadError(_why_not_a_bot(cls))
+    if (own := kind_of(cls)) not in (kind, None):
+        rules = "wordypy" if own == "letter" else own
+        raise LoadError(
+            f"{cls.__name__} plays the {own} game, not the {kind} game. Use --rules {rules}."
+        )
+
+
+def _missing_methods(cls: type) -> list[str]:
+    """A subclass of ours may ignore feedback, but not if it only misspelt the method."""
+    methods = {name: getattr(cls, name, None) for name in METHODS}
+    unwritten = [
+        name for name, own in methods.items() if not callable(own) or own is getattr(BaseBot, name)
+    ]
+    if unwritten == [METHODS[1]] and issubclass(cls, BaseBot) and not _misspelt(cls, METHODS[1]):
+        return []
+    return unwritten
+
+
+def _misspelt(cls: type, method: str) -> str | None:
+    own = [name for name in dir(cls) if name not in METHODS and not name.startswith("_")]
+    return nearest(method, own) if own else None
+
+
+def _is_blank(cls: type, sources: list[Source]) -> bool:
+    code = getattr(getattr(cls, METHODS[0]), "__code__", None)
+    return (
+        code is not None
+        and any(
+            isinstance(member, ast.FunctionDef)
+            and (member.name, member.lineno) == (code.co_name, code.co_firstlineno)
+            and is_stub(member)
+            for source in sources
+            for cell in source.cells
+            if cell.name == code.co_filename
+            for statement in cell.statements
+            if isinstance(statement, ast.ClassDef)
+            for member in statement.body
+        )
+    ) or bool(getattr(cls, "__abstractmethods__", None))
+
+
+def _cell_of(node: ast.AST, source: Source) -> str:
+    holders = (cell for cell in source.cells for top in cell.statements if node in ast.walk(top))
+    return next(holders).name
+
+
+def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
+    for cls in reversed(classes):
+        if not _missing_methods(cls):
+            unwritten = min(getattr(cls, "__abstractmethods__", None) or METHODS)
+            return (
+                f"{source.path} is a blank template: "
+                f"{cls.__name__}.{unwritten} has not been written."
+            )
+    for cls in reversed(classes):
+        has_a_method = any(hasattr(cls, name) or _misspelt(cls, name) for name in METHODS)
+        if has_a_method or "bot" in cls.__name__.lower():
+            return f"In {source.path}, {_why_not_a_bot(cls)}"
+    if hasattr(module, METHODS[0]):
+        return f"In {source.path}, make_guess is outside any class: indent it. {_INTERFACE}"
+    for node in source.nodes():
+        if (
+            isinstance(node, ast.ClassDef)
+            and node not in source.statements
+            and looks_finished(node)
+        ):
+            return (
+                f"In {_cell_of(node, source)}, class {node.name} (line {node.lineno}) is inside a "
+                "block that does not run when the file is loaded. Move it to the top level."
+            )
+    if not any(isinstance(node, ast.ClassDef | ast.FunctionDef) for node in source.statements):
+        is_blank = any(isinstance(node, ast.Raise) for node in source.statements)
+        return f"{source.path} {'is a blank template' if is_blank else 'has no bot'}. {_INTERFACE}"
+    return f"{source.path} has no bot, or one with an interface of its own. {_INTERFACE}"
+
+
+def _why_not_a_bot(cls: type) -> str:
+    missing = _missing_methods(cls)
+    for method in missing:
+        if wrong := _misspelt(cls, method):
+            code = getattr(getattr(cls, wrong), "__code__", None)
+            line = (
+                f" ({os.path.basename(code.co_filename)}, line {code.co_firstlineno})"
+                if code
+                else ""
+            )
+            return f"{cls.__name__} has a method `{wrong}`{line}: did you mean `{method}`?"
+    if not [name for name in vars(cls) if not name.startswith("__")]:
+        return f"{cls.__name__} is a blank template: it has no methods yet. {_INTERFACE}"
+    if len(missing) == len(METHODS):
+        return f"{cls.__name__} has an interface of its own. {_INTERFACE}"
+    return f"{cls.__name__} has no method `{missing[0]}`. {_INTERFACE}"

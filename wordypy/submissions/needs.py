@@ -1,0 +1,165 @@
+"""Which top-level statements of a file the bot depends on, as far as reading it can tell.
+
+A statement is needed if it sets or changes a name that the bot reads, or that a needed one reads.
+"""
+
+import ast
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+_SCOPES = (ast.ClassDef, *_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+# These stand among the names that a statement changes.
+_ANYTHING, _ARGUMENTS = "<anything>", "<arguments>"
+_REACH_ANYTHING = {"write", "writelines", "writerows", "write_text", "dump", "save", "savez"}
+_REACH_ANYTHING |= {"to_csv", "seed", "exec", "globals", "run_line_magic", "run_cell_magic"}
+_CHANGE_ARGUMENTS = {"shuffle", "setattr", "heappush", "heapify", "insort"}
+_CHANGE_OWNER = {"append", "add", "extend", "update", "setdefault", "pop", "remove", "insert"}
+_PLAYING = {"__init__", "make_guess", "record_guess_results"}
+
+
+@dataclass
+class Names:
+    """What some code does with the names outside it."""
+
+    sets: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
+    changes: set[str] = field(default_factory=set)
+    calls: set[str] = field(default_factory=set)  # Functions and methods, by their last name.
+    passes: set[str] = field(default_factory=set)  # As arguments.
+
+
+class Needs:
+    """The `statements` and `names` that the `wanted` names depend on."""
+
+    def __init__(self, statements: list[ast.stmt], wanted: Iterable[str]) -> None:
+        self.names = set(wanted)
+        self.statements: set[ast.stmt] = set()
+        self.of = {statement: names_in(statement) for statement in statements}
+        self._functions: dict[str, list[ast.AST]] = {}
+        self._libraries: set[str] = set()
+        for statement in statements:
+            self._index(statement)
+        effects = {statement: self._effect(statement) for statement in statements}
+        while more := [
+            statement
+            for statement, effect in effects.items()
+            if statement not in self.statements and (_ANYTHING in effect or effect & self.names)
+        ]:
+            self.statements.update(more)
+            self.names.update(*(self.of[statement].reads for statement in more))
+
+    def _index(self, statement: ast.stmt) -> None:
+        if isinstance(statement, ast.Import):
+            names = {(each.asname or each.name, each.name) for each in statement.names}
+            self._libraries |= {name for name, module in names if module in sys.stdlib_module_names}
+        for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
+            if isinstance(node, ast.FunctionDef) and node.name not in _PLAYING:
+                self._functions.setdefault(node.name, []).append(node)
+
+    def _effect(self, statement: ast.stmt) -> set[str]:
+        """The names that running it sets or changes, in the functions that it calls too."""
+        own = self.of[statement]
+        if isinstance(statement, DEFINITIONS):
+            return own.sets
+        changes, calls, passes = set(own.changes), list(own.calls), set(own.passes)
+        for name in calls:
+            for function in map(names_in, self._functions.get(name, ())):
+                changes |= function.changes
+                passes |= function.passes
+                calls += function.calls.difference(calls)
+        if _ARGUMENTS in changes:
+            changes |= passes
+        return own.sets | (changes - self._libraries)
+
+
+def names_in(statement: ast.AST) -> Names:
+    return _scan([statement])
+
+
+def _scan(nodes: list[ast.AST]) -> Names:
+    """One scope. Those inside it add only what reaches out of them."""
+    names, shared = Names(), set[str]()
+    parts_of: list[tuple[ast.AST, ast.AST]] = []
+    while nodes:
+        node = nodes.pop()
+        if isinstance(node, _SCOPES):
+            _add_scope(names, node)
+            continue
+        nodes += ast.iter_child_nodes(node)
+        match node:
+            case ast.Name(name, context):
+                (names.reads if isinstance(context, ast.Load) else names.sets).add(name)
+            case ast.arg(name) | ast.ExceptHandler(name=str(name)):
+                names.sets.add(name)
+            case ast.alias(name, other):
+                names.sets.add(_ANYTHING if name == "*" else (other or name).partition(".")[0])
+            case ast.Global(declared):
+                shared.update(declared)
+            case ast.AugAssign(ast.Name(name)):
+                names.reads.add(name)
+            case (
+                ast.Attribute(ctx=ast.Store() | ast.Del())
+                | ast.Subscript(ctx=ast.Store() | ast.Del())
+            ):
+                names.changes |= _owner(node)
+            case ast.Expr(ast.Call(ast.Attribute(owner))):  # Called only for what it does.
+                names.changes |= _owner(owner)
+            case ast.Call():
+                _add_call(names, node)
+            case ast.Assign([target, *_], whole) | ast.For(target, whole):
+                parts_of.append((target, whole))
+    # After `for row in TABLE`, a change to `row` is a change to TABLE.
+    for part, origin in parts_of if names.changes else ():
+        if names.changes & _plain_names(part):
+            names.changes |= _plain_names(origin)
+    names.changes |= shared & names.sets
+    names.sets -= shared
+    return names
+
+
+def _add_scope(names: Names, scope: ast.AST) -> None:
+    inner = _scan(list(ast.iter_child_nodes(scope)))
+    # A class's own names are not visible in its methods, so they hide nothing.
+    hidden = set() if isinstance(scope, ast.ClassDef) else inner.sets
+    names.reads |= inner.reads - hidden
+    names.changes |= inner.changes - hidden
+    names.passes |= inner.passes - hidden
+    names.calls |= inner.calls
+    if isinstance(scope, _FUNCTIONS):
+        parameters = {each.arg for each in scope.args.args} - {"self"}
+        names.changes |= {_ARGUMENTS} if inner.changes & parameters else set()
+        names.changes |= {_ANYTHING} if "cls" in inner.changes else set()
+    if isinstance(scope, DEFINITIONS):
+        names.sets.add(scope.name)
+
+
+def _add_call(names: Names, call: ast.Call) -> None:
+    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+    arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
+    passed = set[str]().union(*map(_owner, arguments))
+    names.calls.add(name)
+    names.passes |= passed
+    if name in _REACH_ANYTHING and ast.unparse(call.func) != "sys.stdout.write":
+        names.changes.add(_ANYTHING)
+    elif name in _CHANGE_ARGUMENTS:
+        names.changes |= passed
+    elif name in _CHANGE_OWNER:
+        names.changes |= _owner(call.func)
+
+
+def _owner(node: ast.AST) -> set[str]:
+    """`table` of `table[key].items`."""
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return {node.id} if isinstance(node, ast.Name) else set()
+
+
+def _plain_names(tree: ast.AST) -> set[str]:
+    """Not those that are called: a new bot is no part of its class."""
+    nodes = list(ast.walk(tree))
+    called = [node.func for node in nodes if isinstance(node, ast.Call)]
+    return {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
