@@ -21,6 +21,7 @@ from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.results import Checks
 from wordypy.grading.scoring import expected_score
 from wordypy.grading.settings import Settings
+from wordypy.grading.trial import choose_bot
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.pool import cores
@@ -102,7 +103,7 @@ def replay(
 ) -> Replay:
     """One game, with what the bot prints. With the keywords of `grade`, it is the graded one."""
     [playable], settings, _ = _prepare([bot], _known(options, word_list_file))
-    game, replayed = settings.game, replay_game(playable, settings, target)
+    game, replayed = settings.game, replay_game(choose_bot(playable, settings), settings, target)
     try:
         from wordypy.solver.review import review_game
     except ImportError:  # Without NumPy, as in a bare Pyodide, the game is still shown.
