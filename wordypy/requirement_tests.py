@@ -1,5 +1,7 @@
 """The requirement checks as pytest tests. A test file needs only to import these names."""
 
+import re
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import pytest
 
 from wordypy.assignment.file import FILE_NAME, read_assignment
+from wordypy.assignment.starters import is_untouched
 from wordypy.errors import InputError
 from wordypy.grading.checks import CHECK_CODES
 from wordypy.grading.evaluate import check_bot
@@ -15,6 +18,7 @@ from wordypy.grading.settings import Settings
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
 from wordypy.pool import cores
+from wordypy.report.plain import cause_text, check_detail
 from wordypy.submissions.reference import REFERENCE_BOTS
 from wordypy.text import printable
 
@@ -34,10 +38,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_generate_tests(metafunc: Any) -> None:
     root: Path = metafunc.config.rootpath
-    if named := metafunc.config.getoption("bot"):
-        bots = [(bot, None) for bot in named]
-    else:
-        bots = [(str(root / name), None) for name in _OWN_BOTS if (root / name).exists()]
+    named = metafunc.config.getoption("bot")
+    own = [root / name for name in _OWN_BOTS if (root / name).exists()]
+    bots: list[tuple[str, str | None]] = [(str(bot), None) for bot in named or _worked_on(own)]
     others: list[tuple[str, str | None]] = []
     if not named and not (bots and (root / FILE_NAME).exists()):
         for rules in (GameOptions.rules, "match", "number"):
@@ -49,7 +52,7 @@ def pytest_generate_tests(metafunc: Any) -> None:
         group = [pytest.mark.xdist_group(label)] if hasattr(metafunc.config, "workerinput") else []
         cases += [
             pytest.param(bot, rules_of_bot, code, id=f"{label}-{code}", marks=group)
-            for code in CHECK_CODES
+            for code in (*CHECK_CODES, *(() if rules_of_bot else _public_tests(root / FILE_NAME)))
         ]
     metafunc.parametrize(("bot", "rules", "code"), cases)
 
@@ -60,11 +63,26 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
         if code != CHECK_CODES[0]:
             pytest.skip("The bot could not be found.")
         pytest.fail(printable(str(checks)), pytrace=False)
-    check = checks.checks[CHECK_CODES.index(code)]
+    check = next((each for each in checks.checks if each.code == code), None)
+    if check is None:
+        pytest.skip("pytest does not take this function for a test.")
     if check.status == "skipped":
         pytest.skip(check.reason)
     if check.status == "failed":
-        pytest.fail(printable(f"{check.title}: no.\n{check.reason}\nHint: {check.hint}"), False)
+        causes = "".join(f"{cause_text(cause)}\n" for cause in checks.causes[:1])
+        pytest.fail(printable(f"{causes}{check.title}: no.{check_detail(check)}"), False)
+
+
+def _worked_on(starters: list[Path]) -> list[Path]:
+    """A pack has a script and a notebook, and most students fill in just one."""
+    return [path for path in starters if not is_untouched(path)] or starters[:1]
+
+
+def _public_tests(assignment_file: Path) -> list[str]:
+    with suppress(InputError):  # The first check reports that.
+        files = read_assignment(assignment_file).public().tests
+        return [name for file in files for name in re.findall(r"def (test\w*)", file.source)]
+    return []
 
 
 @cache

@@ -22,7 +22,14 @@ def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):
     assert assignment.rubric == default_assignment().rubric
     assert assignment.limits == default_assignment().limits
     assert set(unzipped(tmp_path / "hw/starter-pack.zip")) == {
-        *("handout.md", "my_bot.py", "words.txt", "assignment.toml", "requirements.txt"),
+        *(
+            "handout.md",
+            "my_bot.py",
+            "my_bot.ipynb",
+            "words.txt",
+            "assignment.toml",
+            "requirements.txt",
+        ),
         *("conftest.py", "tests/test_requirements.py", wheel.WHEEL_NAME),
     }
 
@@ -75,9 +82,19 @@ def test_the_wheel_leaves_out_a_solution_dropped_in_bots(tmp_path, monkeypatch):
     assert not any("solution_bot" in name or "__pycache__" in name for name in names)
 
 
+@pytest.mark.parametrize("borrowing", ["true", "false"])
+def test_the_pack_holds_finished_bots_only_if_they_may_be_borrowed(tmp_path, run, borrowing):
+    classes.write_assignment(tmp_path, f"[submission]\nallow_borrowing = {borrowing}")
+    run("init", tmp_path)
+    files = unzipped(io.BytesIO(unzipped(tmp_path / "starter-pack.zip")[wheel.WHEEL_NAME]))
+    bots = {name for name in files if "/bots/" in name} - {"wordypy/bots/ladder.json"}
+    assert ("wordypy/bots/consistent_bot.py" in bots, bool(bots)) == (borrowing == "true",) * 2
+
+
 @pytest.mark.slow
-def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, install):
-    classes.write_assignment(tmp_path / "hw")
+@pytest.mark.parametrize("borrowing", ["true", "false"])
+def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, install, borrowing):
+    classes.write_assignment(tmp_path / "hw", f"[submission]\nallow_borrowing = {borrowing}")
     run("init", tmp_path / "hw")
     student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
     python = install(student / wheel.WHEEL_NAME, student / ".venv")
@@ -87,6 +104,7 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
         command = [python, "-m", *arguments]
         return subprocess.run(command, cwd=student, env=environment, capture_output=True, text=True)
 
+    assert "[my_bot.py-legal]" in call("pytest", "-q").stdout
     write(student / "my_bot.py", classes.CONSTANT)
     assert "1 failed" in call("pytest", "-q").stdout
     write(student / "my_bot.py", classes.GOOD)
@@ -94,7 +112,13 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     done = call("wordypy", "grade", "my_bot.py", "--assignment", "assignment.toml")
     assert re.search(r"\b(100|9\d(\.\d+)?) of 100", done.stdout), done
 
+    assert "consistent" in done.stdout.partition("On the ladder")[2]
+    if borrowing == "false":
+        assert "came in a starter pack" in call("wordypy", "grade", "consistent").stderr
+        return
+
     # An installed copy can make a pack in its turn, with the very same package in it.
+    write(student / "again/assignment.toml", "[submission]\nallow_borrowing = true")
     assert call("wordypy", "class", "init", "again").returncode == 0
     again = unzipped(student / "again/starter-pack.zip")[wheel.WHEEL_NAME]
     first, second = unzipped(student / wheel.WHEEL_NAME), unzipped(io.BytesIO(again))

@@ -1,12 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
+from tests.grading.careless import careless
+from tests.submissions import bot_source
 from wordypy.assignment.file import CHECK_POINTS as BY_FORMAT
-from wordypy.assignment.file import read_assignment
+from wordypy.assignment.file import default_assignment, read_assignment
+from wordypy.assignment.starters import starter_text
 from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.results import Check, Checks, Result
-from wordypy.grading.scoring import Rubric, Scale, play_references, score
+from wordypy.grading.scoring import Rubric, Scale, expected_score, play_references, score
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import gather
@@ -101,3 +106,65 @@ def score_of(file, name):
     bot = reference_class(name, settings.game.kind)
     references = play_references(assignment.rubric, settings)
     return score(assignment.rubric, *evaluate(bot, settings), references)
+
+
+FAIR = Rubric(BY_FORMAT[2], Scale(20, 0.9, 0), Scale(10, 4, 6), in_proportion=True)
+
+
+@pytest.mark.parametrize(("share", "points"), [(0.0002, 39), (0.015, 36), (0.15, 0), (0.4, 0)])
+def test_legal_earns_part_marks_from_format_2_on(share, points):
+    checks = checked(legal="failed")
+    checks.checks[3] = replace(checks.checks[3], failed_share=share)
+    assert score(FAIR, played(900, 4), checks, {}).lines[3].points == points
+    assert score(RUBRIC, played(900, 4), checks, {}).lines[3].points == 0
+
+
+def test_luck_is_worth_two_points_at_most():
+    assert sum(play_points(played(450, 4.0), FAIR)) == 15
+    assert sum(play_points(played(450, 4.0, 0.009), FAIR)) == pytest.approx(15.3)
+    assert sum(play_points(played(450, 4.0, 0.45), FAIR)) == pytest.approx(17)
+
+
+OPENER = "if self.turn == 1: return 'CRANE'\n"
+CRASH = "assert self.turn != 2 or len(self.words) > 1\n"
+RANDOM = "return random.choice(self.words)"
+FAIR_POINTS = {
+    "meets the requirements": (careless(yellow="True", absent="True"), 70, 90, []),
+    "opens with CRANE": (bot_source("import random", guess=OPENER + RANDOM), 90, 97, ["word_list"]),
+    "and crashes now and then": (
+        bot_source(
+            "import random",
+            guess=OPENER + CRASH + RANDOM,
+        ),
+        90,
+        96,
+        ["word_list", "legal"],
+    ),
+    "chooses its opening from the list": (
+        bot_source(
+            "import random",
+            guess="if self.turn == 1: return next(w for w in self.words if 'QU' in w)\n" + RANDOM,
+        ),
+        95,
+        100,
+        [],
+    ),
+    "is often illegal": (
+        bot_source("import random", guess="if self.turn == 2 and random.random() < 0.4: return ''"),
+        0,
+        60,
+        ["legal"],
+    ),
+    "never changes its guess": (bot_source(record="return"), 0, 10, ["adapts"]),
+    "is the starter": (starter_text("my_bot.py"), 0, 10, ["legal"]),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("code", "least", "most", "failed"), FAIR_POINTS.values(), ids=FAIR_POINTS)
+def test_the_default_rubric_is_fair(code, least, most, failed):
+    assignment = default_assignment()
+    settings = assignment.settings()
+    found = evaluate(gather("bot", {"bot.py": code.encode()}), settings)
+    assert [each.code for each in found.checks.checks if each.status == "failed"] == failed
+    assert least <= expected_score(assignment.rubric, settings, found).points <= most

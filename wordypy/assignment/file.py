@@ -9,11 +9,11 @@ from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
 from wordypy.assignment.toml_section import Layout, Section, read_toml, suggest
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
-from wordypy.files import FilePath
+from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES
 from wordypy.grading.checks import CHECK_CODES
 from wordypy.grading.scoring import Rubric, Scale, Threshold
-from wordypy.grading.settings import Settings
+from wordypy.grading.settings import Settings, TestFile
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 
@@ -29,34 +29,28 @@ CHECK_POINTS = {
 }
 _PLAY_POINTS = {"win_rate": 20.0, "mean_guesses": 10.0}
 # For each kind of game, the simplest reference bot that uses all of its feedback.
-_USUAL_STANDARD = {"letter": "consistent", "match": "first", "number": "binary"}
+USUAL_STANDARD = {"letter": "consistent", "match": "first", "number": "binary"}
 
 _TIMES = ("time", "load_time", "move_time")
 _AMOUNTS = ("memory", "file_size", "processes")
+_TAKEN = ("conftest.py", "my_bot.py")  # By the starter pack.
 _UNPLAYED = ("estimated", "lost")
 # The other columns of the sheet in which marks are given by hand.
 _SHEET_COLUMNS = ("id", "name", "adjustment", "extra_days", "comment")
+_TABLES = ("game", "private", "submission", "limits", "rubric", "feedback", "late", "tests")
 _LAYOUT: Layout = {
-    "": (
-        "format",
-        "title",
-        "game",
-        "private",
-        "submission",
-        "limits",
-        "rubric",
-        "feedback",
-        "late",
-    ),
+    "": ("format", "title", *_TABLES),
+    "tests": ("public", "hidden"),
     "game": ("rules", "words", "answers", "length", "range", "attempts", "sample"),
     "private": ("words", "answers"),
-    "submission": ("require_letter", "allow_borrowing"),
+    "submission": ("require_letter", "allow_borrowing", "allow_helpers"),
     "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
     "feedback": ("causes",),
     "late": ("due", "per_day", "most"),
-    "rubric": ("total", "checks", "manual", *_PLAY_POINTS),
+    "rubric": ("total", "checks", "manual", "tests", *_PLAY_POINTS),
     "rubric.checks": CHECK_CODES,
     "rubric.manual": None,
+    "rubric.tests": None,
     "rubric.win_rate": ("points", "full", "zero"),
     "rubric.mean_guesses": ("points", "full", "zero"),
 }
@@ -84,15 +78,22 @@ class Assignment:
     require_letter: bool = False
     shows_causes: bool = True
     late: Late | None = None
+    tests: tuple[TestFile, ...] = ()
     format: int = FORMAT
 
     @property
     def is_private(self) -> bool:
         return self.options != self.public_options
 
+    @property
+    def packages(self) -> list[str]:
+        """What grading it needs installed, besides WordyPy."""
+        return ["pytest"] if self.tests else []
+
     def public(self) -> "Assignment":
         """The part that students may have."""
-        return replace(self, options=self.public_options)
+        tests = tuple(file for file in self.tests if not file.hidden)
+        return replace(self, options=self.public_options, tests=tests)
 
     def settings(self, seed: int = 0, jobs: int = 1) -> Settings:
         """How every bot is evaluated under this assignment."""
@@ -104,6 +105,7 @@ class Assignment:
             jobs,
             checks=True,
             require_letter=self.require_letter,
+            tests=self.tests,
             finds_causes=self.shows_causes,
             public_game=self.public_options.load()[0] if self.is_private else None,
         )
@@ -136,11 +138,12 @@ def read_assignment(path: FilePath) -> Assignment:
         options=_private_options(top.table("private"), public),
         public_options=public,
         rubric=_rubric(top.table("rubric"), public, version),
-        limits=_limits(top.table("limits"), bool(submission.flag("allow_borrowing")), version),
+        limits=_limits(top.table("limits"), submission, version),
         sample=game.count("sample"),
         require_letter=require_letter,
         shows_causes=top.table("feedback").flag("causes") is not False,
         late=_late(top.table("late")),
+        tests=_tests(top.table("tests")),
         format=version,
     )
 
@@ -173,14 +176,31 @@ def _private_options(private: Section, public: GameOptions) -> GameOptions:
     return options
 
 
-def _limits(table: Section, borrow: bool, version: int) -> Limits:
+def _limits(table: Section, submission: Section, version: int) -> Limits:
     given = {key: table.number(key) for key in _TIMES} | {key: table.count(key) for key in _AMOUNTS}
     for key in (key for key, value in given.items() if value == 0):
         table.refuse(key, "must be more than 0.")
     unplayed = (table.text("unplayed") or ("lost" if version == 1 else Limits.unplayed)).lower()
     if unplayed not in _UNPLAYED:
         table.refuse("unplayed", f"cannot be {unplayed!r}. {suggest(unplayed, _UNPLAYED)}")
-    return replace(replace(CLASS_LIMITS, **table.values), borrow=borrow, unplayed=unplayed)
+    return replace(
+        replace(CLASS_LIMITS, **table.values),
+        borrow=bool(submission.flag("allow_borrowing")),
+        helpers=submission.flag("allow_helpers") is not False,
+        unplayed=unplayed,
+    )
+
+
+def _tests(table: Section) -> tuple[TestFile, ...]:
+    files: dict[str, TestFile] = {}
+    for key in table.values:
+        path = table.path(key)
+        assert path
+        if path.suffix != ".py" or not path.stem.isidentifier() or path.name in (*_TAKEN, *files):
+            table.refuse(key, f"cannot be called {path.name}. Try {key}_tests.py.")
+        source = decode(read_bytes(path, max_megabytes=5))
+        files[path.name] = TestFile(path.name, source, hidden=key == "hidden")
+    return tuple(sorted(files.values(), key=lambda file: file.hidden))
 
 
 def _late(table: Section) -> Late | None:
@@ -205,6 +225,8 @@ def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
     points = {key: given[key] or 0 if is_own else usual.get(key, 0) for key in given}
     manual = table.table("manual")
     marks = {name: manual.number(name) or 0 for name in manual.values}
+    own = table.table("tests")
+    tests = {name: own.number(name) or 0 for name in own.values}
     for name in (name for name in marks if name.lower() in _SHEET_COLUMNS):
         manual.refuse(name, "is the name of another column of the marks sheet. Rename it.")
 
@@ -215,6 +237,7 @@ def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
         _scale(guesses, points["mean_guesses"], game.kind, worst=game.attempts, best=1),
         game.attempts,
         manual=marks,
+        tests=tests,
         in_proportion=version > 1,
     )
     if "total" not in table.values and math.isclose(math.fsum(points.values()), 100):
@@ -223,7 +246,7 @@ def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
     if not total:
         table.refuse("total", "must be more than 0.")
     if not math.isclose(rubric.total, total):
-        terms = " + ".join(f"{key} {value:g}" for key, value in (points | marks).items())
+        terms = " + ".join(f"{key} {value:g}" for key, value in (points | tests | marks).items())
         table.refuse("total", f"is {total:g}, but the points add up to {rubric.total:g}: {terms}.")
     return rubric
 
@@ -248,7 +271,7 @@ def _scale(table: Section, points: float, kind: str, worst: float, best: float) 
             table.refuse(key, f"is a number of guesses, so at least 1, not {value:g}.")
         return value
 
-    full, zero = threshold("full", _USUAL_STANDARD[kind]), threshold("zero", worst)
+    full, zero = threshold("full", USUAL_STANDARD[kind]), threshold("zero", worst)
     if not (isinstance(full, str) or isinstance(zero, str)) and (full - zero) * (best - worst) < 0:
         table.refuse("zero", f"is {zero:g}, which is a better result than full, {full:g}.")
     return Scale(points, full, zero)

@@ -1,5 +1,7 @@
 """The starter pack: everything that a student needs, and nothing that they should not see."""
 
+import json
+from functools import partial
 from pathlib import Path
 
 from wordypy.assignment.file import Assignment
@@ -7,13 +9,31 @@ from wordypy.assignment.starters import starter_text
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.files import read_bytes
+from wordypy.grading.checks import REQUIREMENTS
+from wordypy.grading.ladder import ladder_document
+from wordypy.grading.scoring import NO_POINTS_AT
 from wordypy.submissions.archives import zip_bytes
 
 PACK_NAME = "starter-pack.zip"
 HANDOUT = "handout.md"
-STARTER = "my_bot.py"
 
-_CONFTEST = b"from wordypy.requirement_tests import pytest_addoption  # noqa: F401\n"
+_CONFTEST = """from wordypy.requirement_tests import pytest_addoption  # noqa: F401
+
+collect_ignore = {ignored}  # The requirement checks run these, with their fixtures.
+"""
+_INSTALL = """\
+# Run this first: it installs WordyPy. In Colab, upload starter-pack.zip when you are asked.
+import os
+import sys
+import zipfile
+
+if "google.colab" in sys.modules and not os.path.exists("{wheel}"):
+    from google.colab import files
+
+    for name in ["starter-pack.zip"] if os.path.exists("starter-pack.zip") else files.upload():
+        zipfile.ZipFile(name).extractall()
+
+%pip install --quiet ./{wheel} {packages}"""
 _TESTS = b'''"""The requirement checks. Run them with `pytest`."""
 
 from wordypy.requirement_tests import pytest_generate_tests, test_requirement  # noqa: F401
@@ -24,21 +44,36 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
     """A handout.md in the assignment's folder is used in place of ours."""
     public = assignment.public()
     game, _ = public.options.load()
-    if (folder / HANDOUT).exists():
-        handout = read_bytes(folder / HANDOUT, max_megabytes=10)
-    else:
-        handout = render_text(HANDOUT, assignment=assignment, game=game, wheel=WHEEL_NAME)
-    starter = starter_text(
-        STARTER, course=assignment.require_letter, kind=game.kind, rules=game.rules
+    own = folder / HANDOUT
+    handout = read_bytes(own, max_megabytes=10) if own.exists() else handout_text(assignment)
+    ladder = None
+    if not assignment.limits.borrow:
+        figures = ladder_document(game, assignment.rubric.reference_bots, assignment.sample)
+        ladder = json.dumps(figures).encode()
+    packages = list(dict.fromkeys(["pytest", *public.packages]))
+    starter = partial(
+        starter_text, course=assignment.require_letter, kind=game.kind, rules=game.rules
     )
+    install = _INSTALL.format(wheel=WHEEL_NAME, packages=" ".join(packages))
+    conftest = _CONFTEST.format(ignored=[file.name for file in public.tests])
     return zip_bytes(
         {
             HANDOUT: handout,
-            STARTER: starter.encode(),
+            "my_bot.py": starter("my_bot.py").encode(),
+            "my_bot.ipynb": starter("my_bot.ipynb", first_cell=install).encode(),
             **assignment_files(public),
-            "conftest.py": _CONFTEST,
+            "conftest.py": conftest.encode(),
             "tests/test_requirements.py": _TESTS,
-            "requirements.txt": f"./{WHEEL_NAME}\npytest\n".encode(),
-            WHEEL_NAME: build_wheel(),
+            "requirements.txt": "\n".join([f"./{WHEEL_NAME}", *packages, ""]).encode(),
+            WHEEL_NAME: build_wheel(ladder),
         }
+    )
+
+
+def handout_text(assignment: Assignment) -> bytes:
+    """The one handout. docs/assignment.md is this, for the default assignment."""
+    game, _ = assignment.public_options.load()
+    titles = {requirement.code: requirement.title for requirement in REQUIREMENTS}
+    return render_text(
+        HANDOUT, assignment=assignment, game=game, titles=titles, no_points_at=NO_POINTS_AT
     )

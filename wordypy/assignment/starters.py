@@ -1,18 +1,25 @@
 """The file that a student starts from, as a script or as a notebook."""
 
+import ast
 import json
 import re
 from pathlib import Path, PurePath
 from string import Template
 
 from wordypy.errors import InputError
+from wordypy.submissions.sources import read_source
 
 TEMPLATES = Path(__file__).with_name("templates")
 USUAL_RULES = "wordypy"
 
 
 def starter_text(
-    filename: str, *, course: bool = False, kind: str = "letter", rules: str | None = None
+    filename: str,
+    *,
+    course: bool = False,
+    kind: str = "letter",
+    rules: str | None = None,
+    first_cell: str = "",
 ) -> str:
     """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
 
@@ -24,7 +31,7 @@ def starter_text(
     rules = rules or (USUAL_RULES if kind == "letter" else kind)
     code = _template("course_bot" if course else f"{kind}_bot")
     if path.suffix == ".ipynb":
-        return _notebook(code, "Bot" if course else "MyBot", rules)
+        return _notebook(code, "Bot" if course else "MyBot", rules, first_cell)
     if path.suffix != ".py":
         raise InputError(f"{filename} must end in .py or .ipynb, as in my_bot.py.")
     commands = "".join(f"#     {line}\n" for line in next_commands(path.name, rules))
@@ -32,6 +39,22 @@ def starter_text(
     if course:
         return f"{script}\n{code}"
     return f"{script}{code}\n\n{Template(_template('demo')).substitute(rules=rules)}"
+
+
+def is_untouched(path: Path) -> bool:
+    """Does this file define just what one of the starters does?"""
+    own = _definitions(path.name, path.read_bytes())
+    return any(
+        own == _definitions("bot.py", file.read_bytes()) for file in TEMPLATES.glob("*_bot.txt")
+    )
+
+
+def _definitions(name: str, content: bytes) -> list[str] | None:
+    source = read_source(name, content)
+    if any(cell.error for cell in source.cells):
+        return None
+    kinds = (ast.ClassDef, ast.FunctionDef)
+    return [ast.dump(each) for each in source.statements if isinstance(each, kinds)]
 
 
 def next_commands(filename: str, rules: str) -> list[str]:
@@ -50,11 +73,12 @@ def _template(name: str) -> str:
     return (TEMPLATES / f"{name}.txt").read_text(encoding="utf-8")
 
 
-def _notebook(code: str, class_name: str, rules: str) -> str:
+def _notebook(code: str, class_name: str, rules: str, first_cell: str) -> str:
     arguments = class_name if rules == USUAL_RULES else f'{class_name}, rules="{rules}"'
     cells = [
         ("markdown", "# My WordyPy bot\n\nWork through the TODOs. After each, run all the cells."),
-        ("code", "from wordypy import check, grade"),
+        *([("code", first_cell)] if first_cell else []),
+        ("code", "from wordypy import check, compare, grade, replay"),
         ("code", code.strip()),
         ("markdown", "## Does it meet the requirements?"),
         ("code", f"check({arguments})"),

@@ -17,15 +17,21 @@ WHEEL_NAME = f"wordypy-{__version__}-py3-none-any.whl"
 _PACKAGE = Path(__file__).parent.parent
 _INFO = f"wordypy-{__version__}.dist-info"
 _LICENCES = ("LICENSE", "LICENSE-SCOWL")
+_SOLUTIONS = "wordypy/bots/"
 _TAGS = "Wheel-Version: 1.0\nGenerator: wordypy\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _COMMANDS = "[console_scripts]\nwordypy = wordypy.cli:main\n"
 
 
-def build_wheel() -> bytes:
+def build_wheel(ladder: bytes | None = None) -> bytes:
+    """Given the reference bots' figures, it holds those in place of any finished bot."""
     is_checkout = BOTS_FOLDER.parent.resolve() != _PACKAGE.resolve()
     about = _about_checkout(BOTS_FOLDER.parent) if is_checkout else _about_installed()
     about |= {"WHEEL": _TAGS.encode(), "entry_points.txt": _COMMANDS.encode()}
-    files = _package_files() | {f"{_INFO}/{name}": content for name, content in about.items()}
+    files = _package_files()
+    if ladder is not None:
+        files = {path: data for path, data in files.items() if not path.startswith(_SOLUTIONS)}
+        files["wordypy/bots/ladder.json"] = ladder
+    files |= {f"{_INFO}/{name}": content for name, content in about.items()}
     record = [f"{path},sha256={_hash(data)},{len(data)}\n" for path, data in files.items()]
     return zip_bytes(
         files | {f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()}

@@ -28,7 +28,8 @@ def assignment_files(assignment: Assignment) -> Files:
         rule_sets=RULES,
         bots=REFERENCE_BOTS[game.kind],
     )
-    return lists | {FILE_NAME: text}
+    tests = {file.name: file.source.encode() for file in assignment.tests}
+    return lists | tests | {FILE_NAME: text}
 
 
 def render_text(template: str, **values: object) -> bytes:

@@ -17,6 +17,7 @@ from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
 # What Gradescope gives an autograder unless the instructor asks for more.
 USUAL_MINUTES = 10
 USUAL_MEGABYTES = 768
+MOST_MINUTES = 40
 _SCRIPTS = ("setup.sh", "run_autograder")
 
 
@@ -33,7 +34,10 @@ def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes
     played = play_references(assignment.rubric, settings)
     references = {name: asdict(result) for name, result in played.items()}
     setup = {"format": FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
-    files = {name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE) for name in _SCRIPTS}
+    files = {
+        name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE, extras=assignment.packages)
+        for name in _SCRIPTS
+    }
     files |= assignment_files(assignment)
     files |= {SETUP_FILE: json.dumps(setup).encode(), WHEEL_NAME: build_wheel()}
     return zip_bytes(files, executable=_SCRIPTS)

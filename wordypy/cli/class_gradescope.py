@@ -5,11 +5,13 @@ from pathlib import Path
 import click
 
 from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
+from wordypy.assignment.verifying import verify_tests
 from wordypy.classroom import gradescope
 from wordypy.classroom.intake import draw_seed
 from wordypy.cli.class_shared import PATH, assignment_option, note, say
-from wordypy.cli.options import SECONDS, jobs_option, seed_option
+from wordypy.cli.options import Number, jobs_option, seed_option
 from wordypy.cli.output import check_outputs
+from wordypy.errors import InputError
 from wordypy.files import write_whole
 
 
@@ -20,7 +22,7 @@ from wordypy.files import write_whole
 )
 @click.option(
     "--minutes",
-    type=SECONDS,
+    type=Number(min=0, min_open=True),
     default=gradescope.USUAL_MINUTES,
     metavar="N",
     help="The autograder timeout set in Gradescope.  [default: 10]",
@@ -47,10 +49,16 @@ def command(
     Without --assignment it uses the assignment.toml in this folder, or else the defaults.
     Without --seed it draws a secret one, and keeps it when the same zip is built again.
     """
+    if minutes > gradescope.MOST_MINUTES:
+        raise InputError(
+            f"Gradescope allows at most {gradescope.MOST_MINUTES} minutes, not {minutes:g}."
+        )
     if assignment_file is None and Path(FILE_NAME).exists():
         assignment_file = Path(FILE_NAME)
     asked = read_assignment(assignment_file) if assignment_file else default_assignment()
     note(f"Using {assignment_file or 'the default assignment'}.")
+    for line in verify_tests(asked):
+        note(line)
     check_outputs([str(out.absolute())], [assignment_file])
     earlier = gradescope.earlier_seed(out)
     if seed is None:

@@ -7,8 +7,9 @@ import click
 
 from wordypy.assignment.file import FILE_NAME, Assignment, default_assignment, read_assignment
 from wordypy.assignment.pack import PACK_NAME, build_pack
+from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
-from wordypy.cli.class_shared import folder_argument, say
+from wordypy.cli.class_shared import folder_argument, note, say
 from wordypy.cli.options import game_options, load_game
 from wordypy.errors import InputError
 from wordypy.files import write_whole
@@ -35,7 +36,10 @@ def command(folder: Path, options: GameOptions, title: str | None, require_lette
         say(f"Wrote {file}. After you edit it, run this command again to update the pack.")
     elif options != GameOptions() or title or require_letter:
         raise InputError(f"{file} exists. Edit it, then run this again without options.")
-    write_whole(folder / PACK_NAME, build_pack(read_assignment(file), folder))
+    assignment = read_assignment(file)
+    for line in verify_tests(assignment):
+        note(line)
+    write_whole(folder / PACK_NAME, build_pack(assignment, folder))
     say(f"Wrote {folder / PACK_NAME}. Give this to your students.")
 
 

@@ -23,6 +23,8 @@ class Limits:
     deadline: float | None = None
     # May the bot import the reference bots and the solver?
     borrow: bool = True
+    # May it call the game's own filtering methods?
+    helpers: bool = True
     # When `time` runs out, the games that are left are "estimated" from the others, or "lost".
     unplayed: str = "estimated"
 

@@ -282,7 +282,14 @@ def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
     ]
     messages = public.messages[public.status == "not_loaded" :]
     return Checks(
-        public.name, checks, advice, public.isolation, messages, public.doubts, bot=public.bot
+        public.name,
+        checks,
+        advice,
+        public.isolation,
+        messages,
+        public.doubts,
+        public.causes,
+        public.bot,
     )
 
 

@@ -10,9 +10,11 @@ from typing import Any, Protocol
 from wordypy.engine import Play
 from wordypy.execution.launch import Playable
 from wordypy.grading.checks import Evidence, judge
+from wordypy.grading.diagnosis.causes import find_causes
 from wordypy.grading.diagnosis.faults import diagnose
 from wordypy.grading.figures import SAMPLE_ADVICE, sum_up
 from wordypy.grading.lots import Lots, Played, Round, Runner
+from wordypy.grading.own_tests import with_tests
 from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.trial import Trial
@@ -56,6 +58,8 @@ class Conclusion:
         settings, result = self.settings, self.result
         if settings.diagnose and result.status == "graded":
             result = replace(result, faults=diagnose(settings.game, result.plays))
+        if settings.diagnose and settings.finds_causes and not settings.public_game:
+            result = replace(result, causes=find_causes(self.bot, settings, result))
         if not settings.checks:
             return Findings(result)
         public, seen = settings, result
@@ -64,9 +68,11 @@ class Conclusion:
                 settings, game=settings.public_game, public_game=None, seed=0, sample=PUBLIC_GAMES
             )
             seen = evaluate(self.bot, replace(public, checks=False, stop_at_hang=True)).result
-            result = replace(result, bot=seen.bot)  # A class could name itself after a word.
+            # Even the name of a class could be made from a private word.
+            result = replace(result, bot=seen.bot, causes=seen.causes)
         played = seen.plays if settings.public_game else self.played
-        return Findings(result, judge(Evidence(self.bot, public, result, seen, played)))
+        found = Findings(result, judge(Evidence(self.bot, public, result, seen, played)))
+        return with_tests(self.bot, settings, found, result.plays)
 
 
 class Evaluation:

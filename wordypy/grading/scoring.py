@@ -3,20 +3,13 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
-from wordypy.errors import GraderError
-from wordypy.execution.backend import Limits
-from wordypy.games import AnyGame
-from wordypy.grading.evaluate import evaluate
+from wordypy.grading.ladder import play_reference
 from wordypy.grading.results import Check, Checks, Findings, Result
 from wordypy.grading.settings import Settings
-from wordypy.submissions.reference import reference_class
 from wordypy.text import percent
 
 References = Mapping[str, Result]
-# A reference bot sets the standard, so no limit meant for students may cut it short.
-_UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
 # `legal` earns nothing once this share of the games break a rule. One such game costs at least
 # the second share of its points, so that it shows in the score.
 NO_POINTS_AT, LEAST_LOSS = 0.15, 0.025
@@ -44,12 +37,13 @@ class Rubric:
     mean_guesses: Scale
     attempts: int = 6  # Stands for the mean of a reference bot that wins nothing.
     manual: dict[str, float] = field(default_factory=dict)  # Lines that are marked by hand.
+    tests: dict[str, float] = field(default_factory=dict)  # The instructor's own, by name.
     in_proportion: bool = False  # Part marks for `legal`, and a bound on luck: from format 2 on.
 
     @property
     def total(self) -> float:
         points = (*self.checks.values(), self.win_rate.points, self.mean_guesses.points)
-        return round(math.fsum([*points, *self.manual.values()]), 6)
+        return round(math.fsum([*points, *self.manual.values(), *self.tests.values()]), 6)
 
     @property
     def reference_bots(self) -> list[str]:
@@ -96,16 +90,7 @@ def expected_score(rubric: Rubric, settings: Settings, found: Findings) -> Score
 def play_references(rubric: Rubric, settings: Settings) -> dict[str, Result]:
     """The bots that the rubric names play the same targets, and set the standard."""
     choice = (settings.game, settings.seed, settings.sample)
-    return {name: _play_reference(name, *choice) for name in rubric.reference_bots}
-
-
-@lru_cache(maxsize=8)
-def _play_reference(name: str, game: AnyGame, seed: int, sample: int | None) -> Result:
-    settings = Settings(game, seed, sample, _UNHURRIED, diagnose=False)
-    result = evaluate(reference_class(name, game.kind), settings).result
-    if result.status != "graded" or result.losses.keys() - {"out_of_attempts"}:
-        raise GraderError(f"The reference bot {name} could not finish: {result.losses}.")
-    return result.without_words()
+    return {name: play_reference(name, *choice) for name in rubric.reference_bots}
 
 
 def score(rubric: Rubric, result: Result, checks: Checks, references: References) -> Score:
@@ -128,7 +113,7 @@ def score(rubric: Rubric, result: Result, checks: Checks, references: References
 
 
 def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
-    worth = rubric.checks.get(check.code, 0)
+    worth = (rubric.checks | rubric.tests).get(check.code, 0)
     credit, detail = float(check.status == "passed"), str(check.status)
     if check.status == "skipped":
         detail = "skipped until the failed check is mended"

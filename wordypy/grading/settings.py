@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
@@ -13,6 +13,14 @@ from wordypy.games import AnyGame
 
 LOTS = 16
 MAX_TARGETS = 1_000_000
+
+
+class TestFile(NamedTuple):
+    """One of the instructor's own pytest files."""
+
+    name: str
+    source: str
+    hidden: bool
 
 
 @dataclass(frozen=True)
@@ -27,6 +35,7 @@ class Settings:
     copy: str | None = None  # "fork", "deepcopy" or "reload"; None is the fastest exact way.
     checks: bool = False  # Judge the requirements too?
     require_letter: bool = False
+    tests: tuple[TestFile, ...] = ()  # They run after the checks.
     public_game: AnyGame | None = None  # What students may see, if the game is private.
     diagnose: bool = True  # Explain the losses?
     finds_causes: bool = True  # Down to the line of code?

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from wordypy.bot import BaseBot
+from wordypy.errors import InputError
 from wordypy.files import decode
 from wordypy.words import SHIPPED_WORDS
 
@@ -24,10 +25,20 @@ def reference_path(name: str, kind: str) -> Path:
     return BOTS_FOLDER / f"{prefix}{name}_bot.py"
 
 
+def has_reference_bots() -> bool:
+    """The copy in a starter pack has none, unless the assignment allows borrowing."""
+    return reference_path("consistent", "letter").exists()
+
+
 @cache
 def reference_class(name: str, kind: str) -> type:
     """The class of a reference bot, loaded by path."""
     path = reference_path(name, kind)
+    if not path.exists():
+        raise InputError(
+            f"This copy of WordyPy came in a starter pack, without the reference bot {name}. "
+            "Grade your own bot, as in `wordypy grade my_bot.py`, to see how it compares."
+        )
     spec = importlib.util.spec_from_file_location(f"wordypy.bots.{path.stem}", path)
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

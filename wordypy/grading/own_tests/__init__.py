@@ -1,0 +1,83 @@
+"""The instructor's own pytest files. They run beside the grader, never in a student's process."""
+
+import importlib.util
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from wordypy.engine import Play
+from wordypy.errors import GraderError, InputError
+from wordypy.execution.launch import Playable
+from wordypy.files import PACKAGE_FOLDER
+from wordypy.grading.results import Check, Findings
+from wordypy.grading.settings import Settings
+
+NEEDS_PYTEST = "The assignment's own tests need pytest: python -m pip install pytest"
+_BOOT = (
+    "import sys; sys.path[0] = sys.argv[1]; from wordypy.grading.own_tests import _main; _main()"
+)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the tests give. `broken` is the instructor's to mend, and is never a student's score."""
+
+    checks: list[Check]
+    doubts: list[str]
+    broken: list[str]
+
+
+@dataclass(frozen=True)
+class Job:
+    bot: Playable
+    settings: Settings
+    games: list[Play]  # Those that were played.
+
+
+def with_tests(
+    bot: Playable, settings: Settings, found: Findings, plays: Sequence[Play]
+) -> Findings:
+    """The findings, with a check for each test. `plays` are all the graded games."""
+    result, checks = found
+    if not (settings.tests and checks):
+        return found
+    outcome = run_tests(bot, settings, plays)
+    if outcome.broken:
+        raise GraderError(f"The instructor's tests are broken. {outcome.broken[0]}")
+    result = replace(result, doubts=[*result.doubts, *outcome.doubts])
+    return Findings(result, replace(checks, checks=[*checks.checks, *outcome.checks]))
+
+
+def run_tests(bot: Playable, settings: Settings, plays: Sequence[Play]) -> Outcome:
+    if importlib.util.find_spec("pytest") is None:
+        raise InputError(NEEDS_PYTEST)
+    job = Job(bot, settings, [play for play in plays if play.outcome != "unplayed"])
+    if isinstance(bot, type):  # A class cannot leave this process.
+        return _run_here(job)
+    import subprocess  # Pyodide, where only classes are graded, can start no process.
+
+    # pytest takes over its process's streams and imports, which a shared worker cannot allow.
+    command = [sys.executable, "-c", _BOOT, os.path.dirname(PACKAGE_FOLDER)]
+    done = subprocess.run(command, input=pickle.dumps(job), capture_output=True)
+    if done.returncode:
+        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise GraderError(f"The instructor's tests could not be run. {cause}")
+    outcome: Outcome = pickle.loads(done.stdout)
+    return outcome
+
+
+def _main() -> None:
+    with os.fdopen(os.dup(1), "wb") as answer:
+        os.dup2(2, 1)
+        answer.write(pickle.dumps(_run_here(pickle.load(sys.stdin.buffer))))
+
+
+def _run_here(job: Job) -> Outcome:
+    from wordypy.grading.own_tests.plugin import run_pytest
+
+    with tempfile.TemporaryDirectory(prefix="wordypy_tests_") as folder:  # Closed to other users.
+        return run_pytest(job, Path(folder).resolve())
