@@ -58,6 +58,9 @@ def test_the_command_shown_reproduces_a_random_bots_grade(graded, run, wordypy):
         (("override", "out", "101"), "either a SCORE"),
         (("override", "out", "101", "--undo"), "no override to undo"),
         (("repair", "out", "101", "nowhere.py"), "does not exist"),
+        (("override", "out", "101", "+18", "--reason", "x"), "adjustment column"),
+        (("override", "out", "101", "-5", "--reason", "x"), "adjustment column"),
+        (("repair", "out", "101", "other.py:MyBot"), "holds helper.py, my_bot.py"),
         (("repair", "out", "101"), "either the repaired FILE"),
     ],
 )
@@ -106,9 +109,38 @@ def test_equal_results_share_a_place_on_the_leaderboard(graded, run):
 
 @pytest.mark.slow
 def test_repairing_one_file_keeps_the_others(graded, run):
-    printed = run("repair", "out", "101", write(Path("fix/helper.py"), "ANSWER = 43\n"))
+    printed = run("repair", "out", "101", write(Path("fix/my_bot.py"), classes.CONSTANT))
     assert "holds helper.py, my_bot.py." in printed
-    assert read_grades(graded)["101"]["score"] == "100"
+    assert read_grades(graded)["101"]["win_rate"] == "0.025"
+
+
+def test_a_repair_that_changes_nothing_is_not_reported_as_one(graded, run):
+    same = write(Path("fix/bot.py"), classes.BROKEN)
+    assert "nothing to repair" in run("repair", "out", "103", same, status=2)
+    printed = run("repair", "out", "101", write(Path("fix/helper.py"), "ANSWER = 43\n"))
+    assert "changed nothing" in printed
+    assert read_grades(graded)["101"]["status"] == "graded"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="splits the command as a Unix shell does")
+@pytest.mark.slow
+def test_a_repair_can_name_a_bot_among_the_students_own_files(graded, run, wordypy):
+    both = classes.zipped({"best.py": classes.GOOD, "old/first.py": classes.CONSTANT})
+    run("repair", "out", "103", write(Path("both.zip"), both))
+    assert "did not load" in run("repair", "out", "103", "first.py:Nothing", status=2)
+    assert "Graded: MyBot in old/first.py" in run("repair", "out", "103", "first.py:MyBot")
+    run(*AGAIN)
+    row = read_grades(graded)["103"]
+    assert (row["win_rate"], row["doubts"]) == ("0.025", "")
+    words = shlex.split(run("show", "out", "103").splitlines()[-1])
+    assert f"{row['score']} of 100" in wordypy(*words[words.index("grade") :]).stdout
+
+
+def test_every_change_by_hand_is_kept_with_its_time_and_reason(graded, run):
+    run("override", "out", "103", "61", "--reason", "A slip")
+    run("override", "out", "103", "--undo", "--reason", "Wrong student")
+    changes = re.findall(r"  \d{4}-\d\d-\d\dT\S+  (.*)", run("show", "out", "103"))
+    assert changes == ["Override from 0 to 61: A slip", "Override undone: Wrong student"]
 
 
 def test_an_adjusted_student_stays_when_the_download_loses_them(tmp_path, run):
@@ -118,9 +150,12 @@ def test_an_adjusted_student_stays_when_the_download_loses_them(tmp_path, run):
     run("override", out, "al", "50", "--reason", "Seen in person")
     (folder / "al.zip").unlink()
     (folder / "bo.zip").unlink()
+    for own in ("notes.html", "bo copy.html", "draft.part"):
+        write(out / "feedback" / own, (out / "feedback/bo.html").read_bytes())
     assert "lacks 2 students of the last run: al; bo" in run("grade", folder, "--out", out)
     assert {who: row["score"] for who, row in read_grades(out).items()} == {"al": "50", "cy": "0"}
-    assert sorted(page.stem for page in out.glob("feedback/*")) == ["al", "cy"]
+    kept = sorted(page.stem for page in out.glob("feedback/*"))
+    assert kept == ["al", "bo copy", "cy", "draft", "notes"]
 
 
 def test_an_override_follows_a_missing_student_who_then_hands_in(tmp_path, run):

@@ -11,11 +11,12 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
 from tests.helpers import WORDS
-from wordypy.classroom.batch import ungraded
-from wordypy.classroom.feedback import feedback_page
+from wordypy.classroom import running
+from wordypy.classroom.feedback import advice_text, feedback_page, points_text
 from wordypy.classroom.gradebook import Gradebook
+from wordypy.classroom.reports import publish_overview
 from wordypy.classroom.store import Store
-from wordypy.cli import class_shared
+from wordypy.grading.results import Cause
 from wordypy.options import GameOptions
 
 pytestmark = classes.SHARES_THE_CLASS
@@ -24,7 +25,9 @@ AGAIN = ("grade", "submissions.zip", "--out", "out", "--assignment", "assignment
 
 def test_grades_csv(graded):
     grades = read_grades(graded)
-    assert ",".join(grades["101"]) == "id,name,score,max_score,win_rate,mean_guesses,status,late"
+    released = "id,name,score,max_score,win_rate,mean_guesses,status,late"
+    assert ",".join(grades["101"]).startswith(released + ",doubts,section,group,")
+    assert grades["101"]["doubts"] == ""
     assert [(row["name"], row["status"], row["late"]) for row in grades.values()] == [
         ("'=2+5, Eve", "graded", "yes"),
         ("Absent, Al", "missing", ""),
@@ -73,15 +76,6 @@ def test_a_rubric_change_rescores_without_playing(graded, run):
     assert [read_grades(graded)["102"][key] for key in ("score", "max_score")] == ["11", "50"]
 
 
-@pytest.mark.slow
-def test_require_letter_runs_only_the_checks_again(graded, run):
-    before = saved_results(graded)
-    classes.write_assignment(Path(), "[submission]\nrequire_letter = true")
-    run(*AGAIN)
-    assert {name[:6] for name, _ in saved_results(graded).items() - before.items()} == {"checks"}
-    assert float(read_grades(graded)["101"]["score"]) < 100
-
-
 @pytest.mark.parametrize(
     "change",
     [
@@ -89,47 +83,131 @@ def test_require_letter_runs_only_the_checks_again(graded, run):
         "sample = 9",
         "[limits]\nmove_time = 9",
         "[submission]\nrequire_letter = true",
+        "[limits]\nunplayed = 'estimated'",
         "",
     ],
 )
 def test_a_result_under_other_settings_is_not_reused(graded, change):
     classes.write_assignment(graded / "records", change)
-    assert len(ungraded(Gradebook(graded))) == (3 if change else 0)
+    statuses = [grade.status for grade in Gradebook(graded).grades()]
+    assert statuses.count("not_graded") == (3 if change else 0)
 
 
 def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):
     before = saved_results(graded)
     resubmit(classes.GREENS_ONLY)
     assert "Grading 1 submission." in run(*AGAIN)
-    assert len(saved_results(graded).items() - before.items()) == 2
+    assert len(saved_results(graded).items() - before.items()) == 1
     # By default, meeting the written requirements is a pass.
     assert float(read_grades(graded)["103"]["score"]) >= 70
 
 
-def test_a_damaged_result_is_made_again(graded, run):
-    before = (graded / "grades.csv").read_bytes()
-    next(graded.glob("records/results/games-*")).write_text('{"format": 1, "sta')
-    assert "Grading 1 submission." in run(*AGAIN)
-    assert (graded / "grades.csv").read_bytes() == before
+class FullDisk:
+    def run(self, runner):
+        raise OSError(28, "No space left on device")
 
 
-def test_a_failure_of_the_grader_is_no_zero_and_is_tried_again(graded, run, monkeypatch):
-    class WrongVersion(class_shared.LocalWorkers):
-        def submit(self, job):
-            is_unlucky = classes.BROKEN.encode() in job.submission.files.values()
-            return super().submit(replace(job, version="0") if is_unlucky else job)
+@pytest.mark.slow
+@pytest.mark.parametrize("good_steps", [0, 1])
+def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
+    graded, run, monkeypatch, good_steps
+):
+    class Failing(running.LocalWorkers):
+        def submit(self, step):
+            if classes.CONSTANT.encode() in step.bot.files.values():
+                sent.append(step)
+                step = FullDisk() if sent[good_steps:] else step
+            return super().submit(step)
 
-    before, gradebook = read_grades(graded), Gradebook(graded)
+    before, gradebook, sent = read_grades(graded), Gradebook(graded), []
     for who in ("102", "103"):
-        (graded / f"records/results/{gradebook.play_key(gradebook.find(who).upload)}.json").unlink()
+        gradebook.results.file(gradebook.find(who).work).unlink()
     with monkeypatch.context() as patch:
-        patch.setattr(class_shared, "LocalWorkers", WrongVersion)
-        assert "but the job needs 0" in run(*AGAIN, "--jobs", 1, status=3)
-    row = read_grades(graded)["103"]
-    assert (row["status"], row["score"]) == ("not_graded", "")
+        patch.setattr(running, "LocalWorkers", Failing)
+        assert "No space left" in run(*AGAIN, "--jobs", 1, status=3)
+    after = read_grades(graded)
+    assert (after["102"]["status"], after["102"]["score"]) == ("not_graded", "")
+    assert after["103"] == before["103"]
 
     assert "Grading 1 submission." in run(*AGAIN)
     assert read_grades(graded) == before
+
+
+@pytest.mark.slow
+def test_a_stopped_run_leaves_provisional_scores_that_no_student_sees(graded, run, monkeypatch):
+    def stop_after(gradebook, grades):
+        publish_overview(gradebook, grades)
+        raise KeyboardInterrupt
+
+    before = read_grades(graded)
+    for path in graded.glob("records/results/games-*"):
+        path.unlink()
+    with monkeypatch.context() as patch:
+        patch.setattr(running, "publish_overview", stop_after)
+        run(*AGAIN, "--jobs", 1, status=130)
+    rows, page = read_grades(graded), (graded / "class.html").read_text(encoding="utf-8")
+    assert (rows["101"]["status"], rows["103"]["status"]) == ("provisional", "not_loaded")
+    assert "(provisional)" in page
+    assert "Did not load" in page
+
+    gradebook = Gradebook(graded)
+    grade, assignment = gradebook.find("101"), gradebook.assignment
+    assert grade.points > 0
+    assert "No score" in feedback_page(grade, assignment, gradebook.settings.game)
+    assert points_text(grade, assignment)[0] == "Score: none of 100."
+    run(*AGAIN)
+    assert read_grades(graded) == before
+    assert list(graded.glob("records/provisional/*")) == []
+
+
+def test_doubts_head_an_entry_and_are_a_column(graded):
+    gradebook = Gradebook(graded)
+    grade = gradebook.find("103")
+    doubting = replace(grade.result, doubts=["=A cell was\ncut off."])
+    publish_overview(gradebook, [replace(grade, result=doubting)])
+    assert read_grades(graded)["103"]["doubts"] == "'=A cell was cut off."
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    assert page.index("cut off.") < page.index("Did not load")
+
+
+def test_causes_lead_the_feedback_and_are_counted(graded):
+    gradebook = Gradebook(graded)
+    grade, game = gradebook.find("102"), gradebook.settings.game
+    cause = Cause("bot.py", None, 6, "It keeps <ABBEY>.", "kept_word", "return self.word_list[0]")
+    grade = replace(grade, result=replace(grade.result, causes=[cause, cause]))
+    private = replace(gradebook.assignment, options=GameOptions())
+    page = feedback_page(grade, private, game)
+    assert page.index("It keeps &lt;ABBEY&gt;.") < page.index("What to fix first")
+    assert "bot.py, line 6" in advice_text(grade, private)[0]
+    assert "ABBEY" not in feedback_page(grade, replace(private, shows_causes=False), game)
+    publish_overview(gradebook, [grade, grade])
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    assert re.search(r'>Kept word<.*?class="number">(\d+)', page, re.DOTALL)[1] == "2"
+
+
+def test_a_feedback_page_names_the_bot_explains_its_terms_and_gives_a_next_step(graded):
+    pages = {path.stem: path.read_text(encoding="utf-8") for path in graded.glob("feedback/*")}
+    for expected in ("MyBot in my_bot.py", "words that fit every clue", "margin of error"):
+        assert expected in pages["101"]
+    assert all("Next step:" in page for page in pages.values())
+
+    gradebook = Gradebook(graded)
+    grade, private = gradebook.find("101"), replace(gradebook.assignment, options=GameOptions())
+    crashing = replace(grade, result=replace(grade.result, losses={"crash": 1}))
+    assert "takes for granted" in feedback_page(crashing, private, gradebook.settings.game)
+
+
+def test_an_estimate_is_not_worded_as_lost_games(graded):
+    gradebook = Gradebook(graded)
+    grade, assignment = gradebook.find("101"), gradebook.assignment
+    figures = {"distribution": {3: 10}, "losses": {"unplayed": 30}, "estimated": True}
+    grade = replace(grade, result=replace(grade.result, **figures))
+    page = feedback_page(grade, assignment, gradebook.settings.game)
+    assert "It won 10 of 10 games" in page
+    for text in (page, str(points_text(grade, assignment) + advice_text(grade, assignment))):
+        assert "10 of the 40 games" in text
+        assert "as lost" not in text
+        assert "Not played" not in text
 
 
 @pytest.mark.slow
@@ -141,9 +219,9 @@ def test_a_bad_scheduler_address_gets_one_line(graded, run):
 
 
 def test_every_record_has_a_format_and_a_newer_one_is_refused(graded, run):
-    assert {json.loads(path.read_bytes())["format"] for path in graded.rglob("*.json")} == {1}
-    write(graded / "records/register.json", '{"format": 2}')
-    assert "has format 2" in run(*AGAIN, status=2)
+    assert {json.loads(path.read_bytes())["format"] for path in graded.rglob("*.json")} == {2}
+    write(graded / "records/register.json", '{"format": 3}')
+    assert "has format 3" in run(*AGAIN, status=2)
 
 
 @pytest.mark.parametrize(

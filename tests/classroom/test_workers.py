@@ -16,6 +16,8 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
 from tests.helpers import ROOT
+from wordypy.classroom.workers import do_step
+from wordypy.errors import GraderError
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="reads processes from /proc"),
@@ -85,7 +87,12 @@ def grade_command(out, *more):
 
 
 def under_way(folder):
-    return len(saved_results(folder / "out")) >= 2
+    return len(saved_results(folder / "out")) >= 1
+
+
+def test_a_worker_of_another_release_refuses_the_step():
+    with pytest.raises(GraderError, match="but the job needs 0"):
+        do_step("0", b"")
 
 
 def assert_same_grades(folder):

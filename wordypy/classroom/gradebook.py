@@ -1,26 +1,21 @@
 """A class as its results folder records it: the settings, the students and their grades."""
 
-from dataclasses import astuple, replace
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
-from wordypy import __version__
 from wordypy.assignment.file import read_assignment
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.grades import Grade, with_marks
+from wordypy.classroom.records import Marks
 from wordypy.classroom.roster import heading_key
-from wordypy.classroom.store import Store, digest
-from wordypy.classroom.students import Student, Upload
+from wordypy.classroom.saved_results import SavedResults
+from wordypy.classroom.store import Store
+from wordypy.classroom.students import Student
 from wordypy.errors import InputError
-from wordypy.execution.backend import Limits
-from wordypy.games import RULES_VERSION, WordGame
 from wordypy.grading.scoring import score
-from wordypy.grading.settings import Settings
-
-GRADER = f"WordyPy {__version__}, rules version {RULES_VERSION}"
 
 
 class Gradebook:
-    """A result is filed under a key made of all that could change it, and of nothing else."""
-
     def __init__(self, folder: Path) -> None:
         self.store = Store(folder)
         register = self.store.register()
@@ -29,39 +24,34 @@ class Gradebook:
                 f"{folder} holds no graded class. Give the --out folder of `wordypy class grade`."
             )
         self.register = register
-        self.assignment = assignment = read_assignment(self.store.assignment_file)
-        self.settings = assignment.settings(register.seed)
-        public = replace(
-            self.settings, game=self.settings.public_game or self.settings.game, seed=0
-        )
-        self._play_print = self._fingerprint(self.settings)
-        self._check_print = self._fingerprint(public)
-
-    def play_key(self, upload: Upload) -> str:
-        return "games-" + digest(upload.key, self._play_print)
-
-    def check_key(self, upload: Upload) -> str:
-        return "checks-" + digest(upload.key, self._check_print, self.assignment.require_letter)
-
-    def reference_key(self, name: str) -> str:
-        return f"{name}-" + self._fingerprint(replace(self.settings, limits=Limits()))
+        self.assignment = read_assignment(self.store.assignment_file)
+        self.settings = self.assignment.settings(register.seed)
+        self.results = SavedResults(self.store, self.settings)
 
     def grades(self) -> list[Grade]:
         """Everyone's grade, in order of name, scored afresh from the saved results."""
-        rubric, adjustments = self.assignment.rubric, self.store.adjustments()
-        saved = {bot: self.store.result(self.reference_key(bot)) for bot in rubric.reference_bots}
-        references = {bot: result for bot, result in saved.items() if result}
+        rubric, by_hand = self.assignment.rubric, self.store.adjustments()
+        references_of = cache(partial(self.results.references, rubric.reference_bots))
+        aliases = {
+            team(each): self.register.aliases.get(each.id) for each in self.register.students
+        }
         grades = []
         for student in sorted(self.register.students, key=_alphabetical):
-            repair = adjustments.repairs.get(student.id)
-            grade = Grade(student, repair, adjustments.overrides.get(student.id))
-            if grade.upload and len(references) == len(saved):
-                result = self.store.result(self.play_key(grade.upload))
-                checks = self.store.checks(self.check_key(grade.upload))
-                if result and checks:
-                    points = score(rubric, result, checks, references)
-                    grade = replace(grade, result=result, checks=checks, score=points)
-            grades.append(grade)
+            who = student.id
+            grade = Grade(student, by_hand.repairs.get(who), by_hand.overrides.get(who))
+            grade = replace(grade, alias=aliases[team(student)] or "")
+            final = self.results.final(grade.work) if grade.work else None
+            saved = final or (self.results.provisional(grade.work) if grade.work else None)
+            if saved and saved.checks and (references := references_of(saved.grader)) is not None:
+                grade = replace(
+                    grade,
+                    result=saved.result,
+                    checks=saved.checks,
+                    score=score(rubric, saved.result, saved.checks, references),
+                    provisional=not final,
+                    grader=saved.grader,
+                )
+            grades.append(with_marks(grade, by_hand.marks.get(who, Marks()), self.assignment))
         return grades
 
     def find(self, who: str) -> Grade:
@@ -81,11 +71,16 @@ class Gradebook:
             raise InputError(f"{who!r} fits {len(found)} students. Give an id: {some}.")
         return found[0]
 
-    def _fingerprint(self, settings: Settings) -> str:
-        game = settings.game
-        words = game.words if isinstance(game, WordGame) else ()
-        choices = (settings.seed, settings.sample, astuple(settings.limits)[:9])
-        return digest(self.register.grader, game.rules, game.attempts, words, game.answers, choices)
+    def members(self, student: Student) -> list[Student]:
+        """Everyone whose work this student's is, with the student."""
+        return [other for other in self.register.students if team(other) == team(student)]
+
+
+def team(student: Student) -> tuple[str, str]:
+    """The same for the members of a group alone. Two sections may each have a "Group 1"."""
+    if not student.group:
+        return "", student.id
+    return student.group, student.upload.key if student.upload else student.section
 
 
 def _alphabetical(student: Student) -> tuple[str, str]:

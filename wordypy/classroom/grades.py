@@ -1,19 +1,14 @@
-"""One student's grade, and the reasons that it may need a look by hand."""
+"""One student's grade: the automatic score, plus marks by hand, less any penalty for late work."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
-from wordypy.classroom.store import Adjustment
+from wordypy.assignment.file import Assignment, Late
+from wordypy.classroom.records import Adjustment, Marks, Work
 from wordypy.classroom.students import Student, Upload
 from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.scoring import Score
-from wordypy.report.wording import OUTCOMES
-from wordypy.text import counted, percent
-
-# A bot that breaks in this share of its games may have one slip that is quick to repair.
-_OFTEN = 0.1
-_PLAYS_WELL = 0.5
 
 
 @dataclass(frozen=True)
@@ -26,14 +21,22 @@ class Grade:
     result: Result | None = None
     checks: Checks | None = None
     score: Score | None = None
+    grader: str = ""  # The release that played the games.
+    alias: str = ""  # On the leaderboard. A group has one.
     provisional: bool = False  # Only the first of its games have been played.
+    marks: Marks = field(default_factory=Marks)
     unmarked: list[str] = field(default_factory=list)  # Manual lines that lack a mark.
+    days_late: int | None = None  # None without a time that we may judge by.
     late_penalty: float = 0.0  # Already taken off `points`.
 
     @property
     def upload(self) -> Upload | None:
-        """What is graded."""
         return self.repair.upload if self.repair else self.student.upload
+
+    @property
+    def work(self) -> Work | None:
+        named = (self.repair.entry, self.repair.class_name) if self.repair else (None, None)
+        return Work(self.upload, *named) if self.upload else None
 
     @property
     def status(self) -> str:
@@ -54,61 +57,52 @@ class Grade:
         """None, not zero, if nothing was handed in or the grader itself failed."""
         if self.override:
             return self.override.score
-        if self.score:
-            return round(self.score.points - self.late_penalty, 2)
-        return 0 if self.status == "not_loaded" else None
+        if not self.score and self.status != "not_loaded":
+            return None
+        automatic = self.score.points if self.score else 0
+        by_hand = math.fsum([*self.marks.lines.values(), self.marks.adjustment])
+        return max(0, round(automatic + by_hand - self.late_penalty, 2))
+
+    @property
+    def late(self) -> bool | None:
+        return self.student.late if self.days_late is None else self.days_late > 0
 
     @property
     def failed_checks(self) -> list[Check]:
         checks = self.checks.checks if self.checks else []
         return [check for check in checks if check.status == "failed"]
 
-
-def concerns(grades: list[Grade]) -> dict[str, list[str]]:
-    """Why each of some students needs a look, by id. No line quotes a private word list."""
-    owners = defaultdict(list)
-    for grade in grades:
-        if grade.student.upload:
-            owners[grade.student.upload.sha256].append(grade.student)
-    found = {}
-    for grade in grades:
-        student = grade.student
-        lines = list(_resubmissions(grade))
-        if not grade.override:  # Then the instructor has had that look.
-            lines += [*_troubles(grade), *student.notes]
-            if student.upload and len(same := owners[student.upload.sha256]) > 1:
-                lines.append(_same_files(student, same))
-        if lines:
-            found[student.id] = lines
-    return found
+    @property
+    def bot(self) -> str:
+        """Such as "MyBot in my_bot.py". Empty if nothing loaded, or release 1.0 graded it."""
+        bot = self.result.bot if self.result else None
+        return " in ".join(filter(None, (bot["class"], bot["file"]))) if bot else ""
 
 
-def _same_files(student: Student, owners: list[Student]) -> str:
-    named = [other.name for other in owners[:4] if other is not student][:3]
-    more = len(owners) - 1 - len(named)
-    return f"Handed in the same files as {'; '.join(named)}{f' and {more} more' if more else ''}."
+def with_marks(grade: Grade, marks: Marks, assignment: Assignment) -> Grade:
+    """Add the marks and the late penalty. An override stands in place of both."""
+    rubric, late = assignment.rubric, assignment.late
+    # A mark above a line's points, which were lowered since, must be given again.
+    lines = {
+        name: mark for name, mark in marks.lines.items() if mark <= rubric.manual.get(name, -1)
+    }
+    days = days_late(grade.student, late, marks.extra_days) if late else None
+    grade = replace(grade, marks=replace(marks, lines=lines), days_late=days)
+    if grade.override or grade.points is None:
+        return grade
+    share = min(days * late.per_day, late.most) / 100 if late and days else 0
+    return replace(
+        grade,
+        unmarked=[name for name in rubric.manual if name not in lines],
+        late_penalty=min(round(share * rubric.total, 2), grade.points),
+    )
 
 
-def _resubmissions(grade: Grade) -> Iterator[str]:
-    upload = grade.student.upload
-    for name, adjustment in (("repair", grade.repair), ("override", grade.override)):
-        if adjustment and upload and upload.key != adjustment.original:
-            yield f"Handed in new files after the {name}, which still stands."
-
-
-def _troubles(grade: Grade) -> Iterator[str]:
-    result, failed = grade.result, grade.failed_checks
-    if grade.status == "not_graded":
-        yield f"Not graded, through no fault of the student's. {grade.student.unread}".strip()
-    elif grade.status == "not_loaded":
-        reason = failed[0].reason if failed else "" if result else grade.student.refused
-        cause_and_place = " - ".join(line.strip() for line in reason.splitlines()[:2])
-        yield f"Did not load. {cause_and_place:.300}".strip()
-    elif result:
-        if result.partial:
-            yield f"Ran out of time, with {counted(result.losses['unplayed'], 'game')} not played."
-        for outcome in ("crash", "timeout", "illegal_guess"):
-            if (share := result.losses.get(outcome, 0) / result.games) >= _OFTEN:
-                yield f"{OUTCOMES[outcome]} in {percent(share)} of its games."
-        if failed and result.win_rate >= _PLAYS_WELL:
-            yield f"Wins {percent(result.win_rate)}, yet fails the check: {failed[0].title}."
+def days_late(student: Student, late: Late, extra_days: float) -> int | None:
+    """Each day begun counts. Canvas applies its own policy, so its work is never judged here."""
+    if student.submitted is None or student.platform == "canvas":
+        return None
+    submitted = datetime.fromisoformat(student.submitted)
+    if submitted.tzinfo is None:
+        submitted = submitted.replace(tzinfo=late.due.tzinfo)
+    return max(math.ceil((submitted - late.due) / timedelta(days=1) - extra_days), 0)

@@ -4,15 +4,15 @@ import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from wordypy.assignment.file import Assignment, default_assignment, read_assignment
 from wordypy.assignment.writing import assignment_files
-from wordypy.classroom.gradebook import GRADER
-from wordypy.classroom.platforms.downloads import sort_by_student
-from wordypy.classroom.platforms.listing import open_source
+from wordypy.classroom.leaderboard import with_aliases
+from wordypy.classroom.records import Adjustments, DamageError, Register, digest
 from wordypy.classroom.roster import read_roster
-from wordypy.classroom.store import Register, Store, write_if_changed
-from wordypy.classroom.students import Student, enrol, receive
+from wordypy.classroom.store import Store, write_if_changed
+from wordypy.classroom.students import Student, read_class
 from wordypy.errors import InputError
 from wordypy.grading.settings import Settings
 from wordypy.text import counted
@@ -27,55 +27,89 @@ def draw_seed() -> int:
 
 def take_in(
     store: Store,
-    source: Path,
+    sources: list[Path],
     assignment_file: Path | None,
     roster_file: Path | None,
     seed: int | None,
     say: Say,
 ) -> None:
-    """Record a download. The seed, and an assignment or roster not given again, are kept."""
-    earlier = store.register()
+    """Record a class's downloads. The seed, and settings that are not given again, are kept."""
+    earlier, adjustments = _earlier_register(store, seed, say), store.adjustments()
     if earlier and seed not in (None, earlier.seed):
         raise InputError(f"{store.folder} was graded with another seed. Give --out a new folder.")
-    seed = earlier.seed if earlier else draw_seed() if seed is None else seed
-    assignment = _choose_assignment(store, assignment_file, say)
-    if roster_file is None and store.roster_file.exists():
+    last = earlier or Register(draw_seed() if seed is None else seed, [], [])
+    losses = store.losses()
+    if last.copies and not (losses or store.adjustments_file.exists()):
+        losses.append(f"{store.adjustments_file} is missing: no repair, override or mark is left.")
+
+    if assignment_file is None and (earlier or store.assignment_file.exists()):
+        names = {store.assignment_file.name, *last.copies} - {store.roster_file.name}
+        _check_copies(store, last, sorted(names), "--assignment")
+        say("Using the assignment of the last run.")
+        assignment_file = store.assignment_file
+    assignment = _read_assignment(assignment_file, say)
+    had_roster = any(student.roster_id for student in last.students)
+    if roster_file is None and (had_roster or store.roster_file.exists()):
+        _check_copies(store, last, [store.roster_file.name], "--roster")
         say("Using the roster of the last run.")
         roster_file = store.roster_file
     roster = read_roster(roster_file) if roster_file else None
 
+    uploads = [student.upload for student in last.students]
+    uploads += [repair.upload for repair in adjustments.repairs.values()]
+    lost = {loss: upload for upload in uploads if upload and (loss := store.loss_of(upload))}
     own_files = [path for path in (store.folder, assignment_file, roster_file) if path]
-    with open_source(source, own_files) as listing:
-        known_ids = [person.id for person in roster.people] if roster else []
-        handins, left_out = sort_by_student(listing, known_ids)
-        if not handins:
-            raise InputError(f"{source} holds no submissions. {' '.join(left_out[:1])}".strip())
-        students = enrol([receive(handin, store.keep) for handin in handins], roster)
-    if roster and not any(student.platform and student.roster_id for student in students):
-        raise InputError(
-            f"Nobody in {source} is on {roster_file}, whose ids look like {roster.people[0].id} "
-            f"and not {handins[0].id}. Is it the roster of this class?"
-        )
-    if earlier:
-        handed_in = {student.id for student in students if student.platform}
-        if gone := [
-            old.name for old in earlier.students if old.platform and old.id not in handed_in
-        ]:
-            some = "; ".join(gone[:5])
-            say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
-        students += _carry_adjustments(store, earlier.students, students)
+    students, left_out = read_class(sources, roster, store.keep, own_files, say)
+    for loss, upload in lost.items():
+        losses.append(f"{loss} It {'cannot be' if store.loss_of(upload) else 'was'} restored.")
+    for loss in losses:
+        say(loss)
 
-    for name, content in assignment_files(assignment).items():
-        write_if_changed(store.records / name, content)
+    handed_in = {student.id for student in students if student.platform}
+    if gone := [old.name for old in last.students if old.platform and old.id not in handed_in]:
+        some = "; ".join(gone[:5])
+        say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
+    students += _carry_adjustments(adjustments, last.students, students)
+    ids = [student.id for student in students]
+
+    copies = assignment_files(assignment)
     if roster_file:
-        write_if_changed(store.roster_file, roster_file.read_bytes())
-    store.save_register(Register(seed, earlier.grader if earlier else GRADER, students, left_out))
+        copies[store.roster_file.name] = roster_file.read_bytes()
+    for name, content in copies.items():
+        write_if_changed(store.records / name, content)
+    store.save_adjustments(adjustments)
+    register = replace(
+        last,
+        students=students,
+        left_out=left_out,
+        aliases=with_aliases(last.aliases, ids),
+        former=sorted({*last.former, *(old.id for old in last.students)} - set(ids)),
+        copies={name: digest(content) for name, content in copies.items()},
+    )
+    store.save_register(register)
 
 
-def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
-    if file is None and store.assignment_file.exists():
-        say("Using the assignment of the last run.")
-        file = store.assignment_file
+def _earlier_register(store: Store, seed: int | None, say: Say) -> Register | None:
+    try:
+        return store.register()
+    except DamageError:
+        if seed is None:
+            raise
+        say(f"{store.register_file} is lost. It is made again, with the seed that you gave.")
+        return None
+
+
+def _check_copies(store: Store, register: Register, names: list[str], option: str) -> None:
+    """A list that was cut short would still be read, and would change every grade."""
+    for name in names:
+        path = store.records / name
+        if not path.is_file():
+            raise DamageError(f"{path} is missing. Give {option} again.")
+        if register.copies.get(name) not in (None, digest(path.read_bytes())):
+            raise DamageError(f"{path} is not as it was saved. Give {option} again.")
+
+
+def _read_assignment(file: Path | None, say: Say) -> Assignment:
     assignment = read_assignment(file) if file else default_assignment()
     game, notes = assignment.options.load()
     _ = Settings(game, sample=assignment.sample).targets  # Refuses a game too large to grade.
@@ -84,18 +118,19 @@ def _choose_assignment(store: Store, file: Path | None, say: Say) -> Assignment:
     return assignment
 
 
-def _carry_adjustments(store: Store, before: list[Student], now: list[Student]) -> list[Student]:
-    """Let no repair or override be lost. Return the students who must be kept for one."""
-    adjustments = store.adjustments()
+def _carry_adjustments(
+    adjustments: Adjustments, before: list[Student], now: list[Student]
+) -> list[Student]:
+    """Let nothing that was done by hand be lost. Return the students who must be kept for that."""
     present = {student.id for student in now}
     # Someone who was missing went by the roster's id, which the file that they sent may not bear.
     new_ids = {student.roster_id: student.id for student in now if student.roster_id}
-    kept = {}
+    standing: list[dict[str, Any]] = [adjustments.repairs, adjustments.overrides, adjustments.marks]
+    kept = []
     for old in (student for student in before if student.id not in present):
-        for by_student in (adjustments.repairs, adjustments.overrides):
-            if old.id in by_student and old.roster_id in new_ids:
-                by_student[new_ids[old.roster_id]] = by_student.pop(old.id)
-            elif old.id in by_student:
-                kept[old.id] = replace(old, notes=["Not in the latest download, but adjusted."])
-    store.save_adjustments(adjustments)
-    return list(kept.values())
+        if old.roster_id in new_ids:
+            for by_id in (by_id for by_id in (*standing, adjustments.changes) if old.id in by_id):
+                by_id[new_ids[old.roster_id]] = by_id.pop(old.id)
+        elif any(old.id in by_id for by_id in standing):
+            kept.append(replace(old, notes=["Not in the latest download, but adjusted."]))
+    return kept

@@ -1,22 +1,30 @@
-"""The reports of a class: grades.csv, the class page, and a feedback page for each student."""
+"""The reports of a class: grades.csv, the class page, the leaderboard, and each student's pages."""
 
 import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import Path
 
-from wordypy.classroom.feedback import feedback_page, pages
+from wordypy.assignment.file import Assignment
+from wordypy.classroom.concerns import Concerns, concerns
+from wordypy.classroom.feedback import causes, feedback_page, pages
 from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade, concerns
+from wordypy.classroom.grades import Grade
+from wordypy.classroom.leaderboard import leaderboard_page
+from wordypy.classroom.marker_page import write_marker_page
+from wordypy.classroom.records import digest
 from wordypy.classroom.spreadsheet import as_text, csv_bytes, write_number
-from wordypy.classroom.store import digest, write_if_changed
-from wordypy.classroom.students import Student
+from wordypy.classroom.store import make_folder, write_if_changed
 from wordypy.report.wording import FAULTS
-from wordypy.text import printable
+from wordypy.text import counted, printable
 
-COLUMNS = ("id", "name", "score", "max_score", "win_rate", "mean_guesses", "status", "late")
+_RELEASED = ("id", "name", "score", "max_score", "win_rate", "mean_guesses", "status", "late")
+COLUMNS = (*_RELEASED, "doubts", "section", "group", "automatic", "adjustment", "late_penalty")
 _BANDS = 10
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9][a-z0-9_.-]{0,59}")
+# In the head of every page that any release has written.
+_OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
 
 
 @dataclass(frozen=True)
@@ -28,28 +36,42 @@ class Tally:
     width: float
 
 
-def publish(gradebook: Gradebook) -> list[Grade]:
+def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
     """Write every report from the records, and return the grades that they show."""
-    store, grades = gradebook.store, gradebook.grades()
-    store.feedback.mkdir(exist_ok=True)
+    store, assignment, grades = gradebook.store, gradebook.assignment, gradebook.grades()
+    if marking := marking or bool(assignment.rubric.manual) or _has_marker_pages(gradebook):
+        make_folder(store.marking)
     for grade in grades:
-        page = feedback_page(grade, gradebook.assignment, gradebook.settings.game)
-        write_if_changed(store.feedback / page_name(grade.student), page.encode())
-    current = {page_name(grade.student) for grade in grades}
-    for path in store.feedback.glob("*.html"):
-        if path.name not in current:
-            path.unlink()  # Its student has left the class, and its score is out of date.
-    write_if_changed(store.class_page, _class_page(gradebook, grades).encode())
-    rows = [_row(grade, gradebook.assignment.rubric.total) for grade in grades]
-    write_if_changed(store.grades_file, csv_bytes([COLUMNS, *rows]))
+        name = page_name(grade.student.id)
+        page = feedback_page(grade, assignment, gradebook.settings.game)
+        write_if_changed(store.feedback / name, page.encode())
+        if marking:
+            write_marker_page(store.marking / name, gradebook, grade)
+    for who in gradebook.register.former:  # Their scores are out of date.
+        for path in (store.feedback / page_name(who), store.marking / page_name(who)):
+            if _is_ours(path):
+                path.unlink()
+    if _is_ours(store.leaderboard) or not store.leaderboard.exists():
+        write_if_changed(store.leaderboard, leaderboard_page(gradebook, grades).encode())
+    publish_overview(gradebook, grades)
     return grades
 
 
-def page_name(student: Student) -> str:
-    """A name that is this student's alone and is legal on every system, whatever the id."""
-    if _PLAIN_NAME.fullmatch(student.id):
-        return f"{student.id}.html"
-    return f"{re.sub(r'[^A-Za-z0-9]+', '_', student.id):.50}-{digest(student.id):.8}.html"
+def publish_overview(gradebook: Gradebook, grades: list[Grade]) -> None:
+    """The two reports that only instructors see, and so may show provisional scores."""
+    store, assignment = gradebook.store, gradebook.assignment
+    found = concerns(grades, assignment)
+    manual = [f"{name} (marks)" if name in COLUMNS else name for name in assignment.rubric.manual]
+    rows = [_row(grade, assignment, found.get(grade.student.id)) for grade in grades]
+    write_if_changed(store.grades_file, csv_bytes([[*COLUMNS, *map(as_text, manual)], *rows]))
+    write_if_changed(store.class_page, _class_page(gradebook, grades, found).encode())
+
+
+def page_name(who: str) -> str:
+    """A name that is this id's alone and is legal on every system, whatever the id."""
+    if _PLAIN_NAME.fullmatch(who):
+        return f"{who}.html"
+    return f"{re.sub(r'[^A-Za-z0-9]+', '_', who):.50}-{digest(who):.8}.html"
 
 
 def median_points(grades: list[Grade]) -> float | None:
@@ -57,37 +79,81 @@ def median_points(grades: list[Grade]) -> float | None:
     return statistics.median(scores) if scores else None
 
 
-def _row(grade: Grade, total: float) -> list[str]:
-    student, result = grade.student, grade.result
+def class_notes(grades: list[Grade], assignment: Assignment) -> list[str]:
+    """What the scores of the whole class do not yet hold, or never will."""
+    notes = []
+    if unmarked := sum(bool(grade.unmarked) for grade in grades):
+        notes.append(f"Marks by hand are lacking for {counted(unmarked, 'student')}.")
+    unjudged = Counter(
+        grade.student.platform == "canvas"
+        for grade in grades
+        if assignment.late and grade.student.platform and grade.days_late is None
+    )
+    if unjudged[True]:
+        notes.append(
+            "Canvas's download has no times, and Canvas applies its own late policy. "
+            "So [late] takes nothing off work from Canvas: set the policy there."
+        )
+    if unjudged[False]:
+        students = counted(unjudged[False], "student")
+        notes.append(f"The download gives no time for {students}, so [late] takes nothing off.")
+    return notes
+
+
+def _is_ours(path: Path) -> bool:
+    return path.is_file() and _OUR_HEAD in path.read_bytes()[:1000]
+
+
+def _has_marker_pages(gradebook: Gradebook) -> bool:
+    names = (page_name(student.id) for student in gradebook.register.students)
+    return any(_is_ours(gradebook.store.marking / name) for name in names)
+
+
+def _row(grade: Grade, assignment: Assignment, found: Concerns | None) -> list[str]:
+    student, result, marks = grade.student, grade.result, grade.marks
+    doubts = " ".join(" ".join(found.doubts).split()) if found else ""
     return [
-        as_text(printable(student.id)),
-        as_text(printable(student.name)),
+        *(as_text(printable(text)) for text in (student.id, student.name)),
         write_number(grade.points),
-        write_number(total),
+        write_number(assignment.rubric.total),
         write_number(result.win_rate if result else None, places=4),
         write_number(result.mean_guesses if result else None, places=4),
         grade.status,
-        {True: "yes", False: "no", None: ""}[student.late],
+        {True: "yes", False: "no", None: ""}[grade.late],
+        *(as_text(printable(text)) for text in (doubts, student.section, student.group)),
+        write_number(grade.score.points if grade.score else None),
+        write_number(marks.adjustment or None),
+        write_number(grade.late_penalty or None),
+        *(write_number(marks.lines.get(name)) for name in assignment.rubric.manual),
     ]
 
 
-def _class_page(gradebook: Gradebook, grades: list[Grade]) -> str:
-    scored = [grade for grade in grades if grade.points is not None]
+def _class_page(gradebook: Gradebook, grades: list[Grade], found: dict[str, Concerns]) -> str:
+    """The whole class is one view of the page, and each section another."""
+    assignment, sections = gradebook.assignment, {grade.student.section for grade in grades}
+    views = {"All sections": grades}
+    for section in sorted(sections) if len(sections) > 1 else ():
+        views[section or "No section"] = [
+            each for each in grades if each.student.section == section
+        ]
     return (
         pages()
         .get_template("class.html")
         .render(
-            assignment=gradebook.assignment,
+            assignment=assignment,
             game=gradebook.settings.game,
-            grades=grades,
-            median=median_points(grades),
-            ranked=_ranked(scored),
-            missing=[grade.student for grade in grades if grade.status == "missing"],
-            bands=_bands(scored, gradebook.assignment.rubric.total),
-            faults=_commonest_faults(grades),
-            concerns=concerns(grades),
+            views=views,
+            provisional=sum(grade.provisional for grade in grades),
+            notes=class_notes(grades, assignment),
+            marking=_has_marker_pages(gradebook),
+            concerns=found,
             left_out=gradebook.register.left_out,
             page_name=page_name,
+            median=median_points,
+            ranked=_ranked,
+            bands=_bands,
+            faults=_commonest_faults,
+            causes=_commonest_causes,
         )
     )
 
@@ -95,18 +161,17 @@ def _class_page(gradebook: Gradebook, grades: list[Grade]) -> str:
 def _ranked(grades: list[Grade]) -> list[tuple[int, Grade]]:
     """Best first, each with its place. Equal results share one."""
     places: dict[tuple[float, float, float], int] = {}
-    in_order = enumerate(sorted(grades, key=_rank), 1)
+    in_order = enumerate(sorted((each for each in grades if each.points is not None), key=_rank), 1)
     return [(places.setdefault(_rank(grade), place), grade) for place, grade in in_order]
 
 
 def _rank(grade: Grade) -> tuple[float, float, float]:
-    result = grade.result
-    play = (-result.win_rate, result.mean_guesses or 0.0) if result else (0.0, 0.0)
-    return (-(grade.points or 0), *play)
+    return (-(grade.points or 0), *(grade.result.rank_key if grade.result else (0.0, 0.0)))
 
 
 def _bands(grades: list[Grade], total: float) -> list[Tally]:
-    counts = Counter(min(int((grade.points or 0) * _BANDS / total), _BANDS - 1) for grade in grades)
+    scores = [grade.points for grade in grades if grade.points is not None]
+    counts = Counter(min(int(points * _BANDS / total), _BANDS - 1) for points in scores)
     edges = [write_number(total * band / _BANDS) for band in range(_BANDS + 1)]
     labels = [f"{edges[band]} to {edges[band + 1]}" for band in range(_BANDS)]
     return _tallies([(labels[band], counts[band]) for band in reversed(range(_BANDS))])
@@ -119,6 +184,13 @@ def _commonest_faults(grades: list[Grade]) -> list[Tally]:
         counts.update(FAULTS[fault.code].title for fault in faults)
         counts.update(f"Failed the check: {check.title}" for check in grade.failed_checks)
     return _tallies(counts.most_common())
+
+
+def _commonest_causes(grades: list[Grade], assignment: Assignment) -> list[Tally]:
+    counts: Counter[str] = Counter()
+    for grade in grades:
+        counts.update(sorted({cause.code or "other" for cause in causes(grade, assignment)}))
+    return _tallies([(code.replace("_", " ").capitalize(), n) for code, n in counts.most_common()])
 
 
 def _tallies(counts: list[tuple[str, int]]) -> list[Tally]:

@@ -1,60 +1,31 @@
 """The results folder. Every file is written whole, so a kill at any moment loses no result."""
 
-import hashlib
-import json
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator
+import zipfile
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
 
 from wordypy.assignment.file import FILE_NAME
-from wordypy.classroom.students import Student, Upload
+from wordypy.classroom.records import (
+    Adjustments,
+    DamageError,
+    Record,
+    Register,
+    Work,
+    digest,
+    read_record,
+    record_bytes,
+)
+from wordypy.classroom.students import Upload
 from wordypy.errors import InputError
 from wordypy.files import write_whole
-from wordypy.grading.results import Checks, Result
-from wordypy.submissions.archives import zip_bytes
-from wordypy.submissions.submission import Submission, read_submission
+from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
+from wordypy.submissions.submission import Submission
 
-FORMAT = 1
-Stored = TypeVar("Stored")
-_DAMAGE = (ValueError, KeyError, TypeError, AttributeError)
-
-
-@dataclass(frozen=True)
-class Register:
-    """Who was in the latest download, and the secret seed that they are all graded with."""
-
-    seed: int
-    grader: str
-    students: list[Student]
-    left_out: list[str]
-
-
-@dataclass(frozen=True)
-class Adjustment:
-    """A repaired upload or a score that the instructor put in place of the student's own."""
-
-    reason: str
-    original: str | None  # The key of the student's upload at the time, to notice a resubmission.
-    upload: Upload | None = None
-    score: float | None = None
-
-
-@dataclass(frozen=True)
-class Adjustments:
-    """By student id."""
-
-    repairs: dict[str, Adjustment] = field(default_factory=dict)
-    overrides: dict[str, Adjustment] = field(default_factory=dict)
-
-
-def digest(*parts: object) -> str:
-    """A short name for this content."""
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+_DRAFT = "." + "[0-9a-f]" * 8 + ".part"
 
 
 def write_if_changed(path: Path, content: bytes) -> None:
@@ -70,138 +41,159 @@ class Store:
         self.folder = folder
         self.grades_file = folder / "grades.csv"
         self.class_page = folder / "class.html"
+        self.leaderboard = folder / "leaderboard.html"
         self.feedback = folder / "feedback"
+        self.marking = folder / "marking"
         self.records = folder / "records"
         self.assignment_file = self.records / FILE_NAME
         self.roster_file = self.records / "roster.csv"
-        self._register_file = self.records / "register.json"
-        self._adjustments_file = self.records / "adjustments.json"
-        self._results = self.records / "results"
+        self.register_file = self.records / "register.json"
+        self.adjustments_file = self.records / "adjustments.json"
+        self.results = self.records / "results"
+        self.provisional = self.records / "provisional"
         self._uploads = self.records / "submissions"
+        # Second copies of the two records that no run could make again.
+        self._spare = self.records / "spare"
 
     @contextmanager
-    def opened_for(self, source: Path) -> Iterator[None]:
+    def opened_for(self, sources: Sequence[Path]) -> Iterator[None]:
         """Make and lock the folder. A new one is not left behind if the input is refused."""
-        if source.resolve() == self.folder.resolve():
+        if self.folder.resolve() in (source.resolve() for source in sources):
             raise InputError("The results need a folder of their own. Give --out another one.")
         is_new = not self.folder.exists()
-        self._create()
+        if not (self.results.is_dir() or self._uploads.is_dir() or self.register_file.exists()):
+            reports = (self.grades_file, self.class_page, self.leaderboard, self.feedback)
+            for path in (path for path in (*reports, self.assignment_file) if path.exists()):
+                raise InputError(f"Will not overwrite {path}. Give --out a new folder.")
         with self.locked():
             try:
                 yield
             except InputError:
-                if is_new and not self._register_file.exists():
+                if is_new and not self.register_file.exists():
                     shutil.rmtree(self.folder, ignore_errors=True)
                 raise
-
-    def _create(self) -> None:
-        if not self._results.is_dir():
-            for path in (self.grades_file, self.class_page, self.feedback, self.assignment_file):
-                if path.exists():
-                    raise InputError(f"Will not overwrite {path}. Give --out a new folder.")
-        try:
-            for folder in (self.folder, self.records, self._results, self._uploads, self.feedback):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"Cannot make {error.filename}: {error.strerror}.") from None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other commands from writing here. The system frees the lock if we are killed."""
-        with open(self.records / "lock", "ab") as file:
-            try:
-                _lock(file.fileno())
-            except (BlockingIOError, PermissionError):
-                raise InputError(f"Another wordypy command is at work in {self.folder}.") from None
-            except OSError:
-                pass  # Some network drives have no locks.
+        inner = (self.results, self.provisional, self._uploads, self._spare, self.feedback)
+        for folder in (self.folder, self.records, *inner):
+            make_folder(folder)
+        try:
+            lock = os.open(self.records / "lock", os.O_WRONLY | os.O_CREAT, 0o666)
+        except OSError as error:
+            raise InputError(f"Cannot write in {self.records}: {error.strerror}.") from None
+        try:
+            self._lock(lock)
             # What a killed run had half written.
-            for pattern in ("records/**/*", "feedback/*", "grades.csv.*", "class.html.*"):
-                for draft in self.folder.glob(f"{pattern}.part"):
+            for pattern in ("records/**/*", "feedback/*.html", "marking/*.html", "*.*"):
+                for draft in self.folder.glob(pattern + _DRAFT):
                     draft.unlink()
             yield
+        finally:
+            os.close(lock)
+
+    def _lock(self, descriptor: int) -> None:
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise InputError(f"Another wordypy command is at work in {self.folder}.") from None
+        except OSError:
+            pass  # Some network drives have no locks.
 
     def register(self) -> Register | None:
-        return _read(self._register_file, _register_from_json)
+        """None for a folder in which nobody has been graded."""
+        advice = (
+            "It holds the seed. Restore it, give `class grade` the same --seed "
+            "(`class show` printed it), or grade into a new folder."
+        )
+        register = self._read_either(self.register_file, Register, advice)
+        was_graded = self.records.is_dir() and self.grades_file.exists()
+        if register is None and (was_graded or any(self.results.glob("*.json"))):
+            raise DamageError(f"{self.register_file} is missing. {advice}")
+        return register
 
     def save_register(self, register: Register) -> None:
-        _write(self._register_file, register)
+        self._write_both(self.register_file, register)
 
     def adjustments(self) -> Adjustments:
-        return _read(self._adjustments_file, _adjustments_from_json) or Adjustments()
+        advice = "Restore it, or delete it to go on without any repair, override or mark."
+        return self._read_either(self.adjustments_file, Adjustments, advice) or Adjustments({}, {})
 
     def save_adjustments(self, adjustments: Adjustments) -> None:
-        _write(self._adjustments_file, adjustments)
+        self._write_both(self.adjustments_file, adjustments)
 
-    def result(self, key: str) -> Result | None:
-        return self._saved(key, Result.from_json)
-
-    def checks(self, key: str) -> Checks | None:
-        return self._saved(key, Checks.from_json)
-
-    def save_result(self, key: str, result: Result | Checks) -> None:
-        _write(self._results / f"{key}.json", result)
+    def losses(self) -> list[str]:
+        """A line for each record that is now read from its second copy."""
+        lines = []
+        for path, kind in ((self.register_file, Register), (self.adjustments_file, Adjustments)):
+            if (self._spare / path.name).exists():
+                try:
+                    loss = "" if read_record(path, kind) else f"{path} is missing."
+                except DamageError as error:
+                    loss = str(error)
+                lines += [f"{loss} Its copy in {self._spare} is used."] * bool(loss)
+        return lines
 
     def keep(self, submission: Submission) -> Upload:
         """Keep a copy, so that a dispute can be settled after the download is gone."""
         names = sorted(submission.files)
         upload = Upload(digest(submission.sha256, names), submission.sha256, names)
-        if not self.upload_file(upload).exists():
+        if self.loss_of(upload):
             write_whole(self.upload_file(upload), zip_bytes(submission.files))
         return upload
 
     def upload_file(self, upload: Upload) -> Path:
         return self._uploads / f"{upload.key}.zip"
 
-    def submission(self, upload: Upload) -> Submission:
-        # Students who hand in the same files share one result, so it bears nobody's name.
-        return replace(read_submission(str(self.upload_file(upload))), name="submission")
+    def submission(self, work: Work) -> Submission:
+        path = self.upload_file(work.upload)
+        with suppress(*ZIP_ERRORS), zipfile.ZipFile(path) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+            # Students who hand in the same files share one result, so it bears nobody's name.
+            submission = Submission("submission", files, work.entry, work.class_name)
+            if submission.sha256 == work.upload.sha256:
+                return submission
+        raise DamageError(f"{path} is {'damaged' if path.exists() else 'missing'}.")
 
-    def _saved(self, key: str, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-        with suppress(InputError):  # A damaged result is simply made again.
-            return _read(self._results / f"{key}.json", build)
+    def loss_of(self, upload: Upload) -> str:
+        """What is wrong with our copy of it, if anything is."""
+        try:
+            self.submission(Work(upload))
+        except DamageError as error:
+            return str(error)
+        return ""
+
+    def _read_either(self, path: Path, kind: type[Record], advice: str) -> Record | None:
+        damage = None
+        for copy in (path, self._spare / path.name):
+            try:
+                if record := read_record(copy, kind):
+                    return record
+            except DamageError as error:
+                damage = damage or error
+        if damage:
+            raise DamageError(f"{damage} {advice}")
         return None
 
-
-def _lock(descriptor: int) -> None:
-    if sys.platform == "win32":
-        import msvcrt
-
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-    else:
-        import fcntl
-
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    def _write_both(self, path: Path, record: Register | Adjustments) -> None:
+        content = record_bytes(record)
+        for copy in (self._spare / path.name, path):
+            write_if_changed(copy, content)
 
 
-def _write(path: Path, value: Register | Adjustments | Result | Checks) -> None:
-    text = json.dumps({"format": FORMAT} | asdict(value), indent=1, default=repr)
-    write_if_changed(path, (text + "\n").encode())
-
-
-def _read(path: Path, build: Callable[[dict[str, Any]], Stored]) -> Stored | None:
-    if not os.path.isfile(path):
-        return None
+def make_folder(folder: Path) -> None:
+    """A folder that is closed to other users. One that cannot be written in is bad input."""
     try:
-        data = json.loads(path.read_bytes())
-        if (found := data.pop("format")) == FORMAT:
-            return build(data)
-    except _DAMAGE:
-        raise InputError(f"{path} is damaged. Restore it, or grade into a new folder.") from None
-    raise InputError(f"{path} has format {found}, but this WordyPy reads format {FORMAT}.")
-
-
-def _with_upload(data: dict[str, Any]) -> dict[str, Any]:
-    return data | {"upload": data["upload"] and Upload(**data["upload"])}
-
-
-def _register_from_json(data: dict[str, Any]) -> Register:
-    students = [Student(**_with_upload(student)) for student in data["students"]]
-    return replace(Register(**data), students=students)
-
-
-def _adjustments_from_json(data: dict[str, Any]) -> Adjustments:
-    def by_student(kind: str) -> dict[str, Adjustment]:
-        return {who: Adjustment(**_with_upload(each)) for who, each in data[kind].items()}
-
-    return Adjustments(by_student("repairs"), by_student("overrides"))
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make {error.filename}: {error.strerror}.") from None
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write in {folder}: it is read-only.")

@@ -1,78 +1,46 @@
-"""Where jobs are done: in processes on this machine, or on a Dask cluster."""
+"""Where steps are run: in processes on this machine, or on a Dask cluster."""
 
 import importlib
 import logging
+import pickle
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+import time
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from typing import Protocol
 
 from wordypy import __version__
 from wordypy.errors import GraderError, InputError
-from wordypy.grading.evaluate import evaluate
-from wordypy.grading.results import Findings
-from wordypy.grading.settings import Settings
+from wordypy.grading.evaluate import Step, run_step
 from wordypy.pool import worker_pool
-from wordypy.submissions.submission import Submission
 
 _CONNECT_SECONDS = 10
-_POLL_SECONDS = 2
 _MOST_ON_WINDOWS = 61
 
-
-@dataclass(frozen=True)
-class Job:
-    """Grading that any process, on any machine, can do. It carries all that it needs."""
-
-    key: str
-    submission: Submission
-    settings: Settings
-    version: str = __version__
+# What a step gave, pickled, and the seconds that it took.
+Done = tuple[bytes, float]
 
 
-def do_job(job: Job) -> Findings:
-    if job.version != __version__:
-        raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {job.version}.")
-    result, checks = evaluate(job.submission, job.settings)
-    return Findings(result.abridged(), checks)
+def do_step(version: str, pickled: bytes) -> Done:
+    """Steps travel as bytes, so no release unpacks another's, and Dask does not look inside."""
+    if version != __version__:
+        raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {version}.")
+    began = time.monotonic()
+    return pickle.dumps(run_step(pickle.loads(pickled))), time.monotonic() - began
 
 
 class Workers(Protocol):
     def capacity(self) -> int:
-        """How many jobs can be worked on at once, just now."""
+        """How many steps can be worked on at once, just now."""
 
-    def submit(self, job: Job) -> Future[Findings]: ...
+    def submit(self, step: Step) -> Future[Done]: ...
+
+    def submit_here(self, step: Step) -> Future[Done]:
+        """For a reference bot, which must have a process, and its `random`, to itself."""
 
     def close(self) -> None:
-        """Stop, without waiting for unfinished jobs."""
-
-
-def run_jobs(
-    workers: Workers, jobs: Iterable[Job], *, singly: bool = False
-) -> Iterator[tuple[str, Findings | str]]:
-    """Each job's key with its result, or with why the grader failed, as they finish.
-
-    Only a few jobs are drawn ahead of the workers, so a class of any size takes the same memory.
-    """
-    waiting = iter(jobs)
-    running: dict[Future[Findings], str] = {}
-    while True:
-        room = 1 if singly else 2 * workers.capacity() + 1
-        while len(running) < room and (job := next(waiting, None)):
-            running[workers.submit(job)] = job.key
-        if not running:
-            return
-        for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-            yield running.pop(future), _outcome(future)
-
-
-def _outcome(future: Future[Findings]) -> Findings | str:
-    if future.cancelled():
-        return "The job was cancelled."
-    error = future.exception()
-    return f"{type(error).__name__}: {error}" if error else future.result()
+        """Stop, without waiting for unfinished steps."""
 
 
 class LocalWorkers:
@@ -86,20 +54,25 @@ class LocalWorkers:
     def capacity(self) -> int:
         return self._count
 
-    def submit(self, job: Job) -> Future[Findings]:
+    def submit(self, step: Step) -> Future[Done]:
+        job = __version__, pickle.dumps(step)
         if self._pool:
             with suppress(BrokenExecutor):  # One worker's death ends a pool. Start another.
-                return self._pool.submit(do_job, job)
+                return self._pool.submit(do_step, *job)
         self.close()
         self._pool = self._open_pool.enter_context(worker_pool(self._count))
-        return self._pool.submit(do_job, job)
+        return self._pool.submit(do_step, *job)
+
+    def submit_here(self, step: Step) -> Future[Done]:
+        return self.submit(step)
 
     def close(self) -> None:
+        self._pool = None
         self._open_pool.close()
 
 
 class ClusterWorkers:
-    """The workers of a Dask scheduler, which itself sends on the jobs of one that dies."""
+    """The workers of a Dask scheduler, which itself sends on the steps of one that dies."""
 
     def __init__(self, address: str, say: Callable[[str], None]) -> None:
         try:
@@ -115,6 +88,7 @@ class ClusterWorkers:
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         self._executor = self._client.get_executor(pure=False)
+        self._here = LocalWorkers(1)
         if not self.capacity():
             say(f"Waiting for workers to join {address}.")
 
@@ -122,13 +96,23 @@ class ClusterWorkers:
         try:
             return int(sum(self._client.nthreads().values()))
         except Exception as error:  # Dask has no one class for a connection that has gone.
-            raise GraderError(
-                f"Lost the Dask scheduler ({error}). The same command goes on from here."
-            ) from None
+            raise _lost(error) from None
 
-    def submit(self, job: Job) -> Future[Findings]:
-        future: Future[Findings] = self._executor.submit(do_job, job)
+    def submit(self, step: Step) -> Future[Done]:
+        pickled = pickle.dumps(step)
+        try:
+            future: Future[Done] = self._executor.submit(do_step, __version__, pickled)
+        except Exception as error:
+            raise _lost(error) from None
         return future
 
+    def submit_here(self, step: Step) -> Future[Done]:
+        return self._here.submit(step)
+
     def close(self) -> None:
+        self._here.close()
         self._client.close()
+
+
+def _lost(error: Exception) -> GraderError:
+    return GraderError(f"Lost the Dask scheduler ({error}). The same command goes on from here.")

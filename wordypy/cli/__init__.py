@@ -57,7 +57,9 @@ def wordypy(context: click.Context) -> None:
         click.echo(context.get_help())
 
 
-@wordypy.group("class", cls=_LazyGroup, lazy="init grade show repair override export gradescope")
+@wordypy.group(
+    "class", cls=_LazyGroup, lazy="init grade show repair override marks export gradescope"
+)
 @click.pass_context
 def whole_class(context: click.Context) -> None:
     """Grade a whole class, from the LMS download to the gradebook."""

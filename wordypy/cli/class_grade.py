@@ -5,22 +5,17 @@ from pathlib import Path
 
 import click
 
+from wordypy.classroom.concerns import concerns
 from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade, concerns
+from wordypy.classroom.grades import Grade
 from wordypy.classroom.intake import take_in
-from wordypy.classroom.reports import median_points, publish
+from wordypy.classroom.reports import class_notes, median_points, publish
+from wordypy.classroom.running import grade_class
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.store import Store
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.bots import warn_of_weak_isolation
-from wordypy.cli.class_shared import (
-    PATH,
-    assignment_option,
-    grade_what_is_left,
-    note,
-    note_stale_exports,
-    say,
-)
+from wordypy.cli.class_shared import PATH, assignment_option, note, note_stale_exports, say
 from wordypy.cli.options import jobs_option, seed_option
 from wordypy.text import counted
 
@@ -28,40 +23,46 @@ _MOST_LISTED = 10
 
 
 @click.command("grade")
-@click.argument("source", type=PATH)
+@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="The folder for the results.")
 @assignment_option
 @click.option("--roster", type=PATH, metavar="FILE", help="The gradebook that the LMS exports.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of a Dask scheduler.")
+@click.option("--regrade", is_flag=True, help="Play saved results again, and list what changed.")
 @seed_option(None)
 @jobs_option
 def command(
-    source: Path,
+    sources: tuple[Path, ...],
     out: Path,
     assignment_file: Path | None,
     roster: Path | None,
     scheduler: str | None,
+    regrade: bool,
     seed: int | None,
     jobs: int,
 ) -> int:
-    """Grade a Canvas, Moodle or Blackboard zip, or a folder.
+    """Grade your platform's download, or a folder. Several are graded as one class.
 
     Results are saved as they come, so the same command goes on after a stop, and grades only
     what is new in a later download. Without --seed, a secret one is drawn and kept in DIR.
     """
     store = Store(out)
-    with store.opened_for(source):
-        take_in(store, source, assignment_file, roster, seed, note)
+    with store.opened_for(sources):
+        take_in(store, list(sources), assignment_file, roster, seed, note)
         gradebook = Gradebook(out)
-        grade_what_is_left(gradebook, jobs, scheduler)
+        before = gradebook.grades() if regrade else []
+        try:
+            is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler, regrade=regrade)
+        finally:
+            if regrade:  # Also after Ctrl-C, since the next run cannot know the old scores.
+                _list_changes(before, gradebook.grades())
         grades = publish(gradebook)
     warn_of_weak_isolation(grade.result.isolation for grade in grades if grade.result)
     _report(gradebook, grades)
     note_stale_exports(gradebook)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The same command tries again.")
-        return GRADER_FAILED
-    return 0
+    return GRADER_FAILED if waiting or not is_sound else 0
 
 
 def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
@@ -70,14 +71,32 @@ def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
     say(f"{counted(len(grades), 'student')}: {tally}.")
     if (median := median_points(grades)) is not None:
         say(f"Median score: {write_number(median)} of {gradebook.assignment.rubric.total:g}.")
-    found = concerns(grades)
+    for line in class_notes(grades, gradebook.assignment):
+        say(line)
+    found = concerns(grades, gradebook.assignment)
     names = {grade.student.id: grade.student.name for grade in grades}
-    _list("Needs a look:", [f"{names[who]}: {lines[0]}" for who, lines in found.items()])
+    firsts = {who: each.lines[0].partition("\n")[0] for who, each in found.items()}
+    _list("Needs a look:", [f"{names[who]}: {line}" for who, line in firsts.items()])
     _list("Files that were not graded:", gradebook.register.left_out)
     store = gradebook.store
-    say(f"\nGrades      {store.grades_file}")
-    say(f"Class page  {store.class_page}")
-    say(f"Feedback    {store.feedback}")
+    say(f"\nGrades       {store.grades_file}")
+    say(f"Class page   {store.class_page}")
+    say(f"Feedback     {store.feedback}")
+    say(f"Leaderboard  {store.leaderboard}")
+    if gradebook.assignment.rubric.manual:
+        say(f"For markers  {store.marking}")
+
+
+def _list_changes(before: list[Grade], after: list[Grade]) -> None:
+    changed = [
+        f"  {new.student.name} ({new.student.id}): "
+        f"from {write_number(old.points)} to {write_number(new.points)}"
+        for old, new in zip(before, after, strict=True)
+        if old.points not in (None, new.points) and not old.provisional
+    ]
+    say(f"{counted(len(changed), 'score')} changed:" if changed else "No score changed.")
+    for line in changed:
+        say(line)
 
 
 def _list(heading: str, lines: list[str]) -> None:

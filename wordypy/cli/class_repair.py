@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from wordypy.classroom import disputes
-from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.reports import publish
+from wordypy.classroom.running import grade_class
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import (
+    changing,
     folder_argument,
-    grade_what_is_left,
+    note,
     note_stale_exports,
     say,
     standing,
@@ -31,21 +32,23 @@ def command(
     """Grade FILE in a student's place, now and in every later run.
 
     A file with the name of one of the student's own replaces just that one. Any other file,
-    folder or zip replaces the whole submission.
+    folder or zip replaces the whole submission. FILE:Class names the bot to grade, and that FILE
+    may be one that is only in the student's submission.
     """
     if undo == (file is not None):
         raise click.UsageError("Give either the repaired FILE or --undo.")
-    gradebook = Gradebook(folder)
-    with gradebook.store.locked():
+    with changing(folder) as gradebook:
         grade = gradebook.find(student)
         if file is None:
-            disputes.undo(gradebook, grade, "repair")
+            disputes.undo(gradebook, grade, "repair", reason)
+            if work := gradebook.find(grade.student.id).work:
+                grade_class(gradebook, jobs, note, only=work)
         else:
-            upload = disputes.repair(gradebook, grade, file, reason)
-            say(f"The repaired submission holds {', '.join(upload.files)}.")
-        grade_what_is_left(gradebook, jobs)
+            disputes.repair(gradebook, grade, file, reason, jobs, say)
         publish(gradebook)
     grade = gradebook.find(grade.student.id)
     say(standing(gradebook, grade))
+    if grade.bot:
+        say(f"Graded: {grade.bot}")
     note_stale_exports(gradebook)
     return GRADER_FAILED if grade.status == "not_graded" else 0

@@ -5,15 +5,17 @@ from pathlib import Path
 
 import click
 
+from wordypy.classroom.concerns import concerns
 from wordypy.classroom.disputes import reproducing_arguments
-from wordypy.classroom.feedback import advice_text
+from wordypy.classroom.feedback import advice_text, rubric_lines
 from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade, concerns
+from wordypy.classroom.grades import Grade
 from wordypy.classroom.reports import page_name
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.students import Upload
 from wordypy.cli.bots import command_line
-from wordypy.cli.class_shared import folder_argument, say, standing
+from wordypy.cli.class_shared import folder_argument, note_damage, say, standing
+from wordypy.text import counted
 
 
 @click.command("show")
@@ -32,30 +34,53 @@ def command(folder: Path, student: str) -> None:
         say(f"Overridden{earned}: {grade.override.reason}")
     if grade.repair:
         say(f"A repaired copy was graded. {grade.repair.reason}".strip())
-    for line in concerns(gradebook.grades()).get(grade.student.id, []):
+    found = concerns(gradebook.grades(), gradebook.assignment).get(grade.student.id)
+    for line in found.lines if found else []:
         say(line)
-    _rubric_lines(grade)
+    _rubric_lines(gradebook, grade)
     for paragraph in advice_text(grade, gradebook.assignment):
         say(f"\n{paragraph}")
     say("")
     for label, fact in _facts(gradebook, grade).items():
         say(f"{label:<11}{fact}")
-    if grade.upload:
+    if changes := gradebook.store.adjustments().changes.get(grade.student.id):
+        say("\nChanges by hand:")
+        for change in changes:
+            say(f"  {change.time}  {change.what}{change.reason and ': '}{change.reason}")
+    note_damage(gradebook)
+    if grade.work:
+        if loss := gradebook.store.loss_of(grade.work.upload):
+            say(loss)
         say("\nTo reproduce the grade:")
-        say(f"  {command_line(reproducing_arguments(gradebook, grade.upload))}")
+        say(f"  {command_line(reproducing_arguments(gradebook, grade.work))}")
 
 
-def _rubric_lines(grade: Grade) -> None:
-    if grade.score:
+def _rubric_lines(gradebook: Gradebook, grade: Grade) -> None:
+    if lines := rubric_lines(grade, gradebook.assignment):
         say("")
-        for line in grade.score.lines:
-            points, most = write_number(line.points), write_number(line.max_points)
-            say(f"{points:>6} of {most:<4} {line.title}: {line.detail}")
+    for line in lines:
+        points, most = write_number(line.points), write_number(line.max_points)
+        say(f"{points:>6} of {most:<4} {line.title}: {line.detail}")
+    if grade.marks.adjustment:
+        say(f"{grade.marks.adjustment:>+6g}{'':9}Adjustment")
+    if grade.late_penalty:
+        say(f"{-grade.late_penalty:>+6g}{'':9}Late by {counted(grade.days_late or 0, 'day')}")
 
 
 def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
     settings, limits = gradebook.settings, gradebook.settings.limits
     facts = _about(gradebook, grade.upload) if grade.upload else {}
+    student = grade.student
+    known = {
+        "Bot": grade.bot,
+        "Group": student.group,
+        "Section": student.section,
+        "Submitted": student.submitted,
+        "Extra days": write_number(grade.marks.extra_days or None),
+        "Comment": grade.marks.comment,
+        "Alias": grade.alias,
+    }
+    facts |= {label: fact for label, fact in known.items() if fact}
     if grade.repair and (own := grade.student.upload):
         facts["Handed in"] = f"{gradebook.store.upload_file(own)} (SHA-256 {own.sha256})"
     facts["Game"] = (
@@ -71,8 +96,8 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
     )
     if grade.result:
         facts["Isolation"] = ", ".join(grade.result.isolation) or "none"
-    facts["Grader"] = gradebook.register.grader
-    facts["Feedback"] = str(gradebook.store.feedback / page_name(grade.student))
+        facts["Grader"] = grade.grader
+    facts["Feedback"] = str(gradebook.store.feedback / page_name(student.id))
     return facts
 
 
