@@ -111,7 +111,7 @@ def test_the_moodle_worksheet_is_filled_in_and_otherwise_left(moodle):
     expected[1][4] = "8.75"
     expected[1][9] = "Score: 87.5 of 100.<br>Your instructor set this score: if a&lt;b"
     expected[2][1], expected[2][4] = "'=Eve Adams", "0.00"
-    expected[2][9] = "Score: 0 of 100.<br>b.zip is damaged, or is not a zip file."
+    expected[2][9] = "Score: 0 of 100.<br>b.zip is damaged, or is not a zip or tar file."
     assert rows == expected
     assert sorted(unzipped("out/moodle-feedback.zip")) == [
         "Eve_12_assignsubmission_file_feedback.html",

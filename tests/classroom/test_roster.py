@@ -43,6 +43,14 @@ def test_a_canvas_gradebook_however_it_was_saved(roster, encoding, separator):
             {"user1": "Lee, Bo"},
         ),
         ("id,name\n7.0,Bo\xa0Lee\n---,---", "table", {"7": "Bo Lee"}),
+        (
+            'id,name,note\n1,Al,"two\nlines, even"\n2,Bo "B" Lee,',
+            "table",
+            {"1": "Al", "2": 'Bo "B" Lee'},
+        ),
+        ("Username,Last Name,Availability\nbl,Lee,Yes", "blackboard", {"bl": "Lee"}),
+        ("OrgDefinedId,Last Name,End-of-Line Indicator\n#007,Lee,#", "brightspace", {"007": "Lee"}),
+        ("identifier,github_username,name\nbl@x.org,,Bo", "github", {"bl@x.org": "Bo"}),
         ("name,id\nBo Lee,007", "table", {"007": "Bo Lee"}),
     ],
 )
@@ -57,6 +65,11 @@ def test_other_rosters(roster, content, platform, expected):
         ("colour,size\nred,3", "is not a roster"),
         (b"PK\x03\x04...", "save it as CSV"),
         ("id,name\n", "lists no students"),
+        ('id,name\n1,"Al\n2,Bo\n3,Cy\n', "line 2: a quotation mark"),
+        ('id;name\r\n1;Al\r\n2;"Bo\r\n3;"Cy"\r\n4;Di', "line 3: a quotation mark"),
+        ('id,name\n1,Al\n2,"Bo', "line 3: a quotation mark"),
+        ('id,name\n1,"Al\n2,Bo"\n', "before Al takes in the next line"),
+        ("id;name\n2,02401E+11;Al\n7;Bo", "a spreadsheet has damaged the ids"),
         ("id,name\n1,Al\n1,Bo", "both Al and Bo have the id 1"),
         (CANVAS_ROSTER.replace("103", "1.03E+2"), "'1.03E+2' is not a Canvas id"),
         (CANVAS_ROSTER.replace("103", ""), "Lee, Bo has nothing under ID"),
@@ -66,6 +79,12 @@ def test_a_bad_roster_is_refused(roster, content, complaint):
     with pytest.raises(InputError) as error:
         roster(content)
     assert complaint in str(error.value)
+
+
+def test_a_code_page_is_never_assumed_in_silence(roster):
+    assert "CSV UTF-8" in roster("id;name\n1;Иван".encode("cp1251")).warning
+    assert "CSV UTF-8" in roster("id;name\n1;Łukasz".encode("cp1250")).warning
+    assert roster("id;name\n1;Иван").warning == ""
 
 
 def test_files_are_matched_by_login_or_by_name(roster):

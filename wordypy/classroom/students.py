@@ -1,13 +1,16 @@
 """The students of a class: who is in the download, who is on the roster, and what each sent."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 
-from wordypy.classroom.platforms.downloads import Handin, sort_by_student
+from wordypy.classroom.matching import match, match_groups
+from wordypy.classroom.platforms.base import Handin
+from wordypy.classroom.platforms.downloads import sort_by_student
 from wordypy.classroom.platforms.listing import open_source
-from wordypy.classroom.roster import Person, Roster, heading_key
+from wordypy.classroom.platforms.people import Person, Roster, could_be
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
 from wordypy.submissions.archives import MAX_FILES, MAX_MEGABYTES
@@ -37,7 +40,7 @@ class Student:
     refused: str = ""  # Why the upload cannot be used. This is the student's doing.
     unread: str = ""  # Why we could not read it. This is not.
     notes: list[str] = field(default_factory=list)
-    group: str = ""  # Its members have the same upload.
+    group: str = ""
     section: str = ""
     submitted: str | None = None  # An ISO time, without a zone if the download gives none.
 
@@ -50,26 +53,46 @@ def read_class(
     say: Callable[[str], None],
 ) -> tuple[list[Student], list[str]]:
     """The students of one or several downloads, and a line for each file that is nobody's."""
-    known_ids = [person.id for person in roster.people] if roster else []
+    if roster and roster.warning:
+        say(roster.warning)
+    are_sections = len({source.stem for source in sources}) > 1
     found: dict[str, Student] = {}
     left_out = []
     for source in sources:
         with open_source(source, own_files) as listing:
-            handins, strays = sort_by_student(listing, known_ids)
+            handins, strays = sort_by_student(listing, roster)
             if not handins:
                 raise InputError(f"{source} holds no submissions. {' '.join(strays[:1])}".strip())
             for handin in handins:
-                if handin.id in found:
-                    say(f"{handin.name} is in two downloads. The one in {source} is graded.")
-                found[handin.id] = receive(handin, keep)
+                new = replace(receive(handin, keep), section=source.stem if are_sections else "")
+                found[new.id] = _later(found[new.id], new) if new.id in found else new
         left_out += strays
+    if roster and all(one.platform == "canvas" and not one.id.isdigit() for one in found.values()):
+        say("This download is anonymous, so it is not matched with the roster.")
+        roster = None
     students = enrol(list(found.values()), roster)
     if roster and not any(student.platform and student.roster_id for student in students):
+        first = students[0]
         raise InputError(
-            f"Nobody in {sources[0]} is on the roster, whose ids look like {roster.people[0].id} "
-            f"and not {next(iter(found))}. Is it the roster of this class?"
+            f"{first.name} seems to be a group, but the roster's Group column names no such group."
+            if first.group == first.name
+            else f"Nobody in {sources[0]} is on the roster, whose ids look like "
+            f"{roster.people[0].id} and not {first.id}. Is it the roster of this class?"
         )
     return students, left_out
+
+
+def _later(first: Student, second: Student) -> Student:
+    """Of two submissions under one id, the later: by their times, or else as they were given."""
+    if first.id not in (first.name, second.name) and not could_be(first.name, second.name):
+        raise InputError(f"Both {first.name} and {second.name} have the id {first.id}.")
+    times = [datetime.fromisoformat(one.submitted) for one in (first, second) if one.submitted]
+    if len(times) == 2 and times[0].timestamp() > times[1].timestamp():
+        first, second = second, first
+    if first.upload == second.upload:
+        return second
+    which = second.submitted or second.section or "the last download"
+    return replace(second, notes=[*second.notes, f"Handed in twice. Graded the work of {which}."])
 
 
 def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
@@ -81,6 +104,8 @@ def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
         late=handin.late,
         feedback_prefix=handin.feedback_prefix,
         notes=handin.notes,
+        group=handin.group,
+        submitted=handin.submitted,
     )
     size = sum(entry.size for entry in handin.entries)
     if size > MAX_MEGABYTES * MEGABYTE or len(handin.entries) > MAX_FILES:
@@ -100,54 +125,54 @@ def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
 
 
 def enrol(students: list[Student], roster: Roster | None) -> list[Student]:
-    """Give students their real names, and add those of the roster who handed in nothing."""
+    """Give students their real names and groups their members, and add those who sent nothing."""
     if roster is None:
         return students
-    matches = _match(students, roster)
+    matches = match(students, roster)
+    groups = match_groups([one for one in students if one.id not in matches], roster)
     enrolled = []
+    work: dict[str, list[Student]] = defaultdict(list)
     for student in students:
         if person := matches.get(student.id):
-            late = person.late if student.late is None else student.late
-            enrolled.append(replace(student, name=person.name, roster_id=person.id, late=late))
+            enrolled.append(_as_person(student, person))
+            work[person.group].append(student)
+        elif student.id in groups:
+            work[groups[student.id]].append(student)
         else:
             enrolled.append(replace(student, notes=[*student.notes, "Not found on the roster."]))
+
+    work.pop("", None)
     present = {person.id for person in matches.values()}
-    taken = {student.id for student in students}
+    taken = {student.id for student in enrolled}
+    split = {group for group, sent in work.items() if len({_key(one) for one in sent}) > 1}
     for person in (person for person in roster.people if person.id not in present):
         own_id = f"roster-{person.id}" if person.id in taken else person.id
-        enrolled.append(Student(own_id, person.name, roster_id=person.id))
-    return enrolled
+        shared = [
+            one for one in work[person.group] if one.id in groups or person.group not in split
+        ]
+        source = replace(shared[0], id=own_id, group="") if shared else Student(own_id, person.name)
+        enrolled.append(_as_person(source, person))
+    note = "Members of this group handed in different work, so each is graded on their own."
+    return [replace(s, notes=[*s.notes, note]) if s.group in split else s for s in enrolled]
 
 
-def _match(students: list[Student], roster: Roster) -> dict[str, Person]:
-    """Match by id. A file that a person named may go by a login or a name, if only one fits."""
-    by_id = {person.id: person for person in roster.people}
-    same_ids = {student.id for student in students if _has_rosters_ids(student, roster)}
-    matches = {student_id: by_id.pop(student_id) for student_id in same_ids & by_id.keys()}
-    by_alias: dict[str, list[Person]] = defaultdict(list)
-    for person in roster.people:
-        for alias in {*person.aliases, *_spellings(person.name)}:
-            by_alias[alias].append(person)
-    for student in students:
-        # Two ids of one platform that differ are two people, whatever their names.
-        if student.id in matches or student.platform == roster.platform:
-            continue
-        names = (student.name, student.id) if student.id in same_ids else (student.name,)
-        keys = set(map(heading_key, names)) - {""}
-        found = {person.id for key in keys for person in by_alias[key]}
-        if len(found) == 1 and min(found) in by_id:
-            matches[student.id] = by_id.pop(min(found))
-    return matches
+def _key(student: Student) -> str | None:
+    return student.upload.sha256 if student.upload else None
 
 
-def _has_rosters_ids(student: Student, roster: Roster) -> bool:
-    """Moodle's participant 17 is not the 17 of its gradebook's ID number, nor of Canvas."""
-    if student.platform not in ("canvas", "moodle") or student.platform == roster.platform:
-        return True
-    return roster.platform == "table" and roster.column("id") is not None
-
-
-def _spellings(name: str) -> Iterable[str]:
-    """A name as it stands, and with the family name at the other end."""
-    last, _, first = name.partition(",") if "," in name else name.rpartition(" ")
-    return heading_key(last + first), heading_key(first + last)
+def _as_person(student: Student, person: Person) -> Student:
+    student = replace(
+        student,
+        name=person.name,
+        roster_id=person.id,
+        group=person.group or student.group,
+        section=person.section or student.section,
+    )
+    if student.platform is None:
+        return student
+    return replace(
+        student,
+        late=person.late if student.late is None else student.late,
+        submitted=student.submitted or person.submitted,
+        notes=[*student.notes, *person.notes],
+    )

@@ -1,73 +1,55 @@
-"""`wordypy class export`: the files that Canvas or Moodle imports."""
+"""`wordypy class export`: the files that a learning platform imports."""
 
 from pathlib import Path
 
 import click
 
+from wordypy.classroom.export import prepare, refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.platforms import canvas, moodle
-from wordypy.classroom.platforms.export import Export, by_platform_id
-from wordypy.classroom.roster import Roster, read_roster
-from wordypy.classroom.spreadsheet import csv_bytes
+from wordypy.classroom.platforms import PLATFORMS
+from wordypy.classroom.platforms.export import FEEDBACK, GRADES
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import PATH, folder_argument, note, say
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.files import write_whole
-from wordypy.submissions.archives import zip_bytes
 from wordypy.text import counted
 
-# For each platform: what makes its two files, and where each is uploaded.
-_PLATFORMS = {
-    "canvas": (
-        (canvas.gradebook, "Grades > Import"),
-        (canvas.feedback_files, "the assignment > Re-Upload Submissions"),
-    ),
-    "moodle": (
-        (moodle.worksheet, "Submissions > Upload grading worksheet"),
-        (moodle.feedback_files, "Submissions > Upload multiple feedback files in a zip"),
-    ),
-}
+_EXPORTS = {key: platform.export for key, platform in sorted(PLATFORMS.items()) if platform.export}
 
 
 @click.command("export")
 @folder_argument
-@click.option(
-    "--to", "platform", required=True, type=click.Choice(list(_PLATFORMS), case_sensitive=False)
-)
+@click.option("--to", required=True, type=click.Choice(list(_EXPORTS), case_sensitive=False))
 @click.option("--roster", type=PATH, metavar="FILE", help="A newer gradebook or worksheet.")
 @click.option("--column", metavar="NAME", help="The gradebook column for these grades.")
 @click.option("--zero-missing", is_flag=True, help="Send 0 for those who handed in nothing.")
+@click.option("--allow-unmarked", is_flag=True, help="Count a missing mark by hand as 0.")
 def command(
-    folder: Path, platform: str, roster: Path | None, column: str | None, zero_missing: bool
+    folder: Path,
+    to: str,
+    roster: Path | None,
+    column: str | None,
+    zero_missing: bool,
+    allow_unmarked: bool,
 ) -> int:
     """Write the grades and the feedback as your LMS imports them."""
     gradebook = Gradebook(folder)
-    table_file, zip_file = folder / f"{platform}-grades.csv", folder / f"{platform}-feedback.zip"
-    check_outputs([str(table_file), str(zip_file)], [roster])
-    sheet, grades = _roster(gradebook, roster, platform), gradebook.grades()
-    sent, left_out = by_platform_id(grades, platform, sheet, zero_missing)
-    if not sent:
+    grades, platform = gradebook.grades(), PLATFORMS[to]
+    refuse_unfinished(grades, allow_unmarked, note)
+    outputs = _EXPORTS[to](prepare(gradebook, grades, platform, roster, column, zero_missing, note))
+    if not outputs:
         raise InputError(
-            f"There is nothing to send: {left_out[0]} Grade {platform.title()}'s own download, "
+            f"There is nothing to send. Grade {platform.title}'s own download, "
             "or give `class grade` its gradebook as --roster."
         )
-    for line in left_out:
-        note(f"Left out: {line}")
-
-    export = Export(gradebook.assignment, gradebook.settings.game, sent, sheet, column, note)
-    (table, table_place), (feedback, feedback_place) = _PLATFORMS[platform]
-    write_whole(table_file, csv_bytes(table(export)))
-    say(f"Wrote {table_file}, with {counted(len(sent), 'grade')}. Upload it at {table_place}.")
-    write_whole(zip_file, zip_bytes(feedback(export)))
-    say(f"Wrote {zip_file}. Upload it at {feedback_place}.")
+    paths = [folder / f"{to}-{output.name}" for output in outputs]
+    check_outputs([str(path) for path in paths], [roster])
+    for earlier in {folder / f"{to}-{name}" for name in (GRADES, FEEDBACK)} - set(paths):
+        if earlier.is_file() and not (roster and earlier.samefile(roster)):
+            earlier.unlink()  # It would be uploaded as if it were new.
+    for path, output in zip(paths, outputs, strict=True):
+        write_whole(path, output.content)
+        holds = f", with {counted(output.grades, 'grade')}" if output.grades else ""
+        say(f"Wrote {path}{holds}. Upload it at {output.upload_at}.")
     return GRADER_FAILED if any(grade.status == "not_graded" for grade in grades) else 0
-
-
-def _roster(gradebook: Gradebook, given: Path | None, platform: str) -> Roster | None:
-    if given is None and not gradebook.store.roster_file.exists():
-        return None
-    roster = read_roster(given or gradebook.store.roster_file)
-    if given and roster.platform != platform:
-        raise InputError(f"{given} is not a file that {platform.title()} exported.")
-    return roster if roster.platform == platform else None

@@ -1,70 +1,130 @@
-"""What the exports to Canvas and to Moodle have in common."""
+"""What every platform's export is given, and the rules that keep it from harming other grades."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import difflib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 
-from wordypy.assignment.file import Assignment
-from wordypy.assignment.toml_section import suggest
-from wordypy.classroom.feedback import feedback_page
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.roster import Roster, split_heading
+from wordypy.classroom.platforms.people import Roster, cell, heading_key
+from wordypy.classroom.spreadsheet import Rows, csv_bytes, read_number
 from wordypy.errors import InputError
-from wordypy.games import AnyGame
+from wordypy.submissions.archives import Files, zip_bytes
+from wordypy.text import counted
+
+GRADES, FEEDBACK = "grades.csv", "feedback.zip"
+_EXCUSED = ("ex", "excused", "exempt")
+_NO_GRADE = ("", "needsgrading", "inprogress")
 
 
 @dataclass(frozen=True)
+class Outgoing:
+    """One student's grade and feedback."""
+
+    name: str
+    points: float | None  # None if they handed in nothing, and are to be sent a zero.
+    lines: list[str]  # The feedback in plain text.
+    page: Callable[[str], str]  # The feedback page, under the given name.
+    group: str
+    is_downloaded: bool  # Their work came in this platform's own download.
+    feedback_prefix: str
+
+
+@dataclass(frozen=True)
+class Output:
+    """A file to upload. `name` follows the platform's key in the name of the file."""
+
+    name: str
+    content: bytes
+    upload_at: str
+    grades: int | None = None
+
+
+@dataclass
 class Export:
     """The grades to send, by the platform's own ids, and the instructor's choices."""
 
-    assignment: Assignment
-    game: AnyGame
-    grades: dict[str, Grade]
+    title: str
+    total: float
     roster: Roster | None
     column: str | None
     say: Callable[[str], None]
+    grades: dict[str, Outgoing] = field(default_factory=dict)
+    without_id: list[Outgoing] = field(default_factory=list)
 
-    def points(self, grade: Grade, maximum: float) -> float:
+    def points(self, grade: Outgoing, maximum: float) -> float:
         """The score, on the scale that the platform uses for this assignment."""
-        return (grade.points or 0) * maximum / self.assignment.rubric.total
+        return (grade.points or 0) * maximum / self.total
 
-    def page(self, grade: Grade) -> str:
-        return feedback_page(grade, self.assignment, self.game)
+    def leave_out(self, student_id: str, reason: str) -> None:
+        self.say(f"Left out: {self.grades.pop(student_id).name} {reason}")
 
-    def chosen_column(self, roster: Roster) -> int | None:
-        """The column that --column names, if it was given."""
+    def chosen_column(self, roster: Roster, titles: dict[int, str]) -> int | None:
+        """The column that --column names, by its whole heading or by the title in it."""
         if self.column is None:
             return None
-        headings = [split_heading(heading)[0] for heading in roster.header]
-        if headings.count(self.column) == 1:
-            return headings.index(self.column)
-        if (place := roster.column(self.column)) is None:
-            advice = suggest(self.column, roster.header)
-            raise InputError(f"The roster has no column {self.column!r}. {advice}")
+        named = [place for place, title in titles.items() if title == self.column]
+        place = named[0] if len(named) == 1 else roster.column(self.column)
+        if place is None:
+            close = difflib.get_close_matches(self.column, [*titles.values(), *roster.header], 1)
+            advice = f" Did you mean {close[0]!r}?" if close else ""
+            raise InputError(f"The roster has no column {self.column!r}.{advice}")
         return place
 
-    def note_scale(self, maximum: float) -> None:
-        if maximum != (total := self.assignment.rubric.total):
-            self.say(f"Scores out of {total:g} are scaled to the gradebook's {maximum:g}.")
+    def grade_column(self, roster: Roster, titles: dict[int, str], needed: bool) -> int | None:
+        """Which of the assignments' columns is ours. One that is only likely must be empty."""
+        if (chosen := self.chosen_column(roster, titles)) is not None:
+            if chosen not in titles and needed:
+                raise InputError(f"{roster.header[chosen]} is not a column of points.")
+            return chosen
+        wanted = heading_key(self.title)
+        exact = [place for place, title in titles.items() if heading_key(title) == wanted]
+        likely = [place for place, title in titles.items() if wanted in heading_key(title)]
+        fitting = exact or likely or (list(titles) if needed else [])
+        if needed and not fitting:
+            raise InputError("The gradebook has no column of points. Export it with that column.")
+        cells = (person.row[place] for person in roster.people for place in fitting)
+        is_in_use = not exact and any(read_number(text) is not None for text in cells)
+        if len(fitting) > 1 or is_in_use:
+            choices = "; ".join(roster.header[place] for place in fitting)
+            raise InputError(f"Choose the gradebook's column with --column: {choices}.")
+        return fitting[0] if fitting else None
 
+    def fill(self, roster: Roster, column: int, maximum: float) -> None:
+        """Settle on a column. An excusal in it stays, as does a grade for work done elsewhere."""
+        self.say(f"The grades go in the column {roster.header[column].strip()}.")
+        if maximum != self.total:
+            self.say(f"Scores out of {self.total:g} are scaled to the gradebook's {maximum:g}.")
+        for person in (person for person in roster.people if person.id in self.grades):
+            present = cell(person.row, column)
+            if heading_key(present) in _EXCUSED:
+                self.leave_out(person.id, "is excused, and a grade would end that.")
+            elif self.grades[person.id].points is None and heading_key(present) not in _NO_GRADE:
+                self.leave_out(person.id, f"handed in nothing, but already has {present}.")
 
-def by_platform_id(
-    grades: list[Grade], platform: str, roster: Roster | None, zero_missing: bool
-) -> tuple[dict[str, Grade], list[str]]:
-    """The grades that can be sent, and a line for each student who is left out."""
-    listed = {person.id for person in roster.people} if roster else set()
-    sent, left_out = {}, []
-    for grade in grades:
-        student = grade.student
-        own_id = student.id if student.platform == platform and student.id.isdigit() else None
-        platform_id = student.roster_id if student.roster_id in listed else own_id
-        if grade.status == "not_graded":
-            left_out.append(f"{student.name} is not graded yet.")
-        elif grade.status == "missing" and not zero_missing:
-            left_out.append(f"{student.name} handed in nothing; --zero-missing would send a 0.")
-        elif platform_id is None:
-            left_out.append(f"{student.name} has no {platform.title()} id.")
-        elif roster and platform_id not in listed:
-            left_out.append(f"{student.name} is not on the roster.")
-        else:
-            sent[platform_id] = grade
-    return sent, left_out
+    def pages(self, grades: Iterable[Outgoing]) -> Iterator[tuple[Outgoing, str]]:
+        """A page for each feedback prefix. All of a group's members see the same file."""
+        by_prefix = defaultdict(list)
+        for grade in (grade for grade in grades if grade.feedback_prefix):
+            by_prefix[grade.feedback_prefix].append(grade)
+        for first, *others in by_prefix.values():
+            if all(other.lines == first.lines for other in others):
+                yield first, first.page(first.group if others else first.name)
+            else:
+                self.say(
+                    f"No feedback is zipped for the group {first.group}: its members' "
+                    "differs, and they would all see it. Hand out their pages yourself."
+                )
+
+    def table(self, rows: Rows, upload_at: str) -> list[Output]:
+        output = Output(GRADES, csv_bytes(rows), upload_at, len(self.grades))
+        return [output] if self.grades else []
+
+    def archive(self, files: Files, upload_at: str) -> list[Output]:
+        return [Output(FEEDBACK, zip_bytes(files), upload_at)] if files else []
+
+    def note_pageless(self, platform: str) -> None:
+        if lacking := sum(not grade.feedback_prefix for grade in self.grades.values()):
+            self.say(
+                f"No feedback is zipped for {counted(lacking, 'student')}: "
+                f"{platform} attaches it only to a file that came in its own download."
+            )

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from wordypy.errors import InputError
-from wordypy.files import read_bytes
+from wordypy.files import decode, read_bytes
 from wordypy.submissions.archives import (
     MAX_MEGABYTES,
     ZIP_ERRORS,
@@ -30,10 +30,32 @@ class Entry:
     path: str
     size: int = 0
     read: Callable[[], bytes] = bytes
+    is_clone: bool = False  # A folder that Git has checked out.
+
+    @property
+    def top(self) -> str:
+        return self.path.partition("/")[0]
+
+    @property
+    def inner(self) -> str:
+        return self.path.partition("/")[2]
 
     @property
     def is_folder(self) -> bool:
         return self.path.endswith("/")
+
+    def text(self) -> str:
+        with suppress(InputError):  # Whoever reads the submission itself reports that.
+            return decode(self.read())
+        return ""
+
+
+def listed(entry: Entry) -> list[Entry]:
+    """The entry, unless it is clutter. Git's own files stand for the clone that holds them."""
+    clone, git, _ = entry.path.partition("/.git/")
+    if git and not is_clutter(clone):
+        return [Entry(clone + "/", is_clone=True)]
+    return [] if is_clutter(entry.path) else [entry]
 
 
 @dataclass
@@ -75,6 +97,7 @@ def _list_zip(archive: zipfile.ZipFile) -> Listing:
             source.left_out.append(f"{name}: {error}")
             continue
         if not path or is_clutter(path):
+            source.entries += listed(Entry(path)) if path else []
             continue
         if stat.S_ISLNK(member.external_attr >> 16):
             source.left_out.append(f"{path}: it is a link.")
@@ -109,7 +132,7 @@ def _list_folder(folder: Path, own_files: set[Path]) -> Listing:
             path, status = _tidy(file.relative_to(top).as_posix()), file.lstat()
             if stat.S_ISDIR(status.st_mode):
                 folders.append(file.name)
-                source.entries.append(Entry(path + "/"))
+                source.entries.append(Entry(path + "/", is_clone=os.path.exists(file / ".git")))
             elif stat.S_ISREG(status.st_mode):
                 read = partial(read_bytes, file, MAX_MEGABYTES)
                 source.entries.append(Entry(path, status.st_size, read))

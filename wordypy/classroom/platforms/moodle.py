@@ -1,39 +1,166 @@
-"""What Moodle imports: its own grading worksheet filled in, and a zip of feedback files."""
+"""Moodle: its download, its grading worksheet, and its zip of feedback files."""
 
 import html
 import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
 
-from wordypy.classroom.feedback import points_text
-from wordypy.classroom.platforms.export import Export
-from wordypy.classroom.roster import KEEP_THE_ORDER, Person, Roster, split_heading
+from wordypy.classroom.platforms import moodle_columns
+from wordypy.classroom.platforms.base import Handin, Platform, claim_by, read_time
+from wordypy.classroom.platforms.export import Export, Output
+from wordypy.classroom.platforms.listing import Entry
+from wordypy.classroom.platforms.people import (
+    Person,
+    Roster,
+    cell,
+    could_be,
+    heading_key,
+    numbered_id,
+    read_people,
+    split_heading,
+)
 from wordypy.classroom.spreadsheet import Rows, as_text, read_number
 from wordypy.errors import InputError
 from wordypy.submissions.archives import Files
 from wordypy.text import printable
 
+# The number is a participant's id or a group's. The default group has none.
+_PATH = re.compile(
+    r"(?P<owner>(?P<name>[^/]*?)(?:_(?P<id>\d+))?)_assignsubmission_[a-z0-9]+(?:_?/|_|$)(?P<file>.*)"
+)
 _HEADER = "Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments"
-_DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{10,60}")
+_GROUP_WORK = (
+    "This looks like group work, where the download's numbers are not students' ids. Run "
+    "`class grade` again with the grading worksheet as --roster: its Group column has the members."
+)
 
 
-def worksheet(export: Export) -> Rows:
-    """The worksheet as it was downloaded, with the grades and the comments filled in."""
+def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
+    handins: dict[str | None, Handin] = {}
+    for entry in entries:
+        if found := _PATH.fullmatch(entry.path):
+            name = found["name"].replace("_", " ").replace("amp;", "")
+            new = Handin(found["id"] or "", name, "moodle")
+            handins.setdefault(found["id"], new).add(entry, found["file"] or entry.path)
+    are_groups = roster and _are_groups({one.id: one.name for one in handins.values()}, roster)
+    for handin in (handin for handin in handins.values() if are_groups or not handin.id):
+        handin.feedback_prefix = handin.id and _prefix(handin.name, handin.id)
+        handin.id, handin.group = f"group-{handin.id or 'default'}", handin.name
+    return list(handins.values())
+
+
+def _are_groups(names: dict[str, str], roster: Roster) -> bool:
+    """Are most of these names, by id, the roster's groups, or else not those ids' students?"""
+    groups = {heading_key(person.group) for person in roster.people if person.group}
+    named = {person.id: person.name for person in roster.people if roster.platform == "moodle"}
+    # Blind marking calls everyone "Participant": in the download, in the worksheet or in both.
+    uses = Counter(names.values())
+    strangers = {
+        number
+        for number, name in names.items()
+        if number in named and uses[name] == 1 and name != "Participant"
+        if not (named[number].endswith(number) or could_be(name, named[number]))
+    }
+    strangers |= {number for number, name in names.items() if heading_key(name) in groups}
+    return 2 * len(strangers) > len(strangers | (names.keys() & named.keys() or names.keys()))
+
+
+def _look_like_groups(names: Collection[str]) -> bool:
+    """Without a worksheet there are only the names to go by: Red, Team 3, Group B."""
+    pattern = re.compile(r"(?!participant$)[a-z]+|.*(\d|\b(group|team)\b).*", re.IGNORECASE)
+    return 2 * sum(bool(pattern.fullmatch(name)) for name in set(names)) > len(names)
+
+
+def _prefix(name: str, number: str) -> str:
+    """Moodle splits a feedback file's name at its underscores, and finds the id second."""
+    words = re.sub(r"[\W_]+", " ", name).strip()[:60] or "Participant"
+    return f"{words}_{number}_"
+
+
+def _read_roster(table: Roster) -> list[Person] | None:
+    if (id_column := moodle_columns.id_column(table)) is None:
+        return None
+    is_english = table.has("identifier")
+    status_column, time_column = table.column("status"), table.column("last modified (submission)")
+    people = []
+    for person in read_people(table, id_column):
+        number = numbered_id(re.sub(r"^\D+(?=\d)", "", person.id), "Moodle")
+        person = replace(person, id=number, submitted=read_time(cell(person.row, time_column)))
+        if is_english and status_column is not None:
+            status = cell(person.row, status_column)  # "Submitted for grading - 2 hours late"
+            draft = ("Moodle has this work as a draft, not as submitted.",) * ("Draft" in status)
+            person = replace(person, late=bool(re.search(r"\blate\b", status)), notes=draft)
+        # In a translated worksheet the name comes second, unless marking is blind: then the status,
+        # which is nobody's name, does. That is followed by the grade or its maximum, not by text.
+        elif not is_english and any(map(str.isalpha, "".join(person.row[2:4]))):
+            is_unnamed = person.name == cell(person.row, id_column)
+            person = replace(person, name=cell(person.row, 1)) if is_unnamed else person
+        people.append(person)
+    return people
+
+
+def _export(export: Export) -> list[Output]:
+    if not export.grades:
+        return []
+    _refuse_groups_taken_for_students(export)
     roster = export.roster or _english_worksheet(export)
-    grade_column = _grade_column(export, roster)
-    comment_column = _comment_column(roster, grade_column)
-    maximum_cell = _maximum_cell(roster, grade_column)
-    if not maximum_cell and roster.column("maximum grade") is not None:
+    rows = _worksheet(export, roster)
+    export.say("Upload the grades first: after feedback files, Moodle skips the worksheet's rows.")
+    return [
+        *export.table(rows, "Submissions > Upload grading worksheet"),
+        *export.archive(
+            _feedback_files(export, roster), "Submissions > Upload multiple feedback files in a zip"
+        ),
+    ]
+
+
+def _refuse_groups_taken_for_students(export: Export) -> None:
+    """A class that was graded without the worksheet has each group's number as a student's id."""
+    grades = export.grades.items()
+    names = {number: one.name for number, one in grades if one.is_downloaded and not one.group}
+    if export.roster is None:
+        if _look_like_groups(names.values()):
+            raise InputError(_GROUP_WORK)
+        return
+    # Up to version 3.9, each member has a folder of their own that starts with the group's name.
+    if _are_groups(names, export.roster) or any(
+        not heading_key(names[person.id]).startswith(heading_key(person.group))
+        for person in export.roster.people
+        if person.id in names
+    ):
+        raise InputError(_GROUP_WORK)
+
+
+def _english_worksheet(export: Export) -> Roster:
+    export.say(
+        "Without --roster the worksheet is in English, which Moodle must then be too. "
+        "Do not upload it for group work: that needs the worksheet as --roster."
+    )
+    people = []
+    for participant, grade in export.grades.items():
+        row = [f"Participant {participant}", printable(grade.name), "", f"{export.total:.2f}", "-"]
+        people.append(Person(participant, grade.name, [*row, ""]))
+    return Roster(_HEADER.split(","), [person.row for person in people], "moodle", people)
+
+
+def _worksheet(export: Export, roster: Roster) -> Rows:
+    """The worksheet as it was downloaded, with the grades and the comments filled in."""
+    titles = {place: split_heading(heading)[0] for place, heading in enumerate(roster.header)}
+    grade_column = moodle_columns.grade_column(roster, export.chosen_column(roster, titles))
+    comment_column = moodle_columns.comment_column(roster, grade_column)
+    maximum_cell = moodle_columns.maximum_cell(roster, grade_column)
+    if not maximum_cell and roster.has("maximum grade"):
         raise InputError("Maximum Grade is not one number for all. Download the worksheet again.")
-    maximum = read_number(maximum_cell) or export.assignment.rubric.total
-    export.say(f"The grades go in the column {roster.header[grade_column]}.")
-    export.note_scale(maximum)
+    maximum = read_number(maximum_cell) or export.total
+    export.fill(roster, grade_column, maximum)
     if comment_column is None:
         export.say("The worksheet has no column for comments, so feedback is in the zip alone.")
     else:
         export.say(f"The comments go in the column {roster.header[comment_column]}.")
+    grades = export.grades.values()
     if over := [
-        grade.student.name
-        for grade in export.grades.values()
-        if round(export.points(grade, maximum), 2) > maximum
+        grade.name for grade in grades if round(export.points(grade, maximum), 2) > maximum
     ]:
         export.say(f"Moodle will not accept a grade above the maximum: {'; '.join(over)}.")
 
@@ -41,91 +168,40 @@ def worksheet(export: Export) -> Rows:
     for person in roster.people:
         # Moodle reads back a comment, so an earlier one is not made safe like the other cells.
         row = [
-            cell if at == comment_column else as_text(cell) for at, cell in enumerate(person.row)
+            text if at == comment_column else as_text(text) for at, text in enumerate(person.row)
         ]
         if grade := export.grades.get(person.id):
             points = f"{export.points(grade, maximum):.2f}"
             # Moodle reads a number in the style of the language that it wrote the worksheet in.
             row[grade_column] = points.replace(".", ",") if "," in maximum_cell else points
             if comment_column is not None:
-                lines = points_text(grade, export.assignment)
-                row[comment_column] = "<br>".join(html.escape(line, quote=False) for line in lines)
+                row[comment_column] = "<br>".join(html.escape(line, False) for line in grade.lines)
         rows.append(row)
     return rows
 
 
-def feedback_files(export: Export) -> Files:
-    """Moodle splits each name at its underscores, and finds the participant's id second."""
-    files = {}
-    for participant, grade in export.grades.items():
-        name = re.sub(r"[\W_]+", " ", grade.student.name).strip()[:60] or "Participant"
-        path = f"{name}_{participant}_assignsubmission_file_feedback.html"
-        files[path] = export.page(grade).encode()
-    return files
+def _feedback_files(export: Export, roster: Roster) -> Files:
+    """A Moodle that names its download by groups takes every number in this zip for a group's."""
+    grades = list(export.grades.values())
+    has_groups = any(person.group for person in roster.people)
+    by_participant = any(grade.is_downloaded and not grade.feedback_prefix for grade in grades)
+    if not any(grade.feedback_prefix for grade in grades) and (by_participant or not has_groups):
+        numbered = export.grades.items()
+        grades = [replace(one, feedback_prefix=_prefix(one.name, at)) for at, one in numbered]
+    else:
+        export.note_pageless("Moodle")
+    return {
+        f"{grade.feedback_prefix}assignsubmission_file_feedback.html": page.encode()
+        for grade, page in export.pages(grades)
+    }
 
 
-def _english_worksheet(export: Export) -> Roster:
-    export.say("Without --roster the worksheet is in English, which Moodle must then be too.")
-    total = f"{export.assignment.rubric.total:.2f}"
-    people = []
-    for participant, grade in export.grades.items():
-        name = printable(grade.student.name)
-        row = [f"Participant {participant}", name, "", total, "-", ""]
-        people.append(Person(participant, name, row))
-    return Roster("moodle", _HEADER.split(","), [person.row for person in people], people)
-
-
-def _grade_column(export: Export, roster: Roster) -> int:
-    """By its heading, or in another language by its place: just before the maximum grade."""
-    if roster.column("scale") is not None:
-        raise InputError("This Moodle assignment is graded on a scale. Set it to points.")
-    chosen, english = export.chosen_column(roster), roster.column("grade")
-    if english is not None:
-        return english if chosen is None else chosen
-    if chosen is not None and _maximum_cell(roster, chosen):
-        return chosen
-    places = range(1, len(roster.header)) if chosen is None else ()
-    fitting = [place for place in places if _stands_as_the_grade(roster, place)]
-    if len(fitting) != 1:
-        raise InputError(f"Cannot tell the grade's column and its maximum. {KEEP_THE_ORDER}")
-    return fitting[0]
-
-
-def _stands_as_the_grade(roster: Roster, column: int) -> bool:
-    """Moodle writes the grade, its maximum, up to two columns of words, and then the dates."""
-    dates = _dates_after(roster, column)
-    if not (dates and dates[0] <= column + 4 and _maximum_cell(roster, column)):
-        return False
-    # Two empty columns look alike, but "Last modified (grade)" names the grade in many languages.
-    brackets = (split_heading(roster.header[place])[1] for place in dates)
-    named = {roster.column(word) for word in brackets if word} - {None}
-    words = (cell for place in range(column + 2, dates[0]) for cell in _cells(roster, place))
-    return (
-        (not named or column in named)
-        and all(read_number(cell) is not None for cell in _cells(roster, column) if cell)
-        and all(any(map(str.isalpha, cell)) for cell in words)
-    )
-
-
-def _cells(roster: Roster, column: int) -> list[str]:
-    return [cell.strip() for person in roster.people for cell in person.row[column : column + 1]]
-
-
-def _dates_after(roster: Roster, column: int) -> list[int]:
-    places = range(column + 1, len(roster.header))
-    return [place for place in places if all(map(_DATE.fullmatch, _cells(roster, place)))]
-
-
-def _maximum_cell(roster: Roster, grade_column: int) -> str:
-    """The maximum follows the grade, and is the same number for everyone."""
-    column = roster.column("maximum grade") or grade_column + 1
-    cells = set(_cells(roster, column))
-    return min(cells) if len(cells) == 1 and read_number(min(cells)) else ""
-
-
-def _comment_column(roster: Roster, grade_column: int) -> int | None:
-    """By its heading, or in another language by its place: just after the date of the grade."""
-    if roster.column("last modified (grade)") is not None:
-        return roster.column("feedback comments")
-    dates = _dates_after(roster, grade_column)
-    return dates[-1] + 1 if dates and dates[-1] + 1 < len(roster.header) else None
+PLATFORM = Platform(
+    "moodle",
+    "Moodle",
+    lambda entries, roster: claim_by(_PATH, entries),
+    _read_download,
+    _read_roster,
+    _export,
+    ids="own",
+)

@@ -1,0 +1,149 @@
+"""An export changes no grade that it was not asked to, on any platform."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.classroom import classes
+from tests.classroom.classes import read_table, unzipped, write
+from tests.classroom.test_export import read_rows
+from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
+from wordypy.classroom.export import refuse_unfinished
+from wordypy.classroom.gradebook import Gradebook
+from wordypy.errors import InputError
+
+CANVAS = """\
+Student,ID,Section,WordyPy (70),Group
+Points Possible,,,50,
+"Lee, Ann",1,A,,Red
+"Roy, Bo",2,A,{bo},Red
+"Tan, Cy",3,A,{cy},Blue
+"""
+NO_GROUPS = CANVAS.replace("Group", "Other")
+
+
+@pytest.fixture
+def grade(tmp_path, monkeypatch, run):
+    """Grade damaged zips, which need no playing, and then set some scores by hand."""
+    monkeypatch.chdir(tmp_path)
+
+    def grade(names, roster=None, scores=()):
+        download = {name.replace(".py", ".zip"): name for name in names}
+        options = ["--roster", write(Path("roster.csv"), roster)] if roster else []
+        options += ["--assignment", classes.write_assignment(tmp_path)]
+        run("grade", write(Path("class.zip"), classes.zipped(download)), "--out", "out", *options)
+        for who, score in dict(scores).items():
+            run("override", "out", who, score, "--reason", "Checked")
+
+    return grade
+
+
+def canvas_grades():
+    return {row[1]: row[3] for row in read_rows("out/canvas-grades.csv")[2:]}
+
+
+def test_an_excusal_and_a_grade_given_elsewhere_stay(grade, run):
+    grade(["leeann_1_51_a.py", "roybo_2_52_a.py"], NO_GROUPS.format(bo="ex", cy="40"), {1: 80})
+    printed = run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == {"1": "40"}
+    assert "Roy, Bo is excused" in printed and "already has 40" in printed
+    assert list(unzipped("out/canvas-feedback.zip")) == ["leeann_1_51_feedback.html"]
+
+
+def test_no_zero_goes_to_someone_who_may_be_in_a_canvas_group(grade, run):
+    grade(["red_1_51_a.py"], NO_GROUPS.format(bo="", cy=""), {1: 80})
+    assert "group column" in run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == {"1": "40"}
+
+
+def test_a_known_canvas_group_shares_its_score_and_one_page(grade, run):
+    grade(["red_1_51_a.py"], CANVAS.format(bo="", cy=""), {1: 80, 2: 80})
+    run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == {"1": "40", "2": "40", "3": "0"}
+    [page] = unzipped("out/canvas-feedback.zip").values()
+    assert b"Red" in page and b"Lee, Ann" not in page
+    run("override", "out", "2", 70, "--reason", "Did less")
+    printed = run("export", "out", "--to", "canvas")
+    assert "individually" in printed and "No feedback is zipped for the group Red" in printed
+    assert not Path("out/canvas-feedback.zip").exists()
+
+
+@pytest.mark.parametrize("roster", [None, NO_GROUPS.format(bo="", cy="")])
+def test_anonymous_work_gets_its_feedback_and_no_grade(grade, run, roster):
+    grade(["anon_aB3_51_a.py", "LATE_anon_x9_52_a.py"], roster)
+    run("export", "out", "--to", "canvas", "--zero-missing")
+    assert sorted(unzipped("out/canvas-feedback.zip")) == [
+        "LATE_anon_x9_52_feedback.html",
+        "anon_aB3_51_feedback.html",
+    ]
+    assert not Path("out/canvas-grades.csv").exists()
+
+
+def test_a_likely_column_that_holds_grades_must_be_named(grade, run):
+    grade(["leeann_1_51_a.py"], NO_GROUPS.format(bo="9", cy="").replace("WordyPy", "WordyPy quiz"))
+    assert "--column" in run("export", "out", "--to", "canvas", status=2)
+
+
+def test_another_rosters_ids_are_not_the_platforms(grade, run):
+    grade(["ann.py"], "id,name,login\n2,Ann Lee,ann\n1,Cy Tan,cy", {"ann": 80})
+    gradebook = write(Path("canvas.csv"), NO_GROUPS.format(bo="", cy=""))
+    run("export", "out", "--to", "canvas", "--roster", gradebook, "--zero-missing")
+    assert canvas_grades() == {"1": "40", "3": "0"}
+
+
+def test_moodle_groups_get_grades_by_member_and_feedback_by_group(grade, run):
+    grade(GROUP_DOWNLOAD, GROUP_WORKSHEET, {11: 90, 12: 90})
+    assert "Upload the grades first" in run("export", "out", "--to", "moodle")
+    grades = [row["Grade"] for row in read_table("out/moodle-grades.csv")]
+    assert grades == ["90.00", "90.00", "0.00", ""]
+    files = unzipped("out/moodle-feedback.zip")
+    assert sorted(name.split("_")[:2] for name in files) == [["Blue", "12"], ["Red Co", "13"]]
+
+
+def test_moodle_groups_graded_without_the_worksheet_are_not_exported(grade, run):
+    grade([f"{name}_assignsubmission_file/a.py" for name in ("Blue_12", "Team 2_13")])
+    for roster in ((), ("--roster", write(Path("sheet.csv"), GROUP_WORKSHEET))):
+        assert "group work" in run("export", "out", "--to", "moodle", *roster, status=2)
+    assert not list(Path("out").glob("moodle*"))
+
+
+def test_blackboard_gets_one_column_with_its_comments(grade, run):
+    header = ["Last Name", "Username", "HW [Total Pts: 1,000 Score] |7", "Grading Notes"]
+    header += ["Notes Format", "Feedback to Learner", "Feedback Format"]
+    lines = [[*header, "Total [Total Pts: up to 9 Score] |8"], ["Lee", "al", "Needs Grading", "hm"]]
+    sheet = "\n".join("\t".join(line) for line in [*lines, ["Roy", "bo", "5"]]).encode("utf-16")
+    grade(["HW_al_attempt_2026-03-01-10-00-00_a.py"], sheet, {"al": 80})
+    run("export", "out", "--to", "blackboard", "--zero-missing", "--column", "HW")
+    top, ann = read_rows("out/blackboard-grades.csv")
+    assert (top, ann[:4], ann[6]) == (header, ["Lee", "al", "800", "hm"], "HTML")
+    assert ann[5].startswith("Score: 80 of 100.")
+
+
+def test_brightspace_gets_its_ids_one_column_and_feedback(grade, run):
+    column, end = "HW Points Grade <Numeric MaxPoints:20 Weight:5>", "End-of-Line Indicator"
+    sheet = f"OrgDefinedId,Last Name,First Name,Quiz Points Grade,{column},{end}\n#07,Lee,Ann,3,,#"
+    grade(["55-9 - Ann Lee - Mar 1, 2026 900 AM - a.py"], scores={55: 80})
+    assert "--roster" in run("export", "out", "--to", "brightspace", status=2)
+    command = ("export", "out", "--to", "brightspace", "--roster", write(Path("d2l.csv"), sheet))
+    assert "--column" in run(*command, status=2)
+    run(*command, "--column", "HW")
+    assert read_rows("out/brightspace-grades.csv") == [
+        ["OrgDefinedId", column, end],
+        ["#07", "16", "#"],
+    ]
+    assert list(unzipped("out/brightspace-feedback.zip")) == [
+        "55-9 - Ann Lee - Mar 1, 2026 900 AM - feedback.html"
+    ]
+
+
+@classes.SHARES_THE_CLASS
+def test_unfinished_scores_are_refused(graded):
+    [done] = [one for one in Gradebook(graded).grades() if one.student.id == "101"]
+    with pytest.raises(InputError, match="1 provisional score"):
+        refuse_unfinished([replace(done, provisional=True)], True, print)
+    unmarked, said = [replace(done, unmarked=["style"])], []
+    with pytest.raises(InputError, match=r"José \(style\).*--allow-unmarked"):
+        refuse_unfinished(unmarked, False, print)
+    refuse_unfinished(unmarked, True, said.append)
+    assert "count as 0" in said[0]

@@ -1,0 +1,120 @@
+"""Downloads and rosters together: groups, sections, times, and several downloads as one class."""
+
+import pytest
+
+from tests.classroom.classes import MOODLE_WORKSHEET, write, zipped
+from wordypy.classroom.roster import read_roster
+from wordypy.classroom.students import Upload, read_class
+from wordypy.errors import InputError
+
+GROUP_WORKSHEET = """\
+Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (submission),\
+Last modified (grade)
+Participant 11,Ann Lee,Submitted for grading,Red & Co,,100.00,"Monday, 2 March 2026, 1:00 PM",-
+Participant 12,Bo Roy,Submitted for grading,Red & Co,,100.00,"Monday, 2 March 2026, 1:00 PM",-
+Participant 13,Cy Tan,Draft (not submitted),Blue,,100.00,"Monday, 2 March 2026, 9:00 AM",-
+Participant 14,Di Wu,No submission,Green,,100.00,-,-
+"""
+GROUP_DOWNLOAD = {
+    "Red  Co_13_assignsubmission_file/bot.py": "red",
+    "Blue_12_assignsubmission_file/bot.py": "blue",
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    """The students by id. Each upload's key is the text of its one file."""
+
+    def keep(submission):
+        return Upload(min(submission.files.values()).decode(), submission.sha256, [])
+
+    def read(*downloads, roster=None):
+        named = zip(("morning", "evening"), downloads, strict=False)
+        sources = [write(tmp_path / f"{name}.zip", zipped(files)) for name, files in named]
+        sheet = roster and read_roster(write(tmp_path / "roster.csv", roster))
+        return {one.id: one for one in read_class(sources, sheet, keep, [], print)[0]}
+
+    return read
+
+
+def work(students):
+    return {who: student.upload and student.upload.key for who, student in students.items()}
+
+
+@pytest.mark.parametrize("heading", ["Group", "Gruppe"])
+def test_a_moodle_groups_number_is_no_students_id(read, heading):
+    students = read(GROUP_DOWNLOAD, roster=GROUP_WORKSHEET.replace("Group", heading))
+    assert work(students) == {"11": "red", "12": "red", "13": "blue", "14": None}
+    assert (students["12"].group, students["12"].submitted) == ("Red & Co", "2026-03-02T13:00:00")
+    assert [who for who, one in students.items() if "draft" in str(one.notes)] == ["13"]
+
+
+def test_moodles_groups_need_their_column(read):
+    with pytest.raises(InputError, match="seems to be a group"):
+        read(GROUP_DOWNLOAD, roster=GROUP_WORKSHEET.replace("Group", "Other"))
+
+
+def test_two_groups_of_one_name_are_not_guessed_between(read):
+    download = GROUP_DOWNLOAD | {"Blue_14_assignsubmission_file/bot.py": "other"}
+    students = read(download, roster=GROUP_WORKSHEET)
+    assert (work(students)["13"], work(students)["group-14"]) == (None, "other")
+
+
+def test_an_older_moodle_has_a_folder_for_each_member(read):
+    names = ("Blue-Cy Tan_13", "Red Co-Ann Lee_11", "Red Co-Bo Roy_12")
+    download = {f"{name}_assignsubmission_file_/bot.py": name[:3] for name in names}
+    students = read(download, roster=GROUP_WORKSHEET)
+    assert work(students) == {"11": "Red", "12": "Red", "13": "Blu", "14": None}
+
+
+def test_blind_marking_is_not_group_work(read):
+    download = {f"Deelnemer_{n}_assignsubmission_file/bot.py": str(n) for n in (11, 12)}
+    assert work(read(download, roster=MOODLE_WORKSHEET)) == {"11": "11", "12": "12", "13": None}
+
+
+GROUPS = "id,name,group,section\n1,Ann Lee,Red,A\n2,Bo Roy,Red,B\n3,Cy Tan,Red,B\n4,Di Wu,,B\n"
+
+
+@pytest.mark.parametrize("file", ["red_2_51_bot.py", "red.py", "Red/bot.py", "2.py"])
+def test_the_rosters_group_shares_one_upload(read, file):
+    students = read({file: "ours", "notes.txt": ""}, roster=GROUPS)
+    assert work(students) == {"1": "ours", "2": "ours", "3": "ours", "4": None}
+    assert [students[who].section for who in "1234"] == list("ABBB")
+    assert not any(student.notes for student in students.values())
+
+
+def test_members_who_hand_in_different_work_keep_their_own(read):
+    students = read({"1.py": "ann", "2.py": "bo"}, roster=GROUPS)
+    assert work(students) == {"1": "ann", "2": "bo", "3": None, "4": None}
+    assert all("different work" in students[who].notes[0] for who in "123")
+
+
+def test_github_classrooms_roster_finds_logins_and_teams(read):
+    roster = "identifier,github_username,name,group_name\na@x.org,ann-l,Ann,\n"
+    roster += "b@x.org,b1,Bo,Ann Fans\nc@x.org,,Cy,Ann Fans\n"
+    students = read({"hw-ann-l/bot.py": "ann", "hw-ann-fans/bot.py": "fans"}, roster=roster)
+    assert work(students) == {"ann-l": "ann", "b@x.org": "fans", "c@x.org": "fans"}
+    assert students["ann-l"].roster_id == "a@x.org"
+
+
+def test_brightspaces_numbers_are_not_its_gradebooks(read):
+    roster = "OrgDefinedId,Last Name,First Name,End-of-Line Indicator\n"
+    roster += "#1,Roy,Bo,#\n#2,Lee,Ann,#\n#3,Wu,Di,#\n"
+    names = {1: "Ann Lee", 8: "Di Wu", 9: "Di Wu"}
+    download = {f"{n}-5 - {name} - Mar 1, 2026 900 AM/a.py": "x" for n, name in names.items()}
+    students = read(download, roster=roster)
+    assert [students[who].roster_id for who in "189"] == ["2", None, None]
+
+
+def test_several_downloads_are_one_class(read):
+    morning = {"HW_al_attempt_2026-03-02-10-00-00_a.py": "new"}
+    evening = {f"HW_{who}_attempt_2026-03-01-10-00-00_a.py": "old" for who in ("al", "bo")}
+    students = read(morning, evening)
+    assert work(students) == {"al": "new", "bo": "old"}
+    assert [student.section for student in students.values()] == ["morning", "evening"]
+    assert "Handed in twice" in students["al"].notes[0]
+
+
+def test_two_people_with_one_id_are_refused(read):
+    with pytest.raises(InputError, match="Both leeann and Bo Roy have the id 7"):
+        read({"leeann_7_51_a.py": ""}, {"Bo Roy_7_assignsubmission_file/a.py": ""})

@@ -1,0 +1,45 @@
+"""GitHub Classroom: a clone called <assignment>-<login> for each student, and its roster."""
+
+import re
+from collections import Counter
+
+from wordypy.classroom.platforms.base import Handin, Platform, shared_start
+from wordypy.classroom.platforms.listing import Entry
+from wordypy.classroom.platforms.people import Person, Roster, heading_key, read_people
+
+
+def _claim(entries: list[Entry], roster: Roster | None) -> dict[str, str]:
+    folders = {entry.top for entry in entries if "/" in entry.path}
+    prefix = _prefix_by_roster(folders, roster) if roster and roster.platform == "github" else ""
+    if not prefix and len(folders) > 1 and any(e.is_clone and not e.inner for e in entries):
+        prefix = shared_start(folders, "-")
+    return {name: name[len(prefix) :] for name in folders if prefix and name.startswith(prefix)}
+
+
+def _prefix_by_roster(folders: set[str], roster: Roster) -> str:
+    """An assignment's name and a login can both hold hyphens."""
+    known = {key for one in roster.people for key in (*one.aliases, heading_key(one.group))}
+    votes = Counter(
+        folder[: hyphen.end()]
+        for folder in sorted(folders)
+        for hyphen in re.finditer("-(?=.)", folder)
+        if heading_key(folder[hyphen.end() :]) in known
+    )
+    return max(votes, key=votes.__getitem__, default="")
+
+
+def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
+    # No time is taken: a commit's is whatever its author's computer said.
+    handins = {top: Handin(who, who, "github") for top, who in _claim(entries, roster).items()}
+    for entry in entries:
+        handins[entry.top].add(entry, entry.inner)
+    return [handins[top] for top in sorted(handins)]
+
+
+def _read_roster(table: Roster) -> list[Person] | None:
+    if not table.has("identifier", "github_username"):
+        return None
+    return list(read_people(table, table.fullest("identifier", "github_username") or 0))
+
+
+PLATFORM = Platform("github", "GitHub Classroom", _claim, _read_download, _read_roster)
