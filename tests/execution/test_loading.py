@@ -1,10 +1,12 @@
 """Every form in which students hand in a bot."""
 
+import sys
 import textwrap
 
 import pytest
 
 from tests.submissions import LETTER, bot_source, games, grade_files, line_of, notebook, reasons
+from wordypy.submissions.sources import read_source
 
 BOT = bot_source()
 NEEDS_OWN_LETTER = bot_source(record="results[0].shout()")
@@ -16,6 +18,8 @@ class GameEngine:
         return bot.make_guess()
 """
 WORSE_BOT = bot_source(guess="return self.words[-self.turn]", record="return")
+USES_FIRST = bot_source(guess="return first(self.words)")
+FIRST = "def first(words): return words[0]"
 IMAGE_BOT = WORSE_BOT.replace("path):", "path, display_spec):", 1)
 
 FORMS = {
@@ -91,6 +95,37 @@ FORMS = {
     "a test double after it": BOT + WORSE_BOT.replace("class Bot", "class FakeBot"),
     "a menu that never gives up": BOT + "while True:\n  try: int(input()); break\n  except: pass",
     "under the main guard": "if __name__ == '__main__':\n" + textwrap.indent(BOT, "  "),
+    "saved as text": {"my_bot.py.txt": BOT},
+    "no extension, beside notes that quote it": {"bot": BOT, "notes.txt": "See\ndef make_guess(x)"},
+    "a notebook saved as JSON": {"a.json": notebook(BOT)},
+    "a coding line": ("# coding: shift_jis\n" + bot_source(guess="'表'")).encode("shift_jis"),
+    "a coding line that is out of date": ("# coding: ascii\n# é\n" + BOT).encode(),
+    "a helper with a standard module's name": {
+        "bot.py": "from random import first\nimport tempfile\n" + USES_FIRST,
+        "random.py": FIRST,
+    },
+    "a second download of a helper": {
+        "bot.py": "from tools import first\n" + USES_FIRST,
+        "tools (1).py": FIRST,
+    },
+    "a package under src": {
+        "src/game/bots/mine.py": "from game.a import x\nfrom ..b import first\n" + USES_FIRST,
+        "src/game/a.py": "x = 1",
+        "src/game/b.py": FIRST,
+    },
+    "data in the folder above": {
+        "src/bot.py": "first = eval(open('data/first.txt').read())\n" + USES_FIRST,
+        "data/first.txt": "lambda words: words[0]",
+    },
+    "cells out of order": {
+        "a.ipynb": notebook(USES_FIRST, "first = operator.itemgetter(0)", "import operator")
+    },
+    "a global that only the guard sets": USES_FIRST
+    + "PATH = 0\ndef setup():\n  global first\n  first = lambda words: words[PATH]\n"
+    + "if __name__ == '__main__':\n  PATH = -1\n  setup()\n",
+    "a pickle of its own class": bot_source(
+        top="import pickle\nclass Node: pass", init="pickle.loads(b'c__main__\\nNode\\n.')"
+    ),
     "exits after a demo": BOT + "exit()",
 }
 
@@ -162,6 +197,13 @@ UNLOADABLE = {
     ),
     "only a placeholder": ("# YOUR CODE HERE\nraise NotImplementedError()", "blank template"),
     "own interface": ("class WordleBot:\n  def go(self): return 1", "interface of its own"),
+    "RAR": ({"hw.rar": b"Rar!\x1a\x07\x00"}, "hw.rar is a RAR archive"),
+    "7z named as a zip": ({"hw.zip": b"7z\xbc\xaf\x27\x1c"}, "7-Zip archive"),
+    "fenced": (f"```python\n{BOT}```", "Delete each line"),
+    "misspelt in a cell": (
+        {"a.ipynb": notebook(BOT.replace("make_guess", "makeGuess"))},
+        "a.ipynb, cell 2, line 9",
+    ),
     "empty": ("", "has no bot"),
     "no code": ({"essay.docx": b"PK\0"}, "essay.docx"),
     "binary": (b"PK\x03\x04\0\0\x01", "not a Python file"),
@@ -209,6 +251,52 @@ def test_a_traceback_holds_only_the_students_frames():
     assert grade_files(source).plays[0].reason.splitlines()[1:] == [
         f"  my_bot.py, line {line_of(source, 'choice')}, in make_guess: random.choice([])"
     ]
+
+
+def test_a_line_with_a_comprehension_is_shown_once():
+    source = bot_source(guess="[word[9] for word in self.words]")
+    assert grade_files(source).plays[0].reason.splitlines()[1:] == [
+        f"  my_bot.py, line {line_of(source, '[9]')}, in make_guess: [word[9] for word in self.words]"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("code", "version"),
+    [
+        ('print(f"{", ".join(x)}")', (3, 12)),
+        ("print(f'{x['a']:>5} and {y!r}')", (3, 12)),
+        ("""print(f"{'\\n'.join(x)}")""", (3, 12)),
+        ('print(f"{len(\n  x)}")', (3, 12)),
+        ("type Words = list[str]", (3, 12)),
+        ("def first[T](x: list[T]) -> T:\n  return x[0]", (3, 12)),
+        ("try: pass\nexcept* OSError: pass", (3, 11)),
+        ("try: pass\nexcept OSError, ValueError: pass", (3, 14)),
+    ],
+)
+def test_newer_syntax_is_named_with_its_version(code, version):
+    [cell] = read_source("a.py", code.encode()).cells
+    assert cell.needs_python == (None if sys.version_info >= version else "{}.{}".format(*version))
+
+
+@pytest.mark.parametrize("code", ['f"{x"', 'f"{x +}"', 'print(f"{x}"', 'f"a "b" {x}"', "type x"])
+def test_a_mistake_is_not_taken_for_newer_syntax(code):
+    [cell] = read_source("a.py", code.encode()).cells
+    assert (bool(cell.error), cell.needs_python) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("source", "doubt"),
+    [
+        (bot_source(top="import no_such_package", guess="no_such_package.go()"), "no_such_package"),
+        (bot_source(record="from no_such_package import go"), "no_such_package"),
+        (bot_source(top="import no_such_package", bottom="no_such_package.plot()"), None),
+        ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Best"))}, "Best has an error"),
+        ({"a.ipynb": notebook(BOT.replace("Bot:", "Bot"), BOT)}, None),
+        ({"hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
+    ],
+)
+def test_only_what_could_change_the_grade_is_a_doubt(source, doubt):
+    assert [doubt in each for each in grade_files(source).doubts] == ([True] if doubt else [])
 
 
 @pytest.mark.parametrize("module", ["bots.first_bot", "wordypy.bots.first_bot", "wordypy.solver"])

@@ -57,8 +57,11 @@ class Siblings:
 
 
 def plain_statements(statement: ast.stmt) -> list[ast.stmt]:
-    """An import as absolute imports of one module each, so that a missing one takes no other."""
-    if isinstance(statement, ast.ImportFrom) and statement.level == 1:
+    """An import as absolute imports of one module each, so that a missing one takes no other.
+
+    The bot's folder and those above it are all on the import path.
+    """
+    if isinstance(statement, ast.ImportFrom) and statement.level:
         module, names = statement.module, statement.names
         absolute = ast.ImportFrom(module, names, 0) if module else ast.Import(names)
         statement = ast.copy_location(absolute, statement)

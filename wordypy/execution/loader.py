@@ -14,6 +14,7 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from pathlib import PurePath
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -56,6 +57,7 @@ def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> ty
 
     # Many bots open words.txt whatever path they are given, and some demos overwrite it.
     word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
+    _bring_data_files(setup.files, main)
     write_words(word_file, setup.usual_words)
     try:
         for source, wanted in wanted_from(siblings, main):
@@ -130,7 +132,7 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
     """Make this process look as the student's did, and give an empty module to run the file in."""
     home = os.path.join(scratch.work, main.folder)
     os.chdir(home)
-    sys.path += [home, scratch.work]
+    sys.path += [os.path.join(scratch.work, folder) for folder in PurePath(main.path).parents]
     sys.argv = [main.path]
     sys.meta_path.insert(0, runner.siblings)
     Shell(partial(_run_file, runner), reply.notes).install()
@@ -143,7 +145,20 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
     module = ModuleType(main.stem if is_free else "submission")
     module.__file__ = os.path.join(scratch.work, main.path)
     sys.modules[module.__name__] = module
+    # A pickle that the student saved looks for its classes in `__main__`.
+    vars(sys.modules["__main__"])["__getattr__"] = partial(getattr, module)
     return module
+
+
+def _bring_data_files(files: dict[str, bytes], main: Source) -> None:
+    """`src/bot.py` may be run from the folder above, and so open `data/table.json`."""
+    for folder in PurePath(main.path).parents[1:]:
+        for path in map(PurePath, files):
+            if path.is_relative_to(folder) and main.mentions(path.name) and path.suffix != ".py":
+                with suppress(OSError):
+                    os.makedirs(path.relative_to(folder).parent, exist_ok=True)
+                    with open(path.relative_to(folder), "xb") as file:
+                        file.write(files[path.as_posix()])
 
 
 def _run_file(runner: Runner, path: str, module: ModuleType) -> None:

@@ -4,24 +4,27 @@ import __future__
 
 import ast
 import os
-import random
 import re
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import cache
 from types import ModuleType
+from typing import NamedTuple
 
 from wordypy.execution.backend import Reply
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
+from wordypy.execution.scratch_code import (
+    BARE_EXCEPT,
+    as_scratch,
+    is_main_guard,
+    let_interruptions_through,
+    may_be_slow,
+    needed_under_guard,
+)
 from wordypy.submissions.candidates import bot_definitions
 from wordypy.submissions.explain import explain, own_lines, place
 from wordypy.submissions.needs import DEFINITIONS, Needs, names_in
 from wordypy.submissions.sources import Cell, Source, is_placeholder
-
-# Seconds for a statement that the bot does not need.
-SCRATCH_TIME = 2.0
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
@@ -31,6 +34,16 @@ _QUICK = (*DEFINITIONS, ast.Import, ast.ImportFrom)
 
 class SkippedCallError(BaseException):
     """Raised in place of `check` and `grade`: a submission does not grade itself."""
+
+
+class _Early(NamedTuple):
+    """A statement that failed for want of a name."""
+
+    name: str
+    source: Source
+    cell: Cell
+    statement: ast.stmt
+    note: str
 
 
 class Runner:
@@ -46,6 +59,7 @@ class Runner:
         self.broken_letter = ""
         self._main, self._root, self._clock, self._reply = main, root, clock, reply
         self._undefined: set[str] = set()  # Names that failed statements would have defined.
+        self._too_early: list[_Early] = []
         self._has_a_bot = False
         self._needs = cache(self._find_needs)
 
@@ -69,6 +83,19 @@ class Runner:
                     source, cell, top, as_main or source is self._main
                 ):
                     self._execute(source, cell, statement, module)
+        if source.is_notebook:
+            self._run_early_statements(source, module)
+
+    def _run_early_statements(self, source: Source, module: ModuleType) -> None:
+        """A student runs cells in any order, so one may use a name that a later one defines."""
+        while ready := [
+            each for each in self._too_early if each.source is source and each.name in vars(module)
+        ]:
+            self._too_early.remove(early := ready[0])
+            is_needed = early.statement in self._needs(source).statements
+            if is_needed and not names_in(early.statement).sets & vars(module).keys():
+                self._reply.notes.remove(early.note)
+                self._execute(source, early.cell, early.statement, module)
 
     def _find_needs(self, source: Source) -> Needs:
         """In a helper, whatever it defines may be needed."""
@@ -93,29 +120,14 @@ class Runner:
     def _statements(
         self, source: Source, cell: Cell, top: ast.stmt, is_main: bool
     ) -> Iterator[ast.stmt]:
-        if isinstance(top, ast.If) and is_main and _is_main_guard(top):
-            yield from self._needed_under_guard(source, top)
+        if isinstance(top, ast.If) and is_main and is_main_guard(top):
+            outside = dict.fromkeys([*source.statements, *self._main.statements])
+            yield from needed_under_guard(top, [each for each in outside if each is not top])
+        if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
+            let_interruptions_through(top)
         if isinstance(top, ast.ClassDef):
             top.body = [self._defuse(cell, member) for member in top.body]
         yield from plain_statements(self._defuse(cell, top))
-
-    def _needed_under_guard(self, source: Source, guard: ast.If) -> list[ast.stmt]:
-        """A demo is left out, but not what it alone defines for the bot."""
-        statements = dict.fromkeys([*source.statements, *self._main.statements])
-        outside = [names_in(each) for each in statements if each is not guard]
-        defined = set[str]().union(*(names.sets for names in outside))
-        missing = set[str]().union(*(names.reads for names in outside))
-        missing |= {each.name for each in guard.body if isinstance(each, ast.ClassDef)}
-        missing = (missing - defined) & names_in(guard).sets
-        if not missing or not (missing := missing & self._needs(self._main).names):
-            return []
-        needs = Needs(guard.body, missing)
-        return [
-            statement
-            for statement in guard.body
-            if (names := needs.of[statement])
-            and (names.sets | names.changes) & needs.names - defined
-        ]
 
     def _defuse(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
         if not is_placeholder(statement):
@@ -137,10 +149,10 @@ class Runner:
             code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
             if (
                 may_cut
-                and _may_be_slow(statement)
+                and may_be_slow(statement)
                 and statement not in self._needs(source).statements
             ):
-                with self._as_scratch():
+                with as_scratch(self._clock):
                     exec(code, vars(module))
             else:
                 exec(code, vars(module))
@@ -155,24 +167,11 @@ class Runner:
             skipped = place(cell.name, statement.lineno)
             self._reply.notes.append(f"Skipped a call of {call}:\n{skipped}")
         except BaseException as error:
-            self._tell_of_failure(source, cell, statement, error)
+            self._tell_of_failure(source, cell, statement, module, error)
         else:
             if isinstance(statement, ast.ClassDef):
                 self.broken_bots.pop(statement.name, None)
                 self._has_a_bot |= hasattr(vars(module).get(statement.name), "make_guess")
-
-    @contextmanager
-    def _as_scratch(self) -> Iterator[None]:
-        """A demo has little time, and its draws leave the bot's own as they were."""
-        numpy = sys.modules.get("numpy.random")
-        states = random.getstate(), numpy and numpy.get_state()
-        try:
-            with self._clock.cut_off_after(SCRATCH_TIME):
-                yield
-        finally:
-            random.setstate(states[0])
-            if numpy:
-                numpy.set_state(states[1])
 
     def _tell_of_cut(self, cell: Cell, statement: ast.stmt) -> None:
         told = f"A statement ran on and on, and was cut off:\n{place(cell.name, statement.lineno)}"
@@ -182,13 +181,22 @@ class Runner:
         self._reply.doubts.append(told)
 
     def _tell_of_failure(
-        self, source: Source, cell: Cell, statement: ast.stmt, error: BaseException
+        self,
+        source: Source,
+        cell: Cell,
+        statement: ast.stmt,
+        module: ModuleType,
+        error: BaseException,
     ) -> None:
         reason, defines = explain(error, self._cure(error)), names_in(statement).sets
         self._undefined |= defines
         if isinstance(error, SyntaxError):
             reason += "\n" + place(cell.name, error.lineno or statement.lineno)
-        self._reply.notes.append(f"A statement failed, and loading went on without it:\n{reason}")
+        self._reply.notes.append(
+            note := f"A statement failed, and loading went on without it:\n{reason}"
+        )
+        if isinstance(error, NameError) and error.name not in vars(module):
+            self._too_early.append(_Early(error.name or "", source, cell, statement, note))
         if isinstance(error, ImportError) and error.name:
             needs = self._needs(source)
             if defines & needs.names or statement in needs.statements:
@@ -213,17 +221,6 @@ def lacking(package: str, filename: str, line: int) -> str:
         f"The bot may need the package {package}, which the grader lacks or has in another "
         f"version:\n{place(filename, line)}"
     )
-
-
-def _is_main_guard(statement: ast.If) -> bool:
-    return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
-
-
-def _may_be_slow(statement: ast.stmt) -> bool:
-    if isinstance(statement, ast.If) and _is_main_guard(statement):
-        return False
-    slow = (ast.Call, ast.While, ast.For, ast.comprehension)
-    return any(isinstance(node, slow) for node in ast.walk(statement))
 
 
 def _uncalled_getters(cell: Cell) -> Iterator[str]:

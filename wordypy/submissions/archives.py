@@ -118,6 +118,12 @@ def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
     for path, content in files.items():
         if is_clutter(path):
             continue
+        if path.lower().endswith((".py.gz", ".ipynb.gz")):
+            path, content = (
+                path[: -len(".gz")],
+                _decompressed(content, MAX_MEGABYTES * MEGABYTE + 1),
+            )
+            tally.add(len(content))
         if not is_archive(path, content, is_alone=len(files) == 1):
             if depth == 0:
                 tally.add(len(content))

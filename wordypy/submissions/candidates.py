@@ -2,6 +2,8 @@
 
 import ast
 import os
+import re
+from collections.abc import Collection
 from functools import cache
 
 from wordypy.files import PACKAGE_FOLDER
@@ -10,6 +12,7 @@ from wordypy.submissions.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
 GRADING_CALLS = ("grade", "check")
+_COMMAND = re.compile(r"^\s*!.*\bwordypy (?:grade|check) +([\w./:-]+)", re.MULTILINE)
 _STARTERS = os.path.join(PACKAGE_FOLDER, "assignment", "templates")
 
 
@@ -31,13 +34,17 @@ def looks_finished(node: ast.ClassDef) -> bool:
     return any(ast.unparse(base).endswith("Bot") for base in node.bases)
 
 
-def bot_definitions(source: Source) -> list[ast.ClassDef]:
-    """Its classes that look like finished bots. Of two with one name, the last counts."""
+def bot_definitions(source: Source, others: Collection[str] = ()) -> list[ast.ClassDef]:
+    """Its classes that look like finished bots, or extend one of these or of the `others`.
+
+    Of two with one name, the last counts.
+    """
     nodes = (node for each in (*source.written, source) for node in each.nodes())
     found: dict[str, ast.ClassDef] = {}
     for node in nodes:
         if isinstance(node, ast.ClassDef) and (
-            looks_finished(node) or any(ast.unparse(base) in found for base in node.bases)
+            looks_finished(node)
+            or any(last_name(ast.unparse(base)) in (*found, *others) for base in node.bases)
         ):
             found.pop(node.name, None)
             found[node.name] = node
@@ -59,7 +66,8 @@ def files_with_a_bot(
     """The files between which only a trial can choose: usually one. `notes` tells of the rest."""
     if len(sources) == 1:
         return sources
-    bots = {source: bot_definitions(source) for source in sources}
+    names = {bot.name for source in sources for bot in bot_definitions(source)}
+    bots = {source: bot_definitions(source, names) for source in sources}
     if class_name:
         holders = [s for s in sources if any(bot.name == class_name for bot in bots[s])]
     else:
@@ -71,6 +79,10 @@ def files_with_a_bot(
         notes.extend(f"Passed over {s.path}: {reason}." for s in holders if kept and s not in kept)
         return kept or holders
 
+    # A class with half of the methods is only a part of the bot that imports it.
+    imported = imported_names(holders)
+    parts = [s for s in holders if s.stem in imported and not s.mentions(METHODS[1], "Bot)")]
+    holders = [source for source in holders if source not in parts] or holders
     starters = [
         source
         for source in holders
@@ -94,7 +106,7 @@ def named_bots(source: Source) -> list[str]:
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.module == "wordypy":
             calls |= {each.asname or each.name for each in node.names if each.name in GRADING_CALLS}
-    named = []
+    named = [name for cell in source.cells for name in _COMMAND.findall(cell.text)]
     for node in nodes:
         match node:
             case ast.Call(ast.Name(name)) if name in calls:

@@ -5,6 +5,7 @@ import linecache
 import os
 import re
 import sys
+from collections.abc import Iterator
 from types import TracebackType
 
 from wordypy.files import PACKAGE_FOLDER
@@ -61,7 +62,9 @@ def explain(error: BaseException, cure: str | None = None) -> str:
 
 
 def explain_syntax(filename: str, error: SyntaxError) -> str:
-    cures = (cure for clue, cure in _SYNTAX_CURES.items() if clue in error.msg)
+    cures: Iterator[str] = (cure for clue, cure in _SYNTAX_CURES.items() if clue in error.msg)
+    if (error.text or "").startswith("```"):
+        cures = iter(["Delete each line that starts with ```: it is no part of the code."])
     cure = next(cures, "Look at this line and the one before it for a missing or extra symbol.")
     return f"{type(error).__name__}: {error.msg}\n{place(filename, error.lineno or 1)}\n{cure}"
 

@@ -35,6 +35,8 @@ def line_as_python(line: str) -> str | None:
 
 def cell_as_python(text: str) -> str:
     """A cell without its `%%` line. Every line keeps its number."""
+    if text.lstrip().startswith(">>> "):  # IPython takes code that was pasted with its prompts.
+        text = re.sub(r"(?m)^(?:>>>|\.\.\.)(?: |$)", "", text)
     while found := _CELL.match(text):
         before, name, rest, body = found[1], found[2], found[3].strip(), text[found.end() :]
         if name not in _WRAPPERS:

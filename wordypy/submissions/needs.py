@@ -15,9 +15,18 @@ _SCOPES = (ast.ClassDef, *_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, a
 # These stand among the names that a statement changes.
 _ANYTHING, _ARGUMENTS = "<anything>", "<arguments>"
 _REACH_ANYTHING = {"write", "writelines", "writerows", "write_text", "dump", "save", "savez"}
-_REACH_ANYTHING |= {"to_csv", "seed", "exec", "globals", "run_line_magic", "run_cell_magic"}
+_REACH_ANYTHING |= {"to_csv", "exec", "globals", "run_line_magic", "run_cell_magic"}
 _CHANGE_ARGUMENTS = {"shuffle", "setattr", "heappush", "heapify", "insort"}
 _CHANGE_OWNER = {"append", "add", "extend", "update", "setdefault", "pop", "remove", "insert"}
+_LIBRARIES = {
+    *sys.stdlib_module_names,
+    "wordypy",
+    "numpy",
+    "pandas",
+    "matplotlib",
+    "tqdm",
+    "IPython",
+}
 _PLAYING = {"__init__", "make_guess", "record_guess_results"}
 
 
@@ -29,7 +38,7 @@ class Names:
     reads: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
     calls: set[str] = field(default_factory=set)  # Functions and methods, by their last name.
-    passes: set[str] = field(default_factory=set)  # As arguments.
+    passes: set[str] = field(default_factory=set)  # As arguments, or as the owner of a method.
 
 
 class Needs:
@@ -38,31 +47,32 @@ class Needs:
     def __init__(self, statements: list[ast.stmt], wanted: Iterable[str]) -> None:
         self.names = set(wanted)
         self.statements: set[ast.stmt] = set()
-        self.of = {statement: names_in(statement) for statement in statements}
+        self._names_of = {statement: names_in(statement) for statement in statements}
         self._functions: dict[str, list[ast.AST]] = {}
-        self._libraries: set[str] = set()
+        self._module_of: dict[str, str] = {}  # For each imported name.
         for statement in statements:
             self._index(statement)
-        effects = {statement: self._effect(statement) for statement in statements}
+        self.effects = {statement: self._effect(statement) for statement in statements}
         while more := [
             statement
-            for statement, effect in effects.items()
+            for statement, effect in self.effects.items()
             if statement not in self.statements and (_ANYTHING in effect or effect & self.names)
         ]:
             self.statements.update(more)
-            self.names.update(*(self.of[statement].reads for statement in more))
+            self.names.update(*(self._names_of[statement].reads for statement in more))
 
     def _index(self, statement: ast.stmt) -> None:
-        if isinstance(statement, ast.Import):
-            names = {(each.asname or each.name, each.name) for each in statement.names}
-            self._libraries |= {name for name, module in names if module in sys.stdlib_module_names}
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for each in statement.names:
+                module = (getattr(statement, "module", None) or each.name).partition(".")[0]
+                self._module_of[(each.asname or each.name).partition(".")[0]] = module
         for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
             if isinstance(node, ast.FunctionDef) and node.name not in _PLAYING:
                 self._functions.setdefault(node.name, []).append(node)
 
     def _effect(self, statement: ast.stmt) -> set[str]:
         """The names that running it sets or changes, in the functions that it calls too."""
-        own = self.of[statement]
+        own = self._names_of[statement]
         if isinstance(statement, DEFINITIONS):
             return own.sets
         changes, calls, passes = set(own.changes), list(own.calls), set(own.passes)
@@ -73,7 +83,14 @@ class Needs:
                 calls += function.calls.difference(calls)
         if _ARGUMENTS in changes:
             changes |= passes
-        return own.sets | (changes - self._libraries)
+        # A call into another of the student's files may change whatever comes from that file.
+        used = {self._module_of.get(name) for name in (*calls, *passes)}
+        for name, module in self._module_of.items():
+            if module in _LIBRARIES:
+                changes.discard(name)
+            elif module in used:
+                changes.add(name)
+        return own.sets | changes
 
 
 def names_in(statement: ast.AST) -> Names:
@@ -130,17 +147,21 @@ def _add_scope(names: Names, scope: ast.AST) -> None:
     names.passes |= inner.passes - hidden
     names.calls |= inner.calls
     if isinstance(scope, _FUNCTIONS):
-        parameters = {each.arg for each in scope.args.args} - {"self"}
+        parameters = {each.arg for each in scope.args.args}
         names.changes |= {_ARGUMENTS} if inner.changes & parameters else set()
         names.changes |= {_ANYTHING} if "cls" in inner.changes else set()
     if isinstance(scope, DEFINITIONS):
         names.sets.add(scope.name)
+        if any("cache" in ast.unparse(each) for each in scope.decorator_list):
+            names.changes.add(scope.name)  # Calling it fills its cache.
 
 
 def _add_call(names: Names, call: ast.Call) -> None:
     name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
     arguments = [*call.args, *(keyword.value for keyword in call.keywords)]
     passed = set[str]().union(*map(_owner, arguments))
+    if isinstance(call.func, ast.Attribute):
+        names.passes |= _owner(call.func)
     names.calls.add(name)
     names.passes |= passed
     if name in _REACH_ANYTHING and ast.unparse(call.func) != "sys.stdout.write":

@@ -61,7 +61,7 @@ def read_submission(location: str) -> Submission:
     if path.is_dir():
         return Submission(name, gather(name, read_folder(path)).files, None, class_name)
     content = read_bytes(path, MAX_MEGABYTES)
-    if is_archive(path.name, content, is_alone=True):
+    if is_archive(path.name, content, is_alone=True) or path.suffix == ".gz":
         name = name.removesuffix(".tar")
         return Submission(
             name, gather(name, {path.name.lstrip("."): content}).files, None, class_name

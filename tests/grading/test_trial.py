@@ -1,0 +1,185 @@
+"""Which of a submission's bots is graded."""
+
+import json
+import pickle
+import zipfile
+from dataclasses import replace
+
+import pytest
+
+from tests.helpers import ROOT, some_words, write_words
+from tests.submissions import (
+    FEW_WORDS,
+    bot_source,
+    grade_bot,
+    grade_files,
+    notebook,
+    reasons,
+    settings_for,
+    submission,
+)
+from wordypy.assignment.starters import starter_text
+from wordypy.games import word_game
+from wordypy.grading.evaluate import Evaluation, run_step
+from wordypy.grading.trial import MAX_BOTS, Trial, choose_bot
+
+
+def good(name="Bot", **lines):
+    return bot_source(**lines).replace("class Bot", f"class {name}")
+
+
+def bad(name="Bot"):
+    return good(name, guess="return self.words[-self.turn]", record="return")
+
+
+def extending(base, name, guess):
+    return f"class {name}({base}):\n    def make_guess(self):\n        return {guess}\n"
+
+
+GRADES = "from wordypy import grade\ngrade({})\n".format
+STARTER = starter_text("my_bot.py")
+with zipfile.ZipFile(ROOT / "tests/promises/release_1_0/starter-pack.zip") as pack:
+    RELEASED_STARTER = pack.read("my_bot.py")
+
+SURE = {
+    "named in a call": (bad("A") + good("B") + GRADES("A"), "my_bot.py:A"),
+    "named under the guard": (
+        bad("A") + good("B") + "if __name__ == '__main__':\n  import wordypy\n  wordypy.check(A)",
+        "my_bot.py:A",
+    ),
+    "named by another file": (
+        {
+            "a.py": bad("A") + good("B"),
+            "b.py": good("A"),
+            "c.py": "from a import A\n" + GRADES("A"),
+        },
+        "a.py:A",
+    ),
+    "named in a shell command": (
+        {"a.py": bad(), "b.py": good(), "run.ipynb": notebook("!wordypy grade a.py")},
+        "a.py:Bot",
+    ),
+    "a starter that grades itself": (
+        {"a.ipynb": notebook(bad()), "z.py": STARTER + GRADES("MyBot")},
+        "a.ipynb:Bot",
+    ),
+    "a starter notebook": ({"a.py": bad(), "z.ipynb": starter_text("z.ipynb")}, "a.py:Bot"),
+    "the released starter": ({"a.py": bad(), "z.py": RELEASED_STARTER}, "a.py:Bot"),
+    "a starter in the same file": (STARTER + GRADES("MyBot") + bad("Own"), "my_bot.py:Own"),
+    "the course's stubs": ({"a.py": good(), "z.py": starter_text("z.py", course=True)}, "a.py:Bot"),
+    "a copy": ({"a.py": good(), "b.ipynb": notebook("# Mine\n" + good(), "1")}, "b.ipynb:Bot"),
+    "a base class": (
+        good("Base", guess="return 'ZZZZZ'") + extending("Base", "Own", "self.words[0]"),
+        "my_bot.py:Own",
+    ),
+    "a base in another file": (
+        {
+            "z.py": good("Base", guess="return 'ZZZZZ'"),
+            "a.py": "from z import Base\n" + extending("Base", "Own", "self.words[0]"),
+        },
+        "a.py:Own",
+    ),
+    "mixins": (
+        {
+            "g.py": extending("", "Guesses", "self.words[0]"),
+            "m.py": good("Memory").replace("make_guess", "unused"),
+            "a.py": "import g, m\nclass Own(g.Guesses, m.Memory): pass",
+        },
+        "a.py:Own",
+    ),
+}
+IN_DOUBT = {
+    "names mean nothing": (
+        {"test_latest.py": good("StubbornBot"), "the_final.py": bad("Final")},
+        "test_latest.py:StubbornBot",
+        "the_final.py:Final",
+    ),
+    "an experiment": (good() + extending("Bot", "Trying", "'ZZZZZ'"), "my_bot.py:Bot", "Trying"),
+    "a tie goes to the later class": (good("B") + good("A", init="0"), "my_bot.py:A", ":B"),
+    "a tie goes to the later file": (
+        {"v9.py": good(), "v10.py": good(init="x = 0")},
+        "v10.py:Bot",
+        "v9.py",
+    ),
+    "a broken file": (
+        {"a.py": bad(), "b.py": good("Bot(")},
+        "a.py:Bot",
+        "b.py, which did not load",
+    ),
+    "a function of its own named check": (
+        good("A") + bad("B") + "import wordypy\ndef check(bot): pass\ncheck(B)",
+        "my_bot.py:A",
+        ":B",
+    ),
+}
+
+
+def graded(result):
+    return "{file}:{class}".format(**result.bot)
+
+
+@pytest.mark.parametrize(("files", "expected"), SURE.values(), ids=SURE)
+def test_a_choice_that_is_sure_is_no_doubt(files, expected):
+    result = grade_files(files)
+    assert (graded(result), result.doubts) == (expected, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("files", "expected", "passed_over"), IN_DOUBT.values(), ids=IN_DOUBT)
+def test_the_best_is_graded_and_a_person_is_told(files, expected, passed_over):
+    result = grade_files(files, jobs=2)
+    [doubt] = result.doubts
+    assert graded(result) == expected
+    assert passed_over in doubt.partition("Passed over")[2]
+    assert doubt in reasons(result)
+
+
+def test_a_broken_bot_is_not_replaced_by_the_starter():
+    result = grade_files({"mine.py": good("Bot("), "my_bot.py": STARTER})
+    assert result.status == "not_loaded"
+    assert "mine.py, line" in result.messages[0]
+
+
+def test_any_file_and_class_can_be_named():
+    bot = submission({"a.py": good(), "old/b.txt": bad("B") + good("C") + GRADES("C")})
+    result = grade_bot(replace(bot, entry="old/b.txt", class_name="B"), settings_for())
+    assert (graded(result), result.doubts) == ("old/b.txt:B", [])
+    assert "has no file c.py" in reasons(grade_bot(replace(bot, entry="c.py"), settings_for()))
+
+
+@pytest.mark.parametrize(("source", "trials"), [(good(), 0), (good() + bad("B"), 1)])
+def test_the_trial_is_a_step_that_only_several_bots_need(source, trials):
+    evaluation, steps = Evaluation(submission(source), settings_for(), 1), []
+    while step := evaluation.next_step():
+        steps.append(step)
+        evaluation.record(step, run_step(pickle.loads(pickle.dumps(step))))
+    assert sum(isinstance(step, Trial) for step in steps) == trials
+    assert evaluation.findings.result.win_rate == 1
+
+
+@pytest.mark.slow
+def test_the_choice_rests_on_the_public_list_and_not_on_the_seed():
+    knows = "assert (len(self.words) == 40) == {}".format
+    bot = submission(good("Public", init=knows(True)) + good("Private", init=knows(False)))
+    private = replace(settings_for(some_words(50)), public_game=word_game("wordypy", FEW_WORDS))
+    assert choose_bot(bot, private).class_name == "Public"
+    lucky = {"top": "import random", "guess": "return random.choice(self.words)"}
+    bot = submission(good("A", **lucky) + good("B", init="random.random()", **lucky))
+    assert choose_bot(bot, settings_for(seed=1)) == choose_bot(bot, settings_for(seed=2))
+
+
+@pytest.mark.slow
+def test_only_so_many_bots_play():
+    source = "".join(good(f"B{number}", init=f"x = {number}") for number in range(MAX_BOTS + 2))
+    [doubt] = choose_bot(submission(source), settings_for()).choice.doubts
+    assert doubt.count("which won") == MAX_BOTS
+    assert "B1, which was not tried" in doubt
+
+
+@pytest.mark.slow
+def test_every_command_takes_the_same_bot(wordypy, tmp_path):
+    words = write_words(tmp_path / "list.txt", FEW_WORDS)
+    (tmp_path / "two.py").write_text(good("A", guess="print('I am A')") + bad("B"))
+    assert "I am A" in wordypy("replay", "two.py", FEW_WORDS[3], "--words", words).stdout
+    checked = json.loads(wordypy("check", "two.py", "--words", words, "--json").stdout)
+    assert '"class": "A"' in json.dumps(checked)
