@@ -202,7 +202,7 @@ UNLOADABLE = {
     "fenced": (f"```python\n{BOT}```", "Delete each line"),
     "misspelt in a cell": (
         {"a.ipynb": notebook(BOT.replace("make_guess", "makeGuess"))},
-        "a.ipynb, cell 2, line 9",
+        "a.ipynb, cell 2, line 10",
     ),
     "empty": ("", "has no bot"),
     "no code": ({"essay.docx": b"PK\0"}, "essay.docx"),
@@ -254,9 +254,9 @@ def test_a_traceback_holds_only_the_students_frames():
 
 
 def test_a_line_with_a_comprehension_is_shown_once():
-    source = bot_source(guess="[word[9] for word in self.words]")
+    source = bot_source(guess="[w[9] for w in self.words]")
     assert grade_files(source).plays[0].reason.splitlines()[1:] == [
-        f"  my_bot.py, line {line_of(source, '[9]')}, in make_guess: [word[9] for word in self.words]"
+        f"  my_bot.py, line {line_of(source, '[9]')}, in make_guess: [w[9] for w in self.words]"
     ]
 
 

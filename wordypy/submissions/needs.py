@@ -123,8 +123,8 @@ def _scan(nodes: list[ast.AST]) -> Names:
                 | ast.Subscript(ctx=ast.Store() | ast.Del())
             ):
                 names.changes |= _owner(node)
-            case ast.Expr(ast.Call(ast.Attribute(owner))):  # Called only for what it does.
-                names.changes |= _owner(owner)
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method not in _PLAYING:
+                names.changes |= _owner(owner)  # It is called only for what it does.
             case ast.Call():
                 _add_call(names, node)
             case ast.Assign([target, *_], whole) | ast.For(target, whole):
