@@ -40,6 +40,7 @@ class Request(NamedTuple):
     feedback: Any = None
     keep: bool = False  # Put a copy of the bot aside first.
     ask: bool = True  # Ask for the next guess afterwards.
+    again: bool = False  # In a "load": the seed is the last one, and no fresh process is demanded.
     function: str = ""  # One of ours, as "module:name". It is given the Host and the arguments.
     arguments: tuple[Any, ...] = ()
 
@@ -58,7 +59,9 @@ class Reply:
     ended: bool = False  # The bot's process died, and its parent is speaking for it.
     random: bool = False  # The bot has drawn random numbers.
     obstacle: str = ""  # Why no copy could be put aside.
-    stale: bool = False  # The bot changed something outside its memory, so no copy is exact.
+    stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
+    reloads: bool = False  # This process can make another fresh bot by itself.
+    machine_fault: str = ""  # What went wrong, if it was none of the bot's doing.
     printed: str = ""
     lines: int = 0
     notes: list[str] = field(default_factory=list)  # What the student should know.

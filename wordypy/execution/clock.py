@@ -3,21 +3,23 @@
 Time is CPU time, so that a busy machine changes no grade, plus any time spent asleep.
 """
 
-import ctypes
-import signal
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FrameType
+from typing import Any
 
-if sys.platform != "win32":
-    import resource
+from wordypy.files import PACKAGE_FOLDER
+from wordypy.submissions.explain import is_students
 
 # A bot with a bare `except:` can swallow the interruption. After so many, its process ends.
 MAX_INTERRUPTIONS = 10
 TICK = 0.01
-# Without signals, a spell must be this long and still before it counts as sleep.
-STILL_SPELL = 0.2
+# Seconds for a library to return to the student's code, where an interruption does no harm.
+LIBRARY_GRACE = 0.5
+_RULES = os.path.join(PACKAGE_FOLDER, "games")
 
 
 class OutOfTime(BaseException):
@@ -27,6 +29,9 @@ class OutOfTime(BaseException):
 class Clock:
     """Measures, and never interrupts: enough for our own bots, and for a debugger."""
 
+    # A browser has no measure of CPU time.
+    cpu_time = staticmethod(time.monotonic if sys.platform == "emscripten" else time.process_time)
+
     def __init__(self) -> None:
         self.expired = False
         self._running = False
@@ -35,7 +40,7 @@ class Clock:
 
     def start(self, limit: float) -> None:
         self.expired = False
-        self._limit, self._slept, self._began = limit, 0.0, time.process_time()
+        self._limit, self._slept, self._began = limit, 0.0, self.cpu_time()
         self._running = True
 
     def stop(self) -> float:
@@ -56,108 +61,107 @@ class Clock:
             self._block_limit = outer
 
     def elapsed(self) -> float:
-        return time.process_time() - self._began + self._slept
+        return self.cpu_time() - self._began + self._slept
 
     def close(self) -> None:
         """Release what the clock holds."""
 
 
-class _WatchingClock(Clock):
-    def __init__(self, give_up: Callable[[], None] | None) -> None:
+class WatchingClock(Clock):
+    """Decides when to interrupt. Each kind has its own way to look in on the bot."""
+
+    library_grace = LIBRARY_GRACE
+
+    def __init__(self, give_up: Callable[[], None] | None = None) -> None:
         super().__init__()
         self._give_up = give_up
         self._interruptions = 0
         self._wall = self._cpu = 0.0
+        self._outer_trace: Any = None
+        # A bot that swallows an interruption drops it, and that is the moment to insist.
+        self._interruption = type("OutOfTime", (OutOfTime,), {"__del__": lambda _: self._insist()})
 
     def start(self, limit: float) -> None:
-        self._interruptions = 0
-        self._wall, self._cpu = time.monotonic(), time.process_time()
+        self._interruptions, self._outer_trace = 0, sys.gettrace()
+        self._wall, self._cpu = time.monotonic(), self.cpu_time()
         super().start(limit)
 
     def stop(self) -> float:
         used = super().stop()
         self.expired |= used > self._limit
+        if sys.gettrace() is not self._outer_trace:
+            sys.settrace(self._outer_trace)
         return used
 
     def _count_sleep(self, idle_share: float, blocked: bool) -> None:
-        wall, cpu = time.monotonic(), time.process_time()
+        wall, cpu = time.monotonic(), self.cpu_time()
         if blocked and cpu - self._cpu < idle_share * (wall - self._wall):
             self._slept += (wall - self._wall) - (cpu - self._cpu)
         self._wall, self._cpu = wall, cpu
 
-    def _must_interrupt(self) -> bool:
-        if not self._running or self.elapsed() <= min(self._limit, self._block_limit):
+    def _must_interrupt(self, frame: FrameType | None) -> bool:
+        elapsed = self.elapsed()
+        over = elapsed - min(self._limit, self._block_limit)
+        if not self._running or over <= 0 or not frame or _is_importing_a_library(frame):
             return False
-        if self.elapsed() <= self._limit:
-            return True
-        self.expired = True
-        self._interruptions += 1
-        if self._interruptions > MAX_INTERRUPTIONS and self._give_up:
-            self._give_up()
+        file = frame.f_code.co_filename
+        if over < self.library_grace and not (is_students(file) or file.startswith(_RULES)):
+            return False
+        if elapsed > self._limit:
+            self.expired = True
+            self._interruptions += 1
+            if self._interruptions > MAX_INTERRUPTIONS and self._give_up:
+                self._give_up()
         return True
 
+    def _insist(self) -> None:
+        """Interrupt again on the bot's next line, which is outside the `try` that caught it."""
+        if self._running and self.expired:
+            self._follow_lines()
 
-class SignalClock(_WatchingClock):
-    """Needs no thread, so that its process can still fork."""
+    def _follow_lines(self) -> None:
+        for frame in _frames_of_the_move(sys._getframe()):
+            if is_students(frame.f_code.co_filename):
+                frame.f_trace = self._on_line
+        sys.settrace(self._on_call)
 
-    def __init__(self, give_up: Callable[[], None]) -> None:
-        super().__init__(give_up)
-        self._waits = 0
-        signal.signal(signal.SIGALRM, self._tick)
+    def _on_call(self, frame: FrameType, event: str, argument: object) -> Any:
+        return self._on_line if is_students(frame.f_code.co_filename) else None
+
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line" and self._must_interrupt(frame):
+            raise self._interruption
+
+
+class TracingClock(WatchingClock):
+    """Looks at the time on the student's lines. It needs nothing of the system, and is slow."""
 
     def start(self, limit: float) -> None:
-        self._waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         super().start(limit)
-        # The tick runs on from one quick move to the next, since setting it is slow.
-        if not signal.getitimer(signal.ITIMER_REAL)[1]:
-            signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
-        # No handler runs during one endless call into C. SIGPROF prints the stack, as the
-        # worker has arranged, and then SIGVTALRM ends the process.
-        signal.setitimer(signal.ITIMER_PROF, max(limit, 0) + 0.2)
-        signal.setitimer(signal.ITIMER_VIRTUAL, max(limit, 0) + 0.25)
+        self._follow_lines()
 
-    def stop(self) -> float:
-        if self._running:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        return super().stop()
+    def _insist(self) -> None:
+        if self._running:  # Python stops tracing once a trace function has raised.
+            self._follow_lines()
 
-    def _tick(self, *signal_and_frame: object) -> None:
-        if not self._running:
-            signal.setitimer(signal.ITIMER_REAL, 0)
-            return
-        # A process that only waits its turn on a busy machine never gives up the CPU by choice.
-        waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
-        self._count_sleep(0.25, blocked=waits > self._waits)
-        self._waits = waits
-        if self._must_interrupt():
-            raise OutOfTime
+    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if (gap := time.monotonic() - self._wall) > TICK or self.expired:
+            # One long sleep looks just like a pause, so no gap counts for more than a tick.
+            self._wall += max(gap - TICK, 0)
+            self._count_sleep(0.03, blocked=True)
+            super()._on_line(frame, event, argument)
 
 
-class ThreadClock(_WatchingClock):
-    """For Windows, and for a caller's own process, whose signals are not ours to take."""
+def _frames_of_the_move(frame: FrameType | None) -> Iterator[FrameType]:
+    """The innermost first, down to the host's."""
+    while frame and frame.f_globals.get("__name__") != "wordypy.execution.host":
+        yield frame
+        frame = frame.f_back
 
-    def __init__(self, give_up: Callable[[], None] | None = None) -> None:
-        import threading  # Importing it makes every fork slower.
 
-        super().__init__(give_up)
-        self._watched = ctypes.c_ulong(threading.get_ident())
-        self._lock = threading.Lock()
-        self._closed = threading.Event()
-        threading.Thread(target=self._watch, daemon=True).start()
-
-    def stop(self) -> float:
-        with self._lock:
-            return super().stop()
-
-    def close(self) -> None:
-        self._closed.set()
-
-    def _watch(self) -> None:
-        while not self._closed.wait(2 * TICK):
-            with self._lock:
-                if self._running and time.monotonic() - self._wall > STILL_SPELL:
-                    self._count_sleep(0.03, blocked=True)
-                if self._must_interrupt():
-                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                    interrupt(self._watched, ctypes.py_object(OutOfTime))
+def _is_importing_a_library(innermost: FrameType) -> bool:
+    """A library that is interrupted as it loads, as NumPy is, may never work again."""
+    if innermost.f_code.co_filename.startswith("<frozen importlib"):
+        return True
+    codes = (frame.f_code for frame in _frames_of_the_move(innermost))
+    return any(code.co_name == "<module>" and not is_students(code.co_filename) for code in codes)

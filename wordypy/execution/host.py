@@ -1,11 +1,14 @@
 """Asks one live bot for its guesses, and turns whatever it does into a reply."""
 
+import dis
+import errno
 import importlib
 import json
+import os
 from collections.abc import Callable
 from typing import Any
 
-from wordypy.errors import IllegalGuessError
+from wordypy.errors import GraderError, IllegalGuessError
 from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.random_state import RandomState
@@ -13,11 +16,10 @@ from wordypy.execution.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
 from wordypy.games import AnyGame
 from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
-from wordypy.submissions.explain import explain, own_lines
+from wordypy.submissions.explain import explain, is_students, own_lines
 
 INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
-# Seconds. A bot that takes longer to open is too costly to load again for a small gain.
-SLOW_OPENING = 0.5
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO)
 
 # Gives the bot's class, and adds to the reply its file and any notes and doubts.
 ClassLoader = Callable[[Reply], type]
@@ -25,6 +27,24 @@ ClassLoader = Callable[[Reply], type]
 
 def overtime(limit: float, lines: list[str]) -> str:
     return "\n".join([f"Ran over the time limit of {limit:.3g} s.", *lines])
+
+
+def raise_machine_fault(reply: Reply) -> None:
+    if reply.machine_fault:
+        raise GraderError(f"This machine failed while the bot ran: {reply.machine_fault}")
+
+
+def _machine_fault(error: BaseException) -> str:
+    """A full or broken disk, unless the bot's own `raise` only says so."""
+    if not (isinstance(error, OSError) and error.errno in _MACHINE_ERRORS):
+        return ""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    if last and is_students((code := last.tb_frame.f_code).co_filename):  # noqa: SIM102
+        if dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS":
+            return ""
+    return f"{os.strerror(error.errno)}."
 
 
 def _is_stop_request(error: BaseException) -> bool:
@@ -117,7 +137,7 @@ class Host:
                 raise KeyboardInterrupt from None
             self._reserve = None
             reply.failure, reply.reason = "crash", explain(error)
-            reply.error = type(error).__name__
+            reply.error, reply.machine_fault = type(error).__name__, _machine_fault(error)
         reply.seconds = self._clock.stop()
         if self._clock.expired:
             reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)

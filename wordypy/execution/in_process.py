@@ -1,76 +1,73 @@
-"""Runs a bot in this very process."""
+"""Runs a bot in this very process, with no need of fork, threads, signals or ctypes."""
 
+import copy
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import ExitStack, nullcontext
 
 from wordypy.execution.backend import Reply, Request
-from wordypy.execution.clock import Clock, ThreadClock
-from wordypy.execution.copies.in_memory import CopyingHost
-from wordypy.execution.host import ClassLoader, Host
-from wordypy.execution.loader import load_class
-from wordypy.execution.process.channel import Setup
+from wordypy.execution.clock import Clock
+from wordypy.execution.copies.kinds import Saver
+from wordypy.execution.copies.stack import CopyStack
+from wordypy.execution.host import ClassLoader, Host, raise_machine_fault
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.submissions.scratch import Scratch
 
+UNSAVED_DOUBT = (
+    "The bot {}, which cannot be put back between games in your own Python. If it changes, one "
+    'game may affect the next. To be sure, grade the file: grade("my_bot.py").'
+)
+
 
 class InProcessBackend:
-    """A bot in this very process, with no isolation at all."""
+    """A bot with no isolation at all. Closing puts back whatever it changed."""
 
-    def __init__(self, game: AnyGame, load: ClassLoader, streams: Streams | None = None) -> None:
-        """Given `streams`, the bot is watched: timed, silenced, and its shared state copied."""
+    def __init__(
+        self,
+        game: AnyGame,
+        load: ClassLoader,
+        words: Sequence[str],
+        clock: Clock,
+        *,
+        streams: Streams | None = None,
+        scratch: Scratch | None = None,
+        save_set: Saver | None = None,
+    ) -> None:
+        """Without `streams`, the bot keeps the terminal. Without `scratch`, it is one of ours:
+        its word file lasts for each load only, and it shares the game and so the solver's tables.
+        """
         self.isolation: list[str] = []
-        self._streams = streams
-        self._passing_words: Sequence[str] | None = None
-        clock = ThreadClock() if streams else Clock()
-        self._host = Host(game, "", clock, streams or Streams(0), interruptible=True)
-        self._copying = CopyingHost(self._host, load, trusted=streams is None)
+        self._words = words
+        self._scratch = scratch
+        self._installed = streams.installed if streams else nullcontext
+        game = copy.copy(game) if scratch else game
+        host = Host(game, "", clock, streams or Streams(0), interruptible=True)
+        self._copies = CopyStack(host, load, save_set, reloads=scratch is not None)
         self._cleanup = ExitStack()
         self._cleanup.callback(clock.close)
-        self._cleanup.enter_context(self._host.random_state.watching())
-        self._cleanup.callback(self._copying.close)
-
-    @classmethod
-    def for_reference(cls, bot: type, game: AnyGame, handed: Sequence[str]) -> "InProcessBackend":
-        """One of ours needs no watching. Its word file lasts for each load only, so that a
-        worker which is killed leaves none behind."""
-        backend = cls(game, lambda reply: bot)
-        backend._passing_words = handed
-        return backend
-
-    @classmethod
-    def for_class(
-        cls, bot: type, game: AnyGame, handed: Sequence[str], output: int
-    ) -> "InProcessBackend":
-        backend = cls(game, lambda reply: bot, Streams(output))
-        backend._cleanup.callback(backend._furnish(Scratch.temporary(), {}, handed).remove)
-        return backend
-
-    @classmethod
-    def for_debugging(cls, setup: Setup) -> "InProcessBackend":
-        """A submission that keeps the terminal, and has all the time it wants."""
-        scratch = Scratch.temporary()
-        backend = cls(setup.game, partial(load_class, setup, scratch, Clock()))
-        backend._cleanup.callback(backend._furnish(scratch, setup.files, setup.handed).remove)
-        backend._cleanup.callback(os.chdir, os.getcwd())
-        return backend
+        self._cleanup.callback(clock.stop)
+        if scratch:
+            self._cleanup.callback(scratch.remove)
+            self._cleanup.callback(os.chdir, os.getcwd())
+        self._cleanup.enter_context(host.random_state.watching())
+        self._cleanup.callback(self._put_back)
 
     def ask(self, request: Request) -> Reply:
-        if self._streams:
-            with self._streams.installed():
-                return self._copying.answer(request)
-        if request.action != "load" or self._passing_words is None:
-            return self._copying.answer(request)
-        scratch = self._furnish(Scratch.temporary(), {}, self._passing_words)
-        try:
-            return self._copying.answer(request)
-        finally:
-            scratch.remove()
+        with self._installed():
+            obstacle = self._copies.keep() if request.keep else ""
+            reply = (
+                self._load(request) if request.action == "load" else self._copies.answer(request)
+            )
+        raise_machine_fault(reply)
+        reply.level, reply.obstacle = len(self._copies.kept), obstacle
+        if self._scratch and request.action == "tell" and self._scratch.has_changed_words():
+            reply.obstacle, reply.stale = "writes to its word list as it plays", True
+        return reply
 
     def back(self) -> None:
-        self._copying.back()
+        with self._installed():
+            self._copies.back()
 
     def stop(self) -> None:
         """Nothing runs here unless the calling thread runs it."""
@@ -78,7 +75,22 @@ class InProcessBackend:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _furnish(self, scratch: Scratch, files: dict[str, bytes], words: Sequence[str]) -> Scratch:
-        scratch.lay_out(files, words)
-        self._host.word_file = scratch.word_file
-        return scratch
+    def _load(self, request: Request) -> Reply:
+        scratch = self._scratch or Scratch.temporary()
+        try:
+            scratch.hand_out(self._words)
+            self._copies.host.word_file = scratch.word_file
+            reply = self._copies.answer(request)
+            scratch.note_words()
+        finally:
+            if not self._scratch:
+                scratch.remove()
+        if unsaved := self._copies.unused.unsaved:
+            reply.doubts.append(UNSAVED_DOUBT.format(unsaved))
+            reply.notes.append(reply.doubts[-1])
+        return reply
+
+    def _put_back(self) -> None:
+        # The snapshot was taken with the streams installed, and may have saved them.
+        with self._installed():
+            self._copies.unused.restore()

@@ -5,15 +5,18 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from wordypy.errors import InputError
 from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.clock import Clock, TracingClock
+from wordypy.execution.copies import set_saver
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.player import Player
-from wordypy.execution.process.backend import ProcessBackend
-from wordypy.execution.process.environment import prepare
+from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.submissions.reference import reference_name
+from wordypy.submissions.scratch import Scratch
 from wordypy.submissions.submission import Submission
 
 COPY_WAYS = ("fork", "deepcopy", "reload")
@@ -43,11 +46,22 @@ def open_player(
     handed = tuple(getattr(game, "words", ()) if handed is None else handed)
     backend: Backend
     if isinstance(bot, type) and reference_name(bot):
-        backend = InProcessBackend.for_reference(bot, game, handed)
+        backend = InProcessBackend(game, lambda reply: bot, handed, Clock(), save_set=set_saver())
     elif isinstance(bot, type):
-        output = limits.output if shows_output else 0
-        backend = InProcessBackend.for_class(bot, game, handed, output)
+        backend = InProcessBackend(
+            game,
+            lambda reply: bot,
+            handed,
+            scratch=Scratch.temporary(),
+            clock=_quickest_clock(),
+            streams=Streams(limits.output if shows_output else 0),
+            save_set=set_saver(),
+        )
     else:
+        # Imported here, since a browser has none of what these need.
+        from wordypy.execution.process.backend import ProcessBackend
+        from wordypy.execution.process.environment import prepare
+
         setup = replace(
             prepare(bot, game, limits),
             forks=hasattr(os, "fork") and copy != "deepcopy",
@@ -57,7 +71,7 @@ def open_player(
             usual_words=tuple(usual_words or handed),
         )
         deadline = time.monotonic() + (float("inf") if limits.deadline is None else limits.deadline)
-        backend = ProcessBackend(setup, deadline, always_fresh=copy == "reload")
+        backend = ProcessBackend(setup, deadline)
     with closing(backend):
         yield Player(backend, limits, copies=copy != "reload")
 
@@ -65,11 +79,23 @@ def open_player(
 @contextmanager
 def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
     """A submission in this very process, unconfined, so that a debugger can stop in it."""
-    backend = InProcessBackend.for_debugging(prepare(bot, game, Limits()))
-    try:
+    from wordypy.execution.loader import load_class
+    from wordypy.execution.process.environment import prepare
+
+    setup, scratch = prepare(bot, game, Limits()), Scratch.temporary()
+    load = partial(load_class, setup, scratch, Clock())
+    with closing(InProcessBackend(game, load, setup.handed, Clock(), scratch=scratch)) as backend:
+        scratch.lay_out(setup.files, setup.handed)
         yield Player(backend, Limits())
-    finally:
-        backend.close()
+
+
+def _quickest_clock() -> Clock:
+    try:
+        from wordypy.execution.thread_clock import ThreadClock
+
+        return ThreadClock()
+    except (ImportError, AttributeError, RuntimeError):  # No ctypes, no CPython or no threads.
+        return TracingClock()
 
 
 def safer_copy(bot: Playable, copy: str | None) -> str | None:

@@ -56,7 +56,7 @@ class Player:
         seconds = 0.0
         if not (live := self._return_towards(seed, history)):
             is_repeat, self._seed = seed == self._seed, seed
-            live = self._open(seed)
+            live = self._open(seed, again=is_repeat and self._copies)
             seconds = live.reply.seconds if is_repeat or live.reply.failure else 0.0
         while len(live.history) < len(history) and not live.reply.failure:
             depth = len(live.history) + 1
@@ -101,10 +101,11 @@ class Player:
                 return self._live
         return None
 
-    def _open(self, seed: int) -> _Copy:
+    def _open(self, seed: int, *, again: bool) -> _Copy:
         limit = min(self._limits.load_time, self._limits.time)
         self._kept = []
-        reply = loaded = self.backend.ask(Request("load", next(self._serials), limit, seed))
+        request = Request("load", next(self._serials), limit, seed, again=again)
+        reply = loaded = self.backend.ask(request)
         if loaded.failure:
             reply.failure = "not_loaded"
         else:

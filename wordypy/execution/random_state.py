@@ -1,13 +1,13 @@
 """The global random generators: Python's, and NumPy's once a bot has imported it."""
 
-import importlib.util
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
+
+from wordypy.execution.import_hook import after_import
 
 _NUMPY = "numpy.random"
 State = tuple[Any, Any]
@@ -25,13 +25,13 @@ class RandomState:
     def watching(self) -> Iterator[None]:
         """Watch for NumPy meanwhile, and then leave the generators as they were found."""
         found = _current_state()
-        sys.meta_path.insert(0, self)
         try:
-            yield
+            with after_import(_NUMPY, self._seed_numpy):
+                yield
         finally:
-            if self in sys.meta_path:
-                sys.meta_path.remove(self)
             self._set(found)
+            if not found[1] and _NUMPY in sys.modules:
+                sys.modules[_NUMPY].seed()  # As if the caller had imported it.
 
     def seed(self, seed: int) -> None:
         self._seed, self._used = seed, False
@@ -45,7 +45,7 @@ class RandomState:
         return _current_state() if self._used else self._seeded
 
     def restore(self, state: State) -> None:
-        if self._used:
+        if self._used or state is not self._seeded:
             self._set(state)
 
     def was_used(self) -> bool:
@@ -58,22 +58,9 @@ class RandomState:
         if numpy_state := state[1] or self._seeded[1]:
             sys.modules[_NUMPY].set_state(numpy_state)
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        """As an import hook, seed NumPy's generator the moment that it exists."""
-        if name != _NUMPY:
-            return None
-        sys.meta_path.remove(self)
-        spec: Any = importlib.util.find_spec(name)
-        execute = spec.loader.exec_module
-
-        def execute_and_seed(module: ModuleType) -> None:
-            execute(module)
-            module.seed(self._seed)
-            self._seeded = (self._seeded[0], module.get_state())
-
-        spec.loader.exec_module = execute_and_seed
-        found: ModuleSpec = spec
-        return found
+    def _seed_numpy(self, module: ModuleType) -> None:
+        module.seed(self._seed)
+        self._seeded = (self._seeded[0], module.get_state())
 
 
 def _current_state() -> State:

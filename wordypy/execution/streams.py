@@ -2,11 +2,14 @@
 
 import builtins
 import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any
+
+from wordypy.execution import screen
 
 # A demo's menu must end soon, but a pause for debugging may come once for each word of the list.
 INPUTS_TO_LOAD, INPUTS_A_MOVE = 100, 100_000
@@ -23,17 +26,25 @@ class Streams(io.RawIOBase):
         self._keep = keep
         self._kept = b""
         self._size = self._lines = self._inputs = 0
+        self._text = io.TextIOWrapper(
+            self, "utf-8", "backslashreplace", newline="\n", write_through=True
+        )
 
     @contextmanager
     def installed(self) -> Iterator[None]:
-        saved = sys.stdin, sys.stdout, sys.stderr, builtins.input
-        text = io.TextIOWrapper(self, "utf-8", "backslashreplace", newline="\n", write_through=True)
-        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), text, text
-        builtins.input = self._input
+        saved = sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system
+        subprocess: Any = sys.modules.get("subprocess")
+        popen = subprocess and subprocess.Popen
         try:
+            sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._text, self._text
+            builtins.input, os.system = self._input, screen.system
+            if subprocess:
+                subprocess.Popen = screen.quiet_popen(popen)
             yield
         finally:
-            sys.stdin, sys.stdout, sys.stderr, builtins.input = saved
+            sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system = saved
+            if subprocess:
+                subprocess.Popen = popen
 
     def take(self) -> tuple[str, int, bool]:
         """The text kept, the lines printed and whether input was asked for, since last time."""

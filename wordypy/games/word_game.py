@@ -3,7 +3,7 @@
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from wordypy.errors import IllegalGuessError
 from wordypy.games.base import Feedback, Game, History
@@ -35,7 +35,7 @@ class WordGame(Game[str, Feedback]):
 
     def judge(self, guess: object, history: History[str, Feedback], *, listed: bool = True) -> str:
         word = self.read_guess(guess)
-        if listed and word not in self._listed:
+        if listed and word not in _listed(self):
             raise IllegalGuessError(f"{word} is not in the word list.")
         return word
 
@@ -46,10 +46,6 @@ class WordGame(Game[str, Feedback]):
     def narrow(self, candidates: Sequence[str], guess: str, feedback: Feedback) -> Sequence[str]:
         return _remembered_partition(self, guess, tuple(candidates)).get(feedback, ())
 
-    @cached_property
-    def _listed(self) -> frozenset[str]:
-        return frozenset(self.words)
-
     def __repr__(self) -> str:
         return f"<{self.rules} game: {len(self.words)} words, {self.attempts} attempts>"
 
@@ -59,6 +55,12 @@ def words_hash(words: Sequence[str]) -> str:
     import hashlib  # It loads OpenSSL, which would slow down every fork of a bot.
 
     return hashlib.sha256("".join(f"{word}\n" for word in words).encode()).hexdigest()
+
+
+# Not kept on the game, whose attributes are saved with each copy of a bot.
+@lru_cache(maxsize=16)
+def _listed(game: WordGame[Feedback]) -> frozenset[str]:
+    return frozenset(game.words)
 
 
 # The grader tries each feedback to one guess in turn, and they all need the same partition.

@@ -1,15 +1,25 @@
 """The temporary folder in which a bot lives."""
 
+import errno
 import os
 import re
 import stat
+import sys
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from wordypy.errors import GraderError
 
 WORD_FILE = "words.txt"
 MAX_ENTRIES = 5000
 
 _PREFIX = "wordypy-"
+# Locked for as long as the folder's maker lives. A folder without one is never cleared.
+_IN_USE = "in-use"
+_LONG_AGO = 10**9
+_BAD_NAMES = {errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT, errno.EACCES}
+_CLASHES = {errno.EEXIST, errno.ENOTDIR, errno.EISDIR}
 
 
 class Scratch:
@@ -20,28 +30,60 @@ class Scratch:
         self.work = os.path.join(folder, "work")
         self.given = os.path.join(folder, "given")
         self.word_file = os.path.join(self.given, WORD_FILE)
+        self._lock: BinaryIO | None = None
 
     @classmethod
     def temporary(cls) -> "Scratch":
+        """A new one. Any that a killed run left behind are cleared first."""
         import tempfile  # The bot's process never needs it.
 
-        return cls(os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX)))
+        with _as_machine_fault():
+            _clear_abandoned(tempfile.gettempdir())
+            scratch = cls(os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX)))
+        with suppress(OSError, ImportError):  # It gets its name once it is locked.
+            path = os.path.join(scratch.folder, _IN_USE)
+            unnamed = path if sys.platform == "win32" else f"{path}.new"
+            scratch._lock = _locked(unnamed, "xb")
+            if unnamed != path:
+                os.rename(unnamed, path)
+        return scratch
 
     def lay_out(self, files: dict[str, bytes], words: Sequence[str]) -> None:
         """Put everything as a fresh bot should find it."""
-        for folder in (self.work, self.given):
-            os.makedirs(folder, mode=0o700, exist_ok=True)
-            _empty(folder)
-        write_words(self.word_file, words)
-        for name, content in files.items():
-            path = os.path.join(self.work, name)
-            # A name that this system refuses matters only if the bot opens it: that error is clear.
-            with suppress(OSError, ValueError):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
-                with open(path, "wb") as file:
-                    file.write(content)
+        self.hand_out(words)
+        with _as_machine_fault():
+            os.makedirs(self.work, mode=0o700, exist_ok=True)
+            _empty(self.work)
+            for name, content in files.items():
+                _write_if_possible(os.path.join(self.work, name), content)
+
+    def hand_out(self, words: Sequence[str]) -> None:
+        """Write the word file that the constructor is given."""
+        with _as_machine_fault():
+            os.makedirs(self.given, mode=0o700, exist_ok=True)
+            _empty(self.given)
+            write_words(self.word_file, words)
+
+    def note_words(self) -> None:
+        """Date the word file long ago, so that even an immediate change will show."""
+        with suppress(OSError):
+            os.utime(self.word_file, (_LONG_AGO, _LONG_AGO))
+
+    def has_changed_words(self) -> bool:
+        try:
+            return os.stat(self.word_file).st_mtime > _LONG_AGO
+        except OSError:
+            return True
+
+    def try_writing(self) -> None:
+        """Raises OSError if the disk is full, or can no longer be written."""
+        with open(path := os.path.join(self.folder, "probe"), "wb") as file:
+            file.write(bytes(8192))
+        os.remove(path)
 
     def remove(self) -> None:
+        if self._lock:
+            self._lock.close()
         with suppress(OSError):
             _empty(self.folder)
             os.rmdir(self.folder)
@@ -75,6 +117,57 @@ def listing(folder: str) -> Iterator[tuple[str, os.stat_result]]:
                 yield entry.path, status
                 if stat.S_ISDIR(status.st_mode):
                     unread.append(entry.path)
+
+
+@contextmanager
+def _as_machine_fault() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise GraderError(
+            f"Cannot write to the temporary folder: {error.strerror}. "
+            "Make room there, or set TMPDIR to another folder."
+        ) from None
+
+
+def _write_if_possible(path: str, content: bytes) -> None:
+    """A name that this system refuses matters only if the bot opens it: that error is clear."""
+    try:
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        with open(path, "wb") as file:
+            file.write(content)
+    except ValueError:
+        pass
+    except OSError as error:
+        if error.errno not in _BAD_NAMES | _CLASHES:
+            raise
+
+
+def _locked(path: str, mode: str) -> BinaryIO:
+    """Raises OSError if another has it. On Windows, a file that is open cannot be removed."""
+    file: BinaryIO = open(path, mode)  # type: ignore[assignment]  # noqa: SIM115
+    try:
+        if sys.platform != "win32":
+            import fcntl  # A browser has none, and needs none.
+
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (OSError, ImportError):
+        file.close()
+        raise
+    return file
+
+
+def _clear_abandoned(root: str) -> None:
+    with suppress(OSError, ImportError):
+        for name in filter(re.compile(rf"{_PREFIX}\w{{8}}").fullmatch, os.listdir(root)):
+            folder = os.path.join(root, name)
+            with suppress(OSError):
+                status = os.lstat(folder)
+                is_ours = sys.platform == "win32" or status.st_uid == os.geteuid()
+                if is_ours and stat.S_ISDIR(status.st_mode):
+                    _locked(os.path.join(folder, _IN_USE), "r+b").close()
+                    os.remove(os.path.join(folder, _IN_USE))
+                    Scratch(folder).remove()
 
 
 def _empty(folder: str) -> None:

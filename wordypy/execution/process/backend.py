@@ -11,26 +11,23 @@ from wordypy.execution.process.child import Child
 class ProcessBackend:
     """A submission, limited and confined in a child process that starts on first use."""
 
-    def __init__(self, setup: Setup, deadline: float, *, always_fresh: bool = False) -> None:
+    def __init__(self, setup: Setup, deadline: float) -> None:
         self.isolation: list[str] = []
         self._setup = setup
         self._deadline = deadline
-        self._always_fresh = always_fresh or setup.forks
         self._child: Child | None = None
-        # The seed of a process that can make a fresh bot by itself, without being replaced.
-        self._reusable_for: int | None = None
+        self._reloads = False  # Can the process make a fresh bot without being replaced?
         self._stopped = False
         self._lock = threading.Lock()
 
     def ask(self, request: Request) -> Reply:
         if request.action != "load":
             return self._ask(request)
-        if self._reusable_for == request.seed:
+        if request.again and self._reloads:
             reply = self._ask(request)
-            if self._reusable_for is not None:
+            if self._reloads:
                 return reply
         self._refresh()
-        self._reusable_for = None if self._always_fresh else request.seed
         return self._ask(request)
 
     def back(self) -> None:
@@ -50,8 +47,9 @@ class ProcessBackend:
     def _ask(self, request: Request) -> Reply:
         assert self._child
         reply = self._child.ask(request)
-        if reply.ended or reply.stale or (reply.failure and request.action == "load"):
-            self._reusable_for = None
+        if request.action == "load":
+            self._reloads = reply.reloads and not reply.failure
+        self._reloads &= not (reply.ended or reply.stale)
         return reply
 
     def _refresh(self) -> None:

@@ -16,7 +16,7 @@ from wordypy.games import AnyGame
 MAX_REPLY_BYTES = 512 * 1024
 FAILURES = ("", "illegal_guess", "crash", "timeout")
 
-# What the grader writes to the supervisor's lifeline: a fresh marker for "start again", or this.
+# What the grader writes to the control pipe: a fresh marker for "start again", or this.
 MARKER_BYTES = 32
 OVERDUE = b"!" * MARKER_BYTES
 
@@ -39,7 +39,7 @@ class Setup:
     readable: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
     bots_folder: str = ""
-    lifeline: int | None = None
+    control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 
 
 class GarbledReplyError(Exception):
@@ -77,7 +77,7 @@ def read_reply(stream: IO[bytes]) -> Reply:
     is_sound = reply.failure in FAILURES and 0 <= reply.seconds < 1e9 and 0 <= reply.lines < 1e15
     if not is_sound or not all(isinstance(note, str) for note in reply.notes + reply.doubts):
         raise GarbledReplyError
-    for name in ("reason", "error", "obstacle", "file", "class_name"):
+    for name in ("reason", "error", "obstacle", "file", "class_name", "machine_fault"):
         setattr(reply, name, getattr(reply, name)[:MAX_TEXT])
     reply.notes = [note[:MAX_TEXT] for note in reply.notes[:MAX_NOTES]]
     reply.doubts = [doubt[:MAX_TEXT] for doubt in reply.doubts[:MAX_NOTES]]
@@ -117,9 +117,13 @@ class Channel:
     def send(self, reply: Reply) -> None:
         self._write(encode_reply(reply))
 
-    def greet(self, marker: bytes, isolation: list[str]) -> None:
+    def mark(self, marker: bytes) -> None:
+        """Whatever came before this was the last bot's."""
+        self._write(b"\n%s\n" % marker)
+
+    def greet(self, isolation: list[str]) -> None:
         """Say what is in force. This comes before any of the student's code, so it is true."""
-        self._write(b"\n%s %s\n" % (marker, " ".join(isolation).encode()))
+        self._write(b"ready %d %s\n" % (os.getpid(), " ".join(isolation).encode()))
 
     def _receive(self) -> Any:
         return pickle.loads(self._read(int.from_bytes(self._read(4), "little")))

@@ -2,17 +2,18 @@
 
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Reply, Request, garbled
-from wordypy.execution.host import overtime
+from wordypy.execution.host import overtime, raise_machine_fault
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
     MAX_REPLY_BYTES,
@@ -23,16 +24,18 @@ from wordypy.execution.process.channel import (
     read_reply,
 )
 from wordypy.execution.process.environment import PACKAGE_PARENT, clean_environment
-from wordypy.execution.process.fork import death_notice
+from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
+from wordypy.execution.process.server import death_notice, machine_failure
 from wordypy.files import MEGABYTE, decode
-from wordypy.submissions.explain import MAX_FRAMES, is_students, place
+from wordypy.submissions.explain import MAX_FRAMES, explain, is_students, place
 from wordypy.submissions.scratch import Scratch
 
 # The backstop, for a bot that has disabled its own clock: this many times its limit, by the wall.
 WALL_FACTOR = 10
 WALL_GRACE = 3.0
 STARTUP_TIME = 120.0
-_WATCH_INTERVAL = 0.1
+# Seconds. A bot's process that someone has paused for so long is given up, and not graded.
+LONGEST_PAUSE = 600.0
 _CORES = os.cpu_count() or 1
 
 BOOT = "import sys; sys.path[0] = sys.argv[1]; "
@@ -52,10 +55,25 @@ class Child:
         self._stopped_for: Reply | None = None
         self._stopped = threading.Event()
         self._lock = threading.Lock()
+        self._time = RunningTime()
+        self._bot = 0  # The process group of the bot.
+        self._control: int | None = None
         self._scratch = Scratch.temporary()
+        with ExitStack() as on_failure:
+            on_failure.callback(self._scratch.remove)
+            try:
+                self._start(setup, on_failure)
+            except (OSError, RuntimeError, MemoryError) as error:
+                raise GraderError(f"Cannot start Python for the bot: {error}.") from None
+            on_failure.pop_all()
+
+    def _start(self, setup: Setup, on_failure: ExitStack) -> None:
         self._trace = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
-        self._lifeline: int | None
-        theirs, self._lifeline = os.pipe() if hasattr(os, "fork") else (None, None)
+        on_failure.enter_context(self._trace)
+        theirs = None
+        if hasattr(os, "fork"):
+            theirs, self._control = os.pipe()
+            on_failure.callback(os.close, self._control)
         try:
             self._process = subprocess.Popen(
                 [sys.executable, "-S", "-c", BOOT, PACKAGE_PARENT],
@@ -67,40 +85,40 @@ class Child:
                 pass_fds=() if theirs is None else (theirs,),
                 start_new_session=True,
             )
-        except OSError as error:
-            self._scratch.remove()
-            raise GraderError(f"Cannot start Python for the bot: {error}.") from None
         finally:
             if theirs is not None:
                 os.close(theirs)
+        on_failure.enter_context(self._process)
+        on_failure.callback(self._process.kill)
         assert self._process.stdin and self._process.stdout
         self._requests, self._replies = self._process.stdin, self._process.stdout
-        self._setup: Setup | None = replace(setup, lifeline=theirs)
+        self._setup: Setup | None = replace(setup, control=theirs)
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def can_refresh(self) -> bool:
         """Can this worker start another fresh process? Only a living supervisor can."""
-        return self._lifeline is not None and self._process.poll() is None
+        return self._control is not None and self._process.poll() is None
 
     def refresh(self) -> None:
         """Get a fresh, confined process, in which none of the student's code has run."""
-        self._due = time.monotonic() + STARTUP_TIME
-        marker = b"" if self._lifeline is None else os.urandom(MARKER_BYTES // 2).hex().encode()
+        self._due = self._time.now() + STARTUP_TIME
+        marker = b"start" if self._control is None else os.urandom(MARKER_BYTES // 2).hex().encode()
         with suppress(OSError, ValueError):
             if self._setup:
                 self._requests.write(encode_request(self._setup))
                 self._setup = None
             self._requests.flush()
             with self._lock:
-                if self._lifeline is not None:
-                    os.write(self._lifeline, marker)
-            while line := self._replies.readline(MAX_REPLY_BYTES):
-                if line.startswith(marker + b" "):
-                    self.isolation = line[len(marker) :].decode().split()
-                    self._due = float("inf")
-                    self._take_trace()
-                    return
+                if self._control is not None:
+                    os.write(self._control, marker)
+            while self._replies.readline(MAX_REPLY_BYTES) not in (marker + b"\n", b""):
+                pass
+            if (greeting := self._replies.readline(MAX_REPLY_BYTES)).startswith(b"ready "):
+                _, bot, *self.isolation = greeting.decode().split()
+                self._bot, self._due = int(bot), float("inf")
+                self._take_trace()
+                return
         cause = self._take_trace().strip().rpartition("\n")[2]
         raise GraderError(f"The process for the bot did not start. {cause}")
 
@@ -110,8 +128,11 @@ class Child:
             self._requests.write(encode_request(request))
 
     def ask(self, request: Request) -> Reply:
-        """The reply, or one that says what happened instead. Level -1 means: refresh."""
-        self._asked = time.monotonic()
+        """The reply, or one that says what happened instead. Level -1 means: refresh.
+
+        Raises GraderError if that was the machine's doing.
+        """
+        began, self._asked = time.monotonic(), self._time.now()
         self._due = self._asked + WALL_FACTOR * request.limit + WALL_GRACE
         try:
             self._requests.write(encode_request(request))
@@ -122,17 +143,22 @@ class Child:
         except GarbledReplyError:
             reply = garbled()
         except (EOFError, OSError, ValueError):
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(WALL_GRACE)  # To learn how it ended by itself.
-            self.stop()
-            reply = self._stopped_for or death_notice(self._process.wait(), level=-1)
-        waited = time.monotonic() - self._asked
+            reply = self._last_word()
+        waited = max(self._time.now() - self._asked, 0)
         self._asked = self._due = float("inf")
+        # The move that passes a limit pays for it, even if it ends between two looks.
+        is_suspect = reply.machine_fault or waited > WATCH_INTERVAL / 2
+        if is_suspect and (excess := self._excess()):
+            self.stop(reply := excess)
+        elif request.action != "tell" or reply.failure or reply.stale:
+            reply.machine_fault = reply.machine_fault or self._fault(reply)
+        raise_machine_fault(reply)
         if reply.ended:
             self._explain_death(reply, request.limit)
             reply.seconds = min(waited, request.limit)
         # A bot could lie about its time, but not about ours.
-        reply.seconds = max(min(reply.seconds, waited * _CORES), waited / WALL_FACTOR)
+        elapsed = time.monotonic() - began
+        reply.seconds = max(min(reply.seconds, elapsed * _CORES), waited / WALL_FACTOR)
         return reply
 
     def stop(self, why: Reply | None = None) -> None:
@@ -142,15 +168,17 @@ class Child:
                 return
             self._stopped_for = why
             self._stopped.set()
-            lifeline, self._lifeline = self._lifeline, None
-        if lifeline is not None:
+            control, self._control = self._control, None
+        if control is not None:
             with suppress(OSError):
-                os.write(lifeline, OVERDUE if why else b"")
-            os.close(lifeline)
-            if self._setup:  # It is still waiting for that, not watching its lifeline.
+                os.write(control, OVERDUE if why else b"")
+            os.close(control)
+            if self._setup:  # It is still waiting for that, not watching its control pipe.
                 self._process.kill()
-            with suppress(subprocess.TimeoutExpired):
-                self._process.wait(STARTUP_TIME)
+            self._process.send_signal(signal.SIGCONT)  # A paused one could not clean up.
+            with suppress(subprocess.TimeoutExpired, OSError):
+                if self._process.wait(STARTUP_TIME) < 0 and self._bot:
+                    os.killpg(self._bot, signal.SIGKILL)  # It was killed before it could do so.
         self._process.kill()
 
     def close(self) -> None:
@@ -161,14 +189,46 @@ class Child:
                 stream.close()
         self._scratch.remove()
 
+    def _last_word(self) -> Reply:
+        """Why the channel has closed."""
+        try:
+            reply = death_notice(self._process.wait(WALL_GRACE), level=-1)
+        except subprocess.TimeoutExpired:
+            reply = garbled()
+        self.stop()
+        return self._stopped_for or reply
+
     def _watch(self) -> None:
-        while not self._stopped.wait(_WATCH_INTERVAL):
-            now = time.monotonic()
-            if now > self._due or (now > self._deadline and now > self._asked):
+        paused_for = 0.0
+        while not self._stopped.wait(WATCH_INTERVAL):
+            is_busy = self._asked < float("inf")
+            is_paused = is_busy and usage(self._process.pid).is_paused
+            self._time.tick(was_paused=is_paused)
+            paused_for = paused_for + WATCH_INTERVAL if is_paused else 0.0
+            if self._time.now() > self._due or (is_busy and time.monotonic() > self._deadline):
                 self.stop(Reply(level=-1, ended=True, failure="timeout"))
-            elif now > self._asked + _WATCH_INTERVAL and self._scratch.is_larger_than(self._room):
-                reason = f"Wrote more than the limit of {self._limits.file_size} MB of files."
-                self.stop(Reply(level=-1, ended=True, failure="crash", reason=reason))
+            elif paused_for > LONGEST_PAUSE:
+                self.stop(machine_failure("Its process was paused, and never continued."))
+            elif self._control is not None and self._process.poll() is not None:
+                self.stop(machine_failure("The process that supervises it was killed."))
+            elif self._time.now() > self._asked + WATCH_INTERVAL and (excess := self._excess()):
+                self.stop(excess)
+
+    def _excess(self) -> Reply | None:
+        """A crash, if the bot has passed a limit that the kernel does not hold it to."""
+        limits, is_held = self._limits, "limits" in self.isolation
+        if not is_held and usage(self._process.pid).memory > limits.memory * MEGABYTE:
+            reason, error = explain(MemoryError()), "MemoryError"
+        elif self._scratch.is_larger_than(self._room):
+            reason, error = f"Wrote more than the limit of {limits.file_size} MB of files.", ""
+        else:
+            return None
+        return Reply(level=-1, ended=True, failure="crash", reason=reason, error=error)
+
+    def _fault(self, reply: Reply) -> str:
+        if self._stopped.is_set():  # By us, for a cause that we know.
+            return ""
+        return find_fault(reply, self._scratch, self._limits)
 
     def _explain_death(self, reply: Reply, limit: float) -> None:
         """Add the student's lines, from the stack that `faulthandler` printed as it died."""

@@ -9,18 +9,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from wordypy.execution.clock import SignalClock, ThreadClock
-from wordypy.execution.copies.in_memory import CopyingHost
-from wordypy.execution.host import ClassLoader, Host
+from wordypy.execution.clock import Clock
+from wordypy.execution.copies import set_saver
+from wordypy.execution.copies.stack import CopyStack
+from wordypy.execution.host import Host
 from wordypy.execution.loader import load_class
 from wordypy.execution.process.channel import Channel, Setup
-from wordypy.execution.process.fork import GAVE_UP, ForkingHost, supervise
 from wordypy.execution.process.sandbox.confinement import Confinement
 from wordypy.execution.process.sandbox.guard import Guard
+from wordypy.execution.process.server import GAVE_UP, Server
 from wordypy.execution.process.side_effects import SideEffects
-from wordypy.execution.process.supervisor import keep_watch
+from wordypy.execution.process.supervisor import supervise
 from wordypy.execution.streams import Streams
 from wordypy.submissions.scratch import Scratch
+
+if sys.platform != "win32":
+    from wordypy.execution.process.signal_clock import SignalClock
+
+_SAVE_SET = set_saver()
 
 
 def main() -> NoReturn:
@@ -38,17 +44,14 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     lay_out()
     confinement = Confinement(setup, scratch)
 
-    def confine_and_serve(marker: bytes) -> None:
-        channel.greet(marker, confinement.enter())
-        serve = partial(_exiting, channel, partial(_serve, setup, channel, scratch))
-        serve() if setup.lifeline is None else supervise(channel, serve)
+    def confine_and_serve() -> None:
+        channel.greet(confinement.enter())
+        _serve(setup, channel, scratch)
 
-    def start(marker: bytes) -> NoReturn:
-        _exiting(channel, partial(confine_and_serve, marker))
-
-    if setup.lifeline is None:
-        start(b"")
-    keep_watch(setup.lifeline, channel, lay_out, start)
+    if setup.control is None:
+        channel.mark(b"start")
+        _exiting(channel, confine_and_serve)
+    supervise(setup.control, channel, lay_out, partial(_exiting, channel, confine_and_serve))
 
 
 def _exiting(
@@ -62,7 +65,7 @@ def _exiting(
         pass  # The grader has finished.
     except BaseException as error:
         status = 1
-        os.write(channel.trace, f"{error!r}\n".encode(errors="replace"))
+        os.write(channel.trace, f"{str(error) or repr(error)}\n".encode(errors="replace"))
     finally:
         clean_up()
         os._exit(status)
@@ -76,31 +79,19 @@ def _serve(setup: Setup, channel: Channel, scratch: Scratch) -> None:
     faulthandler.enable(channel.trace)
     if sys.platform != "win32":
         faulthandler.register(signal.SIGPROF, channel.trace)
-    clock = SignalClock(give_up) if setup.forks else ThreadClock(give_up)
+    clock: Clock
+    if setup.control is None:
+        from wordypy.execution.thread_clock import ThreadClock  # Threads slow down every fork.
+
+        clock = ThreadClock(give_up)
+    else:
+        clock = SignalClock(give_up)
     streams = Streams(setup.limits.output if setup.shows_output else 0)
     host = Host(setup.game, scratch.word_file, clock, streams)
-    side_effects = SideEffects(scratch.work)
-    guard = Guard(setup, scratch.work, side_effects)
+    side_effects = SideEffects(scratch.folder)
+    guard = Guard(setup, side_effects)
     load = partial(load_class, setup, scratch, clock)
-    with streams.installed(), host.random_state.watching():
-        if setup.forks:
-            ForkingHost(channel, host, side_effects, guard.fork).serve(
-                load, only_fork=setup.only_fork
-            )
-        _serve_by_copying(channel, host, side_effects, load)
-
-
-def _serve_by_copying(
-    channel: Channel, host: Host, side_effects: SideEffects, load: ClassLoader
-) -> None:
-    copying = CopyingHost(host, load)
-    while True:
-        request = channel.receive()
-        if request.action == "back":
-            copying.back()
-            continue
-        reply = copying.answer(request)
-        side_effects.inspect(reply)
-        if copying.leaks:
-            reply.obstacle, reply.stale = "keeps something that cannot be copied", True
-        channel.send(reply)
+    copies = CopyStack(host, load, _SAVE_SET, reloads=not setup.forks)
+    server = Server(channel, copies, side_effects, guard.fork if setup.forks else None)
+    with guard.installed(), streams.installed(), host.random_state.watching():
+        server.serve(only_fork=setup.only_fork)

@@ -39,8 +39,8 @@ class Confinement:
         self._abi = landlock.version() if sys.platform == "linux" else 0
         self._ruleset = None
         if self._abi:
-            readable = (*_SYSTEM_FILES, *setup.readable, scratch.given)
-            writable = (scratch.work, os.devnull)
+            readable = (*_SYSTEM_FILES, *setup.readable)
+            writable = (scratch.work, scratch.given, os.devnull)
             self._ruleset = landlock.Ruleset(self._abi, readable, writable, setup.hidden)
 
     def enter(self) -> list[str]:

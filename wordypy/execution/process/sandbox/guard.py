@@ -5,40 +5,51 @@ that is determined is the kernel's job: see `confinement`.
 """
 
 import os
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from importlib.machinery import ModuleSpec
-from typing import Any
+from typing import Any, NoReturn
 
+from wordypy.execution.import_hook import after_import
 from wordypy.execution.process.channel import Setup
+from wordypy.execution.process.server import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
+from wordypy.execution.screen import quiet_popen
 
-_STARTING = ("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn", "os.system")
-_SOCKETS = ("socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo")
-_REFUSED = {
-    **dict.fromkeys((*_STARTING, "os.startfile", "subprocess.Popen"), "start other processes"),
-    **dict.fromkeys(_SOCKETS, "use the network"),
-    **dict.fromkeys(("os.kill", "os.killpg"), "signal other processes"),
+_STARTING = {
+    *("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn", "os.system"),
+    *("os.startfile", "subprocess.Popen", "_winapi.CreateProcess"),
 }
-_FILE_EVENTS = ("open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate")
-_WATCHED = {*_REFUSED, *_FILE_EVENTS, "mmap.__new__"}
+_SOCKETS = {"socket.connect", "socket.bind", "socket.sendto", "socket.getaddrinfo"}
+_SIGNALS = {"os.kill", "os.killpg", "signal.pthread_kill"}
+_FILE_EVENTS = {"open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.truncate"}
+_WATCHED = {*_STARTING, *_SOCKETS, *_SIGNALS, *_FILE_EVENTS, "mmap.__new__"}
 _BOT_PACKAGES = ("bots", "wordypy.bots")
 
 
 class Guard:
-    """An audit hook and an import hook, which stay for the life of the process."""
+    """An audit hook and import hooks, which stay for the life of the process."""
 
-    def __init__(self, setup: Setup, work: str, side_effects: SideEffects) -> None:
+    def __init__(self, setup: Setup, side_effects: SideEffects) -> None:
         self._setup = setup
-        self._work = work
         self._side_effects = side_effects
         self._copying = False
 
+    @contextmanager
+    def installed(self) -> Iterator[None]:
         def audit(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _WATCHED:
                 self._audit(event, arguments)
 
         sys.addaudithook(audit)
         sys.meta_path.insert(0, self)
+        signal.raise_signal = lambda number: os.kill(os.getpid(), number)  # It is not audited.
+        with ExitStack() as hooks:
+            for name, change in _CHANGED_LIBRARIES.items():
+                hooks.enter_context(after_import(name, change))
+            yield
 
     def fork(self) -> int:
         """The one fork that is allowed: ours, to copy the bot."""
@@ -60,15 +71,40 @@ class Guard:
         return spec
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event in _FILE_EVENTS:
+        if event == "open":
+            self._side_effects.note_opening(arguments[0], arguments[2])
+        elif event in _FILE_EVENTS:
             self._side_effects.used_files = True
-            self._side_effects.wrote |= event == "open" and self._writes_to_scratch(*arguments)
         elif event == "mmap.__new__":
             self._side_effects.mapped_memory = True
-        elif not (self._copying or (event == "os.kill" and arguments[0] == os.getpid())):
-            raise PermissionError(f"A bot may not {_REFUSED[event]}.")
+        elif event in _SOCKETS:
+            raise PermissionError("A bot may not use the network.")
+        elif event in _SIGNALS:
+            _check_signal(event, *arguments)
+        elif not self._copying:
+            _refuse_process()
 
-    def _writes_to_scratch(self, path: Any, mode: object, flags: int) -> bool:
-        if isinstance(path, int) or not flags & (os.O_WRONLY | os.O_RDWR):
-            return False
-        return os.path.abspath(os.fsdecode(path)).startswith(self._work)
+
+def _check_signal(event: str, target: int, number: int) -> None:
+    if event == "os.killpg" or (event == "os.kill" and target != os.getpid()):
+        raise PermissionError("A bot may not signal other processes.")
+    # The grader takes these to have come from outside, and so to be no fault of the bot's.
+    if number in ENDING_SIGNALS or number == getattr(signal, "SIGSTOP", None):
+        raise SystemExit(f"The bot sent itself signal {number}.")
+
+
+def _refuse_process(*arguments: object, **keywords: object) -> NoReturn:
+    # An OSError, since libraries that only try to start a program expect one.
+    raise ChildProcessError(
+        "A bot may not start other processes, as multiprocessing and subprocess do. "
+        "Do the work in an ordinary loop."
+    )
+
+
+# multiprocessing makes its locks and pipes first, and would fail there with an error about files.
+_CHANGED_LIBRARIES = {
+    "multiprocessing.synchronize": lambda m: setattr(m.SemLock, "__init__", _refuse_process),
+    "multiprocessing.connection": lambda m: setattr(m, "Pipe", _refuse_process),
+    "multiprocessing.heap": lambda m: setattr(m.Arena, "__init__", _refuse_process),
+    "subprocess": lambda m: setattr(m, "Popen", quiet_popen(m.Popen)),
+}

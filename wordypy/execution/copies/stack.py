@@ -1,0 +1,79 @@
+"""A host's bot, with the copies of it that have been put aside in memory."""
+
+import math
+from functools import partial
+
+from wordypy.execution.backend import Reply, Request
+from wordypy.execution.copies.kinds import Saver
+from wordypy.execution.copies.snapshot import Copier, Snapshot
+from wordypy.execution.host import ClassLoader, Host
+from wordypy.execution.random_state import State
+from wordypy.interfaces import letter_class
+
+
+class CopyStack:
+    """With `reloads`, the class is saved before it is first used, to make later bots fresh."""
+
+    def __init__(
+        self, host: Host, load_class: ClassLoader, save_set: Saver | None, *, reloads: bool = True
+    ) -> None:
+        self.host = host
+        self.kept: list[Snapshot] = []
+        self.unused = Snapshot(obstacle="has not been saved")  # The class before its first game.
+        self.is_plain = False  # Was the last snapshot exact?
+        self._load_class = load_class
+        self._save_set = save_set
+        self._reloads = reloads
+        self._parents: object = None
+        self._loaded: tuple[type, Copier, str] | None = None
+        self._drawn_by_loading: State | None = None
+
+    def answer(self, request: Request) -> Reply:
+        if request.action != "load":
+            return self.host.answer(request)
+        self.kept.clear()
+        self.unused.restore()
+        self.host.random_state.seed(request.seed)
+        if self._drawn_by_loading:
+            self.host.random_state.restore(self._drawn_by_loading)
+        reply = self.host.load(request, self._class)
+        reply.reloads = not self.unused.obstacle
+        return reply
+
+    def keep(self, most: float = math.inf) -> str:
+        """Put a copy of at most so many objects aside, or say what stands in the way."""
+        snapshot = self._take(most=most)
+        self.is_plain = not snapshot.obstacle
+        if self.is_plain:
+            random_state = self.host.random_state
+            snapshot.undos.append(partial(random_state.restore, random_state.state()))
+            self.kept.append(snapshot)
+        return snapshot.obstacle
+
+    def back(self) -> None:
+        self.kept.pop().restore()
+
+    def leave_to_parent(self) -> None:
+        """After a fork, the copies are the parent's. Freeing them would only cost time."""
+        self._parents, self.kept = (self._parents, self.kept), []
+
+    def _class(self, reply: Reply) -> type:
+        if not self._loaded:
+            cls = self._load_class(reply)
+            self._loaded = cls, Copier(cls, self._save_set), reply.file
+            if self._reloads:
+                self.unused = self._take(whole=True)
+            if self.host.random_state.was_used():
+                self._drawn_by_loading = self.host.random_state.state()
+        reply.file = self._loaded[2]
+        return self._loaded[0]
+
+    def _take(self, *, most: float = math.inf, whole: bool = False) -> Snapshot:
+        assert self._loaded
+        cls, copier, _ = self._loaded
+        roots = [self.host.game, letter_class(cls), cls, self.host.bot]
+        try:
+            return copier.take(roots, most=most, whole=whole)
+        except Exception as error:  # Memory ran out, or an object is not what its class says.
+            obstacle = f"cannot be copied ({type(error).__name__})"
+            return Snapshot(obstacle=obstacle, unsaved=obstacle)

@@ -1,0 +1,116 @@
+"""Serves the grader's requests, and forks where a copy in memory will not do.
+
+The parent then waits, unchanged, while its child plays on.
+"""
+
+import gc
+import os
+import random
+import signal
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from wordypy.execution.backend import Reply
+from wordypy.execution.copies.stack import CopyStack
+from wordypy.execution.process.channel import Channel
+from wordypy.execution.process.side_effects import SideEffects
+
+# Exit statuses that no bot is likely to choose.
+WENT_BACK = 86
+GAVE_UP = 87
+# Beyond this many objects, a fork is the quicker copy.
+MOST_OBJECTS = 600
+# Seconds. Copies in memory die with their process, so an opening this slow is kept by a fork.
+SLOW_OPENING = 0.5
+# Accelerate, which NumPy uses on macOS, does not survive a fork.
+NUMPY_SURVIVES_FORK = sys.platform != "darwin"
+# What an operator or the system ends a process with. A bot's own faults raise other signals.
+ENDING_SIGNALS = {
+    getattr(signal, name)
+    for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU")
+    if hasattr(signal, name)
+}
+
+
+class Server:
+    """Answers requests until the grader goes back past this process."""
+
+    def __init__(
+        self,
+        channel: Channel,
+        copies: CopyStack,
+        side_effects: SideEffects,
+        fork: Callable[[], int] | None,
+    ) -> None:
+        self._channel = channel
+        self._copies = copies
+        self._side_effects = side_effects
+        self._fork = fork
+        self._inherited = 0  # The copies that this process's ancestors keep.
+
+    @property
+    def _level(self) -> int:
+        return self._inherited + len(self._copies.kept)
+
+    def serve(self, *, only_fork: bool) -> NoReturn:
+        while True:
+            request = self._channel.receive()
+            if request.action == "back":
+                self._copies.back() if self._copies.kept else os._exit(WENT_BACK)
+                continue
+            obstacle = ""
+            if request.keep and self._fork and (NUMPY_SURVIVES_FORK or "numpy" not in sys.modules):
+                is_precious = not self._level and self._copies.host.opening_seconds > SLOW_OPENING
+                must_fork = only_fork or is_precious or self._copies.keep(MOST_OBJECTS)
+                if must_fork and not self._keep_by_forking(self._fork):
+                    continue
+            elif request.keep:
+                obstacle = self._copies.keep()
+            reply = self._copies.answer(request)
+            if request.action == "open" and self._fork:
+                gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
+            reply.level, reply.obstacle = self._level, obstacle
+            self._side_effects.inspect(reply, is_plain=self._copies.is_plain)
+            self._channel.send(reply)
+
+    def _keep_by_forking(self, fork: Callable[[], int]) -> bool:
+        """True for the process that plays on; False for the parent, once its child is done."""
+        state = random.getstate()
+        try:
+            child = fork()
+        except OSError as error:
+            self._channel.send(machine_failure(f"No process could be started: {error.strerror}."))
+            return False
+        if not child:
+            random.setstate(state)  # Python reseeds it in a child, and a true copy carries on.
+            self._inherited = self._level + 1
+            self._copies.leave_to_parent()
+            return True
+        # When the supervisor asks where the bot is stuck, only the live one should answer.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGPROF])
+        exit_code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGPROF])
+        if exit_code != WENT_BACK:
+            self._channel.send(death_notice(exit_code, self._level))
+        self._side_effects.rewind()
+        return False
+
+
+def machine_failure(cause: str) -> Reply:
+    return Reply(level=-1, ended=True, failure="crash", machine_fault=cause)
+
+
+def death_notice(exit_code: int, level: int) -> Reply:
+    """The reply for a process that ended with this code; a negative one is a signal."""
+    if exit_code == GAVE_UP or -exit_code == getattr(signal, "SIGVTALRM", None):
+        return Reply(level=level, ended=True, failure="timeout")
+    if -exit_code in ENDING_SIGNALS:
+        return machine_failure(
+            f"Its process was killed from outside (signal {-exit_code}). Memory may have run out."
+        )
+    if exit_code < 0:
+        how = f"was killed: {signal.strsignal(-exit_code)} (signal {-exit_code})"
+    else:
+        how = f"ended with exit status {exit_code} before it had answered"
+    return Reply(level=level, ended=True, failure="crash", reason=f"The bot's process {how}.")
