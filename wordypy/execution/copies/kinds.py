@@ -36,7 +36,7 @@ CONSTANT = set(
     decimal.Decimal logging.Logger operator.attrgetter operator.itemgetter pathlib.PurePath
     pathlib._local.PurePath random.SystemRandom re.Pattern types.GenericAlias types.UnionType
     sys.version_info typing._Final numpy.bool numpy.bool_ numpy.character numpy.number
-    numpy.dtype numpy.ufunc numpy._ArrayFunctionDispatcher""".split()  # noqa: SIM905
+    numpy.dtype numpy.ufunc numpy._ArrayFunctionDispatcher wordypy.solver.strategy.Tree""".split()  # noqa: SIM905
 )
 
 
