@@ -59,3 +59,28 @@ def test_the_functions_find_it_too(tmp_path, monkeypatch):
     assert check(Constant).checks[1].status == "failed"
     monkeypatch.chdir(tmp_path.parent)
     assert grade(Constant, assignment=tmp_path / "assignment.toml").games == 30
+
+
+NARROWS = """
+from wordypy import Bot
+
+class MyBot(Bot):
+    def start(self, game):
+        self.game = game
+
+    def make_guess(self):
+        return self.word_list[0]
+
+    def record_guess_results(self, guess, results):
+        self.word_list = self.game.narrow(self.word_list, guess, self.game.pattern(results))
+"""
+
+
+@pytest.mark.parametrize(("allowed", "status"), [("true", 0), ("false", 1)])
+def test_an_assignment_can_withhold_the_games_helpers(wordypy, tmp_path, allowed, status):
+    text = f"game.words = 'words.txt'\nsubmission.allow_helpers = {allowed}"
+    (tmp_path / "assignment.toml").write_text(text)
+    (tmp_path / "my_bot.py").write_text(NARROWS)
+    run = wordypy("check", "my_bot.py")
+    assert (run.returncode, "withholds the game's narrow" in run.stdout) == (status, bool(status))
+    assert run.stdout.count("pass  ") == (3 if status else 6)

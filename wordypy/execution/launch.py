@@ -44,6 +44,8 @@ def open_player(
     if copy == "fork" and not hasattr(os, "fork"):
         raise InputError("This system cannot fork. Leave out --copy, or use --copy deepcopy.")
     handed = tuple(getattr(game, "words", ()) if handed is None else handed)
+    if not (limits.helpers or reference_name(bot)):
+        game = replace(game, lends_helpers=False)
     backend: Backend
     if isinstance(bot, type) and reference_name(bot):
         backend = InProcessBackend(game, lambda reply: bot, handed, Clock(), save_set=set_saver())

@@ -2,14 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 Guess = TypeVar("Guess")
 Feedback = TypeVar("Feedback")
 
 # The judged guesses of one game, each with its feedback.
 History = Sequence[tuple[Guess, Feedback]]
+
+_HELPERS = ("narrow", "candidates", "partition", "feedback")
+
+
+def _withheld(*arguments: object, **keywords: object) -> NoReturn:
+    names = ", ".join(_HELPERS)
+    raise AttributeError(f"This assignment withholds the game's {names}. Write your own filter.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +28,7 @@ class Game(ABC, Generic[Guess, Feedback]):
     rules: str
     attempts: int
     answers: Sequence[Guess]
+    lends_helpers: bool = field(default=True, kw_only=True)  # May a bot call _HELPERS?
 
     @abstractmethod
     def feedback(self, guess: Guess, target: Guess) -> Feedback:
@@ -46,6 +54,14 @@ class Game(ABC, Generic[Guess, Feedback]):
     def results(self, guess: Guess, feedback: Feedback) -> Any:
         """The feedback in the form that `record_guess_results` receives."""
         return feedback
+
+    def for_bot(self) -> "Game[Guess, Feedback]":
+        """The game as `start` receives it."""
+        if self.lends_helpers:
+            return self
+        lent = replace(self)
+        vars(lent).update(dict.fromkeys(_HELPERS, _withheld))
+        return lent
 
     def partition(
         self, guess: Guess, candidates: Iterable[Guess]

@@ -12,7 +12,7 @@ from wordypy.letter import Letter
 def introduce(bot: object, game: AnyGame) -> None:
     """Call `start`, unless the bot inherits nothing from us: its `start` could mean anything."""
     if isinstance(bot, BaseBot):
-        bot.start(game)
+        bot.start(game.for_bot())
 
 
 def tell(bot: Any, game: AnyGame, guess: object, feedback: object) -> None:
