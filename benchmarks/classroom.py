@@ -1,23 +1,27 @@
-"""How `wordypy class grade` scales: python -m benchmarks.classroom
+"""What a class costs: python -m benchmarks.classroom
 
-It grades a generated Canvas download in which one submission in ten is broken or loops.
-The defaults are a real assignment's, and take over half an hour; `--words 20 --time 2` is quick.
-Every figure is a ratio of runs made here and now. Memory is read from /proc, so on Linux only.
+It grades a generated Canvas download in which half of the bots rescan the whole list before each
+guess, as real ones do, and one in ten is broken. Every figure is a ratio of runs made here and now.
+The defaults take about 8 minutes. On so short a list the provisional page comes later than on a
+real one: `--students 4 --words 4400 --provisional` measures it there.
+Memory is read on Linux only.
 """
 
 import argparse
 import csv
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
-from wordypy.assignment.file import CLASS_LIMITS
 from wordypy.submissions.archives import zip_bytes
 from wordypy.words import read_words
 
@@ -57,121 +61,187 @@ class Bot:
 """
 TYPICAL = BOT.format(choice="random.choice(self.words)", uses_yellows=True)
 FIRST = BOT.format(choice="self.words[0]", uses_yellows=True)
-CARELESS = BOT.format(choice="random.choice(self.words)", uses_yellows=False)
-LOOPING = TYPICAL.replace("self.words.remove(guess)", "while not results[0].is_in_word(): pass")
+RESCANS = """
+import random
+
+class Bot:
+    def __init__(self, word_list_file):
+        with open(word_list_file) as file:
+            self.words = file.read().upper().split()
+        self.clues = []
+
+    def fits(self, word):
+        wrong = 0
+        for place, told in self.clues:
+            if (told.letter in word) != told.is_in_word():
+                wrong += 1
+            if (word[place] == told.letter) != told.is_in_correct_place():
+                wrong += 1
+        return wrong == 0
+
+    def make_guess(self):
+        return random.choice([word for word in self.words if self.fits(word)])
+
+    def record_guess_results(self, guess, results):
+        self.clues.extend(enumerate(results))
+"""
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    grader_megabytes: float  # The peak of the command's own process.
-    worker_megabytes: float  # The highest peak among its pool's workers.
+    provisional: float | None  # The seconds until the provisional page, with the load failures.
+    megabytes: float  # The peak of the command's own process.
+    grades: list[dict[str, str]]
 
 
-def submission(number: int) -> dict[str, str]:
-    """The mix repeats every 30 students, so that classes of 30 and 300 are alike."""
-    own = f"\nSTUDENT = {number}\n"  # The same files twice would be graded only once.
-    if number % 10 == 4:
-        faulty = (LOOPING, "class Bot(:", TYPICAL.replace("self.words.remove", "self.wrods.remove"))
-        return {"bot.py": LETTER + faulty[number // 10 % 3] + own}
-    code = (TYPICAL, FIRST, CARELESS)[number % 3] + own
-    if number % 5 == 0:
-        cells = [{"cell_type": "code", "source": source} for source in (LETTER, code)]
-        return {"bot.ipynb": json.dumps({"nbformat": 4, "cells": cells})}
-    if number % 5 == 1:
-        return {"bot-1.py": "from letter import Letter" + code, "letter-1.py": LETTER}
-    return {"bot.py": LETTER + code}
+def submission(number: int) -> str:
+    """The mix repeats every ten students. The last of them is the one that does not load."""
+    others = (TYPICAL, FIRST, TYPICAL, FIRST, "class Bot(:")
+    code = others[number // 2 % 5] if number % 2 else RESCANS
+    return f"{LETTER}{code}\nSTUDENT = {number}\n"  # The same files would be graded only once.
 
 
-def write_download(path: Path, students: int) -> Path:
-    files = {
-        f"student{number}_{1000 + number}_{50000 + 2 * number + index}_{name}": code.encode()
-        for number in range(students)
-        for index, (name, code) in enumerate(submission(number).items())
-    }
-    path.write_bytes(zip_bytes(files))
-    return path
-
-
-def write_assignment(folder: Path, count: int, seconds: float) -> None:
+def write_assignment(folder: Path, count: int) -> None:
     words = read_words().words
     (folder / "words.txt").write_text("\n".join(words[:: max(len(words) // count, 1)][:count]))
-    limits = f"time = {seconds}\nload_time = {seconds / 2}\nmove_time = {seconds / 18}"
-    (folder / "assignment.toml").write_text(f"[game]\nwords = 'words.txt'\n[limits]\n{limits}")
+    (folder / "assignment.toml").write_text("format = 2\n[game]\nwords = 'words.txt'")
 
 
-def peak_megabytes(pid: int | str) -> float:
+def wordypy(folder: Path, *arguments: object) -> list[str]:
+    settings = ("--assignment", folder / "assignment.toml", "--seed", 1)
+    return [sys.executable, "-m", "wordypy", *map(str, (*arguments, *settings))]
+
+
+def grade_each(folder: Path, students: int) -> float:
+    """The seconds for one `grade` of each student, one after another, on one core."""
+    started = time.perf_counter()
+    for number in range(students):
+        (folder / "bot.py").write_text(submission(number))
+        command = wordypy(folder, "grade", folder / "bot.py", "--jobs", 1)
+        if subprocess.run(command, cwd=ROOT, capture_output=True).returncode > 1:
+            raise SystemExit(f"`grade` failed for student {number}.")
+    return time.perf_counter() - started
+
+
+def grade_class(folder: Path, students: int, name: str, *options: object) -> Run:
+    """Time the real command. Running it again under the same name is a second run."""
+    download, out = folder / "download.zip", folder / name
+    files = {
+        f"student{number:04}_{1000 + number}_{50000 + number}_bot.py": submission(number).encode()
+        for number in range(students)
+    }
+    download.write_bytes(zip_bytes(files))
+    command = wordypy(folder, "class", "grade", download, "--out", out, *options)
+    provisional, megabytes, started = None, 0.0, time.perf_counter()
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            megabytes = max(megabytes, peak_megabytes(process.pid))
+            if provisional is None and (out / "class.html").exists():
+                page = (out / "class.html").read_text(encoding="utf-8")
+                if "(provisional)" in page and page.count("Did not load") == students // 10:
+                    provisional = time.perf_counter() - started
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.1)
+    seconds = time.perf_counter() - started
+    if process.returncode:
+        raise SystemExit(f"The command ended with status {process.returncode}.")
+    with open(out / "grades.csv", encoding="utf-8-sig") as file:
+        return Run(seconds, provisional, megabytes, list(csv.DictReader(file)))
+
+
+def peak_megabytes(pid: int) -> float:
     with suppress(OSError, IndexError):
         return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
     return 0.0
 
 
-def children(pid: int) -> list[str]:
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return []
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Where it can be had. Otherwise even one job spreads a little over a second core."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
 
 
-def grade(folder: Path, students: int, cores: int) -> Run:
-    """Time the real command. Running it again with the same arguments is a second run."""
-    download = write_download(folder / f"{students}.zip", students)
-    command = [sys.executable, "-m", "wordypy", "class", "grade", str(download), "--seed", "1"]
-    command += ["--out", str(folder / f"{students}-on-{cores}"), "--jobs", str(cores)]
-    command += ["--assignment", str(folder / "assignment.toml")]
-    grader = workers = 0.0
-    started = time.perf_counter()
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            grader = max(grader, peak_megabytes(process.pid))
-            workers = max([workers, *map(peak_megabytes, children(process.pid))])
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.1)
-    if process.returncode:
-        raise SystemExit(f"The command ended with status {process.returncode}.")
-    return Run(time.perf_counter() - started, grader, workers)
+@contextmanager
+def cluster(folder: Path) -> Iterator[str]:
+    """The address of a Dask scheduler on this machine, once it has two workers."""
+    local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+    address_file, environment = folder / "scheduler.json", os.environ | {"PYTHONPATH": str(ROOT)}
+    with ExitStack() as stack:
+
+        def start(*arguments: str) -> None:
+            command = [sys.executable, "-m", "dask", *arguments, *local]
+            command += ["--scheduler-file", str(address_file)]
+            process = subprocess.Popen(
+                command, cwd=folder, env=environment, stderr=subprocess.DEVNULL
+            )
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+
+        start("scheduler", "--port", "0")
+        for _ in range(2):
+            start("worker", "--no-nanny", "--nthreads", "1")
+        with import_module("distributed").Client(scheduler_file=str(address_file)) as client:
+            client.wait_for_workers(2, timeout=120)
+        yield json.loads(address_file.read_text())["address"]
 
 
-def read_grades(out: Path) -> list[dict[str, str]]:
-    with open(out / "grades.csv", encoding="utf-8-sig") as file:
-        return list(csv.DictReader(file))
+def print_provisional(runs: dict[str, Run]) -> None:
+    for label, run in runs.items():
+        when = f"after {run.provisional / run.seconds:.1%}" if run.provisional else "never seen"
+        print(f"{label}: provisional page {when} (target: within 10% of the run)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=10, help="the size of the class")
+    parser.add_argument("--words", type=int, default=1500, help="the size of the word list")
     parser.add_argument(
-        "--students", type=int, default=30, help="the large class has 10 times more"
+        "--memory", action="store_true", help="also grade ten times the class, to compare memory"
     )
-    parser.add_argument(
-        "--words", type=int, default=len(read_words().words), help="the size of the word list"
-    )
-    parser.add_argument(
-        "--time", type=float, default=CLASS_LIMITS.time, help="each bot's limit, in seconds"
-    )
+    parser.add_argument("--provisional", action="store_true", help="time only that page")
     options = parser.parse_args()
-    few, many = options.students, 10 * options.students
+    students = options.students
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        write_assignment(folder, options.words, options.time)
-        one_core, small = grade(folder, few, cores=1), grade(folder, few, cores=2)
-        large, again = grade(folder, many, cores=2), grade(folder, many, cores=2)
-        statuses = Counter(row["status"] for row in read_grades(folder / f"{many}-on-2"))
+        write_assignment(folder, options.words)
+        runs = {"Two cores": grade_class(folder, students, "two", "--jobs", 2)}
+        if options.provisional:
+            print_provisional(runs)
+            return
+        with one_core():
+            singly = grade_each(folder, students)
+            one = grade_class(folder, students, "one", "--jobs", 1)
+        again = grade_class(folder, students, "two", "--jobs", 2)
+        if find_spec("distributed"):
+            with cluster(folder) as address:
+                runs["Dask, two workers"] = grade_class(
+                    folder, students, "dask", "--scheduler", address
+                )
+        large = grade_class(folder, 10 * students, "large", "--jobs", 2) if options.memory else None
 
-    print(f"\n{options.words} words, {options.time:g} s for each bot; statuses: {dict(statuses)}")
-    runs = {f"{few}, one core": one_core, f"{few}, two cores": small}
-    runs |= {f"{many}, two cores": large, f"{many}, second run": again}
-    print(f"{'Students':<18}{'Time':>10}{'Grader':>10}{'Worker':>10}")
+    print(f"\n{students} students, {options.words:,} words")
+    print(f"One grade for each student: {singly:.1f} s")
+    print(f"One core: {one.seconds:.1f} s, {one.seconds / singly:.2f}x that (target: at most 1.15)")
     for label, run in runs.items():
-        memory = f"{run.grader_megabytes:7.0f} MB{run.worker_megabytes:7.0f} MB"
-        print(f"{label:<18}{run.seconds:8.1f} s{memory}")
-    print(
-        f"Ten times the class: {large.seconds / small.seconds:.1f}x the time (target: at most 11)"
-    )
-    if small.grader_megabytes:
-        growth = large.grader_megabytes / small.grader_megabytes
-        print(f"Ten times the class: {growth:.2f}x the grader's memory (target: flat)")
-    print(f"Two cores against one: {one_core.seconds / small.seconds:.2f}x (target: at least 1.7)")
-    print(f"Second run: {again.seconds / large.seconds:.1%} of the first (target: under 2%)")
+        same = "the same grades" if run.grades == one.grades else "OTHER GRADES"
+        gain = f"{one.seconds / run.seconds:.2f}x one core (target: at least 1.85)"
+        print(f"{label}: {run.seconds:.1f} s, {gain}, {same}")
+    print_provisional({"One core": one} | runs)
+    print(f"Second run: {again.seconds:.1f} s")
+    if large:
+        small = runs["Two cores"]
+        print(f"Ten times the class: {large.seconds / small.seconds:.1f}x the time")
+        print(f"The grader's memory: {small.megabytes:.0f} MB, and then {large.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

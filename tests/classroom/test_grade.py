@@ -16,6 +16,7 @@ from wordypy.classroom.feedback import advice_text, feedback_page, points_text
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.reports import publish_overview
 from wordypy.classroom.store import Store
+from wordypy.grading.diagnosis.causes import CAUSE_TITLES
 from wordypy.grading.results import Cause
 from wordypy.options import GameOptions
 
@@ -84,11 +85,13 @@ def test_a_rubric_change_rescores_without_playing(graded, run):
         "[limits]\nmove_time = 9",
         "[submission]\nrequire_letter = true",
         "[limits]\nunplayed = 'estimated'",
+        "[tests]\nhidden = 'own.py'",
         "",
     ],
 )
 def test_a_result_under_other_settings_is_not_reused(graded, change):
     classes.write_assignment(graded / "records", change)
+    write(graded / "records/own.py", "def test_nothing(games): pass")
     statuses = [grade.status for grade in Gradebook(graded).grades()]
     assert statuses.count("not_graded") == (3 if change else 0)
 
@@ -173,7 +176,8 @@ def test_doubts_head_an_entry_and_are_a_column(graded):
 def test_causes_lead_the_feedback_and_are_counted(graded):
     gradebook = Gradebook(graded)
     grade, game = gradebook.find("102"), gradebook.settings.game
-    cause = Cause("bot.py", None, 6, "It keeps <ABBEY>.", "kept_word", "return self.word_list[0]")
+    code, title = next(iter(CAUSE_TITLES.items()))
+    cause = Cause("bot.py", None, 6, "It keeps <ABBEY>.", code, "return self.word_list[0]")
     grade = replace(grade, result=replace(grade.result, causes=[cause, cause]))
     private = replace(gradebook.assignment, options=GameOptions())
     page = feedback_page(grade, private, game)
@@ -182,7 +186,7 @@ def test_causes_lead_the_feedback_and_are_counted(graded):
     assert "ABBEY" not in feedback_page(grade, replace(private, shows_causes=False), game)
     publish_overview(gradebook, [grade, grade])
     page = (graded / "class.html").read_text(encoding="utf-8")
-    assert re.search(r'>Kept word<.*?class="number">(\d+)', page, re.DOTALL)[1] == "2"
+    assert re.search(rf'>{title}<.*?class="number">(\d+)', page, re.DOTALL)[1] == "2"
 
 
 def test_a_feedback_page_names_the_bot_explains_its_terms_and_gives_a_next_step(graded):

@@ -26,8 +26,8 @@ from wordypy.grading.results import Result
 from wordypy.grading.scoring import Rubric, play_references
 from wordypy.grading.settings import Settings
 
-# Each step starts the bot's process anew, which must be a small part of its time.
-ROUND_SECONDS = 5
+# Each step starts the bot's process anew, so rounds are long until the end of the run is near.
+LONGEST_ROUND, SHORTEST_ROUND = 10.0, 1.0
 # The last try has the machine to itself, since a worker that dies takes other steps with it.
 TRIES = 3
 _POLL_SECONDS = 1
@@ -105,14 +105,16 @@ class _Batch:
         if references:
             self._again.append(_Task(None, _References(book.assignment.rubric, book.settings)))
         self._finished = 0
+        self._capacity = 1
         self._seconds_spent = 0.0
         self._last_start = time.monotonic()
         self._shown_without: int | None = None  # First lots that the provisional page lacks.
 
     def run(self, workers: Workers) -> None:
         while True:
+            self._capacity = max(workers.capacity(), 1)
             # A few more than the workers can take, so that none waits for us.
-            room = (capacity := workers.capacity()) + max(capacity // 4, 1)
+            room = self._capacity + max(self._capacity // 4, 1)
             while len(self._running) < room and (task := self._next_task()):
                 submit = workers.submit if task.entry else workers.submit_here
                 self._running[submit(task.step)] = task
@@ -138,6 +140,9 @@ class _Batch:
         return self._alone.popleft() if self._alone and not self._running else None
 
     def _task_of(self, entry: _Entry) -> _Task | None:
+        if self._capacity > 1 and not self._new:
+            share = self._seconds_to_come() / self._capacity / 4
+            entry.evaluation.lots.round_seconds = min(max(share, SHORTEST_ROUND), LONGEST_ROUND)
         step = entry.evaluation.next_step()
         entry.steps_out += step is not None
         return _Task(entry, step) if step else None
@@ -147,7 +152,7 @@ class _Batch:
             work, self._last_start = self._new.popleft(), time.monotonic()
             with self._failing(work):
                 bot = self._book.store.submission(work)
-                evaluation = Evaluation(bot, self._book.settings, ROUND_SECONDS)
+                evaluation = Evaluation(bot, self._book.settings, LONGEST_ROUND)
                 self._active.append(_Entry(work, evaluation))
         else:
             self._shelf.seek(heapq.heappop(self._shelved)[1])
@@ -210,10 +215,12 @@ class _Batch:
     def _end(self, work: Work) -> None:
         self._active = [entry for entry in self._active if entry.work.key != work.key]
         self._finished += 1
-        to_come = -sum(seconds for seconds, _ in self._shelved)
-        to_come += sum(max((entry.expected or 0) - entry.seconds, 0) for entry in self._active)
-        share = self._seconds_spent / (self._seconds_spent + to_come or 1)
+        share = self._seconds_spent / (self._seconds_spent + self._seconds_to_come() or 1)
         self._watcher.finished(self._finished, 0.0 if self._new else share)
+
+    def _seconds_to_come(self) -> float:
+        active = sum(max(entry.evaluation.lots.seconds_to_come, 0) for entry in self._active)
+        return active - sum(seconds for seconds, _ in self._shelved)
 
     def _show_first_lots(self) -> None:
         if self._new or self._lacks_references or self._shown_without == 0:

@@ -16,6 +16,7 @@ from wordypy.classroom.marker_page import write_marker_page
 from wordypy.classroom.records import digest
 from wordypy.classroom.spreadsheet import as_text, csv_bytes, write_number
 from wordypy.classroom.store import make_folder, write_if_changed
+from wordypy.grading.diagnosis.causes import CAUSE_TITLES
 from wordypy.report.wording import FAULTS
 from wordypy.text import counted, printable
 
@@ -189,8 +190,9 @@ def _commonest_faults(grades: list[Grade]) -> list[Tally]:
 def _commonest_causes(grades: list[Grade], assignment: Assignment) -> list[Tally]:
     counts: Counter[str] = Counter()
     for grade in grades:
-        counts.update(sorted({cause.code or "other" for cause in causes(grade, assignment)}))
-    return _tallies([(code.replace("_", " ").capitalize(), n) for code, n in counts.most_common()])
+        codes = sorted({cause.code for cause in causes(grade, assignment)})
+        counts.update(CAUSE_TITLES.get(code, "Other") for code in codes)
+    return _tallies(counts.most_common())
 
 
 def _tallies(counts: list[tuple[str, int]]) -> list[Tally]:

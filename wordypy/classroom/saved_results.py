@@ -43,14 +43,16 @@ class SavedResults:
         public = replace(settings, game=settings.public_game or settings.game, seed=0)
         self._games_print, self._checks_print = _fingerprint(settings), _fingerprint(public)
         self._references_print = _fingerprint(replace(settings, limits=Limits()))
-        self._later_limits = sorted(
+        # What release 1.0 knew nothing of.
+        self._later = sorted(
             (name, value)
             for name, value in asdict(settings.limits).items()
             if name not in _FIRST_LIMITS and value != _AS_IN_1_0[name]
         )
+        self._later += [(file.name, (file.source, file.hidden)) for file in settings.tests]
 
     def file(self, work: Work) -> Path:
-        prints = (self._games_print, self._checks_print, self._later_limits)
+        prints = (self._games_print, self._checks_print, self._later)
         key = digest(work.key, prints, self._settings.require_letter)
         return self._store.results / f"games-{key}.json"
 
@@ -101,7 +103,7 @@ class SavedResults:
         """Its games and its checks, if release 1.0 could have graded under these settings."""
         games = digest(work.key, self._games_print)
         checks = digest(work.key, self._checks_print, self._settings.require_letter)
-        names = [] if self._later_limits else [f"games-{games}.json", f"checks-{checks}.json"]
+        names = [] if self._later else [f"games-{games}.json", f"checks-{checks}.json"]
         return [self._store.results / name for name in names]
 
     def _result_of_1_0(self, path: Path) -> Result | None:
