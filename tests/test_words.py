@@ -121,7 +121,9 @@ def test_one_line_says_what_was_left_out(read, form):
     content, cause = UNTIDY_FORMS[form]
     found = read(content)
     assert found.words == CLEAN
-    assert found.note.endswith(f"list.txt: kept 12 words; left out {cause}.")
+    has_accents = form in ("apostrophes and accents", "cp1252")
+    advice = " --letters any keeps every letter, and --letters fold drops accents." * has_accents
+    assert found.note.endswith(f"list.txt: kept 12 words; left out {cause}.{advice}")
 
 
 @pytest.mark.parametrize(

@@ -44,6 +44,7 @@ def grade(
     words: FilePath | None = None,
     answers: FilePath | None = None,
     length: int | None = None,
+    letters: str | None = None,
     range: tuple[int, int] | None = None,
     attempts: int | None = None,
     seed: int = 0,
@@ -73,6 +74,7 @@ def check(
     words: FilePath | None = None,
     answers: FilePath | None = None,
     length: int | None = None,
+    letters: str | None = None,
     range: tuple[int, int] | None = None,
     attempts: int | None = None,
     require_letter: bool = False,
@@ -119,6 +121,7 @@ def review(
     words: FilePath | None = None,
     answers: FilePath | None = None,
     length: int | None = None,
+    letters: str | None = None,
     range: tuple[int, int] | None = None,
     attempts: int | None = None,
 ) -> "Review":
@@ -128,7 +131,8 @@ def review(
     class ShownReview(notebook.Shown, Review):
         view = "rating"
 
-    game, notes = GameOptions(rules, words, answers, length, range, attempts).load()
+    options = GameOptions(rules, words, answers, length, range, attempts, letters or "a-z")
+    game, notes = options.load()
     for note in notes:
         _say(note)
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses

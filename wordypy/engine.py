@@ -44,8 +44,9 @@ class GameEngine:
         answers: FilePath | None = None,
         range: tuple[int, int] | None = None,
         seed: int | None = None,
+        letters: str = "a-z",
     ) -> None:
-        self._options = GameOptions(rules, None, answers, length, range, attempts)
+        self._options = GameOptions(rules, None, answers, length, range, attempts, letters)
         self._random = random.Random(seed)
         self._targets: Sequence[Any] = ()
         self._strict = True

@@ -22,19 +22,24 @@ class GameOptions:
     length: int | None = None
     range: tuple[int, int] | None = None
     attempts: int | None = None
+    letters: str = "a-z"
 
     def load(self) -> tuple[AnyGame, list[str]]:
         """The game, and a line for each word file that needed cleaning."""
         if self.rules == "number":
             if self.words or self.answers or self.length:
                 raise InputError("The number game takes a range, not words, answers or a length.")
+            if self.letters != GameOptions.letters:
+                raise InputError("The number game has no letters to choose.")
             return number_game(*(self.range or USUAL_RANGE), self.attempts), []
         if self.range:
             raise InputError("A range is for the number game only (--rules number).")
 
-        words = read_words(self.words, self.length)
-        answers = read_words(self.answers, len(words.words[0])) if self.answers else words
-        game = _remembered_game(self.rules, words.words, answers.words, self.attempts)
+        words = answers = read_words(self.words, self.length, self.letters)
+        alphabet = words.alphabet
+        if self.answers:
+            answers = read_words(self.answers, len(words.words[0]), alphabet)
+        game = _remembered_game(self.rules, words.words, answers.words, self.attempts, alphabet)
         notes = [words.note, answers.note]
         if added := len(game.words) - len(words.words):
             notes.append(f"{self.answers}: added {added:,} answers that the word list lacked.")
@@ -42,8 +47,8 @@ class GameOptions:
 
     def flags(self) -> list[str]:
         """The command-line arguments that choose this same game."""
-        flags = [] if self.rules == GameOptions.rules else ["--rules", self.rules]
-        for name in ("words", "answers", "length", "attempts"):
-            if (value := getattr(self, name)) is not None:
+        flags = []
+        for name in ("rules", "words", "answers", "length", "attempts", "letters"):
+            if (value := getattr(self, name)) != getattr(GameOptions, name):
                 flags += [f"--{name}", str(value)]
         return flags + (["--range", *map(str, self.range)] if self.range else [])

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from wordypy.alphabet import LETTERS
 from wordypy.games import RULES, AnyGame
 from wordypy.options import GameOptions
 from wordypy.pool import cores
@@ -68,6 +69,12 @@ def game_options(default_rules: str = GameOptions.rules) -> Callable[..., Comman
         click.option("--words", metavar="FILE", help="The word list.  [default: words.txt]"),
         click.option("--answers", metavar="FILE", help="Possible targets.  [default: all words]"),
         click.option("--length", type=COUNT, metavar="N", help="Use the words of N letters."),
+        click.option(
+            "--letters",
+            type=click.Choice(LETTERS, case_sensitive=False),
+            metavar="WHICH",
+            help="a-z, any (keep every letter) or fold (drop accents).  [default: a-z]",
+        ),
         click.option(
             "--range", type=(int, int), metavar="LOW HIGH", help="For numbers.  [default: 1 100]"
         ),

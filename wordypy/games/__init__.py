@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wordypy.alphabet import Alphabet
 from wordypy.errors import InputError
 from wordypy.games.base import AnyGame, Game, History
 from wordypy.games.letters import RULE_SETS, LetterGame
@@ -42,17 +43,19 @@ def word_game(
     words: Sequence[str],
     answers: Sequence[str] | None = None,
     attempts: int | None = None,
+    alphabet: Alphabet | None = None,
 ) -> LetterGame | MatchGame:
-    """A game on upper-case words of one length. Answers can always be guessed."""
+    """A game on normalised words of one length. Answers can always be guessed."""
     answers = tuple(words if answers is None else answers)
     words = tuple(dict.fromkeys((*words, *answers)))
+    alphabet = alphabet or Alphabet.of(words)
     if rules in RULE_SETS:
-        return LetterGame(rules, _attempts(attempts, LETTER_ATTEMPTS), answers, words)
+        return LetterGame(rules, _attempts(attempts, LETTER_ATTEMPTS), answers, words, alphabet)
     if rules != "match":
         raise InputError(f"There are no rules called {rules!r}. Choose from {', '.join(RULES)}.")
     if len(words[0]) > MAX_LENGTH:
         raise InputError(f"The match game takes words of at most {MAX_LENGTH} letters.")
-    return MatchGame(rules, _attempts(attempts, MATCH_ATTEMPTS), answers, words)
+    return MatchGame(rules, _attempts(attempts, MATCH_ATTEMPTS), answers, words, alphabet)
 
 
 def number_game(low: int, high: int, attempts: int | None = None) -> NumberGame:

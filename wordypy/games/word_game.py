@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from wordypy.alphabet import A_TO_Z, Alphabet
 from wordypy.errors import IllegalGuessError
 from wordypy.games.base import Feedback, Game, History
 
@@ -15,6 +16,7 @@ class WordGame(Game[str, Feedback]):
 
     answers: tuple[str, ...]
     words: tuple[str, ...]
+    alphabet: Alphabet = A_TO_Z
 
     @property
     def length(self) -> int:
@@ -24,14 +26,16 @@ class WordGame(Game[str, Feedback]):
     def read_guess(self, guess: object) -> str:
         if not isinstance(guess, str):
             raise IllegalGuessError(f"A guess must be a string, not {reprlib.repr(guess)}.")
-        word = guess.strip()
-        if not word:
+        text = guess.strip()
+        word = self.alphabet.normalise(text)
+        if len(word) == len(self.words[0]):
+            return word
+        if not text:
             raise IllegalGuessError(f"The guess is empty; it needs {self.length} letters.")
-        if not (word.isascii() and word.isalpha()):
-            raise IllegalGuessError(f"{reprlib.repr(word)} must have only the letters A to Z.")
-        if len(word) != self.length:
-            raise IllegalGuessError(f"{reprlib.repr(word)} must have {self.length} letters.")
-        return word.upper()
+        if not word:
+            allowed = "the letters A to Z" if self.alphabet.letters == "a-z" else "letters"
+            raise IllegalGuessError(f"{reprlib.repr(text)} must have only {allowed}.")
+        raise IllegalGuessError(f"{reprlib.repr(text)} must have {self.length} letters.")
 
     def judge(self, guess: object, history: History[str, Feedback], *, listed: bool = True) -> str:
         word = self.read_guess(guess)

@@ -104,7 +104,7 @@ def without_scratch_paths(text: str) -> str:
 
 def write_words(path: str, words: Sequence[str]) -> None:
     with open(path, "wb") as file:
-        file.write("\n".join([*words, ""]).encode("ascii"))
+        file.write("\n".join([*words, ""]).encode("utf-8"))
 
 
 def listing(folder: str) -> Iterator[tuple[str, os.stat_result]]:

@@ -5,13 +5,17 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
+from wordypy.alphabet import A_TO_Z, Alphabet, composed
 from wordypy.errors import InputError
-from wordypy.files import PACKAGE_FOLDER, FilePath, decode, read_bytes
+from wordypy.files import PACKAGE_FOLDER, FilePath, decode, read_bytes, unicode_encoding
+from wordypy.text import counted
 from wordypy.words.layouts import find_entries
 
 USUAL_LENGTH = 5
 MAX_MEGABYTES = 20
 MAX_LENGTH = 100
+
+_OTHER_LETTERS = " --letters any keeps every letter, and --letters fold drops accents."
 
 # An installed package holds the list; a checkout keeps it at the top level.
 _INSTALLED_WORDS = os.path.join(PACKAGE_FOLDER, "words.txt")
@@ -24,40 +28,75 @@ SHIPPED_WORDS = (
 
 @dataclass(frozen=True)
 class WordList:
-    """Upper-case words of one length, without repeats, and a line on what was left out."""
+    """Normalised words of one length, without repeats, and a line on what was left out."""
 
     words: tuple[str, ...]
     note: str = ""
+    alphabet: Alphabet = A_TO_Z
 
 
-def read_words(path: FilePath | None = None, length: int | None = None) -> WordList:
+def read_words(
+    path: FilePath | None = None, length: int | None = None, letters: str | Alphabet = "a-z"
+) -> WordList:
     """Read a plain list, a table or a JSON array. Without a path, read the shipped list."""
     path = SHIPPED_WORDS if path is None else path
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the name of a word file, but got a {type(path).__name__}.")
-    text = decode(read_bytes(path, MAX_MEGABYTES))
+    if not isinstance(letters, Alphabet):
+        Alphabet.of((), letters)  # A wrong option is no fault of the file's.
+    content = read_bytes(path, MAX_MEGABYTES)
     try:
-        words, left_out = _clean(text, length)
+        found = _clean(content, length, letters)
     except InputError as error:
         raise InputError(f"{path} {error}") from None
-    causes = ", ".join(f"{count:,} {cause}" for cause, count in left_out.items() if count)
-    kept = f"{len(words):,} word{'s' * (len(words) > 1)}"
-    return WordList(words, causes and f"{path}: kept {kept}; left out {causes}.")
+    return WordList(found.words, found.note and f"{path}: {found.note}", found.alphabet)
 
 
-# Every new bot reads its list. The key is the text itself, so a changed file is never missed.
+# Every new bot reads its list. The key is the content itself, so a changed file is never missed.
 @lru_cache(maxsize=4)
-def _clean(text: str, length: int | None) -> tuple[tuple[str, ...], dict[str, int]]:
-    """The usable words, and how many entries were left out for each cause."""
+def _clean(content: bytes, length: int | None, letters: str | Alphabet) -> WordList:
+    text = decode(content)
     if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
         raise InputError("is not plain text. Save it as .txt or .csv, one word a line.")
-    entries, labels = find_entries(text)
+    entries, labels = find_entries(composed(text))
     if not entries:
         raise InputError("has no words." if text.strip() else "is empty: it has no words.")
 
-    spelled = [entry.upper() for entry in entries if entry.isascii() and entry.isalpha()]
+    alphabet = letters if isinstance(letters, Alphabet) else Alphabet.of(entries, letters)
+    spelled = alphabet.words_among(entries)
+    if alphabet.letters == "a-z":
+        wanted, unwanted = "the letters A to Z", "not plain A to Z"
+        has_others = len(spelled) < len(entries) and len(spelled) < sum(map(str.isalpha, entries))
+        advice = _OTHER_LETTERS * has_others
+    else:
+        wanted, unwanted = "letters alone", "not letters alone"
+        advice = "" if unicode_encoding(content) else _code_page_warning(text)
     if not spelled:
-        raise InputError(f"has no word of the letters A to Z; it starts {entries[0]!r:.40}.")
+        raise InputError(f"has no word of {wanted}; it starts {entries[0]!r:.40}.{advice}")
+    fitting = _of_one_length(spelled, length)
+    words = tuple(dict.fromkeys(fitting))
+
+    left_out = {
+        "title, heading or total": labels,
+        unwanted: len(entries) - len(spelled),
+        f"not {len(words[0])} letters long": len(spelled) - len(fitting),
+        "repeated": len(fitting) - len(words),
+    }
+    causes = ", ".join(f"{count:,} {cause}" for cause, count in left_out.items() if count)
+    kept = f"kept {counted(len(words), 'word')}{causes and '; left out '}{causes}."
+    return WordList(words, kept + advice if causes or advice else "", alphabet)
+
+
+def _code_page_warning(text: str) -> str:
+    """Nothing in a file says which code page it has, and a wrong one still gives letters."""
+    letters = "".join(filter(str.isalpha, text))
+    if 2 * sum(map(str.isascii, letters)) < len(letters):
+        raise InputError("is in an older encoding whose letters cannot be told. Save it as UTF-8.")
+    others = " ".join(sorted(letter for letter in set(letters) if not letter.isascii()))
+    return f" It is not UTF-8. If its letters are not {others}, save it as UTF-8." * bool(others)
+
+
+def _of_one_length(spelled: list[str], length: int | None) -> list[str]:
     lengths = Counter(map(len, spelled))
     length = length or _likely_length(lengths)
     if length not in lengths:
@@ -65,15 +104,7 @@ def _clean(text: str, length: int | None) -> tuple[tuple[str, ...], dict[str, in
         raise InputError(f"has no {length}-letter words, only words of length {found}.")
     if length > MAX_LENGTH:
         raise InputError(f"has words of {length:,} letters, over the limit of {MAX_LENGTH}.")
-    fitting = [word for word in spelled if len(word) == length]
-    words = tuple(dict.fromkeys(fitting))
-
-    return words, {
-        "title, heading or total": labels,
-        "not plain A to Z": len(entries) - len(spelled),
-        f"not {length} letters long": len(spelled) - len(fitting),
-        "repeated": len(fitting) - len(words),
-    }
+    return [word for word in spelled if len(word) == length]
 
 
 def _likely_length(lengths: Counter[int]) -> int:
