@@ -68,7 +68,7 @@ def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
     if rows:
         rows = rows[:1]
     else:
-        short, targets = _short_game(game, wrong or plays, is_wrong=bool(wrong))
+        short, targets = _short_game(game, plays, wrong)
         errors = sorted({play.error for play in plays})
         rows = _investigate(bot, settings, short, Brief(problems, errors, targets, may_probe))
     causes = (_cause(row, cells) for row in rows[:MOST_CAUSES])
@@ -94,7 +94,9 @@ def _trouble(
     careless = wasted or [
         play for play in plays if play.target in {fault.target for fault in habits}
     ]
-    if careless or "illegal" in problems:
+    if broken and "illegal" not in problems:
+        problems.append("illegal")  # On another list, the same slip may break a rule first.
+    if careless or broken:
         problems.append("ruled_out")
     return broken + careless, problems, not wasted
 
@@ -113,15 +115,17 @@ def _fits(game: AnyGame, play: Play, turn: int) -> bool:
 
 
 def _short_game(
-    game: AnyGame, plays: Sequence[Play], *, is_wrong: bool
+    game: AnyGame, plays: Sequence[Play], wrong: Sequence[Play]
 ) -> tuple[AnyGame, list[Any]]:
     """A game that is quick to play, and its targets. Words that are alike make for long games."""
-    examples = _spread(plays, EXAMPLES)
+    examples = _spread(wrong or plays, EXAMPLES)
     targets = [play.target for play in examples]
     if not isinstance(game, WordGame):
         return game, targets + _spread(game.answers, 3 * OTHER_WORDS)
     chosen = [*targets, *(word for play in examples for word in (*play.guesses, play.rejected))]
-    for target in targets[:FAMILIES] if is_wrong else ():
+    favourites = Counter(guess for play in plays for guess in play.guesses[:3])
+    chosen += [word for word, _ in favourites.most_common(EXAMPLES)]
+    for target in targets[:FAMILIES] if wrong else ():
         letters = set(target)
         chosen += nlargest(
             FAMILY_SIZE,

@@ -7,7 +7,7 @@ from types import FrameType
 from typing import Any
 
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
-from wordypy.grading.diagnosis.faults import disregarded
+from wordypy.grading.diagnosis.faults import habits_of
 from wordypy.grading.diagnosis.program import Place
 from wordypy.grading.diagnosis.trials import Trial, Trials
 
@@ -31,8 +31,9 @@ class Colours:
 
     def treats_yellow_as_absent(self) -> Place | None:
         """The line that acts on yellow and absent letters alike, if none acts on yellow alone."""
-        if any(map(self._acts, self.only_for(YELLOW))):
-            return None
+        if own := list(filter(self._acts, self.only_for(YELLOW))):
+            for_absent = [place.source for place in self.only_for(ABSENT)]
+            return own[0] if [place.source for place in own] == for_absent[:1] else None
         shared = (
             place
             for place, method in self._ran[YELLOW].items()
@@ -82,17 +83,12 @@ class Colours:
 
 
 def only_habit(wrong: Sequence[Trial], trials: Trials) -> str:
-    """The one kind of clue that these guesses disregard, "earlier" for any but the last clue."""
-    habits, of_last_clue = Counter[str](), 0
-    for trial in wrong:
-        for turn, (earlier, pattern) in enumerate(trial.history, start=1):
-            if trials.game.feedback(earlier, trial.guess) != pattern:
-                habits.update({code for code, _ in disregarded(earlier, pattern, trial.guess)})
-                of_last_clue += turn == len(trial.history)
-    if not of_last_clue:
-        return "earlier"
+    """The one kind of clue that these guesses disregard, even straight after it was given."""
+    habits = Counter(h for t in wrong for h in habits_of(trials.game, t.history, t.guess))
+    if not any(habits_of(trials.game, trial.history[-1:], trial.guess) for trial in wrong):
+        return ""
     is_one_colour = len({COLOUR_OF_HABIT[habit] for habit in habits}) == 1
-    return habits.most_common(1)[0][0] if is_one_colour else ""
+    return max(sorted(habits), key=habits.__getitem__) if is_one_colour else ""
 
 
 def _is_constant_return(statement: ast.stmt) -> bool:

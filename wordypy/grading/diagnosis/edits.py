@@ -16,16 +16,19 @@ ADVICE = {
     "offset": "Check its numbers: places count from 0, and a range stops before its end.",
     "loop": "A loop skips items if its list changes while it runs.",
     "unused": "It works out a value, so check where that value goes.",
+    "none": "A method that changes a list in place gives None, and not the list.",
     "indent": "Check how far it is indented, and so which loop or `if` it belongs to.",
     "order": "Check the order of these tests: a green letter is in the word too.",
     "test": "Read its test aloud, and try it by hand on this game.",
     "method": "Check that it calls the function or method that you meant.",
     "value": "Check the value that it gives.",
+    "letter": "A Letter is an object, and is never equal to the character that it holds.",
     "name": "Print each name that it uses, and check that it holds what you meant.",
     "flow": "Check what should happen next when the code gets here.",
     "ending": "A function that reaches its end gives None, which counts as false.",
     "copy": "Two names for one list or set both show every change to it.",
     "replace": "It replaces what was there, so check what is lost.",
+    "start": "Check that it starts with the kind of value that the other lines expect.",
     "case": "Guesses and Letters come in capitals, with no spaces or line ends.",
     "extra": "Ask what it undoes or rules out, and whether it should.",
     "number": "Check its numbers: places count from 0, and a range stops before its end.",
@@ -36,6 +39,8 @@ ADVICE = {
 _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Eq, ast.NotEq),
     (ast.In, ast.NotIn),
+    (ast.Eq, ast.In),
+    (ast.NotEq, ast.NotIn),
     (ast.Is, ast.IsNot),
     (ast.Is, ast.Eq),
     (ast.IsNot, ast.NotEq),
@@ -45,14 +50,21 @@ _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Div, ast.FloorDiv),
     (ast.BitAnd, ast.BitOr, ast.Sub),
 ]
+_NOTHINGS = {
+    "[]": ast.List([], ast.Load()),
+    "{}": ast.Dict([], []),
+    "set()": ast.Call(ast.Name("set", ast.Load()), [], []),
+    "''": ast.Constant(""),
+    "0": ast.Constant(0),
+    "None": ast.Constant(None),
+}
 _ALIKE = [
     ("any", "all"),
     ("min", "max"),
     ("upper", "lower"),
     ("is_in_word", "is_in_correct_place"),
     ("in_word", "in_correct_place"),
-    ("add", "discard", "remove", "update"),
-    ("append", "extend", "remove"),
+    ("add", "append", "discard", "remove", "update", "extend"),
     ("choice", "choices"),
     ("randint", "randrange"),
     ("match", "search", "fullmatch"),
@@ -62,7 +74,7 @@ _ALIKE = [
     ("issubset", "issuperset", "isdisjoint"),
     ("union", "intersection", "difference"),
     ("index", "count", "find"),
-    ("filter", "filterfalse"),
+    ("ascii_lowercase", "ascii_uppercase"),
 ]
 
 
@@ -131,12 +143,18 @@ def _replacements(node: Any, parent: Any, field: str, names: Names) -> Iterator[
     is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
     if isinstance(node, ast.Name | ast.Attribute):
         yield from _other_names(node, parent, field, names)
+    if isinstance(node, ast.Tuple) and len(node.elts) == 2:
+        yield "other", ast.Tuple(node.elts[::-1], node.ctx)
     if not is_read or field == "func":
         return
+    if isinstance(parent, ast.Assign) and (ast.unparse(node) in _NOTHINGS or _is_a_copy(node)):
+        yield from (("start", nothing) for nothing in _NOTHINGS.values())
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.Invert):
         yield "test", node.operand
     elif field in ("test", "ifs") or isinstance(parent, ast.BoolOp | ast.Return):
         yield "opposite", ast.UnaryOp(ast.Not(), node)
+    if isinstance(node, ast.GeneratorExp | ast.ListComp) and not isinstance(parent, ast.Call):
+        yield from (("other", _call(each, node)) for each in ("all", "any", "list"))
     if isinstance(node, ast.BoolOp):
         yield from (("extra", value) for value in node.values)
     if isinstance(node, ast.BinOp) and _is_constant(node.right, int):
@@ -155,8 +173,8 @@ def _replacements(node: Any, parent: Any, field: str, names: Names) -> Iterator[
             yield "value", ast.Constant(toggled)
     elif isinstance(node, ast.Call):
         yield from _other_calls(node)
-    elif isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice):
-        yield "offset", node.value
+    elif isinstance(node, ast.Subscript):
+        yield "offset" if isinstance(node.slice, ast.Slice) else "other", node.value
     if isinstance(node, ast.BinOp) and len(getattr(node.left, "elts", ())) == 1:  # [set()] * 5
         each = ast.comprehension(ast.Name("_", ast.Store()), _call("range", node.right), [], 0)
         yield "copy", ast.ListComp(vars(node.left)["elts"][0], [each])
@@ -182,12 +200,14 @@ def _other_names(node: Any, parent: Any, field: str, names: Names) -> Iterator[t
     for group in _ALIKE:
         if name in group and name not in names.variables:
             yield from (("method", renamed(other)) for other in group if other != name)
-    if is_name and name in names.attributes:
+    if is_name and (name in names.attributes or name in (*names.methods, "letter")):
         yield "unused", ast.Attribute(_name("self"), name, node.ctx)
     if field == "func":
         return
     if not is_name and is_read and name in names.methods:
         yield "call", ast.Call(node, [], [])
+        if _is_of_self(node):
+            yield from (("call", ast.Call(node, [_name(each)], [])) for each in names.variables)
     if _is_of_self(node):
         others = (each for each in names.attributes if each not in names.methods)
         yield from (("name", renamed(other)) for other in others if other != name)
@@ -197,7 +217,7 @@ def _other_names(node: Any, parent: Any, field: str, names: Names) -> Iterator[t
         if is_read or isinstance(parent, ast.Assign):
             yield from (("other", renamed(other)) for other in names.variables if other != name)
         if is_read and not isinstance(parent, ast.Attribute):
-            yield "name", ast.Attribute(node, "letter", ast.Load())
+            yield "letter", ast.Attribute(node, "letter", ast.Load())
         if is_read and isinstance(parent, ast.Compare):
             for index in names.variables:
                 yield "other", ast.Subscript(node, _name(index), ast.Load())
@@ -215,6 +235,10 @@ def _other_calls(node: ast.Call) -> Iterator[tuple[str, Any]]:
         yield "name", ast.Call(node.func, node.args[::-1], node.keywords)
     elif name in ("reversed", "sorted", "set", "str") and node.args:
         yield "method", node.args[0]
+
+
+def _is_a_copy(node: ast.expr) -> bool:
+    return ast.unparse(node).endswith(("[:]", ".copy()"))
 
 
 def _is_of_self(node: ast.AST) -> bool:

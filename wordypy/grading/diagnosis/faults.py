@@ -97,6 +97,14 @@ def _slips(game: AnyGame, history: Turns, guess: Any) -> Iterator[_Sighting]:
                     yield _Sighting(code, turn, f"{guess} {detail}.")
 
 
+def habits_of(game: AnyGame, history: Sequence[tuple[Any, Any]], guess: Any) -> set[str]:
+    """The kinds of clue that a guess disregards. Only the letter games have kinds."""
+    if not isinstance(game, LetterGame):
+        return set()
+    broken = (clue for clue in history if game.feedback(clue[0], guess) != clue[1])
+    return {code for clue in broken for code, _ in disregarded(clue[0], clue[1], guess)}
+
+
 def disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, str]]:
     for green in keep_greens(earlier, pattern):
         if not green.allows(guess):

@@ -21,17 +21,19 @@ class Follower:
     """A watcher of trial games. Names are as the student writes them, such as `self.words`."""
 
     def __init__(self, trials: Trials, word: Any) -> None:
-        self.ran: set[Place] = set()
+        self.ran: dict[Place, None] = {}  # In the order that they first ran.
         self.last: Place | None = None  # The statement that is running.
         self.returned_from: Place | None = None  # Where make_guess last returned.
         self.values: dict[str, Any] = {}
         self.set_at: dict[str, Place] = {}  # Where each name last changed.
         self.drops: dict[str, Drop] = {}
         self.narrowed_at: dict[Place, str] = {}  # Lines that made a collection of words shorter.
-        self.kept_in: set[str] = set()  # The collections that hold the word.
+        self.kept_in: set[str] = set()  # The collections that hold the word, or once did.
         self.arrived_at: Place | None = None  # Where the word first came into the bot.
-        self.refusal: Drop | None = None  # The test that last turned the word away.
+        self.refusals: dict[int, Drop] = {}  # By turn, the first test that turned the word away.
+        self.looked_at: set[int] = set()  # The turns in which a variable held the word.
         self._trials = trials
+        self._is_raising = False  # A function that an exception ends seems to return None.
         self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
         self._marks: dict[str, tuple[int, int]] = {}
         self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
@@ -46,19 +48,29 @@ class Follower:
                 self._note_value(name, each, self.last, len(trial.history))
         own = {name for name, each in variables.items() if self._is_the_word(each)}
         statement = program.statements.get(place)
+        turn = len(trial.history)
+        self._is_raising = event == "exception" or (self._is_raising and event == "return")
+        if own:
+            self.looked_at.add(turn)
         if event == "line":
-            self._note_test(place, statement, own, len(trial.history))
-            self.ran.add(place)
+            self._note_test(place, statement, own, turn)
+            self.ran[place] = None
             self.last = place
         elif event == "return":
             if not self.arrived_at and self._holds(value):
                 self.arrived_at = place
-            if own and value is False and not self.refusal and isinstance(statement, ast.Return):
-                self.refusal = Drop(place, len(trial.history))
             if frame.f_code.co_name == "make_guess":
                 self.returned_from = place
             if (caller := frame.f_back) and caller.f_code.co_filename in program.files:
                 self.last = program.start_of(Place(caller.f_code.co_filename, caller.f_lineno or 0))
+                is_asked = not isinstance(program.statements.get(self.last), ast.Expr)
+                code = frame.f_code
+                if is_asked and own.intersection(code.co_varnames[: code.co_argcount]):
+                    self._note_answer(value, Drop(place, turn))
+
+    def _note_answer(self, answer: Any, given: Drop) -> None:
+        if answer is False or (answer is None and not self._is_raising):
+            self.refusals.setdefault(given.turn, given)
 
     def _note_value(self, name: str, value: Any, place: Place, turn: int) -> None:
         size = len(value) if isinstance(value, _COLLECTIONS) else -1
@@ -78,15 +90,14 @@ class Follower:
             if size < len(self._trials.game.answers):  # A fresh start does not undo the loss.
                 self.drops.pop(name, None)
         elif name in self.kept_in:
-            self.kept_in.remove(name)
             self.drops.setdefault(name, Drop(place, turn, name))
 
     def _note_test(self, place: Place, statement: Any, own: set[str], turn: int) -> None:
         if self._test and self._test[0] != place:
             tested, node = self._test
             self._test = None
-            if statement is node.body[0] and not self.refusal and _turns_away(node.body):
-                self.refusal = Drop(tested, turn)
+            if statement is node.body[0] and _turns_away(node.body):
+                self.refusals.setdefault(turn, Drop(tested, turn))
         if isinstance(statement, ast.If) and own & names_in(statement.test):
             self._test = place, statement
 

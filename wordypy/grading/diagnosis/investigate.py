@@ -11,6 +11,7 @@ from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.edits import ADVICE
 from wordypy.grading.diagnosis.program import Place, Program
 from wordypy.grading.diagnosis.repairs import Repair, find_repair
@@ -68,12 +69,16 @@ def _class_named(named: type | str) -> type | None:
 def _search(trials: Trials, brief: Brief) -> Iterator[Sighting]:
     trials.may_probe = brief.may_probe
     trials.must_be_listed = "unlisted" in brief.problems
-    if brief.problems:
-        games, wrong = _survey(trials, brief)
+    broken = [problem for problem in brief.problems if problem != "ruled_out"]
+    # Games that broke off come first, and a careless guess on the way must not end their trials.
+    for problems, overlooked in ((broken, COLOUR_OF_HABIT), (brief.problems[len(broken) :], ())):
+        trials.overlooked = overlooked
+        games, wrong = _survey(trials, brief._replace(problems=problems)) if problems else ([], [])
         if wrong:
             yield from _blame(trials, games, wrong)
             return
     # A fresh bot on the usual list shows none of what follows, so the graded games could not.
+    trials.overlooked = COLOUR_OF_HABIT
     games = [trials.play(target, seed) for seed, target in enumerate(brief.targets[:FEW_GAMES])]
     if late := [game for game in games if game.won and game.problem == "crash"]:
         yield from (sighted[0] for sighted in [sight(trials, late)] if sighted)
@@ -112,14 +117,13 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
         return
     sighting, ran = sighted
     error = wrong[0].error
-    is_plain = type(error) is NameError or isinstance(error, OSError | ImportError)
+    is_a_module = isinstance(error, NameError) and error.name in sys.stdlib_module_names
+    is_plain = is_a_module or isinstance(error, OSError | ImportError)
     repair = None
     if not is_plain and sighting.code != "unlisted_guess":
         with suppress(TimeIsUp):
-            ran |= _lines_run(trials, wrong[1:4])
-            repair = find_repair(
-                trials, sorted(games, key=lambda g: not g.problem), ran, sighting.place
-            )
+            ran += _lines_run(trials, wrong[1:4])
+            repair = find_repair(trials, sorted(games, key=lambda game: not game.problem), ran)
     if not repair:
         yield sighting
         return
@@ -133,7 +137,7 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
     yield found
 
 
-def _lines_run(trials: Trials, games: Sequence[Trial]) -> set[Place]:
+def _lines_run(trials: Trials, games: Sequence[Trial]) -> list[Place]:
     ran = set()
     for game in games:
         if game.problem != "hang":
@@ -142,7 +146,7 @@ def _lines_run(trials: Trials, games: Sequence[Trial]) -> set[Place]:
                 game.seed,
                 lambda trial, frame, *_: ran.add((frame.f_code.co_filename, frame.f_lineno)),
             )
-    return {trials.program.start_of(Place(*each)) for each in ran}
+    return sorted(trials.program.start_of(Place(*each)) for each in ran)
 
 
 def _removal_in_loop(program: Program, repair: Repair) -> Place | None:
@@ -177,7 +181,7 @@ def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Tria
     trials.restore()
     for game in chain(sound, sound):
         again = trials.play(game.target, game.seed, keep=keep)
-        if again.problem and again.problem != "ruled_out":
+        if again.problem:
             return again
     return None
 

@@ -2,14 +2,17 @@
 
 import ast
 import copy
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from wordypy.grading.diagnosis.edits import ADVICE, Edit, Names, expression_edits
-from wordypy.grading.diagnosis.program import Function, Place, codes_in
-from wordypy.grading.diagnosis.trials import Trial, Trials
+from wordypy.grading.diagnosis.program import Function, Place, Program, codes_in
+from wordypy.grading.diagnosis.trials import Problem, Trial, Trials
 
+SHORT_TRY = 2000  # Lines.
+_TELLING = ("call", "offset", "unused", "none", "letter", "method")
 # A class from Python runs unconfined, so code that could change files is never run altered.
 _RISKY = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "write", "write_text"}
 
@@ -19,40 +22,62 @@ class Repair(NamedTuple):
     kind: str  # A key of ADVICE.
 
 
-def find_repair(
-    trials: Trials, games: Sequence[Trial], ran: set[Place], suspect: Place | None
-) -> Repair | None:
+def find_repair(trials: Trials, games: Sequence[Trial], ran: Sequence[Place]) -> Repair | None:
     """Only statements that `ran` are changed. The games that went wrong should come first."""
-    program, rank = trials.program, list(ADVICE)
+    program, order, patience = trials.program, list(games), trials.most_steps
     used = {n for f in program.functions for c in codes_in(f.live.__code__) for n in c.co_names}
     if used & _RISKY or {"os", "remove"} <= used:
         return None
-    edits = [
-        (function, edit)
-        for function in program.functions
-        if any(Place(function.file, each.lineno) in ran for each in function.tree.body)
-        for names in [Names.of(program, function)]
-        for edit in (*expression_edits(function, names), *_statement_edits(function, names))
-        if edit.kind in ("indent", "ending", "order")
-        or program.start_of(Place(function.file, edit.line)) in ran
-    ]
-    edits.sort(key=lambda e: (rank.index(e[1].kind), Place(e[0].file, e[1].line) != suspect))
-    order = list(games)
-    for function, edit in edits:
-        for cache in program.caches:
-            cache.cache_clear()
-        with _applied(function, edit) as is_valid:
-            if is_valid and _all_go_right(trials, order):
+    failed: dict[str, list[tuple[Function, Edit]]] = defaultdict(list)
+
+    def first_that_works(edits: list[tuple[Function, Edit]], first_steps: int) -> Repair | None:
+        for function, edit in edits:
+            for cache in program.caches:
+                cache.cache_clear()
+            with _applied(function, edit) as is_valid:
+                problem = (
+                    _first_problem(trials, order, first_steps, patience) if is_valid else "crash"
+                )
+            if not problem:
                 return Repair(Place(function.file, edit.line), edit.kind)
-    return None
+            failed[problem].append((function, edit))
+        return None
+
+    is_broken, trials.overlooked = bool(trials.overlooked), ()
+    # Most changes to a bot that hangs hang too, so at first each gets only a short try.
+    repair = first_that_works(_edits(program, ran), max(SHORT_TRY, trials.longest_move))
+    repair = repair or first_that_works(failed.pop("hang", []), patience)
+    if repair or not is_broken:
+        return repair
+    # Many bots never use their yellows. A change that only switches a test off proves nothing.
+    trials.overlooked = ("ignored_yellow", "retried_yellow")
+    return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _TELLING], patience)
 
 
-def _all_go_right(trials: Trials, games: list[Trial]) -> bool:
+def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
+    """The likeliest kinds first, and then the lines that ran first: a wrong value starts there."""
+    turn_of = {place: index for index, place in reversed(list(enumerate(ran)))}
+    rank_of = {kind: index for index, kind in enumerate(ADVICE)}
+    ranked = []
+    for function in program.functions:
+        if any(Place(function.file, each.lineno) in turn_of for each in function.tree.body):
+            names = Names.of(program, function)
+            for edit in (*expression_edits(function, names), *_statement_edits(function, names)):
+                place = program.start_of(Place(function.file, edit.line))
+                if place in turn_of or edit.kind in ("indent", "ending"):
+                    ranked.append(
+                        (rank_of[edit.kind], turn_of.get(place, len(ran)), function, edit)
+                    )
+    return [each[2:] for each in sorted(ranked, key=lambda each: each[:2])]
+
+
+def _first_problem(trials: Trials, games: list[Trial], first_steps: int, steps: int) -> Problem:
     for index, game in enumerate(games):
-        if trials.play(game.target, game.seed).problem:
+        trials.most_steps = steps if index else first_steps
+        if problem := trials.play(game.target, game.seed).problem:
             games.insert(0, games.pop(index))  # It may well fail the next change too.
-            return False
-    return True
+            return problem
+    return ""
 
 
 @contextmanager
@@ -125,12 +150,23 @@ def _in_its_place(node: Any, names: Names) -> Iterator[tuple[str, list[Any]]]:
             for each in ast.walk(value):
                 if isinstance(each, ast.Attribute) and each.attr in names.attributes:
                     yield "unused", [_assign(each, value)]
+    if isinstance(node, ast.Return) and node.value:
+        for name in names.attributes:
+            own = ast.Attribute(ast.Name("self", ast.Load()), name, ast.Load())
+            yield "name", [_assign(own, node.value)]
     if isinstance(node, ast.Assign):
         target: Any = node.targets[0]
         for operator in (ast.Add, ast.BitOr, ast.BitAnd, ast.Sub):
             yield "replace", [ast.AugAssign(target, operator(), node.value)]
+        if isinstance(getattr(node.value, "func", None), ast.Attribute):
+            yield "none", [ast.Expr(node.value)]
     if isinstance(node, ast.AugAssign):
-        yield "replace", [_assign(node.target, node.value)]
+        target = node.target
+        yield "replace", [_assign(target, node.value)]
+    if isinstance(node, ast.Assign | ast.AugAssign):
+        for method in ("append", "add", "update"):
+            adder = ast.Attribute(_changed(target, "ctx", ast.Load()), method, ast.Load())
+            yield "replace", [ast.Expr(ast.Call(adder, [node.value], []))]
     if isinstance(node, ast.If) and node.orelse:
         yield "flow", [ast.If(node.test, node.body, []), *node.orelse]
         if isinstance(second := node.orelse[0], ast.If):

@@ -28,6 +28,10 @@ class SharedValue:
         containers = (each for each in (value, *(inner if is_small else ())))
         self._contents = [(c, c.copy()) for c in containers if isinstance(c, _CONTAINERS)]
 
+    def holds(self, word: str) -> bool:
+        words = self.value if isinstance(self.value, (*_CONTAINERS, tuple)) else [self.value]
+        return any(isinstance(each, str) and each.strip().upper() == word for each in words)
+
     def restore(self) -> None:
         self._bind(self.value)
         for container, contents in self._contents:

@@ -2,6 +2,7 @@
 
 import ast
 import reprlib
+import sys
 import traceback
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -30,14 +31,43 @@ class Sighting(NamedTuple):
     advice: str = ""  # It is about `place`, so it is left out if another line is blamed.
 
 
-def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, set[Place]] | None:
+def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]] | None:
     """What the first game that goes wrong again shows, and the statements that ran in it."""
     for first in wrong:
         follower = Follower(trials, first.target)
         trial = trials.play(first.target, first.seed, follower)
         if trial.problem == first.problem:
-            return _explain(trials, trial, follower, wrong), follower.ran
+            sighting = _explain(trials, trial, follower, wrong)
+            if place := _missing_step(trials, trial, sighting, follower):
+                advice = f"Line {place.line} ran, and does nothing. Is a step missing there?"
+                sighting = sighting._replace(place=place, advice=advice)
+            return sighting, list(follower.ran)
     return None
+
+
+def _missing_step(
+    trials: Trials, trial: Trial, sighting: Sighting, follower: Follower
+) -> Place | None:
+    """The one `pass` that ran, if it is a better guess than the line that the trace gave."""
+    program, error = trials.program, trial.error
+    is_unset = (
+        isinstance(error, NameError)
+        or (isinstance(error, AttributeError) and type(error.obj) in program.classes)
+    ) and getattr(error, "name", "") not in (*sys.stdlib_module_names, "word_list")
+    harmless: list[ast.stmt] = []
+    for _, node in program.nodes():
+        if isinstance(node, ast.ExceptHandler):
+            harmless += node.body
+        elif isinstance(node, ast.FunctionDef) and len(node.body) > 1 and not is_unset:
+            harmless += [node.body[0], node.body[-1]]  # Left over from a template.
+        elif isinstance(node, ast.If) and sighting.place:
+            harmless += [block[0] for block in (node.body, node.orelse) if len(block) == 1]
+    idle = [
+        place
+        for place in follower.ran
+        if isinstance(node := program.statements.get(place), ast.Pass) and node not in harmless
+    ]
+    return idle[0] if len(idle) == 1 and (is_unset or sighting.code != "crash") else None
 
 
 def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[Trial]) -> Sighting:
@@ -45,29 +75,50 @@ def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[T
         return _unlisted(trials, trial)
     if not trial.won and (drop := _drop(trial, follower)):
         return _dropped(trials, trial, drop)
+    if not trial.history and (sighting := _unsplit(trial, follower)):
+        return sighting
     if trial.problem == "crash":
         return _crash(trials, trial, follower)
+    if trial.problem in ("illegal", "ruled_out"):
+        return _kept(trials, trial, [t for t in wrong if t.problem in ("illegal", "ruled_out")])
+    if len(trial.history) in follower.looked_at and (
+        trial.problem == "hang" or trial.guess is None
+    ):
+        # The search is not at fault, and the trace does not show which test is.
+        seen = f"{_when(trial)} the bot came to {trial.target}, which fitted, and passed it by."
+        return Sighting("target_dropped", seen)
     if trial.problem == "hang":
         return _hang(trials, trial)
-    if trial.problem == "no_guess":
-        seen = f"{_when(trial)} make_guess gave {reprlib.repr(trial.guess)}, which is no guess."
-        place = follower.returned_from
-        last = trials.program.statements.get(place) if place else None
-        if isinstance(last, ast.Return) and last.value:
-            place = follower.set_at.get(ast.unparse(last.value), place)
-        return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
-    return _kept(trials, trial, [t for t in wrong if t.problem in ("illegal", "ruled_out")])
+    seen = f"{_when(trial)} make_guess gave {reprlib.repr(trial.guess)}, which is no guess."
+    place = follower.returned_from
+    last = trials.program.statements.get(place) if place else None
+    if isinstance(last, ast.Return) and last.value:
+        place = follower.set_at.get(ast.unparse(last.value), place)
+    return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
+
+
+def _unsplit(trial: Trial, follower: Follower) -> Sighting | None:
+    """The bot has the text of its file, but never had a collection of words."""
+    if any(name.startswith("self.") for name in follower.kept_in):
+        return None
+    for name, value in follower.values.items():
+        is_text = isinstance(value, str | list) and str(trial.target) in str(value).upper()
+        if name.startswith("self.") and is_text:
+            seen = f"`{name}` was {reprlib.repr(value)}, which is not a list of words."
+            advice = f"Print `{name}` just after this line."
+            return Sighting("bad_value", seen, follower.set_at[name], advice)
+    return None
 
 
 def _drop(trial: Trial, follower: Follower) -> Drop | None:
     """Where the target was lost, if the bot went on to have no word left."""
     emptied = [drop for name, drop in follower.drops.items() if _is_empty(follower.values[name])]
-    drop = min(emptied, key=lambda drop: drop.turn, default=None)
-    refusal = follower.refusal
-    if refusal and refusal.turn and (not drop or refusal.turn <= drop.turn):
-        has_nothing = any(map(_is_empty, follower.values.values())) or trial.problem != "crash"
-        return refusal if has_nothing or isinstance(trial.error, StopIteration) else None
-    return drop
+    if drop := min(emptied, key=lambda drop: drop.turn, default=None):
+        return follower.refusals.get(drop.turn, drop)
+    is_searching = trial.problem != "crash" or isinstance(trial.error, StopIteration)
+    if is_searching or any(_is_empty(v) for n, v in follower.values.items() if "." not in n):
+        return follower.refusals.get(len(trial.history))
+    return None
 
 
 def _dropped(trials: Trials, trial: Trial, drop: Drop) -> Sighting:
@@ -95,7 +146,11 @@ def _dropped(trials: Trials, trial: Trial, drop: Drop) -> Sighting:
             )
             return Sighting("target_dropped", seen, colours.takes_in(ABSENT) or drop.place, advice)
     advice = f"{trial.target} fits every clue, so try this line on it by hand."
-    return Sighting("target_dropped", seen, drop.place, advice)
+    # A line such as `self.words = kept` only hands on what other lines decided.
+    value = getattr(trials.program.statements.get(drop.place), "value", None)
+    return Sighting(
+        "target_dropped", seen, None if isinstance(value, ast.Name) else drop.place, advice
+    )
 
 
 def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
@@ -142,7 +197,9 @@ def _hang(trials: Trials, trial: Trial) -> Sighting:
 def _unlisted(trials: Trials, trial: Trial) -> Sighting:
     seen = f"Given a word list without {trial.guess}, the bot guessed it all the same."
     advice = "Take every guess from the file whose path the constructor is given."
-    return Sighting("unlisted_guess", seen, origin_of(trials, trial, trial.guess), advice)
+    written = (each.name for each in trials.shared if each.holds(trial.guess))
+    place = trials.program.assignment_of(next(written, "")) or origin_of(trials, trial, trial.guess)
+    return Sighting("unlisted_guess", seen, place, advice)
 
 
 def origin_of(trials: Trials, trial: Trial, word: str) -> Place | None:

@@ -4,7 +4,7 @@ import ast
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FrameType
@@ -13,6 +13,7 @@ from typing import Any, Literal
 from wordypy.errors import IllegalGuessError
 from wordypy.execution.clock import OutOfTime
 from wordypy.games import AnyGame
+from wordypy.grading.diagnosis.faults import habits_of
 from wordypy.grading.diagnosis.program import Program
 from wordypy.grading.diagnosis.shared import SharedValue, shared_values
 from wordypy.interfaces import tell
@@ -20,7 +21,7 @@ from wordypy.interfaces.construct import construct
 
 # A move hangs if it runs so many of the student's lines. Lines, unlike seconds, repeat exactly.
 FEWEST_STEPS, MOST_STEPS = 10_000, 400_000
-_STEPS_BETWEEN_CLOCKS = 2048
+_STEPS_BETWEEN_CLOCKS = 500
 
 Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out"]
 # Is shown each line of the student's before it runs, and each return.
@@ -65,6 +66,7 @@ class Trials:
         self.longest_move = 0  # In lines, of those that finished.
         self.must_be_listed = False
         self.may_probe = False  # May a bot whose list is right guess from outside it?
+        self.overlooked: Collection[str] = ()  # Habits that a game goes on in spite of.
         self.ends = time.thread_time() + seconds
         self._steps = 0
         self._written = " ".join(
@@ -138,6 +140,8 @@ class Trials:
             game.judge(guess, history, listed=False)
         except IllegalGuessError:
             return problem
+        if self.overlooked and habits_of(game, history, guess) <= {*self.overlooked}:
+            return ""
         return "" if self._is_a_probe(trial) else "ruled_out"
 
     def _is_a_probe(self, trial: Trial) -> bool:

@@ -1,0 +1,154 @@
+"""How often the first cause is the true one: python -m benchmarks.causes [STYLE...]
+
+Each file in styles/ is a correct bot. One line at a time is made wrong: by the edits that follow
+`#>` on that line, and by the mechanical ones below. A slip counts if some game shows it.
+"""
+
+import argparse
+import linecache
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from wordypy.engine import Play
+from wordypy.execution.backend import Limits
+from wordypy.execution.launch import Playable
+from wordypy.games import AnyGame, word_game
+from wordypy.grading.diagnosis.causes import find_causes
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.results import Cause
+from wordypy.grading.settings import Settings
+from wordypy.submissions.submission import Submission
+from wordypy.words import read_words
+
+STYLES = Path(__file__).parent / "styles"
+MECHANICAL = [
+    (r" == ", " != "),
+    (r" != ", " == "),
+    (r" not in ", " in "),
+    (r"(?<=if )(\S+) in ", r"\1 not in "),
+    (r"\bif not ", "if "),
+    (r" and ", " or "),
+    (r" or ", " and "),
+    (r" [<>]=? ", " == "),
+    (r"\bTrue\b", "False"),
+    (r"\bFalse\b", "True"),
+    (r"\ball\(", "any("),
+    (r"\bany\(", "all("),
+    (r"\bcontinue\b", "break"),
+    (r"(is_in_\w+)\(\)", r"\1"),
+    (r"in_correct_place\b(?!\(self)", "in_word"),
+    (r"\[(i|place|position|index)\]", r"[\1 - 1]"),
+    (r"enumerate\((\w+)\)", r"enumerate(\1, 1)"),
+    (r"\.upper\(\)", ".lower()"),
+    (r"(?<=  )self\.(?=\w+ = )", ""),
+    (r"(?<=  )return (?=\w)", ""),
+    (r"(?<=^ {8})( *)(?!for|if|el|def|while|with|try|except|super)\w.*[^:(\[,]$", r"\1pass"),
+]
+
+
+class Slip(NamedTuple):
+    made: str  # "listed" or "mechanical".
+    line: int
+    text: str
+    source: str
+
+
+def read_style(name: str) -> tuple[str, list[Slip]]:
+    """The correct bot, and each slip in it."""
+    rows = [line.split(" #> ") for line in (STYLES / f"{name}.txt").read_text().splitlines()]
+    lines = [row[0].rstrip() for row in rows]
+    slips = {}
+    for index, (line, row) in enumerate(zip(lines, rows, strict=True)):
+        indent = line[: len(line) - len(line.lstrip())]
+        for made, text in (*_mechanical(line), *(("listed", indent + each) for each in row[1:])):
+            source = "\n".join([*lines[:index], text, *lines[index + 1 :], ""])
+            slips[source] = Slip(made, index + 1, text.strip(), source)
+    return "\n".join([*lines, ""]), list(slips.values())
+
+
+def _mechanical(line: str) -> Iterator[tuple[str, str]]:
+    for pattern, replacement in MECHANICAL:
+        for found in re.finditer(pattern, line):
+            text = line[: found.start()] + found.expand(replacement) + line[found.end() :]
+            yield "mechanical", text
+
+
+def as_class(source: str) -> Playable:
+    """The bot's class, defined in this process as a notebook would define it."""
+    name = f"bot_{abs(hash(source))}"
+    linecache.cache[name] = (len(source), None, source.splitlines(keepends=True), name)
+    module = sys.modules[name] = ModuleType(name)
+    exec(compile(source, name, "exec"), vars(module))
+    bot: type = vars(module).get("MyBot") or vars(module)["Bot"]
+    return bot
+
+
+def as_file(source: str) -> Playable:
+    return Submission("my_bot", {"my_bot.py": source.encode()})
+
+
+def examine(bot: Playable, settings: Settings) -> tuple[bool, list[Cause], float]:
+    """Whether any game shows a mistake, the causes, and the seconds that they took."""
+    result = evaluate(bot, settings).result
+    is_shown = result.status == "not_loaded" or any(
+        _shows_a_mistake(settings.game, play) for play in result.plays
+    )
+    began = time.perf_counter()
+    return is_shown, find_causes(bot, settings, result), time.perf_counter() - began
+
+
+def _shows_a_mistake(game: AnyGame, play: Play) -> bool:
+    """It broke off, or was lost with a last guess that the clues had ruled out."""
+    if play.outcome != "out_of_attempts":
+        return play.outcome not in ("won", "unplayed")
+    *earlier, last = play.guesses
+    return any(game.feedback(each, last) != game.feedback(each, play.target) for each in earlier)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("styles", nargs="*", default=sorted(p.stem for p in STYLES.glob("*.txt")))
+    parser.add_argument("--sample", type=int, default=40, help="games for each bot")
+    parser.add_argument(
+        "--classes",
+        dest="make",
+        action="store_const",
+        const=as_class,
+        default=as_file,
+        help="run them in this process, which is quicker",
+    )
+    options = parser.parse_args()
+    game = word_game("wordypy", read_words().words[::8])
+    limits = Limits(load_time=1, move_time=0.1)
+    settings = Settings(game, sample=options.sample, limits=limits, stop_at_hang=True)
+    tally, slowest = Counter[tuple[str, str]](), 0.0
+    for style in options.styles:
+        correct, slips = read_style(style)
+        for slip in (Slip("correct", -9, "", correct), *slips):
+            is_shown, causes, seconds = examine(options.make(slip.source), settings)
+            slowest = max(slowest, seconds)
+            if causes:
+                verdict = "right" if abs(causes[0].line - slip.line) <= 1 else "elsewhere"
+            else:
+                verdict = "none"
+            tally[slip.made if is_shown or slip.made == "correct" else "unseen", verdict] += 1
+            if verdict == "elsewhere" or (is_shown and verdict == "none"):
+                told = "".join(f"\n    {cause.line}: {cause.text}" for cause in causes[:1])
+                print(f"{verdict}: {style}, line {slip.line}: {slip.text}{told}", flush=True)
+    print(f"\n{'':12}{'bots':>6}{'right':>7}{'elsewhere':>11}{'no cause':>10}")
+    for made in ("listed", "mechanical", "unseen", "correct"):
+        right, elsewhere, none = (tally[made, each] for each in ("right", "elsewhere", "none"))
+        total = right + elsewhere + none
+        rate = f"{right / total:7.0%}" if total and made in ("listed", "mechanical") else ""
+        print(f"{made:12}{total:6}{right:7}{elsewhere:11}{none:10}{rate}")
+    print(f"The slowest search took {slowest:.2f} s.")
+
+
+if __name__ == "__main__":
+    main()
