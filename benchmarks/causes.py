@@ -126,7 +126,9 @@ def main() -> None:
     options = parser.parse_args()
     game = word_game("wordypy", read_words().words[::8])
     limits = Limits(load_time=1, move_time=0.1)
-    settings = Settings(game, sample=options.sample, limits=limits, stop_at_hang=True)
+    settings = Settings(
+        game, sample=options.sample, limits=limits, stop_at_hang=True, finds_causes=False
+    )
     tally, slowest = Counter[tuple[str, str]](), 0.0
     for style in options.styles:
         correct, slips = read_style(style)

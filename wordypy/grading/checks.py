@@ -96,7 +96,7 @@ def _loads(evidence: Evidence) -> Verdict:
         return Verdict("failed", reason, "Mend that, and run the checks again.")
     played = [play for play in evidence.played if play.outcome != "unplayed"]
     if played and all(not play.guesses and play.outcome in ("crash", "timeout") for play in played):
-        return Verdict("failed", played[0].reason, _hint(played[0]))
+        return Verdict("failed", played[0].reason, _hint(played[0], evidence))
     return Verdict()
 
 
@@ -184,7 +184,7 @@ def _legal(evidence: Evidence) -> Verdict:
             return Verdict("failed", reason, _HINTS["private"], share)
         play = min(broken, key=lambda play: (len(play.guesses), str(play.target)))
         reason = _tell_game(play) + ("" if evidence.has_hung else f"\n{tally}")
-        return Verdict("failed", reason, _hint(play), share)
+        return Verdict("failed", reason, _hint(play, evidence), share)
     if graded.status == "not_loaded":
         return Verdict("failed", "It did not load with the private list.", _HINTS["private"], 1)
     if unplayed and not graded.estimated:
@@ -293,8 +293,8 @@ def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
     )
 
 
-def _hint(play: Play) -> str:
-    if came_up_empty(play):
+def _hint(play: Play, evidence: Evidence) -> str:
+    if came_up_empty(play, evidence.public.causes):
         return _HINTS["empty"]
     if play.outcome == "illegal_guess":
         return _HINTS["shape" if play.rejected is None else "rules"]

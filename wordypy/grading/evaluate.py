@@ -11,7 +11,7 @@ from wordypy.engine import Play
 from wordypy.execution.launch import Playable
 from wordypy.grading.checks import Evidence, judge
 from wordypy.grading.diagnosis.causes import find_causes
-from wordypy.grading.diagnosis.faults import diagnose
+from wordypy.grading.diagnosis.faults import diagnose, with_causes
 from wordypy.grading.figures import SAMPLE_ADVICE, sum_up
 from wordypy.grading.lots import Lots, Played, Round, Runner
 from wordypy.grading.own_tests import with_tests
@@ -59,7 +59,7 @@ class Conclusion:
         if settings.diagnose and result.status == "graded":
             result = replace(result, faults=diagnose(settings.game, result.plays))
         if settings.diagnose and settings.finds_causes and not settings.public_game:
-            result = replace(result, causes=find_causes(self.bot, settings, result))
+            result = with_causes(result, find_causes(self.bot, settings, result))
         if not settings.checks:
             return Findings(result)
         public, seen = settings, result
@@ -69,7 +69,7 @@ class Conclusion:
             )
             seen = evaluate(self.bot, replace(public, checks=False, stop_at_hang=True)).result
             # Even the name of a class could be made from a private word.
-            result = replace(result, bot=seen.bot, causes=seen.causes)
+            result = with_causes(replace(result, bot=seen.bot), seen.causes)
         played = seen.plays if settings.public_game else self.played
         found = Findings(result, judge(Evidence(self.bot, public, result, seen, played)))
         return with_tests(self.bot, settings, found, result.plays)

@@ -79,7 +79,7 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
         ending = printable(f"{wording.OUTCOMES[play.outcome]}. {play.reason}".strip())
         games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns(game, play)]
     lost = [play for play in result.plays if not play.won and play.outcome != "unplayed"]
-    faults = faults_by_target(game, result.plays) if result.faults else {}
+    faults = faults_by_target(game, result.plays, result.causes) if result.faults else {}
     return {
         "endings": list(endings),
         "games": games,

@@ -1,8 +1,10 @@
 """Finds the line of a student's code that loses games. docs/causes.md tells how."""
 
+import ast
 import linecache
 import os
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,13 +15,14 @@ from typing import Any
 from wordypy.engine import Play
 from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.investigate import Brief, investigate
 from wordypy.grading.diagnosis.program import Program
 from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
 from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_name
-from wordypy.submissions.sources import read_source
+from wordypy.submissions.sources import Cell, holds_code, read_sources
 
 CAUSE_TITLES = {
     "syntax": "Python cannot read the code",
@@ -37,7 +40,7 @@ CAUSE_TITLES = {
 }
 
 MOST_CAUSES = 3
-MAX_TEXT, MAX_SOURCE, MAX_CODE = 700, 200, 100_000
+MAX_TEXT, MAX_SOURCE, MAX_CODE = 700, 200, 300_000
 # Seconds: for loading, for loading and searching together, and for the search to wind up.
 LOAD_SECONDS, SECONDS, SPARE_SECONDS = 0.7, 1.4, 0.2
 EXAMPLES, FAMILIES, FAMILY_SIZE, OTHER_WORDS = 6, 3, 12, 20
@@ -67,7 +70,7 @@ def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
         rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))
     if rows:
         rows = rows[:1]
-    else:
+    elif cells:
         short, targets = _short_game(game, plays, wrong)
         errors = sorted({play.error for play in plays})
         rows = _investigate(bot, settings, short, Brief(problems, errors, targets, may_probe))
@@ -86,14 +89,12 @@ def _trouble(
     lost = [play for play in plays if play.outcome == "out_of_attempts"]
     # Nothing can be learnt from the last attempt, so no bot means to waste it.
     wasted = [play for play in lost[:500] if not _fits(game, play, len(play.guesses) - 1)]
-    habits = [
-        fault
+    shown = {
+        fault.target
         for fault in result.faults
-        if fault.code not in ("walked_family", "ran_out_of_candidates")
-    ]
-    careless = wasted or [
-        play for play in plays if play.target in {fault.target for fault in habits}
-    ]
+        if fault.code in (*COLOUR_OF_HABIT, "repeated_guess")
+    }
+    careless = wasted or [play for play in plays if play.target in shown]
     if broken and "illegal" not in problems:
         problems.append("illegal")  # On another list, the same slip may break a rule first.
     if careless or broken:
@@ -155,34 +156,48 @@ def _investigate(bot: Playable, settings: Settings, game: AnyGame, brief: Brief)
     return rows if isinstance(rows, list) else []
 
 
-def _cells(bot: Playable) -> dict[str, str]:
-    """The student's code, by the name that a traceback gives each file or cell."""
+def _cells(bot: Playable) -> list[Cell]:
+    """The student's code, under the names that a traceback gives. Vast code is left unread."""
     if isinstance(bot, type):
-        return {file: "".join(linecache.getlines(file)) for file in sorted(Program(bot).files)}
-    cells: dict[str, str] = {}
-    room = MAX_CODE
-    for path in sorted(bot.files, key=lambda path: path != bot.entry):
-        is_notebook = ".ipynb" in path.lower()
-        is_code = path == bot.entry or is_notebook or ".py" in path.lower()
-        if is_code and room > 0 and len(bot.files[path]) <= room * (50 if is_notebook else 1):
-            for cell in read_source(path, bot.files[path]).cells:
-                room -= len(cell.text)
-                cells |= {cell.name: cell.text} if room > 0 else {}
-    return cells
+        texts = {file: "".join(linecache.getlines(file)) for file in sorted(Program(bot).files)}
+        return [Cell(file, text, _statements(text)) for file, text in texts.items()]
+    # Most of a large notebook is its output.
+    sizes = (
+        len(data) // (50 if b'"cell_type"' in data else 1)
+        for path, data in bot.files.items()
+        if holds_code(path, data)
+    )
+    sources = read_sources(bot.files, bot.entry) if sum(sizes) < MAX_CODE else []
+    return [cell for source in sources for each in (source, *source.written) for cell in each.cells]
 
 
-def _cause(row: Row, cells: dict[str, str]) -> Cause | None:
+def _statements(text: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(text).body
+    except SyntaxError:
+        return []
+
+
+def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
     """The bot could have written this row, so it must name a real line and a known code."""
     if not isinstance(row, list | tuple) or list(map(type, row)) != [str, int, str, str]:
         return None
     name, line, code, text = row
-    if name not in cells:  # A module in a package is imported by its full path.
-        name = next((each for each in cells if name.replace(os.sep, "/").endswith("/" + each)), "")
-    lines = re.split(r"\r\n|\r|\n", cells.get(name, ""))
+    texts = {cell.name: cell.text for cell in cells}
+    if name not in texts:  # A module in a package is imported by its full path.
+        name = next((each for each in texts if name.replace(os.sep, "/").endswith("/" + each)), "")
+    lines = texts.get(name, "").split("\n")
     if not name or code not in CAUSE_TITLES or not 1 <= line <= len(lines):
         return None
-    in_cell = re.fullmatch(r"(.*), cell (\d+)", name)
-    file, cell = (in_cell[1], int(in_cell[2])) if in_cell else (name, None)
-    file = os.path.basename(file) if os.path.isabs(file) else file
     text = "".join(each if each.isprintable() else " " for each in text[:MAX_TEXT]).strip()
-    return Cause(file, cell, line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+    return Cause(*_file_and_cell(name), line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+
+
+def _file_and_cell(name: str) -> tuple[str, int | None]:
+    if in_cell := re.fullmatch(r"(.*), cell (\d+)", name):
+        return in_cell[1], int(in_cell[2])
+    # A running notebook gives each cell a made-up file, and knows the number shown beside it.
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    if number := getattr(getattr(shell, "compile", None), "_filename_map", {}).get(name):
+        return "notebook", number
+    return os.path.basename(name) if os.path.isabs(name) else name, None

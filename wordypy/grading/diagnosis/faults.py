@@ -1,7 +1,7 @@
 """Names the habits that cost a bot games, from its games alone."""
 
-import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -10,14 +10,10 @@ from wordypy.execution.player import Turns
 from wordypy.games import AnyGame, LetterGame
 from wordypy.games.demands import avoid_absent, keep_greens
 from wordypy.games.patterns import YELLOW
-from wordypy.grading.results import Fault
+from wordypy.grading.results import Cause, Fault, Result
 
-# With so few candidates, a bot that runs over its time is not thinking: it is searching in vain.
-FEW_CANDIDATES = 30
-
-_EMPTY_HANDED = re.compile(
-    r"^(IndexError|StopIteration)|\bempty\b|not None\.|in make_guess: (raise|assert)\b"
-)
+# These mean a slip in the line itself, whatever has become of the bot's words.
+_ERRORS_OF_A_TYPO = ("NameError", "AttributeError", "TypeError")
 
 
 class _Sighting(NamedTuple):
@@ -31,14 +27,22 @@ def diagnose(game: AnyGame, plays: Sequence[Play]) -> list[Fault]:
     sightings: dict[str, list[tuple[Play, _Sighting]]] = {}
     for play, sighting in _sightings(game, plays):
         sightings.setdefault(sighting.code, []).append((play, sighting))
-    faults = [_summarise(games) for games in sightings.values()]
-    return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
+    return _in_order([_summarise(games) for games in sightings.values()])
 
 
-def faults_by_target(game: AnyGame, plays: Sequence[Play]) -> dict[Any, dict[str, int]]:
+def with_causes(result: Result, causes: list[Cause]) -> Result:
+    """Add the causes, and the one fault that only a cause can show."""
+    games = list(_ran_out(result.plays, causes))
+    faults = _in_order([*result.faults, _summarise(games)]) if games else result.faults
+    return replace(result, causes=causes, faults=faults)
+
+
+def faults_by_target(
+    game: AnyGame, plays: Sequence[Play], causes: Sequence[Cause] = ()
+) -> dict[Any, dict[str, int]]:
     """For each game that shows a fault, the first turn that shows each, counted from 1."""
     turns: dict[Any, dict[str, int]] = {}
-    for play, sighting in _sightings(game, plays):
+    for play, sighting in (*_sightings(game, plays), *_ran_out(plays, causes)):
         turns.setdefault(play.target, {})[sighting.code] = sighting.turn
     return turns
 
@@ -58,13 +62,33 @@ def _sightings(game: AnyGame, plays: Sequence[Play]) -> Iterator[tuple[Play, _Si
             if move not in excused or move[1] == play.rejected
             for sighting in slips[move]
         ]
-        first_of_each = {s.code: s for s in reversed([*seen, *_ending(game, play, history)])}
+        first_of_each = {s.code: s for s in reversed([*seen, *_ending(game, play)])}
         yield from ((play, sighting) for sighting in first_of_each.values())
 
 
-def came_up_empty(play: Play) -> bool:
-    """Did the game end as games do when a bot has no word left to choose from?"""
-    return bool(_EMPTY_HANDED.search(play.reason))
+def came_up_empty(play: Play, causes: Sequence[Cause]) -> bool:
+    """Did the game end with no guess, from a bot that was seen to cross off its target?
+
+    The game alone cannot tell: an IndexError may come of an empty list, or of a wrong index.
+    """
+    return (
+        any(cause.code == "target_dropped" for cause in causes)
+        and play.outcome in ("crash", "timeout", "illegal_guess")
+        and bool(play.guesses)
+        and play.rejected is None
+        and play.error not in _ERRORS_OF_A_TYPO
+    )
+
+
+def _ran_out(plays: Sequence[Play], causes: Sequence[Cause]) -> Iterator[tuple[Play, _Sighting]]:
+    for play in plays:
+        if came_up_empty(play, causes):
+            detail = f"The bot found no guess, though {play.target} still fitted every clue."
+            yield play, _Sighting("ran_out_of_candidates", len(play.guesses) + 1, detail)
+
+
+def _in_order(faults: list[Fault]) -> list[Fault]:
+    return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
 
 
 def _moves(play: Play, history: Turns) -> Iterator[tuple[Turns, Any]]:
@@ -121,21 +145,12 @@ def disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, s
             yield "retried_yellow", f"puts {letter} in place {place + 1}, as {earlier} did"
 
 
-def _ending(game: AnyGame, play: Play, history: Turns) -> Iterator[_Sighting]:
+def _ending(game: AnyGame, play: Play) -> Iterator[_Sighting]:
     """What the end of a lost game shows."""
-    if play.won or not history:
-        return
-    if play.outcome == "out_of_attempts":
-        if isinstance(game, LetterGame) and len(family := _family(play)) > 1:
-            detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
-            yield _Sighting("walked_family", len(history) - len(family) + 1, detail)
-    elif came_up_empty(play) or (
-        play.outcome == "timeout"
-        and "in make_guess" in play.reason
-        and len(game.candidates(history)) <= FEW_CANDIDATES
-    ):
-        detail = f"The bot found no guess, though {play.target} still fitted every clue."
-        yield _Sighting("ran_out_of_candidates", len(history) + 1, detail)
+    is_lost = play.outcome == "out_of_attempts" and isinstance(game, LetterGame)
+    if is_lost and len(family := _family(play)) > 1:
+        detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
+        yield _Sighting("walked_family", len(play.guesses) - len(family) + 1, detail)
 
 
 def _family(play: Play) -> list[str]:

@@ -4,29 +4,38 @@ import ast
 import builtins
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 
 from wordypy.submissions.explain import explain_syntax, nearest
+from wordypy.submissions.sources import Cell
 
 Row = tuple[str, int, str, str]  # The file or cell, the line, the code and the text.
 
 _METHODS = ("__init__", "make_guess", "record_guess_results")
 
 
-def syntax_errors(cells: Mapping[str, str]) -> Iterator[Row]:
-    """Those in the cells that define a bot."""
-    for name, text in cells.items():
-        error = _parse(text, name)
-        if isinstance(error, SyntaxError) and re.search(r"def (make_guess|record_guess)", text):
-            cure = explain_syntax(name, error).splitlines()[-1]
-            seen = f"Python cannot read this line: {error.msg}."
-            yield name, error.lineno or 1, "syntax", f"{seen} {cure}"
+def syntax_errors(cells: Sequence[Cell]) -> Iterator[Row]:
+    """Those in the cells that define a bot. Code for a newer Python is no mistake."""
+    for cell in cells:
+        if cell.needs_python or not re.search(r"def (make_guess|record_guess)", cell.text):
+            continue
+        # A notebook's commands are left out, and compiling finds errors that parsing does not.
+        text = re.sub(r"(?m)^([ \t]*)[%!]+[a-zA-Z].*", r"\1pass", cell.text)
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                code = text if cell.error else ast.Module(cell.statements, [])
+                compile(code, cell.name, "exec", dont_inherit=True)
+        except SyntaxError as error:
+            told = explain_syntax(cell.name, error)
+            if cell.error in ("", told):  # Otherwise the loader stopped at another line.
+                seen = f"Python cannot read this line: {error.msg}. {told.splitlines()[-1]}"
+                yield cell.name, error.lineno or 1, "syntax", seen
 
 
-def lost_methods(cells: Mapping[str, str], class_name: str | None) -> Iterator[Row]:
+def lost_methods(cells: Sequence[Cell], class_name: str | None) -> Iterator[Row]:
     """Methods that the engine calls, which the student wrote under another name or elsewhere."""
-    trees = _trees(cells)
-    nodes = [(name, node) for name, tree in trees.items() for node in ast.walk(tree)]
+    nodes = _nodes(cells)
     classes = {node.name: (name, node) for name, node in nodes if isinstance(node, ast.ClassDef)}
     called = {node.attr for _, node in nodes if isinstance(node, ast.Attribute)}
     in_classes = [member for _, cls in classes.values() for member in cls.body]
@@ -41,7 +50,7 @@ def lost_methods(cells: Mapping[str, str], class_name: str | None) -> Iterator[R
             if wrong := nearest(wanted, unused):
                 text = f"Python looks for `{wanted}`, so `{wrong}` is never called. Mend its name."
                 yield file, methods[wrong].lineno, "method_name", text
-            for node in ast.walk(trees[file]):
+            for node in (node for name, node in nodes if name == file):
                 if (
                     isinstance(node, ast.FunctionDef)
                     and node.name == wanted
@@ -54,9 +63,9 @@ def lost_methods(cells: Mapping[str, str], class_name: str | None) -> Iterator[R
                     yield file, node.lineno, "method_name", text
 
 
-def missing_bases(cells: Mapping[str, str]) -> Iterator[Row]:
+def missing_bases(cells: Sequence[Cell]) -> Iterator[Row]:
     """Bot classes that build on a name which nothing defines or imports."""
-    nodes = [(name, node) for name, tree in _trees(cells).items() for node in ast.walk(tree)]
+    nodes = _nodes(cells)
     known = set(dir(builtins))
     for _, node in nodes:
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
@@ -75,19 +84,6 @@ def missing_bases(cells: Mapping[str, str]) -> Iterator[Row]:
                     yield file, node.lineno, "missing_import", text
 
 
-def _trees(cells: Mapping[str, str]) -> dict[str, ast.Module]:
-    parsed = {name: _parse(text, name) for name, text in cells.items()}
-    return {name: tree for name, tree in parsed.items() if isinstance(tree, ast.Module)}
-
-
-def _parse(text: str, name: str) -> ast.Module | SyntaxError:
-    """A notebook's commands are left out. Compiling finds what parsing does not."""
-    text = re.sub(r"(?m)^([ \t]*)[%!]+[a-zA-Z].*", r"\1pass", text)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            tree = ast.parse(text, name)
-            compile(tree, name, "exec", dont_inherit=True)
-    except SyntaxError as error:
-        return error
-    return tree
+def _nodes(cells: Sequence[Cell]) -> list[tuple[str, ast.AST]]:
+    statements = ((cell.name, statement) for cell in cells for statement in cell.statements)
+    return [(name, node) for name, statement in statements for node in ast.walk(statement)]
