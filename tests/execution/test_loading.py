@@ -292,7 +292,8 @@ def test_a_mistake_is_not_taken_for_newer_syntax(code):
         (bot_source(top="import no_such_package", bottom="no_such_package.plot()"), None),
         ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Best"))}, "Best has an error"),
         ({"a.ipynb": notebook(BOT.replace("Bot:", "Bot"), BOT)}, None),
-        ({"hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
+        ({"bot.py": BOT, "hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
+        ({"bot.py": "import tools\n" + BOT, "tools.py": "def f(:"}, None),
     ],
 )
 def test_only_what_could_change_the_grade_is_a_doubt(source, doubt):

@@ -92,6 +92,7 @@ WRAPPED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", WRAPPED.values(), ids=WRAPPED)
 def test_a_bot_inside_notebook_commands_plays(files, honest_games):
     result = grade_files(files)

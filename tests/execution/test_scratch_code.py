@@ -47,15 +47,14 @@ ENDLESS = {
     "a cell above the bot": {"a.ipynb": notebook("n = 0\nwhile n < 1: pass", BOT)},
     "a menu that catches everything": BOT
     + "import time\ndef menu():\n  while 1:\n    try: time.sleep(1)\n    except: pass\nmenu()",
-    "a loop that changes what the bot reads": USES_TABLE + "while True: TABLE['first'] = 1",
+    "a loop that changes what the bot reads": USES_TABLE
+    + "TABLE['first'] = 0\nwhile True: TABLE['first'] = 1",
 }
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("files", ENDLESS.values(), ids=ENDLESS)
 def test_an_endless_statement_is_cut_off_and_is_a_doubt(files, honest_games):
-    if "TABLE" in files:
-        files = files.replace("TABLE = {}", "TABLE = {'first': 0}")
     result = grade_files(files, load_time=SCRATCH_SECONDS + 1)
     assert games(result) == honest_games
     assert ["cut off" in doubt for doubt in result.doubts] == [True]

@@ -67,6 +67,7 @@ SURE = {
     "the released starter": ({"a.py": bad(), "z.py": RELEASED_STARTER}, "a.py:Bot"),
     "a starter in the same file": (STARTER + GRADES("MyBot") + bad("Own"), "my_bot.py:Own"),
     "the course's stubs": ({"a.py": good(), "z.py": starter_text("z.py", course=True)}, "a.py:Bot"),
+    "the reference bots": ({"a.py": bad(), "bots/first_bot.py": good()}, "a.py:Bot"),
     "a copy": ({"a.py": good(), "b.ipynb": notebook("# Mine\n" + good(), "1")}, "b.ipynb:Bot"),
     "a base class": (
         good("Base", guess="return 'ZZZZZ'") + extending("Base", "Own", "self.words[0]"),
@@ -181,5 +182,5 @@ def test_every_command_takes_the_same_bot(wordypy, tmp_path):
     words = write_words(tmp_path / "list.txt", FEW_WORDS)
     (tmp_path / "two.py").write_text(good("A", guess="print('I am A')") + bad("B"))
     assert "I am A" in wordypy("replay", "two.py", FEW_WORDS[3], "--words", words).stdout
-    checked = json.loads(wordypy("check", "two.py", "--words", words, "--json").stdout)
+    checked = json.loads(wordypy("check", "two.py", "--words", words, "--json", "-").stdout)
     assert '"class": "A"' in json.dumps(checked)

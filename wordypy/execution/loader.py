@@ -91,10 +91,10 @@ def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
     files = {path: content for path, content in setup.files.items() if path != ENDLESS_FILE}
     closed = {path: name for path in files if (name := closed_format(files[path]))}
     sources = read_sources({path: files[path] for path in files if path not in closed}, setup.entry)
+    for path, name in closed.items():
+        reply.doubts.append(f"{path} is a {name} archive, which cannot be opened. Make it a zip.")
     if closed and not any(source.mentions("make_guess") for source in sources):
-        path, name = closed.popitem()
-        reply.doubts.append(f"{path} is a {name} archive. Unpack it to grade the bot inside.")
-        raise LoadError(f"{path} is a {name} archive, which cannot be opened here. Hand in a zip.")
+        raise LoadError(reply.doubts[-1])
     if not sources:
         found = ", ".join(list(files)[:10]) or "no files"
         raise LoadError(
@@ -186,9 +186,9 @@ def _require_unbroken(named: str | None, module: ModuleType, runner: Runner, rep
     if not _has_a_bot(module) or (name == named and name not in vars(module)):
         reply.notes[:] = [note for note in reply.notes if not note.endswith(broken[name])]
         raise LoadError(broken[name])
-    told = "One bot in this submission has an error, shown below, so another was graded."
+    told = f"The bot {name} has an error, shown in the notes, so another was graded."
     reply.notes.insert(0, told)
-    reply.doubts.append(f"{name} has an error, so another bot was graded:\n{broken[name]}")
+    reply.doubts.append(told)
 
 
 def _settle_letter(module: ModuleType, runner: Runner) -> None:

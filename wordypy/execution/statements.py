@@ -110,7 +110,7 @@ class Runner:
             self.broken_letter = cell.error
         if not is_whole_file:
             return
-        if cell.is_broken_bot or len(source.cells) == 1:
+        if cell.is_broken_bot or (source is self._main and len(source.cells) == 1):
             names = re.findall(r"^class (\w+)", cell.text.partition("def make_guess")[0], re.M)
             self.broken_bots[names[-1] if names else cell.name] = cell.error
         if cell.needs_python:
@@ -174,10 +174,11 @@ class Runner:
                 self._has_a_bot |= hasattr(vars(module).get(statement.name), "make_guess")
 
     def _tell_of_cut(self, cell: Cell, statement: ast.stmt) -> None:
-        told = f"A statement ran on and on, and was cut off:\n{place(cell.name, statement.lineno)}"
-        self._reply.notes.append(
-            f'{told}\nTake it out, or put it under `if __name__ == "__main__":`.'
+        told = (
+            f"A statement ran on and on, and was cut off:\n{place(cell.name, statement.lineno)}\n"
+            'If it only tries the bot out, put it under `if __name__ == "__main__":`.'
         )
+        self._reply.notes.append(told)
         self._reply.doubts.append(told)
 
     def _tell_of_failure(

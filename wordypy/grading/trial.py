@@ -117,7 +117,7 @@ class _Search:
         )
         advice = "To choose for yourself, hand in one bot, or end your file with grade(YourBot)."
         is_sure = all(each.lineage and each.lineage[0] in best.lineage[1:] for each in others)
-        choice = Choice((f"{told}\n{advice}", *self._notes), () if is_sure else (told,))
+        choice = Choice((told, advice, *self._notes), () if is_sure else (told,))
         return replace(best.bot, choice=choice)
 
     def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:

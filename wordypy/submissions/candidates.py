@@ -8,6 +8,7 @@ from functools import cache
 
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.needs import Needs
+from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
 from wordypy.submissions.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
@@ -90,6 +91,9 @@ def files_with_a_bot(
         and not any(cell.is_broken_bot for cell in source.cells)
     ]
     holders = keep([s for s in holders if s not in starters], "it is the untouched starter")
+    ours = {reference_path(n, kind).name for kind in REFERENCE_BOTS for n in REFERENCE_BOTS[kind]}
+    shipped = [s for s in holders if s.path.endswith(tuple(f"bots/{name}" for name in ours))]
+    holders = keep([s for s in holders if s not in shipped], "it is one of WordyPy's own bots")
     naming = [s for s in sources if s not in starters]
     named = {holder for source in naming for holder in _named_files(source, holders, bots)}
     holders = keep([s for s in holders if s in named], "the submission names another bot")
