@@ -140,6 +140,9 @@ def test_the_kernels_limits_stop_the_rest(case):
 HARMLESS = {
     "prints a megabyte": "print('x' * 2**20)",
     "closes its streams": "sys.stdout.close(); sys.stdin.close(); os.closerange(0, 3)",
+    "clears the screen": "assert os.system('cls' if os.name == 'nt' else 'clear') == 0\n"
+    "subprocess.run(['clear'], check=True); subprocess.call('cls || clear', shell=True)\n"
+    "subprocess.Popen('cls', shell=True).wait(); assert os.popen('clear').read() == ''",
     "leaves a thread": "threading.Thread(target=time.sleep, args=[1000]).start()",
     "locks a deep folder": "for _ in range(400): os.mkdir('d'); os.chdir('d')\nos.mkdir('e', 0)",
 }
@@ -149,6 +152,21 @@ HARMLESS = {
 @pytest.mark.parametrize("code", HARMLESS.values(), ids=HARMLESS)
 def test_bad_manners_change_no_game(code):
     assert games(grade_files(on_one_clue(code), WORDS)) == games(grade_files(bot_source(), WORDS))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "import multiprocessing as m; m.Pool(2).map(len, self.words)",
+        "import multiprocessing as m; m.Process(target=print).start()",
+        "import multiprocessing as m; m.Manager()",
+        "from concurrent.futures import ProcessPoolExecutor as Pool; Pool().submit(print)",
+    ],
+)
+def test_multiprocessing_is_refused_for_what_it_is(code):
+    told = reasons(grade_files(bot_source(guess=code), WORDS[:1]))
+    assert "may not start other processes" in told
+    assert "files" not in told
 
 
 @needs_fork

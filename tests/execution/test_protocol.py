@@ -12,7 +12,12 @@ from hypothesis import strategies as st
 
 from tests.submissions import bot_source, grade_files
 from wordypy.execution.backend import MAX_TEXT, Reply
-from wordypy.execution.process.channel import GarbledReplyError, encode_reply, read_reply
+from wordypy.execution.process.channel import (
+    MAX_REPLY_BYTES,
+    GarbledReplyError,
+    encode_reply,
+    read_reply,
+)
 
 FIELDS = asdict(Reply())
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
@@ -48,6 +53,13 @@ def test_any_bytes_give_a_sound_reply_or_a_refusal(data):
 def test_hostile_lines_are_refused(line):
     with pytest.raises(GarbledReplyError):
         read_reply(io.BytesIO(line + b"\n"))
+
+
+def test_an_endless_line_is_not_read_to_its_end():
+    stream = io.BytesIO(b'{"guess": "CRANE"' + b" " * 2**23 + b"}\n")
+    with pytest.raises(GarbledReplyError):
+        read_reply(stream)
+    assert stream.tell() == MAX_REPLY_BYTES <= 2**20
 
 
 def test_a_reply_full_of_brackets_survives_the_trip():

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from tests.helpers import WORDS, needs_fork, some_words, write_words
 from tests.submissions import (
+    LETTER,
     bot_source,
     games,
     grade_bot,
@@ -22,7 +23,9 @@ from tests.submissions import (
     submission,
 )
 from wordypy import GameEngine, MatchBot
+from wordypy.execution.launch import open_player
 from wordypy.games import RULE_SETS
+from wordypy.grading.walk import Pace, Walk
 
 SMALL = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS", "GILLS", "GULLY")
 # Each bot counts its moves somewhere. If another game's moves leak in, it guesses illegally.
@@ -271,13 +274,84 @@ def test_a_bot_without_randomness_has_no_margin():
     assert (result.uses_randomness, result.mean_guesses_margin) == (False, 0)
 
 
-@pytest.mark.parametrize("copy", ["fork", "reload"])
+@pytest.mark.parametrize("copy", [None, "fork", "reload"])
 @needs_fork
 def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
     source = bot_source(top="import random", guess="return random.Random().choice(self.words)")
     result = grade_files(source, some_words(16), copy=copy)
     assert result.win_rate == 1
     assert "cannot be repeated" in reasons(result)
+    assert (result.doubts, result.audit.differed) == ([], 0)
+
+
+@pytest.mark.parametrize("way", [None, "deepcopy", "class"])
+@pytest.mark.parametrize(
+    ("where", "code", "is_quick"),
+    [
+        ("init", "open(path, 'r+').read()", True),
+        ("guess", "with open(self.path, 'a+') as file: file.seek(0); file.read()", True),
+        ("init", "with open(path, 'a') as file: file.write('ZZZZZ\\n')", True),
+        ("guess", "with open(self.path, 'a+') as file: file.write('ZZZZZ\\n')", False),
+    ],
+)
+def test_the_word_list_can_be_opened_in_any_mode(where, code, is_quick, way, monkeypatch):
+    writes = {"init": "1", "guess": "self.turn"}[where] if "write" in code else "0"
+    parts = {"init": "self.path = path\n", "guess": ""}
+    parts[where] += code + "\n"
+    parts["guess"] += f"assert open(self.path).read().count('ZZZZZ') == {writes}"
+    source = bot_source(**parts)
+    if way == "class":
+        result = grade_bot(load(source, monkeypatch), settings_for(SMALL[-4:]))
+    else:
+        result = grade_files(source, SMALL[-4:], copy=way)
+    assert (result.win_rate, result.doubts, not result.messages) == (1, [], is_quick)
+
+
+ORDINARY = bot_source(
+    top=LETTER
+    + """
+import collections, functools, math, os, random, numpy
+VOWELS = set('AEIOU')
+@functools.lru_cache(maxsize=None)
+def score(word): return math.log2(1 + len(set(word))), word
+""",
+    init="""
+self.name = os.path.basename(path)
+self.absent, self.told, self.dice = set(), [], random.Random(1)
+self.counts, self.table = collections.Counter(''.join(self.words)), numpy.zeros((5, 26))
+""",
+    guess="self.words.sort(key=score); self.dice.random(); self.table[0] += len(VOWELS)",
+    record="self.told.append(results); self.absent -= set('AB'); self.absent |= set(guess)",
+)
+
+
+@pytest.mark.parametrize("way", ["deepcopy", "class"])
+def test_an_ordinary_bot_is_loaded_once_even_without_fork(way, monkeypatch):
+    bot = load(ORDINARY, monkeypatch) if way == "class" else submission(ORDINARY)
+    chosen = settings_for(some_words(60))
+    with open_player(bot, chosen.game, chosen.limits, copy="deepcopy") as player:
+        asked, ask = [], player.backend.ask
+        monkeypatch.setattr(player.backend, "ask", lambda each: asked.append(each) or ask(each))
+        walk = Walk(player, chosen, Pace(), 100)
+        walk.play(0, chosen.targets)
+    assert all(play.won for play in walk.walked.plays.values())
+    assert [each.action for each in asked].count("load") == 1
+    assert len(asked) == 61  # The load, and one move for each word.
+
+
+@pytest.mark.parametrize("copy", [pytest.param(None, marks=needs_fork), "deepcopy"])
+def test_the_audit_catches_a_copy_that_is_not_exact(copy, tmp_path, monkeypatch):
+    # No copy in memory looks for state under a name that is put together as the bot runs.
+    source = bot_source(
+        top="import string",
+        guess="name = 'moves '.strip()\nsetattr(string, name, getattr(string, name, 0) + 1)\n"
+        + COUNTED.format("getattr(string, name)"),
+    )
+    result = grade_files(source, SMALL, copy=copy)
+    assert games(result) == games(grade_files(bot_source(), SMALL))
+    assert result.audit.differed > 0
+    [doubt] = result.doubts
+    assert f"played again a safer way ({'reload' if copy else 'fork'})" in doubt
 
 
 def test_the_slow_way_is_explained():

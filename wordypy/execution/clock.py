@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
-from typing import Any
+from typing import Any, ClassVar
 
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.explain import is_students
@@ -22,7 +22,15 @@ LIBRARY_GRACE = 0.5
 _RULES = os.path.join(PACKAGE_FOLDER, "games")
 
 
-class OutOfTime(BaseException):
+class Interruption(BaseException):
+    """Stops a bot. One that swallows it drops it, and that is the moment to insist."""
+
+    def __del__(self) -> None:
+        if clock := WatchingClock.current:
+            clock.insist()
+
+
+class OutOfTime(Interruption):
     """Raised inside a bot that has run over. Its traceback shows where the bot was."""
 
 
@@ -70,6 +78,7 @@ class Clock:
 class WatchingClock(Clock):
     """Decides when to interrupt. Each kind has its own way to look in on the bot."""
 
+    current: ClassVar["WatchingClock | None"] = None  # The one that is running.
     library_grace = LIBRARY_GRACE
 
     def __init__(self, give_up: Callable[[], None] | None = None) -> None:
@@ -78,15 +87,15 @@ class WatchingClock(Clock):
         self._interruptions = 0
         self._wall = self._cpu = 0.0
         self._outer_trace: Any = None
-        # A bot that swallows an interruption drops it, and that is the moment to insist.
-        self._interruption = type("OutOfTime", (OutOfTime,), {"__del__": lambda _: self._insist()})
 
     def start(self, limit: float) -> None:
         self._interruptions, self._outer_trace = 0, sys.gettrace()
         self._wall, self._cpu = time.monotonic(), self.cpu_time()
+        WatchingClock.current = self
         super().start(limit)
 
     def stop(self) -> float:
+        WatchingClock.current = None
         used = super().stop()
         self.expired |= used > self._limit
         if sys.gettrace() is not self._outer_trace:
@@ -114,9 +123,9 @@ class WatchingClock(Clock):
                 self._give_up()
         return True
 
-    def _insist(self) -> None:
+    def insist(self) -> None:
         """Interrupt again on the bot's next line, which is outside the `try` that caught it."""
-        if self._running and self.expired:
+        if self.expired:
             self._follow_lines()
 
     def _follow_lines(self) -> None:
@@ -130,7 +139,7 @@ class WatchingClock(Clock):
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
         if event == "line" and self._must_interrupt(frame):
-            raise self._interruption
+            raise OutOfTime
 
 
 class TracingClock(WatchingClock):
@@ -140,8 +149,8 @@ class TracingClock(WatchingClock):
         super().start(limit)
         self._follow_lines()
 
-    def _insist(self) -> None:
-        if self._running:  # Python stops tracing once a trace function has raised.
+    def insist(self) -> None:
+        if sys.gettrace() is None:  # Python stops tracing once a trace function has raised.
             self._follow_lines()
 
     def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:

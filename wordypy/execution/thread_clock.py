@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from wordypy.execution.clock import TICK, WatchingClock
+from wordypy.execution.clock import TICK, OutOfTime, WatchingClock
 
 # A spell must be this long and still before it counts as sleep.
 STILL_SPELL = 0.2
@@ -42,5 +42,5 @@ class ThreadClock(WatchingClock):
                     self._count_sleep(0.03, blocked=not was_paused)
                 looked = now
                 if self._must_interrupt(sys._current_frames().get(self._watched)):
-                    error = ctypes.py_object(self._interruption)
+                    error = ctypes.py_object(OutOfTime)
                     self._interrupt(ctypes.c_ulong(self._watched), error)

@@ -125,6 +125,10 @@ class Channel:
         """Say what is in force. This comes before any of the student's code, so it is true."""
         self._write(b"ready %d %s\n" % (os.getpid(), " ".join(isolation).encode()))
 
+    def refuse(self, cause: str) -> None:
+        """Say why no bot can be started. A full disk would leave no room for that in the trace."""
+        self._write(b"\nfailed %s\n" % cause.encode(errors="replace"))
+
     def _receive(self) -> Any:
         return pickle.loads(self._read(int.from_bytes(self._read(4), "little")))
 

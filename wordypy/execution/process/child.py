@@ -12,7 +12,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Reply, Request, garbled
+from wordypy.execution.backend import MAX_TEXT, Reply, Request, garbled
 from wordypy.execution.host import overtime, raise_machine_fault
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
@@ -104,6 +104,7 @@ class Child:
         """Get a fresh, confined process, in which none of the student's code has run."""
         self._due = self._time.now() + STARTUP_TIME
         marker = b"start" if self._control is None else os.urandom(MARKER_BYTES // 2).hex().encode()
+        cause = ""
         with suppress(OSError, ValueError):
             if self._setup:
                 self._requests.write(encode_request(self._setup))
@@ -112,15 +113,19 @@ class Child:
             with self._lock:
                 if self._control is not None:
                     os.write(self._control, marker)
-            while self._replies.readline(MAX_REPLY_BYTES) not in (marker + b"\n", b""):
-                pass
-            if (greeting := self._replies.readline(MAX_REPLY_BYTES)).startswith(b"ready "):
-                _, bot, *self.isolation = greeting.decode().split()
+            is_marked = False
+            while line := self._replies.readline(MAX_REPLY_BYTES):
+                cause = line[7:MAX_TEXT].decode(errors="replace") * line.startswith(b"failed ")
+                if is_marked and line.strip():
+                    break
+                is_marked |= line == marker + b"\n"
+            if line.startswith(b"ready "):
+                _, bot, *self.isolation = line.decode().split()
                 self._bot, self._due = int(bot), float("inf")
                 self._take_trace()
                 return
-        cause = self._take_trace().strip().rpartition("\n")[2]
-        raise GraderError(f"The process for the bot did not start. {cause}")
+        cause = cause or self._take_trace().strip().rpartition("\n")[2]
+        raise GraderError(f"The process for the bot did not start. {cause.strip()}")
 
     def post(self, request: Request) -> None:
         """Queue a request that has no reply. It goes out with the next one that has."""

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits
 from wordypy.execution.process.channel import Setup
 from wordypy.files import PACKAGE_FOLDER
@@ -37,7 +38,10 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
     libraries = _library_folders()
     # Conda keeps the C libraries of its packages beside Python's own.
     shared = [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
-    hidden = [path for kind in REFERENCE_BOTS for path in dropped_bots(kind)]
+    try:
+        hidden = [path for kind in REFERENCE_BOTS for path in dropped_bots(kind)]
+    except OSError as error:
+        raise GraderError(f"Cannot read {error.filename}: {error.strerror}.") from None
     hidden.append(BOTS_FOLDER / "__pycache__")
     words = getattr(game, "words", ())
     forbidden = () if limits.borrow else (str(BOTS_FOLDER), os.path.join(PACKAGE_FOLDER, "solver"))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from types import FrameType
 
-from wordypy.execution.clock import TICK, WatchingClock
+from wordypy.execution.clock import TICK, OutOfTime, WatchingClock
 
 # Ticks go on while a bot sleeps. A longer gap means that the whole process was paused.
 _LONGEST_GAP = 5 * TICK
@@ -49,4 +49,4 @@ class SignalClock(WatchingClock):
         self._count_sleep(0.25, blocked=waits > self._waits and not was_paused)
         self._waits = waits
         if self._must_interrupt(frame):
-            raise self._interruption
+            raise OutOfTime

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
+from wordypy.errors import GraderError
 from wordypy.execution.clock import Clock
 from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.stack import CopyStack
@@ -32,7 +33,14 @@ _SAVE_SET = set_saver()
 def main() -> NoReturn:
     channel = Channel()
     scratch = Scratch(os.getcwd())
-    _exiting(channel, partial(_work, channel, scratch), scratch.remove)
+
+    def work() -> None:
+        try:
+            _work(channel, scratch)
+        except (GraderError, OSError) as error:
+            channel.refuse(str(error))
+
+    _exiting(channel, work, scratch.remove)
 
 
 def _work(channel: Channel, scratch: Scratch) -> None:

@@ -11,7 +11,7 @@ from types import FrameType
 from typing import Any, Literal
 
 from wordypy.errors import IllegalGuessError
-from wordypy.execution.clock import OutOfTime
+from wordypy.execution.clock import Interruption, OutOfTime
 from wordypy.games import AnyGame
 from wordypy.grading.diagnosis.faults import habits_of
 from wordypy.grading.diagnosis.program import Program
@@ -28,11 +28,11 @@ Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled
 Watcher = Callable[["Trial", FrameType, str, Any], None]
 
 
-class TimeIsUp(BaseException):
+class TimeIsUp(Interruption):
     """The search has had its share of the grade's time."""
 
 
-class _Hung(BaseException):
+class _Hung(Interruption):
     """Raised inside a move that has run too many lines."""
 
 

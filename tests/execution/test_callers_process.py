@@ -1,0 +1,143 @@
+"""`grade(MyBot)` stops a bot that loops, and leaves the caller's Python as it found it."""
+
+import builtins
+import os
+import random
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from tests.helpers import ROOT, write_words
+from tests.submissions import FEW_WORDS
+from wordypy import Bot, check, grade
+
+slow = pytest.mark.slow
+SEEN = []
+
+
+@pytest.fixture(params=["thread", "tracing"])
+def clock(request, monkeypatch):
+    if request.param == "tracing":
+        monkeypatch.setitem(sys.modules, "wordypy.execution.thread_clock", None)
+
+
+@pytest.fixture
+def words(tmp_path):
+    return write_words(tmp_path / "words.txt", FEW_WORDS[:5])
+
+
+class InOrder(Bot):
+    moves = 0
+
+    def make_guess(self):
+        InOrder.moves += 1
+        if InOrder.moves == 5:  # In the last game alone.
+            self.misbehave()
+        return self.word_list[InOrder.moves - 1]
+
+
+def loop():
+    while True:
+        pass
+
+
+def loop_in_a_library():
+    while True:
+        random.sample(range(999), 500)
+
+
+def swallow_everything():
+    while True:
+        try:  # noqa: SIM105
+            loop()
+        except BaseException:
+            pass
+
+
+@pytest.mark.usefixtures("clock")
+@pytest.mark.parametrize(
+    "misdeed", [loop, pytest.param(loop_in_a_library, marks=slow), swallow_everything]
+)
+def test_a_loop_is_stopped(misdeed, words):
+    bot = type("Stuck", (InOrder,), {"misbehave": staticmethod(misdeed)})
+    result = grade(bot, words, rules="wordle", move_time=0.05)
+    assert [play.outcome for play in result.plays] == ["won"] * 4 + ["timeout"]
+    assert misdeed.__name__ in result.plays[-1].reason
+
+
+@slow
+@pytest.mark.usefixtures("clock")
+def test_a_librarys_import_is_never_cut_short(words, tmp_path, monkeypatch):
+    (folder := tmp_path / "site-packages").mkdir()
+    slowly = "import time\nend = time.process_time() + 0.7\nwhile time.process_time() < end: pass"
+    (folder / "slow_library.py").write_text(f"{slowly}\nis_whole = True")
+    monkeypatch.syspath_prepend(folder)
+
+    class Importing(InOrder):
+        def misbehave(self):
+            import slow_library  # noqa: F401
+
+    grade(Importing, words, rules="wordle", move_time=0.05)
+    assert sys.modules.pop("slow_library").is_whole
+
+
+def everything():
+    streams = (sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system, subprocess.Popen)
+    hooks = (list(sys.meta_path), sys.gettrace(), threading.enumerate(), os.getcwd())
+    return streams, hooks, random.getstate(), dict(vars(InOrder)), list(SEEN), dict(os.environ)
+
+
+@pytest.mark.usefixtures("clock")
+@pytest.mark.parametrize(
+    ("action", "ending"),
+    [
+        (grade, None),
+        (grade, KeyboardInterrupt),
+        (check, KeyboardInterrupt),
+        pytest.param(check, ValueError, marks=slow),
+    ],
+)
+def test_nothing_is_left_changed(action, ending, words, tmp_path, monkeypatch):
+    (tmp_path / "my_helper.py").write_text("NOTES = []")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    class Meddling(InOrder):
+        def misbehave(self):
+            import my_helper  # noqa: F401
+
+            SEEN.append(random.random())
+            InOrder.extra, sys.stdout, os.environ["MEDDLED"] = 1, None, "yes"
+            os.chdir(os.path.dirname(os.getcwd()))
+            if ending:
+                raise ending
+
+    outer = sys.gettrace()
+    sys.settrace(lambda *event: None)  # As a debugger does.
+    try:
+        before = everything()
+        if ending is KeyboardInterrupt:
+            with pytest.raises(KeyboardInterrupt):
+                action(Meddling, words, rules="wordle")
+        else:
+            action(Meddling, words, rules="wordle")
+        assert everything() == before
+    finally:
+        sys.settrace(outer)
+    assert "my_helper" not in sys.modules
+
+
+def test_a_class_needs_no_process_signal_or_thread(words):
+    code = f"""
+import os, signal, sys, threading
+sys.modules.update(dict.fromkeys(["ctypes", "resource", "subprocess", "fcntl"]))
+del os.fork, signal.signal, signal.setitimer, threading.Thread.start
+import wordypy
+class First(wordypy.Bot):
+    def make_guess(self): return self.word_list.pop()
+assert wordypy.grade(First, {str(words)!r}, rules="wordle").wins == 5
+assert wordypy.check(First, {str(words)!r}, rules="wordle").checks
+assert not [name for name in sys.modules if name.startswith("wordypy.execution.process")]
+"""
+    assert subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT).returncode == 0
