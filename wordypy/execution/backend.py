@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from wordypy.games import AnyGame
+
 MAX_OUTPUT = 50_000
 MAX_TEXT = 2000
 MAX_NOTES = 40
@@ -27,6 +29,27 @@ class Limits:
     helpers: bool = True
     # When `time` runs out, the games that are left are "estimated" from the others, or "lost".
     unplayed: str = "estimated"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a bot's process is ever told, apart from seeds and feedback."""
+
+    game: AnyGame
+    files: dict[str, bytes]
+    entry: str | None
+    class_name: str | None
+    limits: Limits
+    forks: bool = False  # May the bot be copied by forking?
+    only_fork: bool = False  # Even where a copy in memory would be exact?
+    shows_output: bool = False
+    handed: tuple[str, ...] = ()  # The lines of the word file that the constructor is given.
+    usual_words: tuple[str, ...] = ()  # The lines of `words.txt` in the scratch folder.
+    python_path: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    bots_folder: str = ""
+    control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 
 
 class Request(NamedTuple):

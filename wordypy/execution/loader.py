@@ -19,10 +19,9 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 import wordypy
-from wordypy.execution.backend import Reply
+from wordypy.execution.backend import Reply, Setup
 from wordypy.execution.clock import Clock
 from wordypy.execution.notebook import Shell
-from wordypy.execution.process.channel import Setup
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
 from wordypy.files import read_bytes
 from wordypy.interfaces.letter_contract import BROKEN_LETTER

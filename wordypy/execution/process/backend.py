@@ -3,8 +3,7 @@
 import threading
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Reply, Request
-from wordypy.execution.process.channel import Setup
+from wordypy.execution.backend import Reply, Request, Setup
 from wordypy.execution.process.child import Child
 
 

@@ -7,11 +7,9 @@ field is checked, since a bot can write anything at all.
 import json
 import os
 import pickle
-from dataclasses import dataclass
 from typing import IO, Any
 
-from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Limits, Reply, Request
-from wordypy.games import AnyGame
+from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request, Setup
 
 MAX_REPLY_BYTES = 512 * 1024
 FAILURES = ("", "illegal_guess", "crash", "timeout")
@@ -19,27 +17,6 @@ FAILURES = ("", "illegal_guess", "crash", "timeout")
 # What the grader writes to the control pipe: a fresh marker for "start again", or this.
 MARKER_BYTES = 32
 OVERDUE = b"!" * MARKER_BYTES
-
-
-@dataclass(frozen=True)
-class Setup:
-    """All that a bot's process is ever told, apart from seeds and feedback."""
-
-    game: AnyGame
-    files: dict[str, bytes]
-    entry: str | None
-    class_name: str | None
-    limits: Limits
-    forks: bool = False  # May the bot be copied by forking?
-    only_fork: bool = False  # Even where a copy in memory would be exact?
-    shows_output: bool = False
-    handed: tuple[str, ...] = ()  # The lines of the word file that the constructor is given.
-    usual_words: tuple[str, ...] = ()  # The lines of `words.txt` in the scratch folder.
-    python_path: tuple[str, ...] = ()
-    readable: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()
-    bots_folder: str = ""
-    control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 
 
 class GarbledReplyError(Exception):

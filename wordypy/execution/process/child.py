@@ -12,14 +12,13 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import MAX_TEXT, Reply, Request, garbled
+from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup, garbled
 from wordypy.execution.host import overtime, raise_machine_fault
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
     MAX_REPLY_BYTES,
     OVERDUE,
     GarbledReplyError,
-    Setup,
     encode_request,
     read_reply,
 )

@@ -4,8 +4,7 @@ import os
 import sys
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Limits
-from wordypy.execution.process.channel import Setup
+from wordypy.execution.backend import Limits, Setup
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.games import AnyGame
 from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, dropped_bots

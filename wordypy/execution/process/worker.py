@@ -10,12 +10,13 @@ from functools import partial
 from typing import NoReturn
 
 from wordypy.errors import GraderError
+from wordypy.execution.backend import Setup
 from wordypy.execution.clock import Clock
 from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.host import Host
 from wordypy.execution.loader import load_class
-from wordypy.execution.process.channel import Channel, Setup
+from wordypy.execution.process.channel import Channel
 from wordypy.execution.process.sandbox.confinement import Confinement
 from wordypy.execution.process.sandbox.guard import Guard
 from wordypy.execution.process.server import GAVE_UP, Server

@@ -5,7 +5,7 @@ import stat
 import sys
 from contextlib import suppress
 
-from wordypy.execution.process.channel import Setup
+from wordypy.execution.backend import Setup
 from wordypy.execution.process.sandbox import landlock, linux, seccomp
 from wordypy.execution.process.side_effects import MAX_DESCRIPTORS
 from wordypy.files import MEGABYTE

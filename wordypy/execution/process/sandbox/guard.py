@@ -12,8 +12,8 @@ from contextlib import ExitStack, contextmanager
 from importlib.machinery import ModuleSpec
 from typing import Any, NoReturn
 
+from wordypy.execution.backend import Setup
 from wordypy.execution.import_hook import after_import
-from wordypy.execution.process.channel import Setup
 from wordypy.execution.process.server import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.screen import quiet_popen
