@@ -72,14 +72,14 @@ def test_blind_marking_is_not_group_work(read):
     assert work(read(download, roster=MOODLE_WORKSHEET)) == {"11": "11", "12": "12", "13": None}
 
 
-GROUPS = "id,name,group,section\n1,Ann Lee,Red,A\n2,Bo Roy,Red,B\n3,Cy Tan,Red,B\n4,Di Wu,,B\n"
+GROUPS = "id,name,group,section\n1,Ann Lee,Red,B\n2,Bo Roy,Red,B\n3,Cy Tan,Red,B\n4,Di Wu,,A\n"
 
 
 @pytest.mark.parametrize("file", ["red_2_51_bot.py", "red.py", "Red/bot.py", "2.py"])
 def test_the_rosters_group_shares_one_upload(read, file):
     students = read({file: "ours", "notes.txt": ""}, roster=GROUPS)
     assert work(students) == {"1": "ours", "2": "ours", "3": "ours", "4": None}
-    assert [students[who].section for who in "1234"] == list("ABBB")
+    assert [students[who].section for who in "1234"] == list("BBBA")
     assert not any(student.notes for student in students.values())
 
 
@@ -87,6 +87,15 @@ def test_members_who_hand_in_different_work_keep_their_own(read):
     students = read({"1.py": "ann", "2.py": "bo"}, roster=GROUPS)
     assert work(students) == {"1": "ann", "2": "bo", "3": None, "4": None}
     assert all("different work" in students[who].notes[0] for who in "123")
+
+
+def test_each_section_may_have_a_group_of_one_name(read):
+    people = ("1,Al,X,A", "2,Bo,X,A", "3,Cy,X,B", "4,Di,X,B", "5,Ed,X,C")
+    roster = "\n".join(["id,name,group,section", *people])
+    students = read({"1.py": "a", "3.py": "b"}, roster=roster)
+    assert work(students) == {"1": "a", "2": "a", "3": "b", "4": "b", "5": None}
+    students = read({"1.py": "a"}, roster=roster)
+    assert [who for who in "12345" if "another section" in str(students[who].notes)] == list("345")
 
 
 def test_github_classrooms_roster_finds_logins_and_teams(read):

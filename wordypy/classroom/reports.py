@@ -14,6 +14,7 @@ from wordypy.classroom.grades import Grade
 from wordypy.classroom.leaderboard import leaderboard_page
 from wordypy.classroom.marker_page import write_marker_page
 from wordypy.classroom.records import digest
+from wordypy.classroom.similarity.report import write_similar
 from wordypy.classroom.spreadsheet import as_text, csv_bytes, write_number
 from wordypy.classroom.store import make_folder, write_if_changed
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES
@@ -54,6 +55,7 @@ def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
                 path.unlink()
     if _is_ours(store.leaderboard) or not store.leaderboard.exists():
         write_if_changed(store.leaderboard, leaderboard_page(gradebook, grades).encode())
+    write_similar(store.folder, gradebook.register.students, store.submission, assignment.title)
     publish_overview(gradebook, grades)
     return grades
 

@@ -92,7 +92,7 @@ def _later(first: Student, second: Student) -> Student:
     if first.upload == second.upload:
         return second
     which = second.submitted or second.section or "the last download"
-    return replace(second, notes=[*second.notes, f"Handed in twice. Graded the work of {which}."])
+    return _noted(second, f"Handed in twice. Graded the work of {which}.")
 
 
 def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
@@ -130,34 +130,54 @@ def enrol(students: list[Student], roster: Roster | None) -> list[Student]:
         return students
     matches = match(students, roster)
     groups = match_groups([one for one in students if one.id not in matches], roster)
-    enrolled = []
-    work: dict[str, list[Student]] = defaultdict(list)
-    for student in students:
-        if person := matches.get(student.id):
-            enrolled.append(_as_person(student, person))
-            work[person.group].append(student)
-        elif student.id in groups:
-            work[groups[student.id]].append(student)
-        else:
-            enrolled.append(replace(student, notes=[*student.notes, "Not found on the roster."]))
-
-    work.pop("", None)
+    named_work = {groups[student.id]: student for student in students if student.id in groups}
+    enrolled = [
+        _as_person(student, matches[student.id])
+        if student.id in matches
+        else _noted(student, "Not found on the roster.")
+        for student in students
+        if student.id not in groups
+    ]
     present = {person.id for person in matches.values()}
     taken = {student.id for student in enrolled}
-    split = {group for group, sent in work.items() if len({_key(one) for one in sent}) > 1}
     for person in (person for person in roster.people if person.id not in present):
         own_id = f"roster-{person.id}" if person.id in taken else person.id
-        shared = [
-            one for one in work[person.group] if one.id in groups or person.group not in split
-        ]
-        source = replace(shared[0], id=own_id, group="") if shared else Student(own_id, person.name)
-        enrolled.append(_as_person(source, person))
-    note = "Members of this group handed in different work, so each is graded on their own."
-    return [replace(s, notes=[*s.notes, note]) if s.group in split else s for s in enrolled]
+        student = named_work.get(person.group) or Student(own_id, person.name)
+        enrolled.append(_as_person(replace(student, id=own_id), person))
+    return _share_work(enrolled)
 
 
-def _key(student: Student) -> str | None:
-    return student.upload.sha256 if student.upload else None
+def _share_work(students: list[Student]) -> list[Student]:
+    """Give a member who sent nothing the work of their group, if it has only one."""
+    senders: dict[str, list[Student]] = defaultdict(list)
+    for student in (student for student in students if student.platform and student.group):
+        senders[student.group].append(student)
+    # Each section may have a "Group 1" of its own. That shows when two of them hand in.
+    is_by_section = any(
+        _are_different(sent) and len({one.section for one in sent}) > 1 for sent in senders.values()
+    )
+    shared = []
+    for student in students:
+        sent = senders.get(student.group, [])
+        near = [one for one in sent if one.section == student.section]
+        sent = near if near or is_by_section else sent
+        if _are_different(sent):
+            student = _noted(student, "This group handed in different work, so none is shared.")
+        elif sent and not student.platform:
+            own = {name: getattr(student, name) for name in ("id", "name", "roster_id", "section")}
+            student = replace(sent[0], **own)
+            if not near:
+                student = _noted(student, f"Has the work of {sent[0].name}, of another section.")
+        shared.append(student)
+    return shared
+
+
+def _are_different(students: list[Student]) -> bool:
+    return len({student.upload.sha256 if student.upload else None for student in students}) > 1
+
+
+def _noted(student: Student, note: str) -> Student:
+    return replace(student, notes=[*student.notes, note])
 
 
 def _as_person(student: Student, person: Person) -> Student:

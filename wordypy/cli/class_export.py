@@ -8,6 +8,7 @@ from wordypy.classroom.export import prepare, refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
+from wordypy.classroom.similarity.sources import write_sources
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import PATH, folder_argument, note, say
 from wordypy.cli.output import check_outputs
@@ -20,7 +21,9 @@ _EXPORTS = {key: platform.export for key, platform in sorted(PLATFORMS.items()) 
 
 @click.command("export")
 @folder_argument
-@click.option("--to", required=True, type=click.Choice(list(_EXPORTS), case_sensitive=False))
+@click.option(
+    "--to", required=True, type=click.Choice([*_EXPORTS, "sources"], case_sensitive=False)
+)
 @click.option("--roster", type=PATH, metavar="FILE", help="A newer gradebook or worksheet.")
 @click.option("--column", metavar="NAME", help="The gradebook column for these grades.")
 @click.option("--zero-missing", is_flag=True, help="Send 0 for those who handed in nothing.")
@@ -33,8 +36,17 @@ def command(
     zero_missing: bool,
     allow_unmarked: bool,
 ) -> int:
-    """Write the grades and the feedback as your LMS imports them."""
+    """Write the grades and the feedback as your LMS imports them.
+
+    With --to sources, write each student's own code instead, for MOSS, JPlag or Dolos.
+    """
     gradebook = Gradebook(folder)
+    if to == "sources":
+        count, left_out = write_sources(gradebook, folder / to)
+        for line in left_out:
+            note(f"Left out: {line}")
+        say(f"Wrote {counted(count, 'script')} in {folder / to}.")
+        return 0
     grades, platform = gradebook.grades(), PLATFORMS[to]
     refuse_unfinished(grades, allow_unmarked, note)
     outputs = _EXPORTS[to](prepare(gradebook, grades, platform, roster, column, zero_missing, note))

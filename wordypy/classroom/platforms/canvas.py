@@ -72,8 +72,9 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
         handin.add(entry, way["file"] or way["entry"])
     for handin in handins.values():
         _restore_names(handin)
-    if roster and not any(person.group for person in roster.people):
-        for person in (person for person in roster.people if person.id in handins):
+    people = roster.people if roster else []
+    if any(person.id not in handins and not person.group for person in people):
+        for person in (person for person in people if person.id in handins and not person.group):
             if not could_be(name := handins[person.id].name, person.name):
                 handins[person.id].notes.append(
                     f"Canvas names this work {name}, which may be a group. Add a group column "

@@ -1,0 +1,50 @@
+"""The code that every student can read: the starters, the tutorial and the reference bots."""
+
+import ast
+import re
+import textwrap
+from pathlib import Path
+
+from wordypy import letter
+from wordypy.assignment.starters import starter_text
+from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_path
+
+# Like the bots, it lies in an installed package, or else at the top of a checkout.
+TUTORIAL = BOTS_FOLDER.parent / "docs" / "tutorial.md"
+# The course's starter dictates this, line by line.
+_FINISHED_LETTER = """
+class Letter:
+    def __init__(self, letter):
+        self.letter = letter
+        self.in_correct_place = False
+        self.in_word = False
+"""
+
+
+def starters() -> list[str]:
+    texts = [starter_text("bot.py", kind=kind) for kind in REFERENCE_BOTS]
+    our_letter = Path(letter.__file__).read_text(encoding="utf-8")
+    return [*texts, starter_text("bot.py", course=True), _FINISHED_LETTER, our_letter]
+
+
+def reference_bots() -> dict[str, str]:
+    """By file name. A starter pack's copy of WordyPy may lack them."""
+    paths = (reference_path(name, kind) for kind, names in REFERENCE_BOTS.items() for name in names)
+    return {path.name: path.read_text(encoding="utf-8") for path in paths if path.is_file()}
+
+
+def tutorial_steps() -> dict[str, str]:
+    """The whole program after each step. A later definition replaces an earlier one."""
+    text = TUTORIAL.read_text(encoding="utf-8") if TUTORIAL.is_file() else ""
+    program = ast.parse(starter_text("my_bot.py"))
+    [bot] = [node for node in program.body if isinstance(node, ast.ClassDef)]
+    steps = {}
+    for number, step in re.findall(r"^## (\d+)\.(.*?)(?=^## |\Z)", text, re.DOTALL | re.MULTILINE):
+        for block in re.findall(r"```python\n(.*?)```", step, re.DOTALL):
+            body = bot.body if block.startswith(" ") else program.body
+            for new in ast.parse(textwrap.dedent(block)).body:
+                name = getattr(new, "name", None)
+                body[:] = [old for old in body if not name or getattr(old, "name", None) != name]
+                body.insert(body.index(bot) if bot in body else len(body), new)
+            steps[f"tutorial step {number}"] = ast.unparse(program)
+    return steps
