@@ -72,7 +72,7 @@ def test_blind_marking_is_not_group_work(read):
     assert work(read(download, roster=MOODLE_WORKSHEET)) == {"11": "11", "12": "12", "13": None}
 
 
-GROUPS = "id,name,group,section\n1,Ann Lee,Red,B\n2,Bo Roy,Red,B\n3,Cy Tan,Red,B\n4,Di Wu,,A\n"
+GROUPS = "id,name,group,section\n1,Ann Lee,Red,B\n2,Bo Roy,red ,B\n3,Cy Tan,Red,B\n4,Di Wu,,A\n"
 
 
 @pytest.mark.parametrize("file", ["red_2_51_bot.py", "red.py", "Red/bot.py", "2.py"])

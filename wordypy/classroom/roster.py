@@ -1,6 +1,7 @@
 """The class list: a platform's own gradebook or roster, or any table with an id and a name."""
 
 import re
+import unicodedata
 from dataclasses import replace
 from pathlib import Path
 
@@ -56,9 +57,12 @@ def _with_people(table: Roster) -> Roster | None:
 
 
 def _checked(people: list[Person]) -> list[Person]:
-    """Each person once."""
+    """Each person once, and each group in one spelling."""
     by_id: dict[str, Person] = {}
+    groups: dict[str, str] = {}
     for person in people:
+        typed = unicodedata.normalize("NFKC", person.group).casefold().rstrip(".")
+        person = replace(person, group=groups.setdefault(typed, person.group))
         if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", person.id):
             raise InputError(
                 f"a spreadsheet has damaged the ids, and rounded one to {person.id}. "
