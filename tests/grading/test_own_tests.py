@@ -8,12 +8,10 @@ from tests.classroom.classes import write
 from tests.helpers import some_words, write_words
 from tests.submissions import LETTER, bot_source, settings_for, submission
 from wordypy import Bot, check
-from wordypy.errors import GraderError
 from wordypy.games import word_game
 from wordypy.grading import settings
 from wordypy.grading.evaluate import evaluate
-from wordypy.grading.own_tests import with_tests
-from wordypy.grading.results import Checks, Findings
+from wordypy.grading.own_tests import BrokenTestsError, run_tests
 
 PUBLIC = """
 import pytest
@@ -57,9 +55,8 @@ def run(source, public=PUBLIC, hidden=HIDDEN, **more):
     files = (settings.TestFile("tests.py", public, False), settings.TestFile("h.py", hidden, True))
     chosen = replace(settings_for(WORDS, move_time=0.5), tests=files, **more)
     result = evaluate(submission(source), chosen).result
-    found = Findings(result, Checks("bot", []))
-    result, checks = with_tests(submission(source), chosen, found, result.plays)
-    return {each.code: each for each in checks.checks}, result.doubts
+    tested = run_tests(submission(source), chosen, result.plays)
+    return {each.code: each for each in tested.checks}, tested.doubts
 
 
 def test_each_fixture_works_and_only_a_public_test_tells_why_it_failed():
@@ -109,7 +106,7 @@ def test_a_message_never_quotes_a_private_game():
 def test_an_error_in_the_tests_own_code_is_a_doubt_or_no_grade_at_all():
     _, doubts = run(HALF + bot_source(), "def test_a(student):\n    student.half(1)[0]", "")
     assert doubts == ["test_a earned nothing: it ended with KeyError at tests.py, line 2."]
-    with pytest.raises(GraderError, match=r"tests\.py, line 2: NameError"):
+    with pytest.raises(BrokenTestsError, match=r"tests\.py, line 2: NameError"):
         run(bot_source(), "def test_a(games):\n    assert gmaes", "")
 
 

@@ -25,8 +25,6 @@ def verify_tests(assignment: Assignment) -> list[str]:
         settings = replace(settings, sample=_GAMES, limits=limits, checks=False, diagnose=False)
         bot = read_submission(str(reference_path(standard, settings.game.kind)))
         outcome = run_tests(bot, settings, evaluate(bot, settings).result.plays)
-        if outcome.broken:
-            raise InputError(f"Your tests are broken. {' '.join(outcome.broken[:3])}")
         checks, doubts = outcome.checks, outcome.doubts
     names = [check.code for check in checks]
     for name in (name for name in assignment.rubric.tests if name not in names):

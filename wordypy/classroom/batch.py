@@ -152,7 +152,9 @@ class _Batch:
             work, self._last_start = self._new.popleft(), time.monotonic()
             with self._failing(work):
                 bot = self._book.store.submission(work)
-                evaluation = Evaluation(bot, self._book.settings, LONGEST_ROUND)
+                # Neither of these is part of a result's key, so neither may change what is saved.
+                settings = replace(self._book.settings, tests=(), finds_causes=True)
+                evaluation = Evaluation(bot, settings, LONGEST_ROUND)
                 self._active.append(_Entry(work, evaluation))
         else:
             self._shelf.seek(heapq.heappop(self._shelved)[1])

@@ -89,5 +89,6 @@ def _troubles(grade: Grade) -> Iterator[str]:
         for outcome in ("crash", "timeout", "illegal_guess"):
             if (share := result.losses.get(outcome, 0) / (result.counted or 1)) >= _OFTEN:
                 yield f"{OUTCOMES[outcome]} in {percent(share)} of its games."
-        if failed and result.win_rate >= _PLAYS_WELL:
+        # A good bot may well fail one of the instructor's own tests.
+        if failed and not failed[0].code.startswith("test") and result.win_rate >= _PLAYS_WELL:
             yield f"Wins {percent(result.win_rate)}, yet fails the check: {failed[0].title}."

@@ -12,6 +12,7 @@ from wordypy.classroom.saved_results import SavedResults
 from wordypy.classroom.store import Store
 from wordypy.classroom.students import Student
 from wordypy.errors import InputError
+from wordypy.grading.own_tests import Tested
 from wordypy.grading.scoring import score
 
 
@@ -42,12 +43,17 @@ class Gradebook:
             grade = replace(grade, alias=aliases[team(student)] or "")
             final = self.results.final(grade.work) if grade.work else None
             saved = final or (self.results.provisional(grade.work) if grade.work else None)
-            if saved and saved.checks and (references := references_of(saved.grader)) is not None:
+            tested = self.results.tested(grade.work) if grade.work and final else Tested([], [])
+            references = references_of(saved.grader) if saved else None
+            if saved and saved.checks and tested and references is not None:
+                result, checks = tested.added_to(saved.result, saved.checks)
+                if not self.assignment.shows_causes:
+                    result, checks = replace(result, causes=[]), replace(checks, causes=[])
                 grade = replace(
                     grade,
-                    result=saved.result,
-                    checks=saved.checks,
-                    score=score(rubric, saved.result, saved.checks, references),
+                    result=result,
+                    checks=checks,
+                    score=score(rubric, result, checks, references),
                     provisional=not final,
                     grader=saved.grader,
                 )

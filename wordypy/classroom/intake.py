@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wordypy.assignment.file import Assignment, default_assignment, read_assignment
+from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom.leaderboard import with_aliases
 from wordypy.classroom.records import Adjustments, DamageError, Register, digest
@@ -48,6 +49,8 @@ def take_in(
         say("Using the assignment of the last run.")
         assignment_file = store.assignment_file
     assignment = _read_assignment(assignment_file, say)
+    if assignment_file != store.assignment_file:
+        verify_tests(assignment)
     had_roster = any(student.roster_id for student in last.students)
     if roster_file is None and (had_roster or store.roster_file.exists()):
         _check_copies(store, last, [store.roster_file.name], "--roster")

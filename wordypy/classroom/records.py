@@ -20,6 +20,7 @@ from typing import (
 
 from wordypy.classroom.students import Student, Upload
 from wordypy.errors import InputError
+from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Checks, Result
 
 FORMAT = 2  # Format 1, which release 1.0 wrote, has no checksum.
@@ -119,7 +120,7 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
-def record_bytes(record: Register | Adjustments | Saved) -> bytes:
+def record_bytes(record: Register | Adjustments | Saved | Tested) -> bytes:
     data = asdict(record)
     head = {"format": FORMAT, "checksum": digest(json.dumps(data, default=repr))}
     return (json.dumps(head | data, indent=1, default=repr) + "\n").encode()

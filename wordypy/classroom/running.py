@@ -11,6 +11,7 @@ from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.records import Work
 from wordypy.classroom.reports import publish_overview
 from wordypy.classroom.saved_results import GRADER
+from wordypy.classroom.testing import run_class_tests
 from wordypy.classroom.workers import ClusterWorkers, LocalWorkers
 from wordypy.report.console import progress_bar
 from wordypy.text import counted
@@ -52,6 +53,11 @@ def grade_class(
                 failures = run_batch(gradebook, works, references, workers, watcher)
         else:
             say("Every result is saved already, so nothing is played again.")
+        if untested := [
+            work for work in everything if not results.tested(work) and results.final(work)
+        ]:
+            say(f"Running your tests on {counted(len(untested), 'submission')}.")
+            failures += run_class_tests(gradebook, untested, workers)
     for failure in failures[:_MOST_FAILURES]:
         say(f"WordyPy itself failed: {failure}")
     names = sorted(path.name for path in gradebook.store.results.glob("*.json"))

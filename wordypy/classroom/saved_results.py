@@ -3,11 +3,16 @@
 The release is no part of a key, so an upgrade moves no score until `--regrade` asks for that.
 """
 
+import gzip
+import json
+import zlib
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
 from wordypy import __version__
 from wordypy.classroom.records import (
+    FORMAT,
     DamageError,
     Record,
     Saved,
@@ -17,9 +22,11 @@ from wordypy.classroom.records import (
     record_bytes,
 )
 from wordypy.classroom.store import Store
+from wordypy.engine import Play
 from wordypy.execution.backend import Limits
 from wordypy.files import write_whole
 from wordypy.games import RULES_VERSION, AnyGame, WordGame
+from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.report.wording import FAULTS, OUTCOMES
@@ -42,6 +49,7 @@ class SavedResults:
         self._store, self._settings = store, settings
         public = replace(settings, game=settings.public_game or settings.game, seed=0)
         self._games_print, self._checks_print = _fingerprint(settings), _fingerprint(public)
+        self._tests_print = digest(*map(tuple, settings.tests))
         self._references_print = _fingerprint(replace(settings, limits=Limits()))
         # What release 1.0 knew nothing of.
         self._later = sorted(
@@ -49,7 +57,6 @@ class SavedResults:
             for name, value in asdict(settings.limits).items()
             if name not in _FIRST_LIMITS and value != _AS_IN_1_0[name]
         )
-        self._later += [(file.name, (file.source, file.hidden)) for file in settings.tests]
 
     def file(self, work: Work) -> Path:
         prints = (self._games_print, self._checks_print, self._later)
@@ -70,11 +77,44 @@ class SavedResults:
     def save(self, work: Work, findings: Findings, *, provisional: bool = False) -> None:
         folder = self._store.provisional if provisional else self._store.results
         saved = Saved(GRADER, findings.result.abridged(), findings.checks)
+        if not provisional:
+            for earlier in self._store.results.glob(self._tests_file(work, "*").name):
+                earlier.unlink()
+            self._save_plays(work, findings.result.plays)
         write_whole(folder / self.file(work).name, record_bytes(saved))
         if not provisional:
             self.drop_provisional(work)
             for replaced in self._files_of_1_0(work):
                 replaced.unlink(missing_ok=True)
+
+    def tested(self, work: Work) -> Tested | None:
+        """What the instructor's own tests gave, as they now stand."""
+        if not self._settings.tests:
+            return Tested([], [])
+        return self._read(self._tests_file(work, self._tests_print), Tested)
+
+    def save_tested(self, work: Work, tested: Tested, plays: list[Play]) -> None:
+        if self.plays(work) is None:
+            self._save_plays(work, plays)
+        write_whole(self._tests_file(work, self._tests_print), record_bytes(tested))
+
+    def plays(self, work: Work) -> list[Play] | None:
+        """Every graded game, which is kept for tests that are yet to be written."""
+        with suppress(OSError, EOFError, ValueError, zlib.error):
+            stored = json.loads(gzip.decompress(self._plays_file(work).read_bytes()))
+            if stored["format"] == FORMAT:
+                return [Play(*each) for each in stored["plays"]]
+        return None
+
+    def _save_plays(self, work: Work, plays: list[Play]) -> None:
+        stored = {"format": FORMAT, "plays": [list(vars(play).values()) for play in plays]}
+        write_whole(self._plays_file(work), gzip.compress(json.dumps(stored).encode(), 1, mtime=0))
+
+    def _plays_file(self, work: Work) -> Path:
+        return self.file(work).with_suffix(".plays.gz")
+
+    def _tests_file(self, work: Work, tests_print: str) -> Path:
+        return self.file(work).with_suffix(f".tests-{tests_print}")
 
     def drop_provisional(self, work: Work) -> None:
         (self._store.provisional / self.file(work).name).unlink(missing_ok=True)

@@ -14,7 +14,7 @@ from wordypy.grading.diagnosis.causes import find_causes
 from wordypy.grading.diagnosis.faults import diagnose, with_causes
 from wordypy.grading.figures import SAMPLE_ADVICE, sum_up
 from wordypy.grading.lots import Lots, Played, Round, Runner
-from wordypy.grading.own_tests import with_tests
+from wordypy.grading.own_tests import run_tests
 from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.trial import Trial
@@ -71,8 +71,10 @@ class Conclusion:
             # Even the name of a class could be made from a private word.
             result = with_causes(replace(result, bot=seen.bot), seen.causes)
         played = seen.plays if settings.public_game else self.played
-        found = Findings(result, judge(Evidence(self.bot, public, result, seen, played)))
-        return with_tests(self.bot, settings, found, result.plays)
+        checks = judge(Evidence(self.bot, public, result, seen, played))
+        if settings.tests:
+            result, checks = run_tests(self.bot, settings, result.plays).added_to(result, checks)
+        return Findings(result, checks)
 
 
 class Evaluation:

@@ -13,7 +13,7 @@ from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import Playable
 from wordypy.files import PACKAGE_FOLDER
-from wordypy.grading.results import Check, Findings
+from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.settings import Settings
 
 NEEDS_PYTEST = "The assignment's own tests need pytest: python -m pip install pytest"
@@ -22,13 +22,23 @@ _BOOT = (
 )
 
 
+class BrokenTestsError(InputError):
+    """This is the instructor's to mend, and is never a student's score."""
+
+
 @dataclass(frozen=True)
-class Outcome:
-    """What the tests give. `broken` is the instructor's to mend, and is never a student's score."""
+class Tested:
+    """A check for each test."""
 
     checks: list[Check]
     doubts: list[str]
-    broken: list[str]
+
+    def added_to(self, result: Result, checks: Checks) -> tuple[Result, Checks]:
+        result = replace(result, doubts=[*result.doubts, *self.doubts])
+        return result, replace(checks, checks=[*checks.checks, *self.checks])
+
+
+Outcome = tuple[Tested, list[str]]  # With what is broken.
 
 
 @dataclass(frozen=True)
@@ -38,26 +48,19 @@ class Job:
     games: list[Play]  # Those that were played.
 
 
-def with_tests(
-    bot: Playable, settings: Settings, found: Findings, plays: Sequence[Play]
-) -> Findings:
-    """The findings, with a check for each test. `plays` are all the graded games."""
-    result, checks = found
-    if not (settings.tests and checks):
-        return found
-    outcome = run_tests(bot, settings, plays)
-    if outcome.broken:
-        raise GraderError(f"The instructor's tests are broken. {outcome.broken[0]}")
-    result = replace(result, doubts=[*result.doubts, *outcome.doubts])
-    return Findings(result, replace(checks, checks=[*checks.checks, *outcome.checks]))
-
-
-def run_tests(bot: Playable, settings: Settings, plays: Sequence[Play]) -> Outcome:
+def run_tests(bot: Playable, settings: Settings, plays: Sequence[Play]) -> Tested:
+    """`plays` are all the graded games."""
     if importlib.util.find_spec("pytest") is None:
         raise InputError(NEEDS_PYTEST)
     job = Job(bot, settings, [play for play in plays if play.outcome != "unplayed"])
-    if isinstance(bot, type):  # A class cannot leave this process.
-        return _run_here(job)
+    # A class cannot leave this process.
+    tested, broken = _run_here(job) if isinstance(bot, type) else _run_apart(job)
+    if broken:
+        raise BrokenTestsError(f"The assignment's own tests are broken. {' '.join(broken[:3])}")
+    return tested
+
+
+def _run_apart(job: Job) -> Outcome:
     import subprocess  # Pyodide, where only classes are graded, can start no process.
 
     # pytest takes over its process's streams and imports, which a shared worker cannot allow.

@@ -14,7 +14,7 @@ from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import open_player
 from wordypy.games import WordGame, word_game
-from wordypy.grading.own_tests import Job, Outcome
+from wordypy.grading.own_tests import Job, Outcome, Tested
 from wordypy.grading.own_tests.remote import Caller, Remote, is_from_student
 from wordypy.grading.replay import replay_game
 from wordypy.grading.results import Check
@@ -128,4 +128,4 @@ def run_pytest(job: Job, folder: Path) -> Outcome:
         if status == pytest.ExitCode.INTERRUPTED:
             raise KeyboardInterrupt
         plugin.broken["pytest found no test to run. A test's name starts with test_."] = None
-    return Outcome(list(plugin.checks.values()), list(plugin.doubts), list(plugin.broken))
+    return Tested(list(plugin.checks.values()), list(plugin.doubts)), list(plugin.broken)

@@ -1,0 +1,52 @@
+"""The instructor's own tests, in a class."""
+
+import pytest
+
+from tests.classroom.classes import GOOD, read_grades, write, write_assignment, write_folder
+
+RULES = """
+[tests]
+public = "tests.py"
+hidden = "hidden_tests.py"
+[rubric]
+total = 10
+checks.loads = 1
+tests = {test_public = 3, test_hidden = 6}
+"""
+PUBLIC = "def test_public(student):\n    assert student.N == 1, 'N-IS-NOT-ONE'"
+HIDDEN = "def test_hidden(games, student):\n    assert games[0].won and student.N == {}, 'SECRET'"
+
+
+@pytest.mark.slow
+def test_tests_earn_points_and_changing_them_replays_no_game(tmp_path, run):
+    write_folder(tmp_path / "in", {"one.py": "N = 1\n" + GOOD, "two.py": "N = 2\n" + GOOD})
+    write(tmp_path / "tests.py", PUBLIC)
+    out = tmp_path / "out"
+
+    def grade(hidden, status=0):
+        write(tmp_path / "hidden_tests.py", hidden)
+        assignment = write_assignment(tmp_path, RULES)
+        return run(
+            "grade", tmp_path / "in", "--out", out, "--assignment", assignment, status=status
+        )
+
+    def scores():
+        return [row["score"] for row in read_grades(out).values()]
+
+    grade(HIDDEN.format(1))
+    page = (out / "feedback/two.html").read_text("utf-8")
+    assert scores() == ["10", "1"]
+    assert ("N-IS-NOT-ONE" in page, "test_hidden" in page, "SECRET" in page) == (True, True, False)
+
+    played = {path: path.stat().st_mtime_ns for path in out.glob("records/results/*.[gj]*")}
+    assert "nothing is played again" in grade(HIDDEN.format(2))
+    assert scores() == ["4", "7"]
+    assert {path: path.stat().st_mtime_ns for path in played} == played
+
+    assert "tests are broken" in grade("def test_hidden(gmaes): pass", status=2)
+    assert scores() == ["4", "7"]
+
+    # This mistake is not reached with the reference bot, which has no N.
+    grade("def test_hidden(student):\n    assert student.N == 1 or nmae", status=3)
+    assert [row["status"] for row in read_grades(out).values()] == ["graded", "not_graded"]
+    assert scores() == ["10", ""]
