@@ -14,7 +14,6 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import PurePath
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -25,7 +24,6 @@ from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
 from wordypy.files import read_bytes
 from wordypy.interfaces.letter_contract import BROKEN_LETTER
-from wordypy.submissions.archives import MAX_MEGABYTES, closed_format
 from wordypy.submissions.bot_classes import bots_to_try, origin, own_classes, require_methods_inside
 from wordypy.submissions.candidates import (
     GRADING_CALLS,
@@ -37,7 +35,14 @@ from wordypy.submissions.explain import LoadError
 from wordypy.submissions.image_bots import set_image_bots_aside
 from wordypy.submissions.loose_files import wanted_from
 from wordypy.submissions.scratch import WORD_FILE, Scratch, write_words
-from wordypy.submissions.sources import NOT_AN_EXPORT, Source, read_source, read_sources
+from wordypy.submissions.sources import (
+    MAX_CODE_MEGABYTES,
+    NOT_AN_EXPORT,
+    Source,
+    closed_format,
+    read_source,
+    read_sources,
+)
 
 # Among a submission's files, the list of statements to leave out. No student's file is so named.
 ENDLESS_FILE = ".endless"
@@ -131,7 +136,7 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
     """Make this process look as the student's did, and give an empty module to run the file in."""
     home = os.path.join(scratch.work, main.folder)
     os.chdir(home)
-    sys.path += [os.path.join(scratch.work, folder) for folder in PurePath(main.path).parents]
+    sys.path += [os.path.normpath(os.path.join(scratch.work, each)) for each in _folders_of(main)]
     sys.argv = [main.path]
     sys.meta_path.insert(0, runner.siblings)
     Shell(partial(_run_file, runner), reply.notes).install()
@@ -151,20 +156,30 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
 
 def _bring_data_files(files: dict[str, bytes], main: Source) -> None:
     """`src/bot.py` may be run from the folder above, and so open `data/table.json`."""
-    for folder in PurePath(main.path).parents[1:]:
-        for path in map(PurePath, files):
-            if path.is_relative_to(folder) and main.mentions(path.name) and path.suffix != ".py":
+    for folder in _folders_of(main)[1:]:
+        for path, content in files.items():
+            is_data = path.startswith(folder) and not path.endswith(".py")
+            if is_data and main.mentions(os.path.basename(path)):
+                copy = path.removeprefix(folder)
                 with suppress(OSError):
-                    os.makedirs(path.relative_to(folder).parent, exist_ok=True)
-                    with open(path.relative_to(folder), "xb") as file:
-                        file.write(files[path.as_posix()])
+                    os.makedirs(os.path.dirname(copy) or ".", exist_ok=True)
+                    with open(copy, "xb") as file:
+                        file.write(content)
+
+
+def _folders_of(source: Source) -> list[str]:
+    """Such as "a/b/", "a/" and "" for a/b/bot.py."""
+    parts = source.path.split("/")
+    return ["/".join([*parts[:depth], ""]) for depth in reversed(range(len(parts)))]
 
 
 def _run_file(runner: Runner, path: str, module: ModuleType) -> None:
     """IPython's `%run`."""
     path = path if os.path.exists(path) else f"{path.removesuffix('.py')}.py"
     runner.run(
-        read_source(os.path.normpath(path), read_bytes(path, MAX_MEGABYTES)), module, as_main=True
+        read_source(os.path.normpath(path), read_bytes(path, MAX_CODE_MEGABYTES)),
+        module,
+        as_main=True,
     )
 
 

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE, FilePath, read_bytes
+from wordypy.submissions.sources import closed_format
 
 MAX_MEGABYTES = 50
 MAX_FILES = 1000
@@ -25,7 +26,6 @@ _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", 
 _UNBOUNDED = (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2?|txz|tar ?(?:\(\d+\))?\.\w+)$", re.IGNORECASE)
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
-_CLOSED_FORMATS = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 
 Files = dict[str, bytes]
 
@@ -88,11 +88,6 @@ def read_folder(folder: FilePath) -> Files:
                 tally.add(status.st_size)
                 files[member_path(os.path.relpath(path, folder))] = read_bytes(path, MAX_MEGABYTES)
     return files
-
-
-def closed_format(content: bytes) -> str | None:
-    """The name of an archive's format, if it is one that Python cannot open."""
-    return next((name for mark, name in _CLOSED_FORMATS.items() if content.startswith(mark)), None)
 
 
 def is_archive(path: str, content: bytes, *, is_alone: bool) -> bool:

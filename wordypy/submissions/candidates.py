@@ -8,7 +8,6 @@ from functools import cache
 
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.needs import Needs
-from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
 from wordypy.submissions.sources import Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
@@ -67,6 +66,8 @@ def files_with_a_bot(
     """The files between which only a trial can choose: usually one. `notes` tells of the rest."""
     if len(sources) == 1:
         return sources
+    from wordypy.submissions.reference import REFERENCE_BOTS, reference_path  # Slow to import.
+
     names = {bot.name for source in sources for bot in bot_definitions(source)}
     bots = {source: bot_definitions(source, names) for source in sources}
     if class_name:

@@ -21,6 +21,7 @@ MAX_MAGICS = 200
 NOT_AN_EXPORT = "Hand in the .py or .ipynb file itself, not an export or a printout of it."
 
 _EXPORTS = (".md", ".html", ".htm", ".tex", ".rst")
+_CLOSED_FORMATS = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _CODE_SUFFIX = re.compile(r"\.(?:py|ipynb)\b.*", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"')
 _DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
@@ -80,6 +81,11 @@ class Source:
                 path = words[-1].strip("'\"")
                 texts[path] = texts.get(path, "") * (words[0] in ("-a", "--append")) + cell
         return [read_source(path, text.encode()) for path, text in texts.items()]
+
+
+def closed_format(content: bytes) -> str | None:
+    """The name of an archive's format, if it is one that Python cannot open."""
+    return next((name for mark, name in _CLOSED_FORMATS.items() if content.startswith(mark)), None)
 
 
 def holds_code(path: str, content: bytes) -> bool:
