@@ -183,6 +183,13 @@ def test_github_classrooms_clones_go_by_login(download):
     assert files(handins) == {"ann-lee": ["bot.py"], "bo": ["src/bot.py"]}
 
 
+def test_a_class_that_is_kept_in_git_is_a_plain_folder(download):
+    assert files(download([".git/HEAD", "al/.git/HEAD", "al/a.py", "bo.py"])[0]) == {
+        "al": ["a.py"],
+        "bo": ["bo.py"],
+    }
+
+
 def test_nbgraders_inbound_folder_has_one_for_each_attempt(download):
     first, second = (f"al+hw+2026-03-0{day} 10_00_00.000000 UTC+x{9 - day}" for day in (1, 2))
     handins, _ = download([f"{first}/old.py", f"{second}/bot.ipynb", f"{second}/timestamp.txt"])

@@ -13,7 +13,7 @@ from wordypy.classroom.platforms import (
     nbgrader,
 )
 from wordypy.classroom.platforms.base import Platform
-from wordypy.classroom.platforms.listing import Entry, listed
+from wordypy.classroom.platforms.listing import GIT, Entry, listed
 from wordypy.classroom.platforms.people import Roster
 
 # Where two fit equally, the earlier one wins. So those with the loosest patterns come last.
@@ -55,4 +55,4 @@ def unwrapped(entries: list[Entry]) -> list[Entry]:
     """What is inside the one folder that zipping or unzipping put around them all, if one did."""
     if len({entry.top for entry in entries}) != 1:
         return []
-    return [replace(entry, path=entry.inner) for entry in entries if entry.inner]
+    return [replace(entry, path=entry.inner) for entry in entries if entry.inner not in ("", GIT)]

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 
 from wordypy.classroom.platforms.base import Handin, Platform, shared_start
-from wordypy.classroom.platforms.listing import Entry
+from wordypy.classroom.platforms.listing import GIT, Entry
 from wordypy.classroom.platforms.people import Person, Roster, heading_key, read_people
 
 
 def _claim(entries: list[Entry], roster: Roster | None) -> dict[str, str]:
     folders = {entry.top for entry in entries if "/" in entry.path}
     prefix = _prefix_by_roster(folders, roster) if roster and roster.platform == "github" else ""
-    if not prefix and len(folders) > 1 and any(e.is_clone and not e.inner for e in entries):
+    if not prefix and len(folders) > 1 and any(entry.inner == GIT for entry in entries):
         prefix = shared_start(folders, "-")
     return {name: name[len(prefix) :] for name in folders if prefix and name.startswith(prefix)}
 

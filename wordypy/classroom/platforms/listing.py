@@ -20,6 +20,7 @@ from wordypy.submissions.archives import (
     read_member,
 )
 
+GIT = ".git/"
 _UTF8_NAME = 0x800
 
 
@@ -30,7 +31,6 @@ class Entry:
     path: str
     size: int = 0
     read: Callable[[], bytes] = bytes
-    is_clone: bool = False  # A folder that Git has checked out.
 
     @property
     def top(self) -> str:
@@ -51,10 +51,10 @@ class Entry:
 
 
 def listed(entry: Entry) -> list[Entry]:
-    """The entry, unless it is clutter. Git's own files stand for the clone that holds them."""
-    clone, git, _ = entry.path.partition("/.git/")
+    """The entry, unless it is clutter. Git's own folder is listed, empty, to mark a clone."""
+    clone, git, _ = entry.path.partition(f"/{GIT}")
     if git and not is_clutter(clone):
-        return [Entry(clone + "/", is_clone=True)]
+        return [Entry(clone + git)]
     return [] if is_clutter(entry.path) else [entry]
 
 
@@ -132,7 +132,9 @@ def _list_folder(folder: Path, own_files: set[Path]) -> Listing:
             path, status = _tidy(file.relative_to(top).as_posix()), file.lstat()
             if stat.S_ISDIR(status.st_mode):
                 folders.append(file.name)
-                source.entries.append(Entry(path + "/", is_clone=os.path.exists(file / ".git")))
+                source.entries.append(Entry(path + "/"))
+                if os.path.exists(file / GIT):
+                    source.entries.append(Entry(f"{path}/{GIT}"))
             elif stat.S_ISREG(status.st_mode):
                 read = partial(read_bytes, file, MAX_MEGABYTES)
                 source.entries.append(Entry(path, status.st_size, read))
