@@ -40,7 +40,7 @@ def build_wheel(ladder: bytes | None = None) -> bytes:
 
 def _package_files() -> Files:
     found = {path.relative_to(_PACKAGE).as_posix(): path for path in _PACKAGE.rglob("*")}
-    paths = {name: path for name, path in found.items() if not name.startswith("bots/")}
+    paths = {name: path for name, path in found.items() if not name.startswith(("bots/", "docs/"))}
     # Only our own bots: the instructor's solution, or a student's, may lie beside them.
     bots = [reference_path(name, kind) for kind, names in REFERENCE_BOTS.items() for name in names]
     bots += [BOTS_FOLDER / "__init__.py", *BOTS_FOLDER.glob("*.json")]
