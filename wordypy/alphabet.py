@@ -60,6 +60,8 @@ class Alphabet(NamedTuple):
 
     def capitals(self, text: str) -> str:
         """Any text with its letters as words have them."""
+        if text.isascii() and not self.dotted:
+            return text.upper()
         text = composed(text).replace("i\N{COMBINING DOT ABOVE}", "İ")  # What "İ".lower() gives.
         text = text.replace("i", "İ") if self.dotted else text
         return "".join(map(_folded if self.letters == "fold" else _capital, text))

@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 from wordypy.files import FilePath
 from wordypy.games import AnyGame, Hint, LetterGame, MatchGame, NumberGame
 from wordypy.letter import Letter
-from wordypy.words import read_words
+from wordypy.words.for_bots import words_for_a_bot
 
 Played = TypeVar("Played", bound=AnyGame)
 Guess = TypeVar("Guess")
@@ -29,8 +29,10 @@ class BaseBot(Generic[Played, Guess, Results]):
 class WordBot(BaseBot[Played, str, Results]):
     """A bot with a `word_list`: the words of its file, in upper case and without repeats."""
 
-    def __init__(self, word_list_file: FilePath | None = None) -> None:
-        self.word_list = list(read_words(word_list_file).words)
+    def __init__(
+        self, word_list_file: FilePath | None = None, *, letters: str | None = None
+    ) -> None:
+        self.word_list = list(words_for_a_bot(word_list_file, letters))
 
 
 class Bot(WordBot[LetterGame, list[Letter]]):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from wordypy.bot import WordBot
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath
 from wordypy.games import AnyGame
 from wordypy.interfaces import introduce, tell
 from wordypy.options import GameOptions
+from wordypy.words.for_bots import replace_words, words_for_a_bot
 
 Outcome = Literal["won", "out_of_attempts", "illegal_guess", "crash", "timeout", "unplayed"]
 
@@ -60,6 +62,9 @@ class GameEngine:
         if isinstance(bot, type):
             raise InputError(f"play needs a bot, not its class: write {bot.__name__}(...).")
         self.start(word_list_file, target_word)
+        if isinstance(bot, WordBot) and self._options.letters != "a-z":  # The bot was not told.
+            words = words_for_a_bot(word_list_file, self._options.letters)
+            replace_words(bot, words_for_a_bot(word_list_file), words)
         introduce(bot, self.game)
         while not self.over:
             guess = bot.make_guess()

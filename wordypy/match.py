@@ -1,17 +1,17 @@
 """The match game on plain lists of strings: find a word when only a count comes back.
 
-The case of A to Z never matters, and a word is always returned as it was given.
+Case never matters, and a word is always returned as it was given.
 """
 
 import operator
 import reprlib
-import string
 from collections.abc import Callable, Iterable
 from math import log2
 from typing import Any, Literal, Protocol
 
 import numpy as np
 
+from wordypy.alphabet import Alphabet, composed
 from wordypy.errors import InputError
 from wordypy.games.match import count_matches
 from wordypy.solver.choose import Combine, Cost, cheapest
@@ -29,7 +29,6 @@ _STRATEGIES: dict[str, tuple[Cost, Combine] | None] = {
 }
 # A candidate that could survive a lie takes more ruling out, so it counts as several.
 _WEIGHT_WITH_A_LIE_TO_SPARE = 4
-_UPPER_CASE = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
 
 
 class Oracle(Protocol):
@@ -38,8 +37,9 @@ class Oracle(Protocol):
 
 def score(a: str, b: str) -> int:
     """The number of places where two words of one length have the same letter."""
-    first = _read_word(a)
-    return count_matches(first, _read_word(b, len(first)))
+    alphabet = _alphabet([a, b])
+    first = _read_word(a, alphabet)
+    return count_matches(first, _read_word(b, alphabet, len(first)))
 
 
 def next_guess(
@@ -101,17 +101,18 @@ class _Hunt:
             raise InputError(f"There is no strategy {strategy!r}. Choose from {names}.")
         if not (listed := _as_list(words, "words")):
             raise InputError("The word list is empty.")
-        self._length = len(_read_word(listed[0]))
+        self._alphabet = _alphabet(listed)
+        self._length = len(_read_word(listed[0], self._alphabet))
         self._as_given: dict[str, str] = {}
         for word in listed:
-            self._as_given.setdefault(_read_word(word, self._length), word)
+            self._as_given.setdefault(_read_word(word, self._alphabet, self._length), word)
         self._words = sorted(self._as_given)
         self._spare_lies = dict.fromkeys(self._words, lies)
         self._scored_in_full: set[str] = set()
         self._measure, self._probe, self._lies = _STRATEGIES[strategy], probe, lies
 
     def record(self, guess: str, reply: Any) -> None:
-        word = _read_word(guess, self._length)
+        word = _read_word(guess, self._alphabet, self._length)
         if isinstance(reply, bool) or not hasattr(reply, "__index__"):
             shown = reprlib.repr(reply)
             raise InputError(f"The score of {guess!r} must be a whole number, not {shown}.")
@@ -155,12 +156,19 @@ def _as_list(items: Iterable[Any], name: str) -> list[Any]:
     return list(items)
 
 
-def _read_word(word: object, length: int | None = None) -> str:
+def _alphabet(words: list[Any]) -> Alphabet:
+    """One Turkish i is enough, so that a list and each pair of its words tell the same apart."""
+    text = composed("".join(word for word in words if isinstance(word, str)))
+    return Alphabet("any", dotted="\N{LATIN SMALL LETTER DOTLESS I}" in text or "İ" in text)
+
+
+def _read_word(word: object, alphabet: Alphabet, length: int | None = None) -> str:
     if not isinstance(word, str) or not word:
         raise InputError(f"A word must be a string of letters, not {reprlib.repr(word)}.")
-    if length is not None and len(word) != length:
+    capitals = alphabet.capitals(word)
+    if length is not None and len(capitals) != length:
         raise InputError(
             f"The words must all be of one length, but {reprlib.repr(word)} has length "
-            f"{len(word)} and the first has {length}."
+            f"{len(capitals)} and the first has {length}."
         )
-    return word.translate(_UPPER_CASE)
+    return capitals

@@ -38,6 +38,20 @@ def test_tiles_shrink_to_fit_a_long_word_on_a_narrow_screen():
     assert row.plain == "KEYBOARDS  GY......."
 
 
-def test_another_alphabet_gets_its_own_keys():
-    [row] = what_is_known(word_game("wordle", ["ÅRS", "SÖT", "TÖS"]), [("SÖR", "YG.")])
-    assert row.plain == " . (S) T  Å [Ö]"
+def keys(words, *history):
+    return [row.plain for row in what_is_known(word_game("wordle", words), history)]
+
+
+def test_a_latin_alphabet_gets_a_row_for_its_other_letters():
+    *qwerty, others = keys(["ÅRS", "SÖT", "TÖS"], ("SÖR", "YG."))
+    assert qwerty == [row.plain for row in keyboard([("SÖR", "YG.")])]
+    assert others == " Å [Ö]"
+
+
+def test_another_alphabet_gets_its_own_keys_in_its_own_order():
+    assert keys(["ЁЖИ", "ЕЛЬ", "ЛЕЙ"], ("ЛЁД", "YG.")) == [" Е [Ё] Ж  И  Й (Л) Ь "]  # noqa: RUF001
+
+
+def test_of_hundreds_of_letters_only_those_tried_get_keys():
+    words = [chr(0xAC00 + number) + "다" for number in range(300)]
+    assert keys(words, ("가다", "YG")) == ["(가)[다]"]

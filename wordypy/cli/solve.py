@@ -102,6 +102,6 @@ def _command_line(
     """The command that makes the same tree. A tree gets shared, so it names no folders."""
     words, answers = (path and os.path.basename(path) for path in (options.words, options.answers))
     command = ["wordypy", "solve", *clues, *replace(options, words=words, answers=answers).flags()]
-    command += ["--first", first.strip().upper()] if first else []
+    command += ["--first", options.load()[0].parse(first)] if first else []
     command += ["--openings", str(openings)] if openings else []
     return shlex.join([*command, "--width", str(width)] if width else [*command, "--exact"])

@@ -1,7 +1,9 @@
 """Small games that no bot has seen, made the same way everywhere."""
 
 import hashlib
+from collections import Counter
 from itertools import cycle, islice, product
+from typing import Any
 
 from wordypy.games import AnyGame, LetterGame, WordGame, number_game, word_game
 
@@ -19,7 +21,7 @@ def small_game(like: AnyGame, size: int) -> AnyGame:
     if not isinstance(like, WordGame):
         return number_game(_FIRST_NUMBER, _FIRST_NUMBER + size - 1, ATTEMPTS)
     made_up = dict.fromkeys(_made_up_word(like.length, index) for index in range(size * 10))
-    return word_game(like.rules, sorted(list(made_up)[:size]), attempts=ATTEMPTS)
+    return _in_its_letters(like, sorted(list(made_up)[:size]))
 
 
 def fair_game(like: AnyGame) -> AnyGame:
@@ -36,7 +38,17 @@ def fair_game(like: AnyGame) -> AnyGame:
         picks = (a, b, a ^ b, a ^ _DOUBLED[b], a ^ b ^ _DOUBLED[b])
         word = [letters[pick] for letters, pick in zip(_FOUR_LETTERS, picks, strict=True)]
         words.append("".join(islice(cycle(word), like.length)))
-    return word_game(like.rules, words, attempts=ATTEMPTS)
+    return _in_its_letters(like, words)
+
+
+def _in_its_letters(like: WordGame[Any], words: list[str]) -> AnyGame:
+    """A bot for a Russian list may know no other letters, so use the commonest of the real list."""
+    if like.alphabet.letters != "a-z" and not (text := "".join(like.words)).isascii():
+        ours = _VOWELS + _CONSONANTS
+        theirs = dict.fromkeys([*(letter for letter, _ in Counter(text).most_common()), *ours])
+        table = str.maketrans(dict(zip(ours, theirs, strict=False)))
+        words = [word.translate(table) for word in words]
+    return word_game(like.rules, words, attempts=ATTEMPTS, alphabet=like.alphabet)
 
 
 def _made_up_word(length: int, index: int) -> str:

@@ -8,12 +8,14 @@ from wordypy.interfaces import introduce
 from wordypy.submissions.bot_classes import require_playable
 from wordypy.submissions.explain import LoadError, nearest
 from wordypy.submissions.image_bots import LATER_ASSIGNMENT, names_a_display
+from wordypy.words.for_bots import reading_with
 
 
 def construct(cls: type, game: AnyGame, word_file: str) -> Any:
     require_playable(cls, game.kind)
     given = [word_file] if isinstance(game, WordGame) else []
-    bot = cls(*_arguments(cls, given))
+    with reading_with(getattr(game, "alphabet", None)):
+        bot = cls(*_arguments(cls, given))
     introduce(bot, game)
     return bot
 

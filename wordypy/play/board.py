@@ -1,5 +1,6 @@
 """A game in progress, drawn as lines of text. Colour helps, but is never needed."""
 
+import unicodedata
 from typing import Any
 
 from rich.console import Console
@@ -13,6 +14,7 @@ from wordypy.text import counted
 
 KEY_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 KEYS_IN_A_ROW = 13
+MAX_KEYS = 5 * KEYS_IN_A_ROW
 KEY_SHAPES = {GREEN: "[{}]", YELLOW: "({})", ABSENT: " . ", None: " {} "}
 KEY_STYLES = {GREEN: TILE_STYLES[GREEN], YELLOW: TILE_STYLES[YELLOW], ABSENT: "dim", None: "bold"}
 WARMTH_STYLES = {"hot": "bold red", "warm": "yellow", "cold": "cyan"}
@@ -87,15 +89,19 @@ def letter_marks(history: History[str, str]) -> dict[str, str]:
 
 
 def keyboard(history: History[str, str], alphabet: str = "") -> list[Text]:
-    """A QWERTY keyboard; for an alphabet that it lacks, the letters in order."""
+    """A QWERTY keyboard if the alphabet is Latin, and its other letters in order."""
     marks = letter_marks(history)
 
     def key(letter: str) -> tuple[str, str]:
         mark = marks.get(letter)
         return KEY_SHAPES[mark].format(letter), KEY_STYLES[mark]
 
-    rows = list(zip((0, 1, 4), KEY_ROWS, strict=True))
-    if not alphabet.isascii():
-        keys = "".join(sorted(set(alphabet)))
-        rows = [(0, keys[at : at + KEYS_IN_A_ROW]) for at in range(0, len(keys), KEYS_IN_A_ROW)]
+    is_latin = 2 * len(alphabet.encode("ascii", errors="ignore")) >= len(alphabet)
+    rows = list(zip((0, 1, 4), KEY_ROWS, strict=True)) if is_latin else []
+    others = set(alphabet).difference(*(letters for _, letters in rows))
+    if len(others) > MAX_KEYS:  # As in Chinese or Korean: there is room only for those tried.
+        others &= marks.keys()
+    # Taken apart, a letter with an accent sorts just after the plain one.
+    keys = "".join(sorted(others, key=lambda letter: unicodedata.normalize("NFD", letter)))
+    rows += [(0, keys[at : at + KEYS_IN_A_ROW]) for at in range(0, len(keys), KEYS_IN_A_ROW)]
     return [Text.assemble(" " * indent, *map(key, letters)) for indent, letters in rows]

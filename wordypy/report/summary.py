@@ -14,7 +14,7 @@ from wordypy.text import counted
 MAX_BARS = 12
 MAX_REASONS = 3
 
-_PARTICULARS = re.compile(r"\b[A-Z]+\b|\d+|'[^']*'")
+_PARTICULARS = re.compile(r"\b[^\W\d_a-z]+\b|\d+|'[^']*'")
 
 
 @dataclass(frozen=True)

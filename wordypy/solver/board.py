@@ -29,7 +29,7 @@ def remaining_game(game: WordGame[Any], history: History[str, Any]) -> WordGame[
     if len(history) >= game.attempts:
         raise InputError(f"No attempt is left of the {game.attempts}; --attempts allows more.")
     attempts = game.attempts - len(history)
-    return word_game(game.rules, game.legal_guesses(history), candidates, attempts)
+    return word_game(game.rules, game.legal_guesses(history), candidates, attempts, game.alphabet)
 
 
 class Board:
@@ -40,7 +40,8 @@ class Board:
 
     def __init__(self, game: WordGame[Any]) -> None:
         answers = sorted(game.answers)
-        self.game = word_game(game.rules, answers + sorted(game.words), answers, game.attempts)
+        words = answers + sorted(game.words)
+        self.game = word_game(game.rules, words, answers, game.attempts, game.alphabet)
         self.words = self.game.words
         self.answers = tuple(range(len(answers)))
         table = Table(game.rules, self.words, answers)

@@ -59,7 +59,8 @@ def review_game(game: AnyGame, target: object, guesses: Iterable[object]) -> Rev
     assert isinstance(game, WordGame)
     assert isinstance(target, str)
     if is_new := target not in game.answers:
-        game = word_game(game.rules, game.words, (*game.answers, target), game.attempts)
+        answers = (*game.answers, target)
+        game = word_game(game.rules, game.words, answers, game.attempts, game.alphabet)
     turns, expected = _against_the_search(game, target, history)
     return Review(game, target, turns, expected, is_new, refused)
 

@@ -132,7 +132,7 @@ def _difference(document: dict[str, Any], game: WordGame[Any]) -> str:
         "rules": f"--rules {document['rules']!s:.20}, not {game.rules}.",
         "rules_version": "another version of the rules. Make it again with `wordypy solve`.",
         "attempts": f"--attempts {document['attempts']!s:.20}, not {game.attempts}.",
-        "words_sha256": "another word list. Give the --words that `wordypy solve` was given.",
+        "words_sha256": "another word list. Give the --words and --letters that made it.",
         "answers_sha256": "other answers. Give the --answers that `wordypy solve` was given.",
     }
     ours = _describe(game)

@@ -2,6 +2,7 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
 const bots = JSON.parse(byId("games").textContent);
+const capitals = JSON.parse(byId("capitals").textContent);
 const MAX_SUGGESTIONS = 20;
 
 function element(tag, text, className = "") {
@@ -35,7 +36,8 @@ function noGame(target, matches, leftOut) {
 // `marked` is the guess to point at, counted from 1.
 function show(marked = 0) {
   const { games, endings, left_out: leftOut } = bots[byId("bot").selectedIndex];
-  const target = byId("target").value.replace(/[\s,]/g, "").toUpperCase();
+  const typed = byId("target").value.replace(/[\s,]/g, "").normalize("NFC");
+  const target = [...typed].map((letter) => capitals[letter] ?? letter.toUpperCase()).join("");
   const [ending, ...turns] = games[target] ?? [];
   const matches = Object.keys(games).filter((key) => key.startsWith(target));
   byId("matches").replaceChildren(...matches.slice(0, MAX_SUGGESTIONS).map((key) => new Option(key)));
