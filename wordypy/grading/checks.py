@@ -137,7 +137,7 @@ def _word_list(evidence: Evidence) -> Verdict:
     if _strays(game, plays) and len(unlisted) < FEW_GAMES / 3:  # More come from another list.
         favourites = unlisted | {play.guesses[0] for play in evidence.played[:1] if play.guesses}
         if words := [word for word in real.words if word not in favourites]:
-            game = word_game(real.rules, words, attempts=real.attempts)
+            game = word_game(real.rules, words, attempts=real.attempts, alphabet=real.alphabet)
             plays = _play_few(evidence, game)
             setting = f"the usual list without {' and '.join(sorted(favourites))}"
     # A bot that cannot always open on the real list either has another fault.
@@ -147,7 +147,7 @@ def _word_list(evidence: Evidence) -> Verdict:
     if any(play.reason for play in plays):
         return Verdict()  # Going wrong in other ways is for `legal` to report.
 
-    lower = _play_few(evidence, game, [word.lower() for word in game.answers])
+    lower = _play_few(evidence, game, [*map(real.alphabet.lower_case, game.answers)])
     broken = next((_tell_game(play) for play in lower if play.reason), "")
     if broken or _wins(lower) * 2 < _wins(plays[: len(lower)]):
         return Verdict(

@@ -135,9 +135,8 @@ def _short_game(
         )
     wanted = {*chosen, *_spread(game.words, OTHER_WORDS)}
     words = [word for word in game.words if word in wanted]
-    return word_game(game.rules, words, attempts=game.attempts), list(
-        dict.fromkeys(targets + words)
-    )
+    small = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
+    return small, list(dict.fromkeys(targets + words))
 
 
 def _spread(items: Sequence[Any], most: int) -> list[Any]:

@@ -191,13 +191,14 @@ def _other_lists(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) ->
     openers = {each.history[0][0] for each in sound}
     words = [word for word in game.words if word not in openers][::2]
     if len(words) > FEW_GAMES:
-        with _given(trials, word_game(game.rules, words, attempts=game.attempts), words):
+        other = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
+        with _given(trials, other, words):
             trials.must_be_listed = True
             games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
             if stray := [each for each in games if each.problem == "unlisted"]:
                 yield from (sighted[0] for sighted in [sight(trials, stray)] if sighted)
                 return
-    with _given(trials, game, [word.lower() for word in game.words]):
+    with _given(trials, game, [*map(game.alphabet.lower_case, game.words)]):
         games = (trials.play(each.target, each.seed) for each in sound)
         wrong = [each for each in games if each.problem]
         if 2 * len(wrong) > len(sound):

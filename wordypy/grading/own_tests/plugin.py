@@ -48,8 +48,8 @@ class _Plugin:
         def play(target: object, words: Sequence[str] | None = None) -> Play:
             game = settings.public_game or settings.game
             if words is not None and isinstance(game, WordGame):
-                listed = [word.strip().upper() for word in words]
-                game = word_game(game.rules, listed, attempts=game.attempts)
+                listed = [game.alphabet.capitals(word.strip()) for word in words]
+                game = word_game(game.rules, listed, attempts=game.attempts, alphabet=game.alphabet)
             replay = replay_game(self._job.bot, replace(settings, game=game, seed=0), target)
             if not replay.loaded:
                 pytest.fail("The bot did not load.")
