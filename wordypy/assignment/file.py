@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from wordypy.alphabet import LETTERS
 from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
 from wordypy.assignment.toml_section import Layout, Section, read_toml, suggest
 from wordypy.errors import InputError
@@ -41,7 +42,7 @@ _TABLES = ("game", "private", "submission", "limits", "rubric", "feedback", "lat
 _LAYOUT: Layout = {
     "": ("format", "title", *_TABLES),
     "tests": ("public", "hidden"),
-    "game": ("rules", "words", "answers", "length", "range", "attempts", "sample"),
+    "game": ("rules", "words", "answers", "length", "range", "attempts", "sample", "letters"),
     "private": ("words", "answers"),
     "submission": ("require_letter", "allow_borrowing", "allow_helpers"),
     "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
@@ -152,6 +153,9 @@ def _public_options(game: Section) -> GameOptions:
     rules = (game.text("rules") or GameOptions.rules).lower()
     if rules not in RULES:
         game.refuse("rules", f"cannot be {rules!r}. {suggest(rules, RULES)}")
+    letters = (game.text("letters") or GameOptions.letters).lower()
+    if letters not in LETTERS:
+        game.refuse("letters", f"cannot be {letters!r}. {suggest(letters, LETTERS)}")
     ends = game.values.get("range")
     if ends is not None and not (isinstance(ends, list) and list(map(type, ends)) == [int, int]):
         game.refuse("range", "must be two whole numbers, such as [1, 100].")
@@ -162,6 +166,7 @@ def _public_options(game: Section) -> GameOptions:
         game.count("length"),
         (ends[0], ends[1]) if ends else None,
         game.count("attempts"),
+        letters,
     )
 
 

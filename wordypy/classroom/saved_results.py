@@ -11,6 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from wordypy import __version__
+from wordypy.alphabet import A_TO_Z
 from wordypy.classroom.records import (
     FORMAT,
     DamageError,
@@ -166,7 +167,9 @@ def _fingerprint(settings: Settings) -> str:
     game, limits = settings.game, tuple(getattr(settings.limits, name) for name in _FIRST_LIMITS)
     words = game.words if isinstance(game, WordGame) else ()
     choices = (settings.seed, settings.sample, limits)
-    return digest(GRADER_1_0, game.rules, game.attempts, words, game.answers, choices)
+    # The alphabet decides how a guess is read, even where the words are the same.
+    letters = game.alphabet if isinstance(game, WordGame) and game.alphabet != A_TO_Z else ()
+    return digest(GRADER_1_0, game.rules, game.attempts, words, game.answers, choices, *letters)
 
 
 def _is_possible(result: Result, settings: Settings) -> bool:

@@ -47,7 +47,8 @@ def _write_new(folder: Path, assignment: Assignment) -> None:
     files = assignment_files(assignment)
     for path in (folder / name for name in list(files) if (folder / name).exists()):
         # A list that is there already may stay, if it is the very list that was asked for.
-        if list(read_words(path).words) != files.pop(path.name).decode().split():
+        words = read_words(path, letters=assignment.options.letters).words
+        if list(words) != files.pop(path.name).decode().split():
             raise InputError(
                 f"Will not overwrite {path}. Move it away, or give it as --{path.stem} {path}."
             )
