@@ -1,4 +1,4 @@
-"""Small changes to a function's syntax tree, each of which undoes one kind of slip.
+"""Small changes to a function's expressions, each of which undoes one kind of slip.
 
 They are only tried, to learn which line is at fault. A student is told what to look at on that
 line, and never what the change was.
@@ -9,32 +9,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from wordypy.grading.diagnosis.program import Function, Program
-
-# The likeliest slips come first. Where changes to two lines would both do, the first is blamed.
-ADVICE = {
-    "call": "A method that is named without () is not called, and always counts as true.",
-    "offset": "Check its numbers: places count from 0, and a range stops before its end.",
-    "loop": "A loop skips items if its list changes while it runs.",
-    "unused": "It works out a value, so check where that value goes.",
-    "none": "A method that changes a list in place gives None, and not the list.",
-    "indent": "Check how far it is indented, and so which loop or `if` it belongs to.",
-    "order": "Check the order of these tests: a green letter is in the word too.",
-    "test": "Read its test aloud, and try it by hand on this game.",
-    "method": "Check that it calls the function or method that you meant.",
-    "value": "Check the value that it gives.",
-    "letter": "A Letter is an object, and is never equal to the character that it holds.",
-    "name": "Print each name that it uses, and check that it holds what you meant.",
-    "flow": "Check what should happen next when the code gets here.",
-    "ending": "A function that reaches its end gives None, which counts as false.",
-    "copy": "Two names for one list or set both show every change to it.",
-    "replace": "It replaces what was there, so check what is lost.",
-    "start": "Check that it starts with the kind of value that the other lines expect.",
-    "case": "Guesses and Letters come in capitals, with no spaces or line ends.",
-    "extra": "Ask what it undoes or rules out, and whether it should.",
-    "number": "Check its numbers: places count from 0, and a range stops before its end.",
-    "opposite": "Read its test aloud, and try it by hand on this game.",
-    "other": "Print each name that it uses, and check that it holds what you meant.",
-}
 
 _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Eq, ast.NotEq),
@@ -61,6 +35,7 @@ _NOTHINGS = {
 _ALIKE = [
     ("any", "all"),
     ("min", "max"),
+    ("list", "set"),
     ("upper", "lower"),
     ("is_in_word", "is_in_correct_place"),
     ("in_word", "in_correct_place"),
@@ -167,7 +142,8 @@ def _replacements(node: Any, parent: Any, field: str, names: Names) -> Iterator[
             yield from (("name", _name(each)) for each in names.variables)
     elif _is_constant(node, str) and len(node.value) < 10:
         yield from (("other", ast.Constant(each)) for each in names.strings if each != node.value)
-        yield "value", ast.Constant(node.value.swapcase())
+        cases = {node.value.upper(), node.value.lower()} - {node.value}
+        yield from (("value", ast.Constant(each)) for each in sorted(cases))
         if node.value.endswith(("[", "[^")):
             toggled = node.value[:-1] if node.value.endswith("^") else node.value + "^"
             yield "value", ast.Constant(toggled)
@@ -204,6 +180,8 @@ def _other_names(node: Any, parent: Any, field: str, names: Names) -> Iterator[t
         yield "unused", ast.Attribute(_name("self"), name, node.ctx)
     if field == "func":
         return
+    if isinstance(parent, ast.For | ast.comprehension) and field == "iter":
+        yield "method", _method(node, "items")
     if not is_name and is_read and name in names.methods:
         yield "call", ast.Call(node, [], [])
         if _is_of_self(node):
@@ -212,15 +190,16 @@ def _other_names(node: Any, parent: Any, field: str, names: Names) -> Iterator[t
         others = (each for each in names.attributes if each not in names.methods)
         yield from (("name", renamed(other)) for other in others if other != name)
         if is_read:
-            yield from (("other", _name(other)) for other in names.variables)
+            kind = "name" if isinstance(parent, ast.Call) else "other"
+            yield from ((kind, _name(other)) for other in names.variables)
     elif is_name and name in names.variables:
         if is_read or isinstance(parent, ast.Assign):
             yield from (("other", renamed(other)) for other in names.variables if other != name)
         if is_read and not isinstance(parent, ast.Attribute):
             yield "letter", ast.Attribute(node, "letter", ast.Load())
-        if is_read and isinstance(parent, ast.Compare):
-            for index in names.variables:
-                yield "other", ast.Subscript(node, _name(index), ast.Load())
+    if is_read and isinstance(parent, ast.Compare):
+        for index in names.variables:
+            yield "other", ast.Subscript(node, _name(index), ast.Load())
 
 
 def _other_calls(node: ast.Call) -> Iterator[tuple[str, Any]]:
@@ -231,8 +210,10 @@ def _other_calls(node: ast.Call) -> Iterator[tuple[str, Any]]:
         yield "offset", _call(name, node.args[0])
     elif name == "range" and len(node.args) > 1:
         yield "offset", _call(name, node.args[1])
-    elif len(node.args) == 2:
-        yield "name", ast.Call(node.func, node.args[::-1], node.keywords)
+        yield "offset", _call(name, ast.BinOp(node.args[1], ast.Sub(), ast.Constant(1)))
+    elif len(node.args) > 1:
+        first, second, *rest = node.args
+        yield "name", ast.Call(node.func, [second, first, *rest], node.keywords)
     elif name in ("reversed", "sorted", "set", "str") and node.args:
         yield "method", node.args[0]
 

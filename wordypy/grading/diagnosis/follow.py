@@ -11,6 +11,15 @@ from wordypy.grading.diagnosis.trials import Trial, Trials
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
 
 
+class Sighting(NamedTuple):
+    """What was seen in a game that went wrong."""
+
+    code: str
+    seen: str
+    place: Place | None = None  # None if the trace points to no one line.
+    advice: str = ""  # It is about `place`, so it is left out if another line is blamed.
+
+
 class Drop(NamedTuple):
     place: Place
     turn: int  # How many guesses the bot had been told about.
@@ -24,6 +33,9 @@ class Follower:
         self.ran: dict[Place, None] = {}  # In the order that they first ran.
         self.last: Place | None = None  # The statement that is running.
         self.returned_from: Place | None = None  # Where make_guess last returned.
+        self.returned: Any = ...  # What a function of the student's last returned, and where.
+        self._returned_at: Place | None = None
+        self.raised_at: Place | None = None  # Where the last exception began.
         self.values: dict[str, Any] = {}
         self.set_at: dict[str, Place] = {}  # Where each name last changed.
         self.drops: dict[str, Drop] = {}
@@ -35,6 +47,7 @@ class Follower:
         self._trials = trials
         self._is_raising = False  # A function that an exception ends seems to return None.
         self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
+        self._names: dict[Place, set[str]] = {}
         self._marks: dict[str, tuple[int, int]] = {}
         self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
 
@@ -49,14 +62,17 @@ class Follower:
         own = {name for name, each in variables.items() if self._is_the_word(each)}
         statement = program.statements.get(place)
         turn = len(trial.history)
+        if event == "exception" and not self._is_raising:
+            self.raised_at = place
         self._is_raising = event == "exception" or (self._is_raising and event == "return")
         if own:
             self.looked_at.add(turn)
         if event == "line":
             self._note_test(place, statement, own, turn)
-            self.ran[place] = None
+            self.ran[place], self._returned_at = None, None
             self.last = place
-        elif event == "return":
+        elif event == "return" and not self._is_raising:
+            self.returned, self._returned_at = value, place
             if not self.arrived_at and self._holds(value):
                 self.arrived_at = place
             if frame.f_code.co_name == "make_guess":
@@ -65,19 +81,29 @@ class Follower:
                 self.last = program.start_of(Place(caller.f_code.co_filename, caller.f_lineno or 0))
                 is_asked = not isinstance(program.statements.get(self.last), ast.Expr)
                 code = frame.f_code
-                if is_asked and own.intersection(code.co_varnames[: code.co_argcount]):
-                    self._note_answer(value, Drop(place, turn))
+                if (
+                    (value is None or value is False)
+                    and is_asked
+                    and own.intersection(code.co_varnames[: code.co_argcount])
+                ):
+                    self.refusals.setdefault(turn, Drop(place, turn))
 
-    def _note_answer(self, answer: Any, given: Drop) -> None:
-        if answer is False or (answer is None and not self._is_raising):
-            self.refusals.setdefault(given.turn, given)
+    def names_at(self, place: Place) -> set[str]:
+        """Those in a statement, without the block under it."""
+        if place not in self._names:
+            node = self._trials.program.statements.get(place) or ast.Pass()
+            self._names[place] = _names_in(getattr(node, "test", getattr(node, "iter", node)))
+        return self._names[place]
 
     def _note_value(self, name: str, value: Any, place: Place, turn: int) -> None:
         size = len(value) if isinstance(value, _COLLECTIONS) else -1
         before, self._marks[name] = self._marks.get(name), (id(value), size)
         if before == self._marks[name]:
             return
-        self.values[name], self.set_at[name] = value, place
+        # A value that a helper has just given comes from the helper's own line.
+        given_at = self._returned_at if value is self.returned else None
+        self.set_at.pop(name, None)  # So that they stay in the order of their changes.
+        self.values[name], self.set_at[name] = value, given_at or place
         holds = self._holds(value)
         if not self.arrived_at and (holds or self._is_another_file(value)):
             self.arrived_at = place
@@ -98,7 +124,7 @@ class Follower:
             self._test = None
             if statement is node.body[0] and _turns_away(node.body):
                 self.refusals.setdefault(turn, Drop(tested, turn))
-        if isinstance(statement, ast.If) and own & names_in(statement.test):
+        if isinstance(statement, ast.If) and own & self.names_at(place):
             self._test = place, statement
 
     def _is_the_word(self, value: Any) -> bool:
@@ -117,7 +143,11 @@ class Follower:
         return isinstance(value, io.TextIOWrapper) and value.name != self._trials.word_file
 
 
-def names_in(tree: ast.AST) -> set[str]:
+def is_empty(value: Any) -> bool:
+    return isinstance(value, _COLLECTIONS) and not value
+
+
+def _names_in(tree: ast.AST) -> set[str]:
     """The variables and the attributes of `self` that this code names."""
     return {
         node.id if isinstance(node, ast.Name) else f"self.{node.attr}"

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 
 from wordypy.games import AnyGame, WordGame, word_game
 from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
-from wordypy.grading.diagnosis.edits import ADVICE
+from wordypy.grading.diagnosis.follow import Sighting
 from wordypy.grading.diagnosis.program import Place, Program
-from wordypy.grading.diagnosis.repairs import Repair, find_repair
+from wordypy.grading.diagnosis.repairs import ADVICE, Repair, find_repair
 from wordypy.grading.diagnosis.shared import where_shared
-from wordypy.grading.diagnosis.sightings import Sighting, origin_of, sight
+from wordypy.grading.diagnosis.sightings import origin_of, sight
 from wordypy.grading.diagnosis.trials import FEWEST_STEPS, TimeIsUp, Trial, Trials
 from wordypy.submissions.explain import is_students
 
@@ -25,6 +25,7 @@ FEWEST_GAMES, MOST_GAMES = 40, 240
 # With so many games wrong, a change that puts them all right has not done so by luck.
 ENOUGH_WRONG = 12
 ENOUGH_HANGS = 2
+SURVEY_SHARE = 0.25  # Of the time.
 
 
 class Brief(NamedTuple):
@@ -70,6 +71,7 @@ def _search(trials: Trials, brief: Brief) -> Iterator[Sighting]:
     trials.may_probe = brief.may_probe
     trials.must_be_listed = "unlisted" in brief.problems
     broken = [problem for problem in brief.problems if problem != "ruled_out"]
+    trials.is_trusted = brief.may_probe and not broken
     # Games that broke off come first, and a careless guess on the way must not end their trials.
     for problems, overlooked in ((broken, COLOUR_OF_HABIT), (brief.problems[len(broken) :], ())):
         trials.overlooked = overlooked
@@ -94,9 +96,9 @@ def _survey(trials: Trials, brief: Brief) -> tuple[list[Trial], list[Trial]]:
     if "hang" in brief.problems:
         trials.most_steps = 5 * FEWEST_STEPS
     for seed, target in enumerate(islice(cycle(brief.targets), MOST_GAMES)):
-        is_enough = (
-            len(wrong) >= ENOUGH_WRONG or sum(g.problem == "hang" for g in wrong) >= ENOUGH_HANGS
-        )
+        hangs = sum(game.problem == "hang" for game in wrong)
+        is_late = bool(wrong) and trials.share_used() > SURVEY_SHARE
+        is_enough = len(wrong) >= ENOUGH_WRONG or hangs >= ENOUGH_HANGS or is_late
         if is_enough and len(games) >= FEWEST_GAMES:
             break
         game = Trial(target, seed) if is_enough else trials.play(target, seed)
@@ -123,7 +125,11 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
     if not is_plain and sighting.code != "unlisted_guess":
         with suppress(TimeIsUp):
             ran += _lines_run(trials, wrong[1:4])
-            repair = find_repair(trials, sorted(games, key=lambda game: not game.problem), ran)
+            trials.is_trusted = False
+            games.sort(key=lambda game: not game.problem)
+            repair = find_repair(
+                trials, games, ran, same_openings=sighting.code == "target_dropped"
+            )
     if not repair:
         yield sighting
         return
@@ -202,11 +208,16 @@ def _other_lists(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) ->
         games = (trials.play(each.target, each.seed) for each in sound)
         wrong = [each for each in games if each.problem]
         if 2 * len(wrong) > len(sound):
+            place = origin_of(trials, wrong[0], wrong[0].target)
+            trials.lose_patience()
+            with suppress(TimeIsUp):
+                repair = find_repair(trials, sound, _lines_run(trials, wrong[:1]), kinds=["case"])
+                place = repair.place if repair else place
             yield Sighting(
                 "lower_case",
                 "The bot plays a list in capitals, but fails on the same list in lower case. "
                 "This line takes in the words as the file has them.",
-                origin_of(trials, wrong[0], wrong[0].target),
+                place,
                 ADVICE["case"],
             )
 

@@ -20,8 +20,9 @@ from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
 
 # A move hangs if it runs so many of the student's lines. Lines, unlike seconds, repeat exactly.
-FEWEST_STEPS, MOST_STEPS = 10_000, 400_000
+FEWEST_STEPS, MOST_STEPS = 10_000, 200_000
 _STEPS_BETWEEN_CLOCKS = 500
+PROBES = 4  # So many first guesses may be probes, however few words are left.
 
 Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out"]
 # Is shown each line of the student's before it runs, and each return.
@@ -53,6 +54,13 @@ class Trial:
     def won(self) -> bool:
         return bool(self.history) and self.history[-1][0] == self.target
 
+    @property
+    def when(self) -> str:
+        """The start of a sentence about the last move."""
+        if not self.history:
+            return "Before any feedback,"
+        return f"The target was {self.target}. After {spelled(self.history)},"
+
 
 class Trials:
     """Plays fresh bots. Each finds the values that bots share as the first one found them."""
@@ -66,12 +74,17 @@ class Trials:
         self.longest_move = 0  # In lines, of those that finished.
         self.must_be_listed = False
         self.may_probe = False  # May a bot whose list is right guess from outside it?
+        self.is_trusted = False  # May one that keeps no list do so, early in a game?
         self.overlooked: Collection[str] = ()  # Habits that a game goes on in spite of.
-        self.ends = time.thread_time() + seconds
+        self._seconds, self._began = seconds, time.thread_time()
         self._steps = 0
         self._written = " ".join(
             str(node.value).upper() for _, node in program.nodes() if isinstance(node, ast.Constant)
         ) + " ".join(str(each.value).upper() for each in self.shared if _is_short(each.value))
+
+    def share_used(self) -> float:
+        """Of the time for the whole search."""
+        return (time.thread_time() - self._began) / self._seconds
 
     def lose_patience(self) -> None:
         """From now on, a move hangs if it runs far longer than any that has finished."""
@@ -153,12 +166,17 @@ class Trials:
         if not self.may_probe:
             return False
         right = set(self.game.candidates(trial.history))
-        return any(
-            isinstance(kept, list | tuple | set | frozenset)
-            and len(kept) == len(right)
-            and {str(word).strip().upper() for word in kept} == right
+        lists = [
+            {str(word).strip().upper() for word in kept}
             for kept in getattr(trial.bot, "__dict__", {}).values()
-        )
+            if isinstance(kept, list | tuple | set | frozenset)
+            and len(kept) < len(self.game.answers)
+        ]
+        if right in lists:
+            return True
+        is_believed = any({trial.guess, trial.target} <= words for words in lists)
+        is_early = len(trial.history) < (self.game.attempts - 1 if len(right) > 1 else PROBES)
+        return self.is_trusted and is_early and not is_believed
 
     @contextmanager
     def _tracing(self, trial: Trial, watcher: Watcher | None) -> Iterator[None]:
@@ -187,8 +205,12 @@ class Trials:
             sys.settrace(before)
 
     def _look_at_the_clock(self) -> None:
-        if time.thread_time() > self.ends:
+        if self.share_used() > 1:
             raise TimeIsUp
+
+
+def spelled(history: Sequence[tuple[Any, Any]]) -> str:
+    return ", ".join(f"{guess} ({getattr(told, 'name', told)})" for guess, told in history)
 
 
 def _is_short(value: Any) -> bool:

@@ -1,0 +1,266 @@
+"""A slip is traced to its own line, a sound bot is told nothing, and the search leaves no mark."""
+
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.causes import as_class, read_style
+from tests.helpers import ROOT, some_words
+from tests.submissions import bot_source, games, line_of, notebook, settings_for, submission
+from tests.test_tutorial import STEPS, program_after
+from wordypy.games import number_game
+from wordypy.grading.diagnosis import causes as finder
+from wordypy.grading.diagnosis.causes import CAUSE_TITLES, find_causes
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.settings import Settings
+from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
+
+WORDS = some_words(300)
+LIST, _ = read_style("comprehensions")
+CLUES, _ = read_style("clues_and_helper")
+DRAWS, _ = read_style("letters_by_place")
+YELLOW = "self.left = [w for w in self.left if letter in w and w[i] != letter]"
+YELLOW_CASE = f"            elif result.is_in_word():\n                {YELLOW}\n"
+CHOOSE = "return random.choice(self.left)"
+RANDINT = "return self.left[random.randint(0, len(self.left))]"
+NUMBERS = """\
+from wordypy import Hint, NumberBot
+
+class MyBot(NumberBot):
+    def start(self, game):
+        self.left = list(game.answers)
+
+    def make_guess(self):
+        return self.left[len(self.left) // 2 + 1]
+
+    def record_guess_results(self, guess, hint):
+        self.left = self.game.narrow(self.left, guess, hint)
+"""
+
+
+def settings(rules="wordypy"):
+    return replace(settings_for(WORDS, rules, move_time=0.3), sample=32, stop_at_hang=True)
+
+
+def graded(source, rules="wordypy", sample=32):
+    return evaluate(submission(source), replace(settings(rules), sample=sample)).result
+
+
+def slipped(source, right, wrong):
+    assert source.count(right) == 1
+    return source.replace(right, wrong)
+
+
+def slow(*case):
+    return pytest.param(*case, marks=pytest.mark.slow)
+
+
+@pytest.mark.parametrize(
+    ("source", "right", "wrong", "code"),
+    [
+        (LIST, "w[i] == letter", "w[i] == result", "target_dropped"),
+        (LIST, "letter in w and w[i] != letter", "w[i] != letter", "word_kept"),
+        (LIST, "range(len(guess))", "range(1, len(guess) + 1)", "crash"),
+        (LIST, CHOOSE, "print(random.choice(self.left))", "no_guess"),
+        (LIST, "def make_guess", "def makeGuess", "method_name"),
+        (LIST, "result.is_in_correct_place():", "result.is_in_correct_place()", "syntax"),
+        (
+            CLUES,
+            "self.greens[place] = result.letter",
+            "self.greens[place] = result",
+            "target_dropped",
+        ),
+        (CLUES, "self.yellows = []", "self.yellows = None", "bad_value"),
+        (CLUES, "open(path)", 'open("words.txt")', "unlisted_guess"),
+        slow(CLUES, "line.strip().upper()", "line.strip()", "lower_case"),
+        slow(
+            CLUES,
+            "letter not in word or word[place] == letter",
+            "word[place] == letter",
+            "word_kept",
+        ),
+        slow(CLUES, "open(path)", 'open("C:/Users/me/words.txt")', "crash"),
+        slow(DRAWS, "word = random.choice(self.words)", "word = self.words[0]", "hang"),
+        slow(DRAWS, "return self.in_word", "return self.is_in_word", "target_dropped"),
+        slow(LIST, "def __init__", "def _init_", "method_name"),
+        slow(LIST, "def record_guess_results(self, ", "def record_guess_results(", "crash"),
+        slow(LIST, "MyBot(Bot)", "MyBot(Bots)", "missing_import"),
+        slow(
+            LIST,
+            CHOOSE,
+            f'{CHOOSE} if self.left != self.word_list else "{WORDS[7]}"',
+            "unlisted_guess",
+        ),
+    ],
+    ids=lambda value: "" if "\n" in value else value[:30],
+)
+def test_a_slip_is_traced_to_its_line(source, right, wrong, code):
+    line = line_of(source, right)
+    source = slipped(source, right, wrong)
+    [cause] = graded(source).causes
+    assert (cause.file, cause.cell, cause.code) == ("my_bot.py", None, code)
+    assert cause.line == line or (code == "hang" and cause.line == line - 1)
+    assert cause.source == source.splitlines()[cause.line - 1].strip()
+    assert code in CAUSE_TITLES
+
+
+def test_a_yellow_that_is_taken_for_absent_is_named_with_its_game():
+    result = graded(slipped(LIST, YELLOW_CASE, ""))
+    [cause] = result.causes
+    assert cause.source == "self.left = [w for w in self.left if letter not in w]"
+    assert "dropped it from `self.left`" in cause.text
+    assert f"line {cause.line} treats it as absent" in cause.text
+    assert result.faults[0].code == "ran_out_of_candidates"
+
+
+def test_a_wrong_index_is_not_said_to_have_crossed_off_the_target():
+    bot = submission(slipped(LIST, CHOOSE, RANDINT))
+    result, checks = evaluate(bot, replace(settings(), checks=True))
+    assert {play.error for play in result.plays} == {"", "IndexError"}
+    assert [(cause.code, cause.source) for cause in result.causes] == [("crash", RANDINT)]
+    assert "ran_out_of_candidates" not in [fault.code for fault in result.faults]
+    assert not any("no word left" in check.hint for check in checks.checks)
+
+
+def test_a_crash_is_traced_in_a_bot_that_also_ignores_its_yellows():
+    source = slipped(LIST, YELLOW, "continue")
+    source = slipped(source, "letter = guess[i]", "letter = guess[i].lower()")
+    assert graded(source).causes[0].source == "letter = guess[i].lower()"
+
+
+def test_a_notebook_names_the_cell_and_a_helper_names_its_file():
+    helper = "def choose(words):\n    return words[1]\n"
+    bot = slipped(LIST, CHOOSE, "return choose(self.left)")
+    [cause] = graded({"bot.ipynb": notebook("%pip install numpy", helper, bot)}).causes
+    assert (cause.file, cause.cell, cause.line) == ("bot.ipynb", 3, 2)
+    [cause] = graded({"bot.py": f"from tools import choose\n{bot}", "tools.py": helper}).causes
+    assert (cause.file, cause.cell, cause.source) == ("tools.py", None, "return words[1]")
+
+
+@pytest.mark.parametrize("make", [submission, as_class])
+def test_state_that_games_share_is_found_though_the_grade_is_good(make):
+    source = slipped(CLUES, "        self.absent = set()\n", "")
+    source = slipped(source, "class Bot:\n", "class Bot:\n    absent = set()\n")
+    result = evaluate(make(source), settings()).result
+    assert set(result.losses) <= {"out_of_attempts"}
+    assert [(c.code, c.source) for c in result.causes] == [("shared_state", "absent = set()")]
+
+
+def test_a_class_is_left_as_it_was_found():
+    source = slipped(LIST, "file=None):", "file=None, tried=[]):\n        self.tried = tried")
+    cls = as_class(slipped(source, CHOOSE, f"self.tried.append(1)\n        {RANDINT}"))
+    code, tracer, asks = cls.make_guess.__code__, sys.gettrace(), input
+    assert evaluate(cls, settings()).result.causes[0].source == RANDINT
+    assert (cls.make_guess.__code__, sys.gettrace(), input) == (code, tracer, asks)
+    assert cls.__init__.__defaults__ == (None, [])
+
+
+def test_the_search_changes_no_game():
+    bot = submission(slipped(LIST, CHOOSE, RANDINT))
+    plain = evaluate(bot, replace(settings(), finds_causes=False)).result
+    assert plain.causes == []
+    assert games(plain) == games(evaluate(bot, settings()).result)
+
+
+def test_another_game_gets_its_crash():
+    [cause] = evaluate(submission(NUMBERS), Settings(number_game(1, 50, 7))).result.causes
+    assert (cause.code, cause.line) == ("crash", line_of(NUMBERS, "self.game"))
+
+
+PROBER = """\
+from wordypy import Bot
+
+class MyBot(Bot):
+    def start(self, game):
+        self.game, self.history = game, []
+        self.left = self.word_list
+
+    def make_guess(self):
+        if len(self.history) < 3:
+            return self.word_list[len(self.history)]
+        return self.game.candidates(self.history)[0]
+
+    def record_guess_results(self, guess, results):
+        self.history.append((guess, self.game.pattern(results)))
+        {more}
+"""
+
+
+@pytest.mark.parametrize("more", ["", "self.left = self.game.candidates(self.history)"])
+def test_a_bot_that_probes_on_purpose_has_no_cause(more):
+    result = graded(PROBER.format(more=more), "wordle")
+    assert "reused_absent" in [fault.code for fault in result.faults]
+    assert result.causes == []
+
+
+def test_a_repeated_letter_is_named_where_the_rules_count_them():
+    [cause] = graded(bot_source(), "wordle", sample=None).causes
+    assert cause.source == "self.words = [w for w in self.words if letter not in w]"
+    assert "other copies of a letter" in cause.text
+
+
+@pytest.mark.parametrize("source", [LIST, CLUES, DRAWS], ids=["list", "clues", "draws"])
+def test_a_correct_bot_has_no_cause(source):
+    assert graded(source).causes == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", REFERENCE_BOTS["letter"][:-1])
+def test_a_reference_bot_has_no_cause_even_as_a_students_file(name):
+    assert graded(reference_path(name, "letter").read_text()).causes == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("steps", [len(STEPS) - 1, len(STEPS)])
+def test_the_tutorials_last_steps_have_no_cause(steps):
+    assert graded(program_after(STEPS[:steps])).causes == []
+
+
+@pytest.mark.slow
+def test_the_search_gives_up_on_a_slow_bot():
+    source = slipped(LIST, CHOOSE, RANDINT)
+    result = graded(source)
+    sleepy = source.replace(RANDINT, f"__import__('time').sleep(60); {RANDINT}")
+    assert result.causes
+    assert find_causes(submission(sleepy), settings(), result) == []
+
+
+def test_only_a_real_line_and_a_known_code_come_back_from_the_bots_process(monkeypatch):
+    result = graded(LIST)
+    for row in (
+        None,
+        ["my_bot.py", 999, "crash", ""],
+        ["other.py", 1, "crash", ""],
+        ["my_bot.py", 1, "new", ""],
+    ):
+        monkeypatch.setattr(finder, "_investigate", lambda *_, row=row: [row])
+        assert find_causes(submission(LIST), settings(), result) == []
+    rows = [["my_bot.py", 1, "crash", "\x1b[2J" + "x" * 9999]] * 9
+    monkeypatch.setattr(finder, "_investigate", lambda *_: rows)
+    found = find_causes(submission(LIST), settings(), result)
+    assert len(found) == 3
+    assert found[0].text.isprintable()
+    assert len(found[0].text) < 1000
+
+
+@pytest.mark.slow
+def test_a_running_notebook_names_the_cell():
+    pytest.importorskip("IPython")
+    cells = [
+        "import wordypy",
+        slipped(LIST, CHOOSE, RANDINT),
+        "result = wordypy.grade(MyBot, sample=32)",
+    ]
+    script = f"""
+from IPython.core.interactiveshell import InteractiveShell
+shell = InteractiveShell.instance()
+for cell in {cells!r}:
+    shell.run_cell(cell, store_history=True)
+[cause] = shell.user_ns["result"].causes
+print(__import__("json").dumps([cause.file, cause.cell, cause.source]))
+"""
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    assert json.loads(run.stdout.splitlines()[-1]) == ["notebook", 2, RANDINT], run.stderr
