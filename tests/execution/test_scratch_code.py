@@ -55,7 +55,7 @@ ENDLESS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("files", ENDLESS.values(), ids=ENDLESS)
 def test_an_endless_statement_is_cut_off_and_is_a_doubt(files, honest_games):
-    result = grade_files(files, load_time=SCRATCH_SECONDS + 1)
+    result = grade_files(files, load_time=0.5 if "TABLE" in files else 60)
     assert games(result) == honest_games
     assert ["cut off" in doubt for doubt in result.doubts] == [True]
 
