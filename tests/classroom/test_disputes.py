@@ -103,7 +103,7 @@ def test_a_new_reason_alone_makes_an_export_stale(graded, run):
 def test_equal_results_share_a_place_on_the_leaderboard(graded, run):
     run("override", "out", "103", "100", "--reason", "Seen in person")
     run("override", "out", "104", "100", "--reason", "Seen in person")
-    page = (graded / "class.html").read_text(encoding="utf-8")
+    page = (graded / "class.html").read_text(encoding="utf-8").split('class="view"')[1]
     assert re.findall(r'<td class="number wide">(\d+)', page) == ["1", "2", "2", "4"]
 
 

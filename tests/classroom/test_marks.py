@@ -153,6 +153,16 @@ def test_late_work_costs_a_share_of_the_total(marked, run):
     assert scores(marked)["101"] == "90"
 
 
+def test_the_time_of_a_download_is_the_one_that_counts(tmp_path, run):
+    attempts = {"al": "2027-03-01-23-58-00", "bo": "2027-03-03-00-01-00"}
+    files = {f"Bots_{who}_attempt_{time}_bot.zip": "" for who, time in attempts.items()}
+    out, assignment = tmp_path / "out", classes.write_assignment(tmp_path, LATE)
+    source = write(tmp_path / "download.zip", classes.zipped(files))
+    run("grade", source, "--out", out, "--assignment", assignment)
+    run("marks", out, write(tmp_path / "sheet.csv", "id,adjustment\nal,+50\nbo,5.0E+01"))
+    assert scores(out) == {"al": "50", "bo": "30"}
+
+
 def test_a_group_shares_its_grade_its_marks_and_its_alias(marked, run):
     red = {"group": "Red", "upload": Gradebook(marked).find("101").upload}
     change_students(marked, s101=red, s104=red)

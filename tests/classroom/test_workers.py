@@ -169,7 +169,7 @@ def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
 
     def isolation(out):
         results = (folder / out).glob("records/results/games-*")
-        return {path.name: json.loads(path.read_bytes())["isolation"] for path in results}
+        return {path.name: json.loads(path.read_bytes())["result"]["isolation"] for path in results}
 
     assert isolation("out") == isolation("expected")
 

@@ -30,6 +30,8 @@ def repair(
     is_new_reason = grade.repair and reason.strip() not in ("", grade.repair.reason)
     if work == grade.work and grade.result and not is_new_reason:
         raise InputError(f"{location} is what was graded already, so there is nothing to repair.")
+    if grade.upload and work.upload != grade.upload:
+        say(f"Taking {split_class(location)[0].absolute()} as the repair.")
     say(f"The repaired submission holds {', '.join(work.upload.files)}.")
     grade_class(gradebook, cores, say, only=work)
     after = gradebook.results.final(work)

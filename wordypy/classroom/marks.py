@@ -20,7 +20,7 @@ _OWN_COLUMNS = ("adjustment", "extra_days", "comment")
 _FOR_THE_EYE = ("name", "section", "group")
 _MOST_DAYS = 366
 _MOST_LISTED = 20
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 # What a cell holds, with None for nothing; and one student's cells, by column.
 Value = float | str | None
