@@ -303,7 +303,7 @@ def test_a_private_list_stays_out_of_all_that_students_see(tmp_path, run):
     run("grade", write_folder(tmp_path / "c", download), "--out", out, "--assignment", assignment)
     run("export", out, "--to", "canvas")
 
-    assert "QZ" in "".join(path.read_text() for path in out.glob("records/results/games-*"))
+    assert "QZ" in "".join(path.read_text() for path in out.glob("records/results/games-*.json"))
     seen = classes.unzipped(out / "canvas-feedback.zip")
     seen |= {path: path.read_bytes() for path in (*out.rglob("*.html"), *out.glob("*.csv"))}
     seen["show"] = run("show", out, "1").encode()

@@ -168,7 +168,7 @@ def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
     assert_same_grades(folder)
 
     def isolation(out):
-        results = (folder / out).glob("records/results/games-*")
+        results = (folder / out).glob("records/results/games-*.json")
         return {path.name: json.loads(path.read_bytes())["result"]["isolation"] for path in results}
 
     assert isolation("out") == isolation("expected")
