@@ -2,8 +2,9 @@
 
 import copy
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from functools import partial
 
 from wordypy.execution.backend import Reply, Request
 from wordypy.execution.clock import Clock
@@ -13,11 +14,14 @@ from wordypy.execution.host import ClassLoader, Host, raise_machine_fault
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.submissions.scratch import Scratch
+from wordypy.words.for_bots import utf8_by_default
 
 UNSAVED_DOUBT = (
     "The bot {}, which cannot be put back between games in your own Python. If it changes, one "
     'game may affect the next. To be sure, grade the file: grade("my_bot.py").'
 )
+
+Surroundings = Callable[[], AbstractContextManager[object]]
 
 
 class InProcessBackend:
@@ -40,7 +44,9 @@ class InProcessBackend:
         self.isolation: list[str] = []
         self._words = words
         self._scratch = scratch
-        self._installed = streams.installed if streams else nullcontext
+        self._installed: Surroundings = streams.installed if streams else nullcontext
+        if scratch and not "".join(words).isascii():
+            self._installed = partial(_with_utf8, self._installed)
         game = copy.copy(game) if scratch else game
         host = Host(game, "", clock, streams or Streams(0), interruptible=True)
         self._copies = CopyStack(host, load, save_set, reloads=scratch is not None)
@@ -94,3 +100,9 @@ class InProcessBackend:
         # The snapshot was taken with the streams installed, and may have saved them.
         with self._installed():
             self._copies.unused.restore()
+
+
+@contextmanager
+def _with_utf8(installed: Surroundings) -> Iterator[None]:
+    with utf8_by_default(), installed():
+        yield
