@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
+from wordypy.alphabet import Alphabet
 from wordypy.engine import Play
 from wordypy.games import number_game, word_game
 from wordypy.grading.results import Cause, Result
@@ -104,6 +105,21 @@ def open_report(browser, tmp_path):
 
 def board(page):
     return page.locator("#board li").all_text_contents()
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "typed", "target"),
+    [
+        (Alphabet("any"), "gro\N{COMBINING DIAERESIS}ße", "GRÖẞE"),
+        (Alphabet("any", dotted=True), "kitap", "KİTAP"),
+        (Alphabet("fold"), "señal", "SENAL"),
+    ],
+)
+def test_a_target_is_found_as_its_alphabet_spells_it(open_report, alphabet, typed, target):
+    result = Result.of("lucky", "graded", [Play(target, "won", [target])])
+    page = open_report([result], word_game("wordle", [target], alphabet=alphabet))
+    page.fill("#target", typed)
+    assert board(page) == [f"{target}GGGGG"]
 
 
 def test_any_game_can_be_found_in_a_browser(open_report):
