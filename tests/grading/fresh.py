@@ -10,7 +10,10 @@ import random
 import sys
 import traceback
 
-from wordypy import GameEngine, grade
+from wordypy import GameEngine
+from wordypy.games import word_game
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.settings import Settings
 
 
 def in_a_fresh_process(action, *arguments):
@@ -39,7 +42,8 @@ def play(target, seed):
 
 def grade_the_class(missing):
     sys.modules.update(dict.fromkeys(missing))
-    result = grade(importlib.import_module("my_bot").MyBot, "list.txt")
+    settings = Settings(word_game("wordypy", list(job["seeds"])), diagnose=False)
+    result = evaluate(importlib.import_module("my_bot").MyBot, settings).result
     games = [(each.target, each.outcome, each.guesses) for each in result.plays]
     return {"games": games, "doubts": result.doubts, "left": "late" in sys.modules}
 

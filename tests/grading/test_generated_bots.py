@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -16,7 +17,7 @@ from tests.grading.stateful_bots import (
     stateful_bot,
 )
 from tests.helpers import ROOT, needs_fork, some_words, write_words
-from tests.submissions import games, grade_files, settings_for
+from tests.submissions import games, grade_bot, settings_for, submission
 
 pytestmark = needs_fork  # The oracle forks.
 WORDS = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS")
@@ -51,7 +52,7 @@ def assert_exact(states, folder, ways, words=WORDS):
     fresh, in_process = json.loads(done.stdout)
     assert {outcome for _, outcome, _ in fresh} <= {"won", "out_of_attempts"}
     for way in ways:
-        result = grade_files(files, words, copy=way)
+        result = grade_bot(submission(files), replace(settings, copy=way, diagnose=False))
         # With no doubt, the copies were right the first time, and the audit mended nothing.
         assert ([list(game) for game in games(result)], result.doubts) == (fresh, []), way
     lasting = {kind for kind, place in states if place not in MADE_FOR_EACH_GAME}

@@ -23,6 +23,7 @@ from tests.submissions import (
     submission,
 )
 from wordypy import GameEngine, MatchBot
+from wordypy.execution.copies import set_saver
 from wordypy.execution.launch import open_player
 from wordypy.games import RULE_SETS
 from wordypy.grading.walk import Pace, Walk
@@ -259,6 +260,23 @@ def test_every_way_and_any_jobs_give_the_engines_games(
         assert (
             games(grade_bot(submission(source), replace(chosen, copy=copy, jobs=jobs))) == expected
         )
+
+
+@given(st.integers(0, 2**32))
+def test_a_set_that_was_put_back_goes_on_in_the_same_order(seed):
+    def change(items, seed):
+        draw = random.Random(seed)
+        for _ in range(draw.randrange(12)):
+            some = set(draw.sample(WORDS[:300], draw.choice([1, 3, 20, 150])))
+            draw.choice([items.update, items.difference_update, items.intersection_update])(some)
+            yield list(items), bool(items) and draw.random() < 0.5 and items.pop()
+
+    saved, untouched = set(), set()
+    assert list(change(saved, seed)) == list(change(untouched, seed))
+    undo, _ = set_saver()(saved)
+    list(change(saved, seed + 1))
+    undo()
+    assert list(change(saved, seed + 2)) == list(change(untouched, seed + 2))
 
 
 def test_another_seed_gives_a_random_bot_other_games():

@@ -168,14 +168,15 @@ class Copier:
         self._unread += map(variables.get, code.reads)
         if not code.attributes <= self._attributes:
             self._attributes |= code.attributes
+        self._rebound.update(code.writes, code.sets_attributes)  # As in `helper.LIMIT = 3`.
         if code.writes:
-            self._rebound |= code.writes
             self._snapshot.undos.append(kinds.save_names(variables, code.writes)[0])
         if code.indirect:
             self._refuse(f"uses `{code.indirect}`")
             self._own_names(variables)
         for name in code.imports:
-            self._import(name or variables.get("__package__") or "")
+            beside = f"{variables.get('__package__')}.{name}".rstrip(".")  # If it is relative.
+            self._import(beside if beside in sys.modules else name)
 
     def _import(self, name: str) -> None:
         package = name.partition(".")[0]
@@ -189,7 +190,7 @@ class Copier:
             rebound = self._rebound
             self._snapshot.undos.append(partial(self._caches.undo, cached, rebound))
             if not self._caches.is_harmless(cached, rebound):
-                self._refuse("keeps a cache of things that can change")
+                self._refuse("keeps a cache of things that can change", unsaved=True)
 
     def _set_without_order(self, items: set[Any]) -> tuple[Undo, Collection[Any]]:
         self._refuse("keeps a set, whose order cannot be copied here")

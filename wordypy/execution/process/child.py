@@ -1,7 +1,6 @@
 """The grader's side of a bot's process. Nothing that comes from it is trusted."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -13,7 +12,7 @@ from dataclasses import replace
 
 from wordypy.errors import GraderError
 from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup, garbled
-from wordypy.execution.host import overtime, raise_machine_fault
+from wordypy.execution.host import raise_machine_fault
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
     MAX_REPLY_BYTES,
@@ -22,11 +21,11 @@ from wordypy.execution.process.channel import (
     encode_request,
     read_reply,
 )
+from wordypy.execution.process.deaths import death_notice, explain_death, machine_failure
 from wordypy.execution.process.environment import PACKAGE_PARENT, clean_environment
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
-from wordypy.execution.process.server import death_notice, machine_failure
-from wordypy.files import MEGABYTE, decode
-from wordypy.submissions.explain import MAX_FRAMES, explain, is_students, place
+from wordypy.files import MEGABYTE
+from wordypy.submissions.explain import explain
 from wordypy.submissions.scratch import Scratch
 
 # The backstop, for a bot that has disabled its own clock: this many times its limit, by the wall.
@@ -39,7 +38,6 @@ _CORES = os.cpu_count() or 1
 
 BOOT = "import sys; sys.path[0] = sys.argv[1]; "
 BOOT += "from wordypy.execution.process.worker import main; main()"
-_FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
 class Child:
@@ -158,7 +156,7 @@ class Child:
             reply.machine_fault = reply.machine_fault or self._fault(reply)
         raise_machine_fault(reply)
         if reply.ended:
-            self._explain_death(reply, request.limit)
+            explain_death(reply, request.limit, self._take_trace(), self._files)
             reply.seconds = min(waited, request.limit)
         # A bot could lie about its time, but not about ours.
         elapsed = time.monotonic() - began
@@ -233,26 +231,6 @@ class Child:
         if self._stopped.is_set():  # By us, for a cause that we know.
             return ""
         return find_fault(reply, self._scratch, self._limits)
-
-    def _explain_death(self, reply: Reply, limit: float) -> None:
-        """Add the student's lines, from the stack that `faulthandler` printed as it died."""
-        frames = [
-            (name, int(line), function)
-            for name, line, function in _FRAME.findall(self._take_trace())
-            if is_students(name) and name != "<string>"
-        ]
-        innermost = list(dict.fromkeys(frames))[:MAX_FRAMES]
-        lines = [
-            place(name, line, at, self._quote(name, line)) for name, line, at in innermost[::-1]
-        ]
-        if reply.failure == "timeout":
-            reply.reason = overtime(limit, lines)
-        else:
-            reply.failure, reply.reason = "crash", "\n".join([reply.reason, *lines])
-
-    def _quote(self, name: str, line: int) -> str:
-        """Never from the disk: the bot could name any of the instructor's files here."""
-        return "".join(decode(self._files.get(name, b"")).splitlines()[line - 1 : line])
 
     def _take_trace(self) -> str:
         with suppress(OSError, ValueError):

@@ -11,26 +11,17 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from wordypy.execution.backend import Reply
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.process.channel import Channel
+from wordypy.execution.process.deaths import WENT_BACK, death_notice, machine_failure
 from wordypy.execution.process.side_effects import SideEffects
 
-# Exit statuses that no bot is likely to choose.
-WENT_BACK = 86
-GAVE_UP = 87
 # Beyond this many objects, a fork is the quicker copy.
 MOST_OBJECTS = 600
 # Seconds. Copies in memory die with their process, so an opening this slow is kept by a fork.
 SLOW_OPENING = 0.5
 # Accelerate, which NumPy uses on macOS, does not survive a fork.
 NUMPY_SURVIVES_FORK = sys.platform != "darwin"
-# What an operator or the system ends a process with. A bot's own faults raise other signals.
-ENDING_SIGNALS = {
-    getattr(signal, name)
-    for name in ("SIGKILL", "SIGTERM", "SIGHUP", "SIGQUIT", "SIGXCPU")
-    if hasattr(signal, name)
-}
 
 
 class Server:
@@ -95,22 +86,3 @@ class Server:
             self._channel.send(death_notice(exit_code, self._level))
         self._side_effects.rewind()
         return False
-
-
-def machine_failure(cause: str) -> Reply:
-    return Reply(level=-1, ended=True, failure="crash", machine_fault=cause)
-
-
-def death_notice(exit_code: int, level: int) -> Reply:
-    """The reply for a process that ended with this code; a negative one is a signal."""
-    if exit_code == GAVE_UP or -exit_code == getattr(signal, "SIGVTALRM", None):
-        return Reply(level=level, ended=True, failure="timeout")
-    if -exit_code in ENDING_SIGNALS:
-        return machine_failure(
-            f"Its process was killed from outside (signal {-exit_code}). Memory may have run out."
-        )
-    if exit_code < 0:
-        how = f"was killed: {signal.strsignal(-exit_code)} (signal {-exit_code})"
-    else:
-        how = f"ended with exit status {exit_code} before it had answered"
-    return Reply(level=level, ended=True, failure="crash", reason=f"The bot's process {how}.")

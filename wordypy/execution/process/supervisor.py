@@ -14,8 +14,8 @@ from contextlib import suppress
 from typing import NoReturn
 
 from wordypy.execution.process.channel import MARKER_BYTES, OVERDUE, Channel
+from wordypy.execution.process.deaths import death_notice
 from wordypy.execution.process.sandbox import linux
-from wordypy.execution.process.server import death_notice
 
 _TIME_TO_PRINT_A_STACK = 0.3
 

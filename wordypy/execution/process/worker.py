@@ -17,9 +17,10 @@ from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.host import Host
 from wordypy.execution.loader import load_class
 from wordypy.execution.process.channel import Channel
+from wordypy.execution.process.deaths import GAVE_UP
 from wordypy.execution.process.sandbox.confinement import Confinement
 from wordypy.execution.process.sandbox.guard import Guard
-from wordypy.execution.process.server import GAVE_UP, Server
+from wordypy.execution.process.server import Server
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.process.supervisor import supervise
 from wordypy.execution.streams import Streams

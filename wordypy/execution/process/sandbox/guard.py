@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from wordypy.execution.backend import Setup
 from wordypy.execution.import_hook import after_import
-from wordypy.execution.process.server import ENDING_SIGNALS
+from wordypy.execution.process.deaths import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.screen import quiet_popen
 
