@@ -8,13 +8,14 @@ from dataclasses import replace
 from functools import partial
 
 from wordypy.errors import InputError
-from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.backend import Backend, Limits, Reply
 from wordypy.execution.clock import Clock, TracingClock
 from wordypy.execution.copies import set_saver
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.player import Player
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
+from wordypy.submissions.explain import notes_on_class
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.scratch import Scratch
 from wordypy.submissions.submission import Submission
@@ -52,7 +53,7 @@ def open_player(
     elif isinstance(bot, type):
         backend = InProcessBackend(
             game,
-            lambda reply: bot,
+            partial(_given_class, bot, notes_on_class(bot)),
             handed,
             scratch=Scratch.temporary(),
             clock=_quickest_clock(),
@@ -89,6 +90,11 @@ def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
     with closing(InProcessBackend(game, load, setup.handed, Clock(), scratch=scratch)) as backend:
         scratch.lay_out(setup.files, setup.handed)
         yield Player(backend, Limits())
+
+
+def _given_class(bot: type, notes: list[str], reply: Reply) -> type:
+    reply.notes += notes
+    return bot
 
 
 def _quickest_clock() -> Clock:

@@ -22,13 +22,12 @@ from wordypy.execution.scratch_code import (
     needed_under_guard,
 )
 from wordypy.submissions.candidates import bot_definitions
-from wordypy.submissions.explain import explain, own_lines, place
+from wordypy.submissions.explain import explain, own_lines, place, uncalled_getters
 from wordypy.submissions.needs import DEFINITIONS, Needs, names_in
 from wordypy.submissions.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
-_UNCALLED = re.compile(r"^\s*(?:el)?if .*\.(is_in_word|is_in_correct_place)\b(?!\s*\()")
 _QUICK = (*DEFINITIONS, ast.Import, ast.ImportFrom)
 
 
@@ -77,7 +76,9 @@ class Runner:
         for cell in source.cells:
             if cell.error:
                 self._skip_cell(source, cell, is_whole_file=wanted is None)
-            self._reply.notes.extend(_uncalled_getters(cell) if wanted is None else ())
+            self._reply.notes.extend(
+                uncalled_getters(cell.name, cell.text.splitlines()) if wanted is None else ()
+            )
             for top in filter(wanted, cell.statements):
                 for statement in self._statements(
                     source, cell, top, as_main or source is self._main
@@ -222,12 +223,3 @@ def lacking(package: str, filename: str, line: int) -> str:
         f"The bot may need the package {package}, which the grader lacks or has in another "
         f"version:\n{place(filename, line)}"
     )
-
-
-def _uncalled_getters(cell: Cell) -> Iterator[str]:
-    for number, line in enumerate(cell.text.splitlines(), start=1):
-        if found := _UNCALLED.search(line.partition("#")[0]):
-            yield (
-                f"`{found[1]}` is named but not called, so it always counts as true. Add ().\n"
-                + place(cell.name, number)
-            )

@@ -87,7 +87,12 @@ class Round:
                     target, outcome, [], opening.reason, error=opening.error
                 )
             return Played(walked, found, player.backend.isolation, "")
-        for seed, targets in self.walks:
+        (seed, targets), *others = self.walks
+        walk.play(seed, targets, must_not_draw=self.mixes_lots)
+        rest = [target for _, piece in others for target in piece]
+        if self.is_first and rest and walked.seconds * len(rest) / len(targets) < self.seconds / 2:
+            others = [(seed, rest)]  # It will surely finish, and one walk is quicker than several.
+        for seed, targets in others:
             walk.play(seed, targets, must_not_draw=self.mixes_lots)
         # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
         seconds = max(AUDIT_SECONDS, AUDIT_SHARE * walked.seconds)

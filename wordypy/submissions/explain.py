@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from types import TracebackType
+from types import CodeType, TracebackType
 
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.scratch import without_scratch_paths
@@ -16,6 +16,7 @@ MAX_LINE = 300
 
 _NOT_THE_STUDENTS = (PACKAGE_FOLDER + os.sep, os.path.dirname(os.__file__) + os.sep, "<frozen ")
 
+_UNCALLED = re.compile(r"^\s*(?:el)?if .*\.(is_in_word|is_in_correct_place)\b(?!\s*\()")
 _CURES: dict[type[BaseException], str] = {
     MemoryError: "The bot used more memory than the limit. Look for a list that grows for ever.",
     RecursionError: "A function calls itself without end.",
@@ -85,8 +86,38 @@ def place(filename: str, line: int, function: str = "<module>", source: str | No
     """Such as "  my_bot.py, line 7, in make_guess: return self.words[0]"."""
     source = (linecache.getline(filename, line) if source is None else source).strip()[:MAX_LINE]
     name = os.path.basename(filename) if os.path.isabs(filename) else filename
+    if (cell := running_cell(filename)) is not None:
+        name = f"cell [{cell}]"
     inside = "" if function.startswith("<") else f", in {function}"
     return f"  {name}, line {line}{inside}: {source}".removesuffix(": ")
+
+
+def running_cell(filename: str) -> int | None:
+    """A running notebook gives each cell a made-up file, and knows the number shown beside it."""
+    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+    numbers: dict[str, int] = getattr(getattr(shell, "compile", None), "_filename_map", {})
+    return numbers.get(filename)
+
+
+def uncalled_getters(filename: str, lines: list[str], first: int = 1) -> Iterator[str]:
+    for number, line in enumerate(lines, start=first):
+        if found := _UNCALLED.search(line.partition("#")[0]):
+            yield (
+                f"`{found[1]}` is named but not called, so it always counts as true. Add ().\n"
+                + place(filename, number)
+            )
+
+
+def notes_on_class(bot: type) -> list[str]:
+    """What loading would have said of its code, had it come in a file."""
+    notes: list[str] = []
+    for member in (member for each in bot.__mro__ for member in vars(each).values()):
+        code = getattr(getattr(member, "__func__", member), "__code__", None)
+        if isinstance(code, CodeType) and is_students(code.co_filename):
+            last = max(line or 0 for _, _, line in code.co_lines())
+            lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]
+            notes += uncalled_getters(code.co_filename, lines, code.co_firstlineno)
+    return notes
 
 
 def nearest(name: str, choices: list[str]) -> str | None:

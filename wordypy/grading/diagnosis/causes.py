@@ -4,7 +4,6 @@ import ast
 import linecache
 import os
 import re
-import sys
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +20,7 @@ from wordypy.grading.diagnosis.program import Program
 from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
 from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
+from wordypy.submissions.explain import running_cell
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.sources import Cell, holds_code, read_sources
 
@@ -195,8 +195,6 @@ def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
 def _file_and_cell(name: str) -> tuple[str, int | None]:
     if in_cell := re.fullmatch(r"(.*), cell (\d+)", name):
         return in_cell[1], int(in_cell[2])
-    # A running notebook gives each cell a made-up file, and knows the number shown beside it.
-    shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
-    if number := getattr(getattr(shell, "compile", None), "_filename_map", {}).get(name):
+    if number := running_cell(name):
         return "notebook", number
     return os.path.basename(name) if os.path.isabs(name) else name, None
