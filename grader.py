@@ -8,5 +8,12 @@ if __name__ == "__main__":
     ensure_packages()
 
     from wordypy.cli import main
+    from wordypy.errors import MissingPackageError
 
-    main(["grade", *sys.argv[1:]])
+    try:
+        main(["grade", *sys.argv[1:]])
+    except SystemExit as stop:
+        # Only loading a bot shows that it reads pictures.
+        if isinstance(stop.__context__, MissingPackageError):
+            ensure_packages("pictures")
+        raise

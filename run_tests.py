@@ -5,7 +5,7 @@ import sys
 if __name__ == "__main__":
     from scripts.bootstrap import ROOT, ensure_packages
 
-    ensure_packages(for_tests=True)
+    ensure_packages("test")
 
     import pytest
 

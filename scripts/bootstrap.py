@@ -13,18 +13,18 @@ VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 10)
 
 _NEEDED = ("click", "jinja2", "numpy", "rich")
-_FOR_TESTS = ("hypothesis", "pytest", "pytest_timeout", "xdist")
+_EXTRAS = {"test": ("hypothesis", "PIL", "pytest", "pytest_timeout", "xdist"), "pictures": ("PIL",)}
 
 
-def ensure_packages(*, for_tests: bool = False) -> None:
+def ensure_packages(extra: str = "") -> None:
     """Return if this Python has what is needed. If not, run the script again in the .venv."""
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"WordyPy needs Python 3.10 or later. This is Python {sys.version.split()[0]}.")
     has_toml = find_spec("tomllib") or find_spec("tomli")
-    if has_toml and all(map(find_spec, _NEEDED + (_FOR_TESTS if for_tests else ()))):
+    if has_toml and all(map(find_spec, _NEEDED + _EXTRAS.get(extra, ()))):
         return
     if Path(sys.prefix).resolve() == VENV.resolve():
-        _install("[test]" if for_tests else "")
+        _install(extra and f"[{extra}]")
     elif not VENV_PYTHON.exists():
         _say(f"Making a virtual environment in {VENV}")
         # Debian's Python cannot put pip into one until python3-venv is installed.

@@ -7,6 +7,7 @@ from wordypy.bot import Bot, MatchBot, NumberBot
 from wordypy.engine import GameEngine
 from wordypy.errors import IllegalGuessError, WordyPyError
 from wordypy.games import Hint, LetterGame, MatchGame, NumberGame
+from wordypy.interfaces.picture import DisplaySpecification, PictureBot
 from wordypy.letter import Letter
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ __version__ = "1.1.0"
 
 __all__ = [
     "Bot",
+    "DisplaySpecification",
     "GameEngine",
     "Hint",
     "IllegalGuessError",
@@ -25,6 +27,7 @@ __all__ = [
     "MatchGame",
     "NumberBot",
     "NumberGame",
+    "PictureBot",
     "WordyPyError",
     "check",
     "compare",

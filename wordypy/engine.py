@@ -72,7 +72,7 @@ class GameEngine:
                 self.guess(guess)
             except IllegalGuessError as error:
                 return Play(self.target, "illegal_guess", self.prev_guesses, str(error), guess)
-            tell(bot, self.game, *self.history[-1])
+            tell(bot, self.game, *self.history[-1], as_built=True)
         return self.result()
 
     def start(

@@ -15,3 +15,13 @@ class IllegalGuessError(InputError):
 
 class GraderError(WordyPyError):
     """The grader itself failed. This is never a bot's fault, so it is never a grade."""
+
+
+class MissingPackageError(GraderError):
+    """A bot needs one of WordyPy's extras. Its one argument is the package, as pip names it."""
+
+    def __str__(self) -> str:
+        return (
+            "This kind of bot needs a package that is not installed. Install it with: "
+            f'python -m pip install "{self.args[0]}"'
+        )

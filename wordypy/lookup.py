@@ -7,7 +7,12 @@ from wordypy.errors import InputError
 from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame
 from wordypy.submissions.explain import nearest
-from wordypy.submissions.reference import REFERENCE_BOTS, dropped_bots, reference_class
+from wordypy.submissions.reference import (
+    REFERENCE_BOTS,
+    dropped_bots,
+    reference_class,
+    reference_names,
+)
 from wordypy.submissions.sources import holds_code
 from wordypy.submissions.submission import read_submission, split_class
 
@@ -19,7 +24,7 @@ def every_bot(game: AnyGame) -> list[str]:
 
 def find_bot(name: str, game: AnyGame) -> Playable:
     """A reference bot, a file, FILE:Class, a folder, an archive or a saved strategy tree."""
-    references = REFERENCE_BOTS[game.kind]
+    references = reference_names(game.kind)
     if name in references:
         return reference_class(name, game.kind)
     path, _ = split_class(name)

@@ -1,5 +1,6 @@
 """The requirement checks as pytest tests. A test file needs only to import these names."""
 
+import os
 import re
 from contextlib import suppress
 from functools import cache
@@ -11,15 +12,19 @@ import pytest
 from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.assignment.starters import is_untouched
 from wordypy.errors import InputError
-from wordypy.grading.checks import CHECK_CODES
+from wordypy.grading.checks import CHECK_CODES, check_codes
 from wordypy.grading.evaluate import check_bot
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
+from wordypy.interfaces.choosing import written_bots
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
 from wordypy.pool import cores
 from wordypy.report.plain import cause_text, check_detail
+from wordypy.submissions.explain import LoadError
 from wordypy.submissions.reference import REFERENCE_BOTS
+from wordypy.submissions.sources import read_sources
+from wordypy.submissions.submission import read_submission, split_class
 from wordypy.text import printable
 
 __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
@@ -52,7 +57,10 @@ def pytest_generate_tests(metafunc: Any) -> None:
         group = [pytest.mark.xdist_group(label)] if hasattr(metafunc.config, "workerinput") else []
         cases += [
             pytest.param(bot, rules_of_bot, code, id=f"{label}-{code}", marks=group)
-            for code in (*CHECK_CODES, *(() if rules_of_bot else _public_tests(root / FILE_NAME)))
+            for code in (
+                *_codes(bot, rules_of_bot, root / FILE_NAME),
+                *(() if rules_of_bot else _public_tests(root / FILE_NAME)),
+            )
         ]
     metafunc.parametrize(("bot", "rules", "code"), cases)
 
@@ -65,8 +73,10 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
         pytest.fail(printable(str(checks)), pytrace=False)
     check = next((each for each in checks.checks if each.code == code), None)
     if check is None:
-        pytest.skip("pytest does not take this function for a test.")
-    if check.status == "skipped":
+        pytest.skip(
+            "This is not among the checks of this bot, or pytest does not take it for a test."
+        )
+    if check.status == "skipped" or (check.status == "failed" and not check.required):
         pytest.skip(check.reason)
     if check.status == "failed":
         causes = "".join(f"{cause_text(cause)}\n" for cause in checks.causes[:1])
@@ -76,6 +86,20 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
 def _worked_on(starters: list[Path]) -> list[Path]:
     """A pack has a script and a notebook, and most students fill in just one."""
     return [path for path in starters if not is_untouched(path)] or starters[:1]
+
+
+def _codes(bot: str, rules: str | None, assignment_file: Path) -> list[str]:
+    """The checks that this bot may have, as far as can be told without running it."""
+    kinds: list[str | None] = [None, bot]  # A reference bot with an interface is named after it.
+    with suppress(InputError, LoadError):  # The first check reports that.
+        if os.path.exists(split_class(bot)[0]):
+            given = read_submission(bot)
+            kinds += [
+                each.interface.name for each in written_bots(read_sources(given.files, given.entry))
+            ]
+        if rules is None and assignment_file.exists():
+            kinds.append(read_assignment(assignment_file).limits.feedback)
+    return list(dict.fromkeys(code for kind in kinds for code in check_codes(kind)))
 
 
 def _public_tests(assignment_file: Path) -> list[str]:

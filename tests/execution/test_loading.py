@@ -183,11 +183,6 @@ UNLOADABLE = {
     ),
     "misspelt constructor": (BOT.replace("__init__", "_init_"), "did you mean `__init__`?"),
     "base not imported": (BOT.replace("class Bot", "class B(Bot)"), "from wordypy import Bot"),
-    "display_spec": (IMAGE_BOT, "Bot(path, display_spec)", "later image assignments"),
-    "display_spec with a default": (
-        "import wordy\n" + IMAGE_BOT.replace("display_spec", "display_spec=wordy.Spec()"),
-        "later image assignments",
-    ),
     "an export": ({"bot.md": f"```python\n{BOT}```"}, "bot.md", "not an export"),
     "solution(board)": ("def solution(board):\n    return 'CRANE'", "later image assignments"),
     "blank template": (
@@ -228,8 +223,9 @@ def test_what_cannot_load_is_named_for_what_it_is(case):
     assert "wordypy/" not in reasons(result)
 
 
-def test_an_image_bot_gets_no_notes_on_its_missing_packages():
-    assert len(grade_files("import wordy, pytesseract\n" + IMAGE_BOT).messages) == 1
+def test_the_third_assignment_gets_no_notes_on_its_missing_packages():
+    [told] = grade_files("import wordy, pytesseract\ndef solution(board): pass").messages
+    assert "third assignment" in told
 
 
 def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():

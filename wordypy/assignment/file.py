@@ -12,9 +12,10 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES
-from wordypy.grading.checks import CHECK_CODES
+from wordypy.grading.checks import REQUIREMENTS, check_codes
 from wordypy.grading.scoring import Rubric, Scale, Threshold
 from wordypy.grading.settings import Settings, TestFile
+from wordypy.interfaces import INTERFACES
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 
@@ -27,6 +28,11 @@ CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
 CHECK_POINTS = {
     1: {"loads": 5, "letter": 5, "word_list": 5, "legal": 25, "adapts": 25, "last_feedback": 5},
     2: {"loads": 2, "letter": 2, "word_list": 3, "legal": 40, "adapts": 21, "last_feedback": 2},
+}
+# A picture assignment takes the points for reading its pictures from these two.
+_PICTURE_POINTS = {
+    1: {"legal": 20, "adapts": 15, "tuple_to_str": 5, "process_image": 10},
+    2: {"legal": 30, "adapts": 16, "tuple_to_str": 5, "process_image": 10},
 }
 _PLAY_POINTS = {"win_rate": 20.0, "mean_guesses": 10.0}
 # For each kind of game, the simplest reference bot that uses all of its feedback.
@@ -42,14 +48,24 @@ _TABLES = ("game", "private", "submission", "limits", "rubric", "feedback", "lat
 _LAYOUT: Layout = {
     "": ("format", "title", *_TABLES),
     "tests": ("public", "hidden"),
-    "game": ("rules", "words", "answers", "length", "range", "attempts", "sample", "letters"),
+    "game": (
+        "rules",
+        "words",
+        "answers",
+        "length",
+        "range",
+        "attempts",
+        "sample",
+        "letters",
+        "feedback",
+    ),
     "private": ("words", "answers"),
     "submission": ("require_letter", "allow_borrowing", "allow_helpers"),
     "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
     "feedback": ("causes",),
     "late": ("due", "per_day", "most"),
     "rubric": ("total", "checks", "manual", "tests", *_PLAY_POINTS),
-    "rubric.checks": CHECK_CODES,
+    "rubric.checks": tuple(requirement.code for requirement in REQUIREMENTS),
     "rubric.manual": None,
     "rubric.tests": None,
     "rubric.win_rate": ("points", "full", "zero"),
@@ -89,7 +105,8 @@ class Assignment:
     @property
     def packages(self) -> list[str]:
         """What grading it needs installed, besides WordyPy."""
-        return ["pytest"] if self.tests else []
+        interface = INTERFACES.get(self.limits.feedback or "")
+        return ["pytest"] * bool(self.tests) + list(interface.packages if interface else ())
 
     def public(self) -> "Assignment":
         """The part that students may have."""
@@ -112,11 +129,13 @@ class Assignment:
         )
 
 
-def default_assignment(options: GameOptions | None = None) -> Assignment:
+def default_assignment(
+    options: GameOptions | None = None, feedback: str | None = None
+) -> Assignment:
     """What an empty assignment.toml would give, for this game."""
     options = options or GameOptions()
-    rubric = _rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options, FORMAT)
-    return Assignment("WordyPy", options, options, rubric)
+    rubric = _rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options, FORMAT, feedback)
+    return Assignment("WordyPy", options, options, rubric, replace(CLASS_LIMITS, feedback=feedback))
 
 
 def read_assignment(path: FilePath) -> Assignment:
@@ -134,12 +153,13 @@ def read_assignment(path: FilePath) -> Assignment:
     require_letter = bool(submission.flag("require_letter"))
     if require_letter and public.rules in ("match", "number"):
         submission.refuse("require_letter", f"cannot be met: {public.rules} has no Letter.")
+    feedback = _feedback(game, public)
     return Assignment(
         title=top.text("title") or "WordyPy",
         options=_private_options(top.table("private"), public),
         public_options=public,
-        rubric=_rubric(top.table("rubric"), public, version),
-        limits=_limits(top.table("limits"), submission, version),
+        rubric=_rubric(top.table("rubric"), public, version, feedback),
+        limits=replace(_limits(top.table("limits"), submission, version), feedback=feedback),
         sample=game.count("sample"),
         require_letter=require_letter,
         shows_causes=top.table("feedback").flag("causes") is not False,
@@ -168,6 +188,16 @@ def _public_options(game: Section) -> GameOptions:
         game.count("attempts"),
         letters,
     )
+
+
+def _feedback(game: Section, options: GameOptions) -> str | None:
+    if not (feedback := (game.text("feedback") or "").lower()):
+        return None
+    if feedback not in INTERFACES:
+        game.refuse("feedback", f"cannot be {feedback!r}. {suggest(feedback, list(INTERFACES))}")
+    if options.rules in ("match", "number"):
+        game.refuse("feedback", f"cannot be chosen: {options.rules} has no Letters or pictures.")
+    return feedback
 
 
 def _private_options(private: Section, public: GameOptions) -> GameOptions:
@@ -220,13 +250,17 @@ def _late(table: Section) -> Late | None:
     return Late(due, per_day, 100 if most is None else most)
 
 
-def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
+def _rubric(table: Section, options: GameOptions, version: int, feedback: str | None) -> Rubric:
     checks, wins, guesses = map(table.table, ("checks", *_PLAY_POINTS))
-    given = {code: checks.number(code) for code in CHECK_CODES}
+    codes = check_codes(feedback)
+    for each in (e for e in REQUIREMENTS if e.code in checks.values and e.code not in codes):
+        checks.refuse(each.code, f'needs feedback = "{each.feedback}" under [game].')
+    given = {code: checks.number(code) for code in codes}
     given |= {"win_rate": wins.number("points"), "mean_guesses": guesses.number("points")}
     # Once a rubric gives points of its own, a line that it leaves out is worth none.
     is_own = any(value is not None for value in given.values())
     usual: dict[str, float] = {**CHECK_POINTS[version], **_PLAY_POINTS}
+    usual |= _PICTURE_POINTS[version] if feedback == "picture" else {}
     points = {key: given[key] or 0 if is_own else usual.get(key, 0) for key in given}
     manual = table.table("manual")
     marks = {name: manual.number(name) or 0 for name in manual.values}
@@ -237,7 +271,7 @@ def _rubric(table: Section, options: GameOptions, version: int) -> Rubric:
 
     game, _ = options.load()
     rubric = Rubric(
-        {code: points[code] for code in CHECK_CODES},
+        {code: points[code] for code in codes},
         _scale(wins, points["win_rate"], game.kind, worst=0, best=1),
         _scale(guesses, points["mean_guesses"], game.kind, worst=game.attempts, best=1),
         game.attempts,

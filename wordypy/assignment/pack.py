@@ -12,6 +12,7 @@ from wordypy.files import read_bytes
 from wordypy.grading.checks import REQUIREMENTS
 from wordypy.grading.ladder import ladder_document
 from wordypy.grading.scoring import NO_POINTS_AT
+from wordypy.interfaces.picture import USUAL_SPEC
 from wordypy.submissions.archives import zip_bytes
 
 PACK_NAME = "starter-pack.zip"
@@ -52,9 +53,13 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
         ladder = json.dumps(figures).encode()
     packages = list(dict.fromkeys(["pytest", *public.packages]))
     starter = partial(
-        starter_text, course=assignment.require_letter, kind=game.kind, rules=game.rules
+        starter_text,
+        course=assignment.require_letter,
+        picture=assignment.limits.feedback == "picture",
+        kind=game.kind,
+        rules=game.rules,
     )
-    install = _INSTALL.format(wheel=WHEEL_NAME, packages=" ".join(packages))
+    install = _INSTALL.format(wheel=WHEEL_NAME, packages=" ".join(map(_quoted, packages)))
     conftest = _CONFTEST.format(ignored=[file.name for file in public.tests])
     return zip_bytes(
         {
@@ -70,10 +75,20 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
     )
 
 
+def _quoted(package: str) -> str:
+    """A shell would take the > of a version for a redirection."""
+    return package if package.isalnum() else f'"{package}"'
+
+
 def handout_text(assignment: Assignment) -> bytes:
     """The one handout. docs/assignment.md is this, for the default assignment."""
     game, _ = assignment.public_options.load()
     titles = {requirement.code: requirement.title for requirement in REQUIREMENTS}
     return render_text(
-        HANDOUT, assignment=assignment, game=game, titles=titles, no_points_at=NO_POINTS_AT
+        HANDOUT,
+        assignment=assignment,
+        game=game,
+        titles=titles,
+        no_points_at=NO_POINTS_AT,
+        spec=USUAL_SPEC,
     )

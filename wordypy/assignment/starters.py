@@ -17,19 +17,25 @@ def starter_text(
     filename: str,
     *,
     course: bool = False,
+    picture: bool = False,
     kind: str = "letter",
     rules: str | None = None,
     first_cell: str = "",
 ) -> str:
     """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
 
-    With `course`, it has stubs of both Letter and Bot, which inherit from nothing.
+    With `course`, it has stubs of both Letter and Bot, which inherit from nothing. With
+    `picture`, the bot is told its feedback as one.
     """
     if course and kind != "letter":
         raise InputError(f"The course's Letter and Bot do not play the {kind} game.")
+    if picture and kind != "letter":
+        raise InputError(f"The {kind} game has no pictures.")
     path = PurePath(filename)
     rules = rules or (USUAL_RULES if kind == "letter" else kind)
     code = _template("course_bot" if course else f"{kind}_bot")
+    if picture:
+        code = _template("course_picture_bot" if course else "picture_bot")
     if path.suffix == ".ipynb":
         return _notebook(code, "Bot" if course else "MyBot", rules, first_cell)
     if path.suffix != ".py":

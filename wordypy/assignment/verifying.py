@@ -18,7 +18,8 @@ def verify_tests(assignment: Assignment) -> list[str]:
     if not (assignment.tests or assignment.rubric.tests):
         return []
     settings = assignment.settings()
-    standard = USUAL_STANDARD[settings.game.kind]
+    is_picture = assignment.limits.feedback == "picture"
+    standard = "picture" if is_picture else USUAL_STANDARD[settings.game.kind]
     checks, doubts = [], []
     if assignment.tests:
         limits = replace(settings.limits, borrow=True, helpers=True)

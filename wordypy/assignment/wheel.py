@@ -9,7 +9,7 @@ from pathlib import Path
 from wordypy import __version__
 from wordypy.errors import GraderError
 from wordypy.submissions.archives import Files, is_clutter, zip_bytes
-from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_path
+from wordypy.submissions.reference import BOTS_FOLDER, reference_paths
 from wordypy.words import SHIPPED_WORDS
 
 WHEEL_NAME = f"wordypy-{__version__}-py3-none-any.whl"
@@ -42,8 +42,7 @@ def _package_files() -> Files:
     found = {path.relative_to(_PACKAGE).as_posix(): path for path in _PACKAGE.rglob("*")}
     paths = {name: path for name, path in found.items() if not name.startswith(("bots/", "docs/"))}
     # Only our own bots: the instructor's solution, or a student's, may lie beside them.
-    bots = [reference_path(name, kind) for kind, names in REFERENCE_BOTS.items() for name in names]
-    bots += [BOTS_FOLDER / "__init__.py", *BOTS_FOLDER.glob("*.json")]
+    bots = [*reference_paths(), BOTS_FOLDER / "__init__.py", *BOTS_FOLDER.glob("*.json")]
     paths |= {f"bots/{path.name}": path for path in bots} | {"words.txt": Path(SHIPPED_WORDS)}
     return {
         f"wordypy/{name}": path.read_bytes()

@@ -1,6 +1,7 @@
 """An assignment written out whole: a commented assignment.toml, and clean copies of its lists."""
 
 import json
+import shlex
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -41,7 +42,7 @@ def render_text(template: str, **values: object) -> bytes:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    jinja.filters["toml"] = _toml
+    jinja.filters.update(toml=_toml, shell=shlex.quote)
     return jinja.get_template(template).render(values).encode("utf-8", errors="replace")
 
 

@@ -139,6 +139,7 @@ def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
         f"Failed: {check.title}\n{check.reason}\n{check.hint}".strip()
         for check in grade.failed_checks
     ]
+    text += [f"Not yet: {each.title}\n{each.reason}\n{each.hint}" for each in grade.unmet_extras]
     text += _messages(grade)
     if (result := grade.result) and result.status == "graded":
         for outcome, count in result.losses.items():

@@ -70,7 +70,12 @@ class Grade:
     @property
     def failed_checks(self) -> list[Check]:
         checks = self.checks.checks if self.checks else []
-        return [check for check in checks if check.status == "failed"]
+        return [check for check in checks if check.status == "failed" and check.required]
+
+    @property
+    def unmet_extras(self) -> list[Check]:
+        checks = self.checks.checks if self.checks else []
+        return [check for check in checks if check.status == "failed" and not check.required]
 
     @property
     def bot(self) -> str:

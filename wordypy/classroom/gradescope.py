@@ -12,6 +12,7 @@ from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.autograder import FORMAT, NO_GRADE, SETUP_FILE
 from wordypy.errors import InputError
 from wordypy.grading.scoring import play_references
+from wordypy.interfaces.picture import PILLOW
 from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
 
 # What Gradescope gives an autograder unless the instructor asks for more.
@@ -34,8 +35,11 @@ def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes
     played = play_references(assignment.rubric, settings)
     references = {name: asdict(result) for name, result in played.items()}
     setup = {"format": FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
+    # With no `feedback`, any kind of bot may be handed in.
+    is_open = settings.game.kind == "letter" and not assignment.limits.feedback
+    extras = assignment.packages + [PILLOW] * is_open
     files = {
-        name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE, extras=assignment.packages)
+        name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE, extras=extras)
         for name in _SCRIPTS
     }
     files |= assignment_files(assignment)

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 import click
 
 from wordypy import __version__
-from wordypy.errors import GraderError, InputError
+from wordypy.errors import GraderError, InputError, MissingPackageError
 from wordypy.text import printable
 
 FAILED = 1
@@ -82,6 +82,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         _stop(f"Error: {error.format_message()}", BAD_INPUT)
     except InputError as error:
         _stop(f"Error: {error}", BAD_INPUT)
+    except MissingPackageError as error:
+        _stop(f"Error: {error}", GRADER_FAILED)
     except (GraderError, OSError) as error:
         _stop(f"WordyPy itself failed: {error}", GRADER_FAILED)
     except Exception:

@@ -22,19 +22,25 @@ from wordypy.words import read_words
 @game_options()
 @click.option("--title", metavar="TEXT", help="The assignment's name in your gradebook.")
 @click.option("--require-letter", is_flag=True, help="Students write their own Letter too.")
-def command(folder: Path, options: GameOptions, title: str | None, require_letter: bool) -> None:
+@click.option("--picture", is_flag=True, help="Bots are told their feedback as a picture.")
+def command(
+    folder: Path, options: GameOptions, title: str | None, require_letter: bool, picture: bool
+) -> None:
     """Write assignment.toml and a starter pack for students.
 
     Run it again after you edit assignment.toml: that file is kept, and the pack is made anew.
     """
     file = folder / FILE_NAME
     if not file.exists():
-        if load_game(options).kind != "letter" and require_letter:
+        if (kind := load_game(options).kind) != "letter" and picture:
+            raise InputError(f"--picture cannot be met: {options.rules} has no pictures.")
+        if kind != "letter" and require_letter:
             raise InputError(f"--require-letter cannot be met: {options.rules} has no Letter.")
-        assignment = replace(default_assignment(options), require_letter=require_letter)
+        assignment = default_assignment(options, "picture" if picture else None)
+        assignment = replace(assignment, require_letter=require_letter)
         _write_new(folder, replace(assignment, title=(title or "").strip() or assignment.title))
         say(f"Wrote {file}. After you edit it, run this command again to update the pack.")
-    elif options != GameOptions() or title or require_letter:
+    elif options != GameOptions() or title or require_letter or picture:
         raise InputError(f"{file} exists. Edit it, then run this again without options.")
     assignment = read_assignment(file)
     for line in verify_tests(assignment):

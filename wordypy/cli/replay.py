@@ -1,10 +1,12 @@
 """`wordypy replay`: one game, turn by turn."""
 
+import base64
 import os
 import signal
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,14 +23,18 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import MAX_OUTPUT, Limits
 from wordypy.execution.launch import debug_player
 from wordypy.execution.process.environment import HASH_SEED, PACKAGE_PARENT
-from wordypy.grading.replay import replay_game
+from wordypy.files import write_whole
+from wordypy.games import AnyGame
+from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.trial import choose_bot
 from wordypy.lookup import find_bot
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
+from wordypy.report.pictures import replay_pictures
 from wordypy.report.review import show_review
 from wordypy.report.terminal import show_replay
 from wordypy.submissions.submission import Submission
+from wordypy.text import counted, printable
 
 
 @click.command("replay", short_help="Show one game of a bot, turn by turn.")
@@ -45,6 +51,12 @@ from wordypy.submissions.submission import Submission
     metavar="BYTES",
     help=f"Printed text to show for each move.  [default: {Limits.output}]",
 )
+@click.option(
+    "--pictures",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save the pictures that a picture bot is told, as PNG files.",
+)
 @limit_options
 def command(
     name: str,
@@ -55,6 +67,7 @@ def command(
     adversary: bool,
     debug: bool,
     output: int | None,
+    pictures: Path | None,
     limits: dict[str, Any],
 ) -> int:
     """Show BOT's game against TARGET, with what it prints and the candidates left.
@@ -70,7 +83,7 @@ def command(
     bot = choose_bot(find_bot(name, settings.game), settings)
     if debug and isinstance(bot, Submission):
         click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
-        with debug_player(bot, settings.game) as player:
+        with debug_player(bot, settings.game, settings.limits.feedback) as player:
             replay = replay_game(bot, settings, target, player)
     else:
         replay = replay_game(bot, settings, target)
@@ -81,8 +94,23 @@ def command(
 
         console.print()
         show_review(console, review_game(settings.game, replay.play.target, replay.play.guesses))
+    if pictures and replay.loaded:
+        _save_pictures(replay, settings.game, pictures)
     warn_of_weak_isolation([replay.isolation])
     return 0 if replay.loaded else FAILED
+
+
+def _save_pictures(replay: Replay, game: AnyGame, folder: Path) -> None:
+    if replay.feedback != "picture":
+        raise InputError(f"{replay.name} is not told pictures, so there are none to save.")
+    turns = list(zip(replay.play.guesses, replay_pictures(replay, game), strict=True))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    for number, (guess, png) in enumerate(turns, start=1):
+        write_whole(folder / f"{replay.play.target}-{number}-{guess}.png", base64.b64decode(png))
+    click.echo(printable(f"Saved {counted(len(turns), 'picture')} in {folder}."), err=True)
 
 
 def _again_with_the_hash_seed() -> int:

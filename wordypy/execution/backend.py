@@ -27,6 +27,8 @@ class Limits:
     borrow: bool = True
     # May it call the game's own filtering methods?
     helpers: bool = True
+    # The one interface that a bot may have. None gives each bot the one that it asks for.
+    feedback: str | None = None
     # When `time` runs out, the games that are left are "estimated" from the others, or "lost".
     unplayed: str = "estimated"
 
@@ -85,12 +87,14 @@ class Reply:
     stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
     reloads: bool = False  # This process can make another fresh bot by itself.
     machine_fault: str = ""  # What went wrong, if it was none of the bot's doing.
+    lacks: str = ""  # A package that its interface needs, and that is not installed.
     printed: str = ""
     lines: int = 0
     notes: list[str] = field(default_factory=list)  # What the student should know.
     doubts: list[str] = field(default_factory=list)  # What could have changed the grade.
     file: str = ""  # Where the loaded class is, and its name.
     class_name: str = ""
+    feedback: str = ""  # The name of its interface.
     value: str = ""  # What a call returned, as JSON.
 
 

@@ -8,13 +8,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from wordypy.errors import GraderError, IllegalGuessError
+from wordypy.errors import GraderError, IllegalGuessError, MissingPackageError
 from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.random_state import RandomState
 from wordypy.execution.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
 from wordypy.games import AnyGame
-from wordypy.interfaces import tell
+from wordypy.interfaces import INTERFACES, interface_of, tell
 from wordypy.interfaces.construct import construct
 from wordypy.submissions.explain import explain, is_students, own_lines
 
@@ -30,6 +30,8 @@ def overtime(limit: float, lines: list[str]) -> str:
 
 
 def raise_machine_fault(reply: Reply) -> None:
+    if reply.lacks and any(reply.lacks in each.packages for each in INTERFACES.values()):
+        raise MissingPackageError(reply.lacks)
     if reply.machine_fault:
         raise GraderError(f"This machine failed while the bot ran: {reply.machine_fault}")
 
@@ -81,7 +83,7 @@ class Host:
         def build(reply: Reply) -> None:
             self._streams.max_inputs = INPUTS_TO_LOAD
             cls = load_class(reply)
-            reply.class_name = cls.__name__
+            reply.class_name, reply.feedback = cls.__name__, interface_of(cls).name
             self._streams.max_inputs = INPUTS_A_MOVE
             self.bot = construct(cls, self.game, self.word_file)
 
@@ -138,6 +140,7 @@ class Host:
             self._reserve = None
             reply.failure, reply.reason = "crash", explain(error)
             reply.error, reply.machine_fault = type(error).__name__, _machine_fault(error)
+            reply.lacks = str(error.args[0]) if isinstance(error, MissingPackageError) else ""
         reply.seconds = self._clock.stop()
         if self._clock.expired:
             reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)

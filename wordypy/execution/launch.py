@@ -15,6 +15,7 @@ from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.player import Player
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
+from wordypy.interfaces.choosing import of_the_kind
 from wordypy.submissions.explain import notes_on_class
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.scratch import Scratch
@@ -53,7 +54,7 @@ def open_player(
     elif isinstance(bot, type):
         backend = InProcessBackend(
             game,
-            partial(_given_class, bot, notes_on_class(bot)),
+            partial(_given_class, bot, limits.feedback, notes_on_class(bot)),
             handed,
             scratch=Scratch.temporary(),
             clock=_quickest_clock(),
@@ -80,21 +81,21 @@ def open_player(
 
 
 @contextmanager
-def debug_player(bot: Submission, game: AnyGame) -> Iterator[Player]:
+def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) -> Iterator[Player]:
     """A submission in this very process, unconfined, so that a debugger can stop in it."""
     from wordypy.execution.loader import load_class
     from wordypy.execution.process.environment import prepare
 
-    setup, scratch = prepare(bot, game, Limits()), Scratch.temporary()
+    setup, scratch = prepare(bot, game, Limits(feedback=feedback)), Scratch.temporary()
     load = partial(load_class, setup, scratch, Clock())
     with closing(InProcessBackend(game, load, setup.handed, Clock(), scratch=scratch)) as backend:
         scratch.lay_out(setup.files, setup.handed)
         yield Player(backend, Limits())
 
 
-def _given_class(bot: type, notes: list[str], reply: Reply) -> type:
+def _given_class(bot: type, feedback: str | None, notes: list[str], reply: Reply) -> type:
     reply.notes += notes
-    return bot
+    return of_the_kind({bot.__name__: bot}, feedback)[bot.__name__]
 
 
 def _quickest_clock() -> Clock:

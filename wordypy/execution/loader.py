@@ -23,6 +23,7 @@ from wordypy.execution.clock import Clock
 from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
 from wordypy.files import read_bytes
+from wordypy.interfaces.choosing import of_the_kind, sort_out_kinds
 from wordypy.interfaces.letter_contract import BROKEN_LETTER
 from wordypy.submissions.bot_classes import bots_to_try, origin, own_classes, require_methods_inside
 from wordypy.submissions.candidates import (
@@ -32,7 +33,6 @@ from wordypy.submissions.candidates import (
     named_bots,
 )
 from wordypy.submissions.explain import LoadError
-from wordypy.submissions.image_bots import set_image_bots_aside
 from wordypy.submissions.loose_files import wanted_from
 from wordypy.submissions.scratch import WORD_FILE, Scratch, write_words
 from wordypy.submissions.sources import (
@@ -83,6 +83,7 @@ def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> ty
     bots = bots_to_try(
         module, [main, *siblings], setup.game.kind, setup.class_name, named, reply.notes
     )
+    bots = of_the_kind(bots, setup.limits.feedback)
     _tell_trial(reply, classes={name: list(map(origin, cls.__mro__)) for name, cls in bots.items()})
     if len(bots) > 1:
         _leave_to_trial(list(bots), reply)
@@ -104,7 +105,10 @@ def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
         raise LoadError(
             f"The submission has no .py file or notebook. It holds: {found}. {NOT_AN_EXPORT}"
         )
-    set_image_bots_aside(sources, reply.notes)
+    named = [source for source in sources if source.path == setup.entry]
+    sort_out_kinds(
+        named or sources, setup.limits.feedback, setup.class_name, reply.notes, reply.doubts
+    )
     return sources
 
 

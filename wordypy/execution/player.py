@@ -114,6 +114,7 @@ class Player:
             reply.notes = loaded.notes + reply.notes
             reply.doubts = loaded.doubts + reply.doubts
             reply.file, reply.class_name = loaded.file, loaded.class_name
+            reply.feedback = loaded.feedback
             reply.printed = loaded.printed + reply.printed
             reply.random |= loaded.random
         self.opening_seconds = reply.seconds

@@ -1,26 +1,19 @@
 """The requirement checks. They ask for the written rules, and each fails only for its own cause."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import Reply
-from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, LetterGame, WordGame, word_game
+from wordypy.grading import picture_checks
 from wordypy.grading.diagnosis.faults import came_up_empty
-from wordypy.grading.replay import play_games
-from wordypy.grading.results import Check, Checks, CheckStatus, Result
-from wordypy.grading.settings import Settings
+from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, Verdict, call_beside
+from wordypy.grading.results import Check, Checks
 from wordypy.grading.small_games import fair_game, small_game
 from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
 from wordypy.text import counted
 
-UNSEEN_WORDS = 30
 FEW_GAMES = 10
-# A check plays its first game whatever that takes, and more only within this time.
-CHECK_SECONDS = 10
 BROKEN = ("illegal_guess", "crash", "timeout")
 
 _HINTS = {
@@ -47,49 +40,6 @@ _HABITS = {
 }
 
 
-class Verdict(NamedTuple):
-    status: CheckStatus = "passed"
-    reason: str = ""
-    hint: str = ""
-    failed_share: float | None = None
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """What a check may go by. Only `graded` can hold private words: take counts from it alone."""
-
-    bot: Playable
-    settings: Settings  # With the public game.
-    graded: Result
-    public: Result  # The same, unless the list is private.
-    played: list[Play]  # The public games, with any that an estimate leaves out.
-
-    def play(
-        self,
-        game: AnyGame,
-        seeded: Sequence[tuple[int, Any]],
-        handed: Sequence[str] | None = None,
-    ) -> list[tuple[Play, Reply]]:
-        """A few whole games with fresh bots. `words.txt` stays the usual list."""
-        limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
-        with open_player(
-            self.bot, game, limits, copy=self.settings.copy, handed=handed, usual_words=usual
-        ) as player:
-            return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
-
-    def seed_of(self, play: Play) -> int:
-        return self.settings.lot_seed(self.settings.lot(play.target))
-
-    @cached_property
-    def fair_games(self) -> list[tuple[Play, Reply]]:
-        game = fair_game(self.settings.game)
-        return self.play(game, list(enumerate(game.answers)))
-
-    @property
-    def has_hung(self) -> bool:
-        return self.settings.stop_at_hang and any(p.outcome == "timeout" for p in self.played)
-
-
 def _loads(evidence: Evidence) -> Verdict:
     if evidence.public.status == "not_loaded":
         reason = evidence.public.messages[0]
@@ -104,12 +54,7 @@ def _letter(evidence: Evidence) -> Verdict:
     settings = evidence.settings
     if not isinstance(settings.game, LetterGame):
         return Verdict()
-    # On a short list, since a bot may be slow to load with the real one.
-    for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
-        with open_player(evidence.bot, game, settings.limits, copy=settings.copy) as player:
-            if player.move(0, (), 0).failure in ("", "illegal_guess") or game is settings.game:
-                problem, reply = player.call(letter_problem, limit=settings.limits.move_time)
-                break
+    problem, reply = call_beside(evidence.bot, settings, letter_problem)
     problem = reply.reason or str(problem)
     if not problem or (problem == NO_LETTER and not settings.require_letter):
         return Verdict()
@@ -248,6 +193,9 @@ class Requirement(NamedTuple):
     title: str
     judge: Callable[[Evidence], Verdict]
     runs_the_bot: bool = True  # If not, the games that were graded are all that it needs.
+    feedback: str | None = None  # It is only for the bots that have this interface.
+    required: bool = True
+    after: str = "loads"  # It is skipped if this check has failed.
 
 
 REQUIREMENTS = [
@@ -257,24 +205,54 @@ REQUIREMENTS = [
     Requirement("legal", "It plays every game by the rules", _legal, runs_the_bot=False),
     Requirement("adapts", "It adapts, and wins a fair share of its games", _adapts),
     Requirement("last_feedback", "It takes the feedback for a winning guess", _last_feedback),
+    Requirement(
+        "tuple_to_str",
+        "_tuple_to_str writes every colour as #RRGGBB",
+        picture_checks.tuple_to_str,
+        feedback="picture",
+    ),
+    Requirement(
+        "process_image",
+        "_process_image reads every colour, letter and place",
+        picture_checks.process_image,
+        feedback="picture",
+    ),
+    Requirement(
+        "other_display",
+        "It reads pictures of other sizes and colours",
+        picture_checks.other_display,
+        feedback="picture",
+        required=False,
+        after="process_image",
+    ),
 ]
-CHECK_CODES = tuple(requirement.code for requirement in REQUIREMENTS)
+
+
+def check_codes(feedback: str | None) -> tuple[str, ...]:
+    """The checks of a bot with this interface."""
+    return tuple(each.code for each in REQUIREMENTS if each.feedback in (None, feedback))
+
+
+CHECK_CODES = check_codes(None)
 
 
 def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
     """With `provisional`, a check that would have to run the bot counts as passed."""
+    public = evidence.public
+    codes = check_codes(evidence.settings.limits.feedback or public.feedback)
     checks: list[Check] = []
-    for code, title, verdict_of, runs_the_bot in REQUIREMENTS:
-        if checks and checks[0].status == "failed":
-            verdict = Verdict("skipped", f"First mend this: {checks[0].title}.")
+    for code, title, verdict_of, runs_the_bot, _, required, after in REQUIREMENTS:
+        if code not in codes:
+            continue
+        if failed := [c for c in checks if c.code in ("loads", after) and c.status == "failed"]:
+            verdict = Verdict("skipped", f"First mend this: {failed[0].title}.")
         elif runs_the_bot and provisional:
             verdict = Verdict(reason="Not run yet.")
         elif runs_the_bot and evidence.has_hung:
             verdict = Verdict("skipped", "The checks stop at the first hang.")
         else:
             verdict = verdict_of(evidence)
-        checks.append(Check(code, title, *verdict))
-    public = evidence.public
+        checks.append(Check(code, title, *verdict, required))
     advice = [
         f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
         for fault in evidence.graded.faults

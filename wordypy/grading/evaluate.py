@@ -9,9 +9,10 @@ from typing import Any, Protocol
 
 from wordypy.engine import Play
 from wordypy.execution.launch import Playable
-from wordypy.grading.checks import Evidence, judge
+from wordypy.grading.checks import judge
 from wordypy.grading.diagnosis.causes import find_causes
 from wordypy.grading.diagnosis.faults import diagnose, with_causes
+from wordypy.grading.evidence import Evidence
 from wordypy.grading.figures import SAMPLE_ADVICE, sum_up
 from wordypy.grading.lots import Lots, Played, Round, Runner
 from wordypy.grading.own_tests import run_tests

@@ -9,6 +9,7 @@ from wordypy.execution.launch import bot_name
 from wordypy.grading.lots import Lots, fair_pieces
 from wordypy.grading.results import Result
 from wordypy.grading.walk import OUT_OF_TIME
+from wordypy.interfaces import INTERFACES
 from wordypy.submissions.submission import Choice, Submission
 from wordypy.text import counted
 
@@ -24,6 +25,7 @@ def sum_up(lots: Lots) -> Result:
     opening, name = walked.opening, bot_name(lots.bot)
     assert opening
     facts = {"isolation": lots.isolation, "audit": lots.audit}
+    facts["feedback"] = opening.feedback if opening.feedback in INTERFACES else ""
     choice = (isinstance(lots.bot, Submission) and lots.bot.choice) or Choice()
     notes, doubts = [*choice.notes, *walked.notes], [*choice.doubts, *walked.doubts]
     if opening.failure == "not_loaded":

@@ -26,6 +26,7 @@ class Replay:
     loaded: bool = True
     last_failure: str = ""  # How it failed on the feedback that ended the game, if it did.
     isolation: list[str] = field(default_factory=list)
+    feedback: str = ""  # The name of the bot's interface.
 
 
 def replay_game(
@@ -51,6 +52,7 @@ def replay_game(
         last.failure != "not_loaded",
         last.reason if engine.over else "",
         player.backend.isolation,
+        replies[0].feedback,
     )
 
 

@@ -58,6 +58,7 @@ class Result:
     faults: list[Fault] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)  # The likeliest first.
     bot: GradedBot | None = None
+    feedback: str = ""  # The name of its interface, if that was found out.
     audit: Audit = Audit()
     isolation: list[str] = field(default_factory=list)
     seconds: float = 0.0
@@ -147,6 +148,17 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Misread:
+    """A picture that a bot did not read rightly."""
+
+    guess: str
+    pattern: str  # What it shows.
+    read: str  # The pattern that the bot made of it, if it made one.
+    pixel: list[int] | None  # The x and y that it sampled, if that could be seen.
+    png: str  # In base 64, with a ring round that pixel.
+
+
+@dataclass(frozen=True)
 class Check:
     """The verdict on one requirement. It is skipped if it could not be judged."""
 
@@ -156,6 +168,12 @@ class Check:
     reason: str = ""  # What was seen. It may quote the public list, but never a private one.
     hint: str = ""  # What to try. It never quotes the list or the bot.
     failed_share: float | None = None  # Of the games, for a check that is judged on them all.
+    misread: Misread | None = None
+    required: bool = True  # If not, a bot can fail it and still meet the requirements.
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Check":
+        return replace(cls(**data), misread=(found := data.get("misread")) and Misread(**found))
 
 
 @dataclass(frozen=True)
@@ -175,12 +193,12 @@ class Checks:
     def from_json(cls, data: dict[str, Any]) -> "Checks":
         causes = [Cause(**cause) for cause in data.get("causes", [])]
         return replace(
-            cls(**data), checks=[Check(**each) for each in data["checks"]], causes=causes
+            cls(**data), checks=list(map(Check.from_json, data["checks"])), causes=causes
         )
 
     @property
     def passed(self) -> bool:
-        return all(check.status == "passed" for check in self.checks)
+        return all(check.status == "passed" for check in self.checks if check.required)
 
 
 class Findings(NamedTuple):

@@ -1,12 +1,25 @@
 """How a bot is built, and how it is told its feedback."""
 
-import sys
-from types import ModuleType
+from functools import lru_cache
 from typing import Any
 
 from wordypy.bot import BaseBot
-from wordypy.games import AnyGame, LetterGame
-from wordypy.letter import Letter
+from wordypy.games import AnyGame
+from wordypy.interfaces.base import Interface, Outline
+from wordypy.interfaces.base import letter_class as letter_class
+from wordypy.interfaces.picture import Pictures
+
+# To add an interface, write its class and name it here. A bot gets the first that it asks for.
+INTERFACES = {each.name: each for each in (Pictures(), Interface())}
+
+
+def asked_for(bot: Outline) -> Interface:
+    return next(each for each in INTERFACES.values() if each.is_asked_for(bot))
+
+
+@lru_cache(maxsize=16)
+def interface_of(bot_class: type) -> Interface:
+    return asked_for(Outline.of_class(bot_class))
 
 
 def introduce(bot: object, game: AnyGame) -> None:
@@ -15,21 +28,10 @@ def introduce(bot: object, game: AnyGame) -> None:
         bot.start(game.for_bot())
 
 
-def tell(bot: Any, game: AnyGame, guess: object, feedback: object) -> None:
-    """Give a bot the feedback for a guess."""
-    if isinstance(game, LetterGame):
-        results = game.results(str(guess), str(feedback), letter_class(type(bot)))
-    else:
-        results = game.results(guess, feedback)
+def tell(
+    bot: Any, game: AnyGame, guess: object, feedback: object, *, as_built: bool = False
+) -> None:
+    """Give a bot the feedback for a guess. With `as_built`, the caller made the bot."""
+    bot_class: type = type(bot)
+    results = interface_of(bot_class).results(bot, game, guess, feedback, as_built)
     bot.record_guess_results(guess, results)
-
-
-def letter_class(bot_class: type) -> type:
-    """The student's own Letter, if there is one beside the bot, and otherwise ours."""
-    for ancestor in bot_class.__mro__:
-        found = getattr(sys.modules.get(ancestor.__module__), "Letter", None)
-        if isinstance(found, ModuleType):  # After `import Letter`, from Letter.py.
-            found = getattr(found, "Letter", None)
-        if isinstance(found, type):
-            return found
-    return Letter

@@ -13,6 +13,7 @@ from wordypy.grading.diagnosis.faults import faults_by_target
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.report import plain, wording
+from wordypy.report.pictures import replay_pictures
 from wordypy.report.summary import bars, facts, lost_by_reason
 from wordypy.text import counted, printable
 
@@ -40,6 +41,7 @@ def environment(*folders: Path) -> Environment:
         bars=bars,
         lost_by_reason=lost_by_reason,
         turns=turns,
+        replay_pictures=replay_pictures,
     )
     return jinja
 

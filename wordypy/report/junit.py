@@ -38,9 +38,9 @@ def checks_junit_xml(checks: Checks) -> str:
     suite = _add(root, "testsuite", name=checks.name, time="0.000")
     for check in checks.checks:
         case = _add_case(suite, check.title)
-        if check.status == "failed":
+        if check.status == "failed" and check.required:
             _add(case, "failure", f"{check.reason}\n{check.hint}".strip(), message=check.reason)
-        elif check.status == "skipped":
+        elif check.status != "passed":
             _add(case, "skipped", message=check.reason)
     if checks.advice:
         _add(suite, "system-out", "\n".join(checks.advice))

@@ -75,10 +75,13 @@ def score_lines(score: Score) -> list[str]:
 
 def checks_text(checks: Checks) -> str:
     lines = [*map(cause_text, checks.causes)]
-    lines += [
-        f"{VERDICTS[each.status]}  {each.title}{check_detail(each)}" for each in checks.checks
-    ]
+    lines += [f"{verdict(each)}  {each.title}{check_detail(each)}" for each in checks.checks]
     return printable("\n".join([*lines, *checks_notes(checks), checks_verdict(checks)]))
+
+
+def verdict(check: Check) -> str:
+    """A check that is no requirement is never called a failure."""
+    return VERDICTS[check.status] if check.required or check.status != "failed" else "note"
 
 
 def check_detail(check: Check) -> str:
@@ -86,7 +89,8 @@ def check_detail(check: Check) -> str:
     if check.status != "failed":
         return f" ({check.reason})" if check.reason else ""
     hint = f"\nHint: {check.hint}" if check.hint else ""
-    return "\n" + textwrap.indent(check.reason + hint, " " * 6)
+    beside = "" if check.required else ": not yet, and it is no requirement."
+    return f"{beside}\n" + textwrap.indent(check.reason + hint, " " * 6)
 
 
 def checks_notes(checks: Checks) -> list[str]:
@@ -94,9 +98,9 @@ def checks_notes(checks: Checks) -> list[str]:
 
 
 def checks_verdict(checks: Checks) -> str:
-    verdict = "meets every requirement" if checks.passed else "does not meet the requirements yet"
+    meets = "meets every requirement" if checks.passed else "does not meet the requirements yet"
     which = f" ({graded})" if (graded := graded_text(checks.bot)) else ""
-    return f"{checks.name}{which} {verdict}."
+    return f"{checks.name}{which} {meets}."
 
 
 def comparison_text(comparison: Comparison, game: AnyGame) -> str:

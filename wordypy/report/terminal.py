@@ -20,6 +20,7 @@ from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain
 from wordypy.report.console import PATTERN_KEY, can_show, draw_turn, has_colour
+from wordypy.report.pictures import in_blocks, replay_pictures
 from wordypy.report.summary import MAX_REASONS, bars, facts, loss_messages, lost_by_reason
 from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
 from wordypy.text import counted, percent, printable
@@ -28,7 +29,7 @@ BAR_WIDTH = 40
 LOST_GAMES_SHOWN = 3
 MAX_TURNS_SHOWN = 12
 
-_VERDICT_STYLES = {"passed": "bold green", "failed": "bold red", "skipped": "dim"}
+_VERDICT_STYLES = {"pass": "bold green", "FAIL": "bold red", "skip": "dim", "note": "bold yellow"}
 
 
 def show_leaderboard(console: Console, results: Sequence[Result], settings: Settings) -> None:
@@ -155,11 +156,13 @@ def show_ladder(console: Console, result: Result, ladder: Ladder) -> None:
 def show_checks(console: Console, checks: Checks) -> None:
     show_causes(console, checks.causes)
     for check in checks.checks:
-        verdict = (plain.VERDICTS[check.status], _VERDICT_STYLES[check.status])
+        verdict = (plain.verdict(check), _VERDICT_STYLES[plain.verdict(check)])
         title, _, detail = f"{check.title}{plain.check_detail(check)}".partition("\n")
         console.print(Text.assemble(verdict, "  ", title), soft_wrap=True)
         if detail:
             paragraph(console, detail, indent=0)
+        if check.misread and check.required:
+            _picture(console, check.misread.png, indent=6, pixel=check.misread.pixel)
     if notes := plain.checks_notes(checks):
         console.print()
         paragraph(console, "\n".join(notes), indent=0)
@@ -197,6 +200,7 @@ def show_replay(
     console.print(f"{plain.WHOSE_COUNT}\n", style="dim")
     for note in replay.notes:
         paragraph(console, f"Note: {note}", indent=0)
+    pictures = replay_pictures(replay, settings.game)
     for number, (printed, row) in enumerate(plain.replay_rows(replay, settings.game), start=1):
         for line in printed.splitlines():
             paragraph(console, f"| {line}", indent=4)
@@ -204,6 +208,8 @@ def show_replay(
             turn = draw_turn(console, settings.game, *row[:2])
             left = (row[2] and f"   {row[2]}", "dim")
             console.print(Text.assemble(f"{number:>2}. ", turn, left), soft_wrap=True)
+            if pictures:
+                _picture(console, pictures[number - 1], indent=4)
     ending, *reasons = plain.ending_lines(replay)
     heading(console, ending)
     for reason in reasons:
@@ -222,6 +228,12 @@ def paragraph(console: Console, text: str, indent: int = 2) -> None:
         room = max(console.width - len(margin), 20)
         for part in words.wrap(console, room) if console.is_terminal else [words]:
             console.print(f"{margin}{part.plain}".rstrip(), soft_wrap=True)
+
+
+def _picture(console: Console, png: str, indent: int, pixel: list[int] | None = None) -> None:
+    if has_colour(console) and can_show(console, "▀"):
+        for line in in_blocks(png, console.width - indent, pixel):
+            console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
 def _command(console: Console, command: str, indent: int) -> None:

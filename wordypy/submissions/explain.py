@@ -134,7 +134,7 @@ def _cure(error: BaseException) -> str:
     if isinstance(error, NameError) and name:
         if name in sys.stdlib_module_names:
             return f"Add `import {name}` at the top."
-        if name in ("Bot", "Letter", "MatchBot", "NumberBot"):
+        if name in ("Bot", "Letter", "MatchBot", "NumberBot", "PictureBot", "DisplaySpecification"):
             return f"Add `from wordypy import {name}` at the top."
         return _did_you_mean(name, [*_names_in_scope(error.__traceback__), *dir(builtins)])
     if isinstance(error, AttributeError) and name:

@@ -18,6 +18,16 @@ REFERENCE_BOTS = {
     "match": ("first", "minimax", "entropy"),
     "number": ("sequential", "random", "binary"),
 }
+# By name, these too. They play as a rung does, but need an extra, and so are on no ladder.
+TWINS = {"letter": ("picture",)}
+
+
+def reference_names(kind: str) -> tuple[str, ...]:
+    return (*REFERENCE_BOTS[kind], *TWINS.get(kind, ()))
+
+
+def reference_paths() -> list[Path]:
+    return [reference_path(name, kind) for kind in REFERENCE_BOTS for name in reference_names(kind)]
 
 
 def reference_path(name: str, kind: str) -> Path:
@@ -51,8 +61,8 @@ def reference_name(bot: object) -> str | None:
     """The name of the reference bot whose class this is, if it is one."""
     names = (
         name
-        for kind, names in REFERENCE_BOTS.items()
-        for name in names
+        for kind in REFERENCE_BOTS
+        for name in reference_names(kind)
         if bot.__module__ == f"wordypy.bots.{reference_path(name, kind).stem}"
     )
     return next(names, None)
@@ -60,7 +70,7 @@ def reference_name(bot: object) -> str | None:
 
 def dropped_bots(kind: str) -> list[Path]:
     """The other files in `bots/` that play this kind of game."""
-    ours = {reference_path(name, game) for game, names in REFERENCE_BOTS.items() for name in names}
+    ours = reference_paths()
     return [
         path
         for path in sorted(BOTS_FOLDER.glob("[!_.]*"))

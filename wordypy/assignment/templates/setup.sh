@@ -18,4 +18,4 @@ if ! python3 -c "import ensurepip" 2>/dev/null; then
 fi
 python3 -c "import sys; sys.exit(sys.version_info < (3, 10))" || wrong_base
 python3 -m venv "$venv"
-"$venv/bin/python" -m pip install --no-cache-dir "$source/{{ wheel }}" {{ extras|join(" ") }}
+"$venv/bin/python" -m pip install --no-cache-dir "$source/{{ wheel }}" {{ extras|map("shell")|join(" ") }}

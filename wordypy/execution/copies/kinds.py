@@ -26,7 +26,8 @@ STATELESS_LIBRARIES = set(
     dataclasses datetime decimal difflib enum fractions functools genericpath hashlib heapq io
     itertools json logging math nt ntpath numbers operator os pathlib pickle platform posix
     posixpath pprint random re reprlib sitebuiltins statistics string struct sys textwrap time
-    traceback types typing unicodedata warnings IPython numpy pandas scipy tqdm wordypy""".split()  # noqa: SIM905
+    traceback types typing unicodedata warnings IPython numpy pandas scipy tqdm wordypy
+    PIL""".split()  # noqa: SIM905
 )
 # Objects of these classes, or of any made from them, never change.
 CONSTANT = set(
@@ -160,6 +161,18 @@ def _array(array: Any) -> tuple[Undo, Collection[Any]]:
     return undo, [array.base, *(array.ravel().tolist() if array.dtype.hasobject else ())]
 
 
+def _pixels(image: Any) -> tuple[Undo, Collection[Any]]:
+    """The part of a Pillow image that is written in C."""
+    saved = image.copy()
+
+    def undo() -> None:
+        if image.mode != saved.mode:  # As after `putalpha`.
+            image.setmode(saved.mode)
+        image.paste(saved, (0, 0, *saved.size))
+
+    return undo, ()
+
+
 def _holding(*names: str) -> Saver:
     """For an object that never changes, but holds others that may."""
     return lambda value: (None, [getattr(value, name) for name in names])
@@ -180,6 +193,7 @@ SAVERS: dict[str, Saver] = {
     "builtins.staticmethod": _holding("__func__"),
     "builtins.classmethod": _holding("__func__"),
     "builtins.property": _holding("fget", "fset", "fdel"),
+    "builtins.ImagingCore": _pixels,
     "array.array": _buffer,
     "collections.OrderedDict": partial(_mapping, OrderedDict),
     "collections.defaultdict": _default_dict,

@@ -18,6 +18,7 @@ from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.investigate import Brief, investigate
 from wordypy.grading.diagnosis.program import Program
 from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
+from wordypy.grading.picture_checks import misread_causes
 from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.explain import running_cell
@@ -36,6 +37,7 @@ CAUSE_TITLES = {
     "word_kept": "A guess that was ruled out is kept",
     "unlisted_guess": "A guess does not come from the list given",
     "lower_case": "The words are not put in capitals",
+    "misread": "A picture is misread",
     "shared_state": "One game's clues are left for the next",
 }
 
@@ -68,6 +70,8 @@ def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
     if not rows and problems:
         named = result.bot["class"] if result.bot else None
         rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))
+    if not rows and problems and result.feedback == "picture" and result.status == "graded":
+        rows = misread_causes(bot, settings)
     if rows:
         rows = rows[:1]
     elif cells:

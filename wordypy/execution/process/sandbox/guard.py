@@ -17,6 +17,7 @@ from wordypy.execution.import_hook import after_import
 from wordypy.execution.process.deaths import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.screen import quiet_popen
+from wordypy.interfaces.picture import lend_font
 
 _STARTING = {
     *("os.fork", "os.forkpty", "os.exec", "os.spawn", "os.posix_spawn", "os.system"),
@@ -106,5 +107,6 @@ _CHANGED_LIBRARIES = {
     "multiprocessing.synchronize": lambda m: setattr(m.SemLock, "__init__", _refuse_process),
     "multiprocessing.connection": lambda m: setattr(m, "Pipe", _refuse_process),
     "multiprocessing.heap": lambda m: setattr(m.Arena, "__init__", _refuse_process),
+    "PIL.ImageFont": lend_font,
     "subprocess": lambda m: setattr(m, "Popen", quiet_popen(m.Popen)),
 }

@@ -1,0 +1,81 @@
+"""What a check may go by, and what it gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from wordypy.engine import Play
+from wordypy.execution.backend import Reply
+from wordypy.execution.launch import Playable, open_player
+from wordypy.games import AnyGame
+from wordypy.grading.replay import play_games
+from wordypy.grading.results import CheckStatus, Misread, Result
+from wordypy.grading.settings import Settings
+from wordypy.grading.small_games import fair_game, small_game
+
+UNSEEN_WORDS = 30
+# A check plays its first game whatever that takes, and more only within this time.
+CHECK_SECONDS = 10
+
+
+class Verdict(NamedTuple):
+    status: CheckStatus = "passed"
+    reason: str = ""
+    hint: str = ""
+    failed_share: float | None = None
+    misread: Misread | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """What a check may go by. Only `graded` can hold private words: take counts from it alone."""
+
+    bot: Playable
+    settings: Settings  # With the public game.
+    graded: Result
+    public: Result  # The same, unless the list is private.
+    played: list[Play]  # The public games, with any that an estimate leaves out.
+
+    def play(
+        self,
+        game: AnyGame,
+        seeded: Sequence[tuple[int, Any]],
+        handed: Sequence[str] | None = None,
+    ) -> list[tuple[Play, Reply]]:
+        """A few whole games with fresh bots. `words.txt` stays the usual list."""
+        limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
+        with open_player(
+            self.bot, game, limits, copy=self.settings.copy, handed=handed, usual_words=usual
+        ) as player:
+            return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
+
+    def seed_of(self, play: Play) -> int:
+        return self.settings.lot_seed(self.settings.lot(play.target))
+
+    @cached_property
+    def fair_games(self) -> list[tuple[Play, Reply]]:
+        game = fair_game(self.settings.game)
+        return self.play(game, list(enumerate(game.answers)))
+
+    @property
+    def has_hung(self) -> bool:
+        return self.settings.stop_at_hang and any(p.outcome == "timeout" for p in self.played)
+
+
+def call_beside(
+    bot: Playable,
+    settings: Settings,
+    function: Callable[..., Any],
+    *arguments: Any,
+    more_time: float = 0,
+) -> tuple[Any, Reply]:
+    """Run one of our functions beside a fresh bot, in the time of a move and `more_time`."""
+    # On a short list, since a bot may be slow to load with the real one.
+    for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
+        with open_player(bot, game, settings.limits, copy=settings.copy) as player:
+            if player.move(0, (), 0).failure in ("", "illegal_guess") or game is settings.game:
+                limit = settings.limits.move_time + more_time
+                answer = player.call(function, *arguments, limit=limit)
+                break
+    return answer
