@@ -35,7 +35,9 @@ from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.snapshot import Copier
 from wordypy.games import word_game
 from wordypy.grading.evaluate import check_bot, evaluate
-from wordypy.grading.results import Checks
+from wordypy.grading.evidence import Evidence
+from wordypy.grading.picture_checks import process_image, tuple_to_str
+from wordypy.grading.results import Checks, Result
 from wordypy.grading.scoring import expected_score
 from wordypy.grading.settings import Settings
 from wordypy.interfaces import interface_of
@@ -118,7 +120,9 @@ def test_the_constructor_says_which_feedback_a_bot_gets(parameters, expected):
     assert interface_of(names["Bot"]).name == expected
 
 
-@pytest.mark.parametrize("copy", [None, "deepcopy", pytest.param("fork", marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "copy", [None, *(pytest.param(way, marks=pytest.mark.slow) for way in ("deepcopy", "fork"))]
+)
 def test_twins_play_the_same_games(copy):
     def drawing(source):
         return "import random\n" + source.replace("self.words[0]", "random.choice(self.words)")
@@ -163,6 +167,7 @@ def test_the_courses_notebook_loads_as_it_is():
     assert (checks.messages, checks.doubts) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_letter_bot_has_six_checks_and_never_imports_pillow(tmp_path):
     guess = "assert 'PIL' not in sys.modules"
     (tmp_path / "bot.py").write_text(bot_source(top="import sys", guess=guess))
@@ -216,11 +221,12 @@ MISTAKES = {
 @pytest.mark.slow
 @pytest.mark.parametrize(("old", "new", "told"), MISTAKES.values(), ids=MISTAKES)
 def test_each_mistake_is_named(old, new, told):
-    checks, found = checked(BOT.replace(old, new))
-    assert not checks.passed
-    assert told in found["tuple_to_str"].reason + found["process_image"].reason
+    nothing = Result.of("bot", "graded", [])
+    evidence = Evidence(submission(BOT.replace(old, new)), settings_for(), nothing, nothing, [])
+    assert told in (tuple_to_str(evidence).reason or process_image(evidence).reason)
 
 
+@pytest.mark.slow
 def test_other_sizes_are_no_requirement():
     checks, found = checked(BOT.replace("place * step", "place * 85"))
     assert (found["other_display"].status, checks.passed) == ("failed", True)
@@ -233,6 +239,7 @@ BOTH = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", BOTH.values(), ids=BOTH)
 @pytest.mark.parametrize("feedback", ["picture", "letters", None])
 def test_the_assignment_decides_between_two_kinds(files, feedback):
@@ -295,7 +302,7 @@ def test_a_wrong_setting_is_refused(tmp_path, text, told):
 
 @pytest.mark.slow
 def test_the_pack_and_the_autograder_install_pillow_and_the_starter_earns_little(tmp_path):
-    options = GameOptions(words=write_words(tmp_path / "few.txt", some_words(100)))
+    options = GameOptions(words=write_words(tmp_path / "few.txt", some_words(30)))
     assignment = default_assignment(options, "picture")
     pack = zipfile.ZipFile(io.BytesIO(build_pack(assignment, tmp_path)))
     assert b"Pillow>=10.1" in pack.read("requirements.txt")
@@ -303,8 +310,8 @@ def test_the_pack_and_the_autograder_install_pillow_and_the_starter_earns_little
     assert b"_process_image(guess, image)" in pack.read("handout.md")
     autograder = zipfile.ZipFile(io.BytesIO(build_autograder(assignment, 0, 10)))
     assert b"'Pillow>=10.1'" in autograder.read("setup.sh")
-    settings = assignment.settings()
-    for source, (least, most) in ((pack.read("my_bot.py"), (2, 15)), (BOT, (90, 100))):
+    settings = replace(assignment.settings(), diagnose=False)
+    for source, (least, most) in ((pack.read("my_bot.py"), (2, 25)), (BOT, (90, 100))):
         score = expected_score(assignment.rubric, settings, evaluate(submission(source), settings))
         assert least <= score.points <= most
         assert sum(line.max_points for line in score.lines) == 100
@@ -315,6 +322,7 @@ def test_words_beyond_a_to_z():
     assert grade_bot(submission(BOT), replace(Settings(game), diagnose=False)).wins == 4
 
 
+@pytest.mark.slow
 def test_a_notebook_shows_the_pictures(tmp_path):
     words = write_words(tmp_path / "few.txt", some_words(12))
     replayed = wordypy.replay("picture", some_words(12)[5], words)

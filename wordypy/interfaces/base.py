@@ -65,6 +65,9 @@ class Interface:
     def prepare(self) -> None:
         """Import what it needs, or raise MissingPackageError."""
 
+    def preload(self, files: Mapping[str, bytes]) -> None:
+        """Save each fresh process of this submission some work, if it seems to be of this kind."""
+
     def arguments(self, bot_class: type, game: AnyGame, word_file: str) -> dict[str, object]:
         """What the constructor is given, in order, by the names that the handout uses."""
         return {"word_list_file": word_file} if isinstance(game, WordGame) else {}

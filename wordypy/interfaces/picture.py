@@ -1,6 +1,8 @@
 """Feedback as a picture: a row of coloured tiles, each with its letter. It needs Pillow."""
 
 import re
+import sys
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
@@ -68,6 +70,12 @@ class Pictures(Interface):
 
     def prepare(self) -> None:
         _font(round(USUAL_SPEC.block_height * _LETTER_SHARE))
+
+    def preload(self, files: Mapping[str, bytes]) -> None:
+        if any(b"_process_image" in content for content in files.values()):
+            with suppress(MissingPackageError):
+                self.prepare()
+                lend_font(sys.modules["PIL.ImageFont"])
 
     def arguments(self, bot_class: type, game: AnyGame, word_file: str) -> dict[str, object]:
         _require_letters(bot_class, game)

@@ -1,5 +1,6 @@
 """What the assignment asks of `_tuple_to_str` and `_process_image`. This runs beside the bot."""
 
+import os
 import reprlib
 import time
 from collections.abc import Callable, Iterator
@@ -16,6 +17,7 @@ from wordypy.interfaces.picture import (
     tile_colours,
 )
 from wordypy.submissions.explain import explain
+from wordypy.words import SHIPPED_WORDS
 
 OTHER_SPEC = DisplaySpecification(110, 70, 14, "#1B7F3B", "#C9A227", "#5A5F66", "#F4F4F0")
 _MARKS = (GREEN, YELLOW, ABSENT)
@@ -50,7 +52,9 @@ def misreading(host: Any, letters: str, is_usual: bool, seconds: float) -> dict[
         return {"problem": "The bot has no method `_process_image`."}
     if not is_usual:
         spec, cls = OTHER_SPEC, type(bot)
-        bot = construct(cls, host.game, host.word_file, display_spec=spec_for(cls, spec))
+        # The word file of a reference bot is gone once it has loaded.
+        words = host.word_file if os.path.exists(host.word_file) else SHIPPED_WORDS
+        bot = construct(cls, host.game, words, display_spec=spec_for(cls, spec))
     for row, (guess, pattern) in enumerate(rows(letters, host.game.length)):
         read, problem = "", ""
         try:

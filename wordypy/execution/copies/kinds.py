@@ -161,16 +161,16 @@ def _array(array: Any) -> tuple[Undo, Collection[Any]]:
     return undo, [array.base, *(array.ravel().tolist() if array.dtype.hasobject else ())]
 
 
-def _pixels(image: Any) -> tuple[Undo, Collection[Any]]:
-    """The part of a Pillow image that is written in C."""
-    saved = image.copy()
+def _picture(image: Any) -> tuple[Undo, Collection[Any]]:
+    """Pillow keeps the pixels in `im`. Some changes to that cannot be undone, so it is replaced."""
+    undo_names, saved = save_names(vars(image), None)
+    pixels = image.im.copy()
 
     def undo() -> None:
-        if image.mode != saved.mode:  # As after `putalpha`.
-            image.setmode(saved.mode)
-        image.paste(saved, (0, 0, *saved.size))
+        undo_names()
+        image.im = pixels.copy()
 
-    return undo, ()
+    return undo, [value for value in saved.values() if value is not image.im]
 
 
 def _holding(*names: str) -> Saver:
@@ -193,7 +193,7 @@ SAVERS: dict[str, Saver] = {
     "builtins.staticmethod": _holding("__func__"),
     "builtins.classmethod": _holding("__func__"),
     "builtins.property": _holding("fget", "fset", "fdel"),
-    "builtins.ImagingCore": _pixels,
+    "PIL.Image.Image": _picture,
     "array.array": _buffer,
     "collections.OrderedDict": partial(_mapping, OrderedDict),
     "collections.defaultdict": _default_dict,

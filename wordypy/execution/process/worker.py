@@ -24,6 +24,7 @@ from wordypy.execution.process.server import Server
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.process.supervisor import supervise
 from wordypy.execution.streams import Streams
+from wordypy.interfaces import INTERFACES
 from wordypy.submissions.scratch import Scratch
 
 if sys.platform != "win32":
@@ -50,6 +51,9 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     sys.path[:] = setup.python_path
     sys.dont_write_bytecode = True
     site.setquit()  # Students write exit(), which Python defines only in `site`.
+    for interface in INTERFACES.values():
+        if setup.limits.feedback in (None, interface.name):
+            interface.preload(setup.files)
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)
