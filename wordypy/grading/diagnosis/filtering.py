@@ -55,7 +55,8 @@ def _drop(trials: Trials, trial: Trial, follower: Follower) -> Drop | None:
     emptied = [drop for name, drop in follower.drops.items() if is_empty(follower.values[name])]
     if drop := min(emptied, key=lambda drop: drop.turn, default=None):
         return follower.refusals.get(drop.turn, drop)
-    return follower.refusals.get(len(trial.history))
+    turn = len(trial.history)
+    return None if turn in follower.overruled else follower.refusals.get(turn)
 
 
 def _is_for_want_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:

@@ -43,7 +43,8 @@ class Follower:
         self.kept_in: set[str] = set()  # The collections that hold the word, or once did.
         self.arrived_at: Place | None = None  # Where the word first came into the bot.
         self.refusals: dict[int, Drop] = {}  # By turn, the first test that turned the word away.
-        self.looked_at: set[int] = set()  # The turns in which a variable held the word.
+        self.overruled: set[int] = set()  # The turns in which a short list took it in after that.
+        self.looked_at: set[int] = set()  # The turns in which make_guess came to the word.
         self._trials = trials
         self._is_raising = False  # A function that an exception ends seems to return None.
         self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
@@ -65,7 +66,7 @@ class Follower:
         if event == "exception" and not self._is_raising:
             self.raised_at = place
         self._is_raising = event == "exception" or (self._is_raising and event == "return")
-        if own:
+        if own and trial.method == "make_guess":
             self.looked_at.add(turn)
         if event == "line":
             self._note_test(place, statement, own, turn)
@@ -115,6 +116,7 @@ class Follower:
             self.kept_in.add(name)
             if size < len(self._trials.game.answers):  # A fresh start does not undo the loss.
                 self.drops.pop(name, None)
+                self.overruled |= {turn} & self.refusals.keys()
         elif name in self.kept_in:
             self.drops.setdefault(name, Drop(place, turn, name))
 

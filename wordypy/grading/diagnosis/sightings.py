@@ -67,14 +67,17 @@ def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[T
         return _crash(trials, trial, follower)
     if trial.problem in ("illegal", "ruled_out"):
         return kept(trials, trial, [t for t in wrong if t.problem in ("illegal", "ruled_out")])
-    if len(trial.history) in follower.looked_at and (
-        trial.problem == "hang" or trial.guess is None
-    ):
-        # The search is not at fault, and the trace does not show which test is.
-        seen = f"{trial.when} the bot came to {trial.target}, which fitted, and passed it by."
-        return Sighting("target_dropped", seen)
-    if trial.problem == "hang":
-        return _hang(trials, trial)
+    sighting = (
+        _hang(trials, trial) if trial.problem == "hang" else _no_guess(trials, trial, follower)
+    )
+    is_empty_handed = trial.problem == "hang" or trial.guess is None
+    if is_empty_handed and len(trial.history) in follower.looked_at:
+        # The search came to the target, so a test is at fault, and the trace does not show which.
+        return sighting._replace(place=None)
+    return sighting
+
+
+def _no_guess(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
     seen = f"{trial.when} make_guess gave {reprlib.repr(trial.guess)}, which is no guess."
     place = follower.returned_from
     last = trials.program.statements.get(place) if place else None
