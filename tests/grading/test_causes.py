@@ -62,9 +62,9 @@ def slow(*case):
     ("source", "right", "wrong", "code"),
     [
         (LIST, "w[i] == letter", "w[i] == result", "target_dropped"),
-        (LIST, "letter in w and w[i] != letter", "w[i] != letter", "word_kept"),
-        (LIST, "range(len(guess))", "range(1, len(guess) + 1)", "crash"),
-        (LIST, CHOOSE, "print(random.choice(self.left))", "no_guess"),
+        slow(LIST, "letter in w and w[i] != letter", "w[i] != letter", "word_kept"),
+        slow(LIST, "range(len(guess))", "range(1, len(guess) + 1)", "crash"),
+        slow(LIST, CHOOSE, "print(random.choice(self.left))", "no_guess"),
         (LIST, "def make_guess", "def makeGuess", "method_name"),
         (LIST, "result.is_in_correct_place():", "result.is_in_correct_place()", "syntax"),
         (
@@ -73,8 +73,8 @@ def slow(*case):
             "self.greens[place] = result",
             "target_dropped",
         ),
-        (CLUES, "self.yellows = []", "self.yellows = None", "bad_value"),
-        (CLUES, "open(path)", 'open("words.txt")', "unlisted_guess"),
+        slow(CLUES, "self.yellows = []", "self.yellows = None", "bad_value"),
+        slow(CLUES, "open(path)", 'open("words.txt")', "unlisted_guess"),
         slow(CLUES, "line.strip().upper()", "line.strip()", "lower_case"),
         slow(
             CLUES,
@@ -125,12 +125,14 @@ def test_a_wrong_index_is_not_said_to_have_crossed_off_the_target():
     assert not any("no word left" in check.hint for check in checks.checks)
 
 
+@pytest.mark.slow
 def test_a_crash_is_traced_in_a_bot_that_also_ignores_its_yellows():
     source = slipped(LIST, YELLOW, "continue")
     source = slipped(source, "letter = guess[i]", "letter = guess[i].lower()")
     assert graded(source).causes[0].source == "letter = guess[i].lower()"
 
 
+@pytest.mark.slow
 def test_a_notebook_names_the_cell_and_a_helper_names_its_file():
     helper = "def choose(words):\n    return words[1]\n"
     bot = slipped(LIST, CHOOSE, "return choose(self.left)")
@@ -140,7 +142,7 @@ def test_a_notebook_names_the_cell_and_a_helper_names_its_file():
     assert (cause.file, cause.cell, cause.source) == ("tools.py", None, "return words[1]")
 
 
-@pytest.mark.parametrize("make", [submission, as_class])
+@pytest.mark.parametrize("make", [submission, slow(as_class)])
 def test_state_that_games_share_is_found_though_the_grade_is_good(make):
     source = slipped(CLUES, "        self.absent = set()\n", "")
     source = slipped(source, "class Bot:\n", "class Bot:\n    absent = set()\n")
@@ -158,6 +160,7 @@ def test_a_class_is_left_as_it_was_found():
     assert cls.__init__.__defaults__ == (None, [])
 
 
+@pytest.mark.slow
 def test_the_search_changes_no_game():
     bot = submission(slipped(LIST, CHOOSE, RANDINT))
     plain = evaluate(bot, replace(settings(), finds_causes=False)).result
@@ -189,20 +192,28 @@ class MyBot(Bot):
 """
 
 
-@pytest.mark.parametrize("more", ["", "self.left = self.game.candidates(self.history)"])
+@pytest.mark.parametrize("more", ["", slow("self.left = self.game.candidates(self.history)")])
 def test_a_bot_that_probes_on_purpose_has_no_cause(more):
     result = graded(PROBER.format(more=more), "wordle")
     assert "reused_absent" in [fault.code for fault in result.faults]
     assert result.causes == []
 
 
+@pytest.mark.slow
+def test_an_opening_that_is_worked_out_once_and_kept_is_no_cause():
+    top = "OPENINGS = {}"
+    guess = "if self.turn == 1: return OPENINGS.setdefault(1, self.words[0])"
+    assert graded(bot_source(top=top, guess=guess)).causes == []
+
+
+@pytest.mark.slow
 def test_a_repeated_letter_is_named_where_the_rules_count_them():
     [cause] = graded(bot_source(), "wordle", sample=None).causes
     assert cause.source == "self.words = [w for w in self.words if letter not in w]"
     assert "other copies of a letter" in cause.text
 
 
-@pytest.mark.parametrize("source", [LIST, CLUES, DRAWS], ids=["list", "clues", "draws"])
+@pytest.mark.parametrize("source", [LIST, slow(CLUES), slow(DRAWS)], ids=["list", "clues", "draws"])
 def test_a_correct_bot_has_no_cause(source):
     assert graded(source).causes == []
 
@@ -211,6 +222,13 @@ def test_a_correct_bot_has_no_cause(source):
 @pytest.mark.parametrize("name", REFERENCE_BOTS["letter"][:-1])
 def test_a_reference_bot_has_no_cause_even_as_a_students_file(name):
     assert graded(reference_path(name, "letter").read_text()).causes == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", REFERENCE_BOTS["number"])
+def test_a_number_bot_of_ours_has_no_cause(name):
+    bot = submission(reference_path(name, "number").read_text())
+    assert evaluate(bot, Settings(number_game(1, 50, 7))).result.causes == []
 
 
 @pytest.mark.slow
@@ -228,6 +246,7 @@ def test_the_search_gives_up_on_a_slow_bot():
     assert find_causes(submission(sleepy), settings(), result) == []
 
 
+@pytest.mark.slow
 def test_only_a_real_line_and_a_known_code_come_back_from_the_bots_process(monkeypatch):
     result = graded(LIST)
     for row in (

@@ -2,25 +2,21 @@
 
 import ast
 import builtins
-import os
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain, cycle, islice
+from contextlib import ExitStack, suppress
+from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from wordypy.games import AnyGame, WordGame, word_game
 from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.follow import Sighting
+from wordypy.grading.diagnosis.hidden import hidden_mistakes
 from wordypy.grading.diagnosis.program import Place, Program
-from wordypy.grading.diagnosis.repairs import ADVICE, Repair, find_repair
-from wordypy.grading.diagnosis.shared import where_shared
-from wordypy.grading.diagnosis.sightings import origin_of, sight
+from wordypy.grading.diagnosis.repairs import ADVICE, Repair, find_repair, lines_run
+from wordypy.grading.diagnosis.sightings import sight
 from wordypy.grading.diagnosis.trials import FEWEST_STEPS, TimeIsUp, Trial, Trials
 from wordypy.submissions.explain import is_students
 
-FEW_GAMES = 6
 FEWEST_GAMES, MOST_GAMES = 40, 240
 # With so many games wrong, a change that puts them all right has not done so by luck.
 ENOUGH_WRONG = 12
@@ -79,15 +75,7 @@ def _search(trials: Trials, brief: Brief) -> Iterator[Sighting]:
         if wrong:
             yield from _blame(trials, games, wrong)
             return
-    # A fresh bot on the usual list shows none of what follows, so the graded games could not.
-    trials.overlooked = COLOUR_OF_HABIT
-    games = [trials.play(target, seed) for seed, target in enumerate(brief.targets[:FEW_GAMES])]
-    if late := [game for game in games if game.won and game.problem == "crash"]:
-        yield from (sighted[0] for sighted in [sight(trials, late)] if sighted)
-    elif sound := [game for game in games if not game.problem]:
-        yield from _shared_state(trials, sound)
-        if isinstance(trials.game, WordGame):
-            yield from _other_lists(trials, trials.game, sound)
+    yield from hidden_mistakes(trials, brief.targets)
 
 
 def _survey(trials: Trials, brief: Brief) -> tuple[list[Trial], list[Trial]]:
@@ -124,7 +112,7 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
     repair = None
     if not is_plain and sighting.code != "unlisted_guess":
         with suppress(TimeIsUp):
-            ran += _lines_run(trials, wrong[1:4])
+            ran += lines_run(trials, wrong[1:4])
             trials.is_trusted = False
             games.sort(key=lambda game: not game.problem)
             repair = find_repair(
@@ -143,18 +131,6 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
     yield found
 
 
-def _lines_run(trials: Trials, games: Sequence[Trial]) -> list[Place]:
-    ran = set()
-    for game in games:
-        if game.problem != "hang":
-            trials.play(
-                game.target,
-                game.seed,
-                lambda trial, frame, *_: ran.add((frame.f_code.co_filename, frame.f_lineno)),
-            )
-    return sorted(trials.program.start_of(Place(*each)) for each in ran)
-
-
 def _removal_in_loop(program: Program, repair: Repair) -> Place | None:
     loop = program.statements.get(repair.place)
     if repair.kind != "loop" or not isinstance(loop, ast.For):
@@ -164,72 +140,3 @@ def _removal_in_loop(program: Program, repair: Repair) -> Place | None:
         if is_removal and ast.unparse(node.value) == ast.unparse(loop.iter):  # type: ignore[attr-defined]
             return Place(repair.place.file, node.lineno)  # type: ignore[attr-defined]
     return None
-
-
-def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
-    """Play on without putting one shared value back, as a notebook or a plain loop would."""
-    if not trials.shared or not _later_game_fails(trials, sound, trials.shared):
-        return
-    for shared in trials.shared:
-        if game := _later_game_fails(trials, sound, [shared]):
-            yield Sighting(
-                "shared_state",
-                f"`{shared.name}` is made once, and every bot shares it. A first game went well, "
-                f"but a new bot then found in it what earlier games had left, and failed on "
-                f"{game.target}.",
-                where_shared(trials.program, shared),
-                "Give each bot a value of its own, made in `__init__`.",
-            )
-            return
-
-
-def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Trial | None:
-    trials.restore()
-    for game in chain(sound, sound):
-        again = trials.play(game.target, game.seed, keep=keep)
-        if again.problem:
-            return again
-    return None
-
-
-def _other_lists(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
-    """A list without the words that the bot opened with, and then a list in lower case."""
-    openers = {each.history[0][0] for each in sound}
-    words = [word for word in game.words if word not in openers][::2]
-    if len(words) > FEW_GAMES:
-        other = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
-        with _given(trials, other, words):
-            trials.must_be_listed = True
-            games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
-            if stray := [each for each in games if each.problem == "unlisted"]:
-                yield from (sighted[0] for sighted in [sight(trials, stray)] if sighted)
-                return
-    with _given(trials, game, [*map(game.alphabet.lower_case, game.words)]):
-        games = (trials.play(each.target, each.seed) for each in sound)
-        wrong = [each for each in games if each.problem]
-        if 2 * len(wrong) > len(sound):
-            place = origin_of(trials, wrong[0], wrong[0].target)
-            trials.lose_patience()
-            with suppress(TimeIsUp):
-                repair = find_repair(trials, sound, _lines_run(trials, wrong[:1]), kinds=["case"])
-                place = repair.place if repair else place
-            yield Sighting(
-                "lower_case",
-                "The bot plays a list in capitals, but fails on the same list in lower case. "
-                "This line takes in the words as the file has them.",
-                place,
-                ADVICE["case"],
-            )
-
-
-@contextmanager
-def _given(trials: Trials, game: AnyGame, lines: Sequence[str]) -> Iterator[None]:
-    before = trials.game, trials.word_file, trials.must_be_listed
-    with tempfile.TemporaryDirectory() as folder:
-        trials.game, trials.word_file = game, os.path.join(folder, "list.txt")
-        with open(trials.word_file, "w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in lines)
-        try:
-            yield
-        finally:
-            trials.game, trials.word_file, trials.must_be_listed = before

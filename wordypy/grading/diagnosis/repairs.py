@@ -94,6 +94,18 @@ def find_repair(
     return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _TELLING], patience)
 
 
+def lines_run(trials: Trials, games: Sequence[Trial]) -> list[Place]:
+    ran = set()
+    for game in games:
+        if game.problem != "hang":
+            trials.play(
+                game.target,
+                game.seed,
+                lambda trial, frame, *_: ran.add((frame.f_code.co_filename, frame.f_lineno)),
+            )
+    return sorted(trials.program.start_of(Place(*each)) for each in ran)
+
+
 def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
     """The likeliest kinds first, and then the lines that ran first: a wrong value starts there."""
     turn_of = {place: index for index, place in reversed(list(enumerate(ran)))}
