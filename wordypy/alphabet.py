@@ -20,7 +20,7 @@ LETTERS = ("a-z", "any", "fold")
 _MOST_I_FOR_A_TURKISH_LETTER = 20
 _TURKISH_LETTERS = "ıİğĞ"
 _ACCENTS = range(0x300, 0x370)
-_MARKED_LETTER = re.compile(r"((?:LATIN|GREEK) CAPITAL LETTER \w+) WITH (?!SMALL)")
+_MARKED_LETTER = r"((?:LATIN|GREEK) CAPITAL LETTER \w+) WITH (?!SMALL)"
 # Latin, Greek and Cyrillic letters, with every accent, come before this one.
 _END_OF_ALPHABETS = 0x2000
 
@@ -110,6 +110,6 @@ def _folded(letter: str) -> str:
         return ""
     if capital == "Ё":  # Russian is mostly printed without these dots.
         return "Е"
-    if marked := _MARKED_LETTER.match(unicodedata.name(capital, "")):
+    if marked := re.match(_MARKED_LETTER, unicodedata.name(capital, "")):
         return unicodedata.lookup(marked[1])
     return capital

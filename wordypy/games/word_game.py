@@ -26,11 +26,10 @@ class WordGame(Game[str, Feedback]):
     def read_guess(self, guess: object) -> str:
         if not isinstance(guess, str):
             raise IllegalGuessError(f"A guess must be a string, not {reprlib.repr(guess)}.")
-        text = guess.strip()
-        word = self.alphabet.normalise(text)
+        word = self.alphabet.normalise(guess) or self.alphabet.normalise(guess.strip())
         if len(word) == len(self.words[0]):
             return word
-        if not text:
+        if not (text := guess.strip()):
             raise IllegalGuessError(f"The guess is empty; it needs {self.length} letters.")
         if not word:
             allowed = "the letters A to Z" if self.alphabet.letters == "a-z" else "letters"
