@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from dataclasses import replace
 
 from tests.helpers import some_words
 from wordypy.execution.backend import Limits
@@ -84,7 +85,7 @@ def settings_for(words=FEW_WORDS, rules="wordypy", *, seed=0, jobs=1, copy=None,
 
 
 def grade_bot(bot, settings):
-    return evaluate(bot, settings).result
+    return evaluate(bot, replace(settings, finds_causes=False)).result
 
 
 def grade_files(files, *arguments, **options):

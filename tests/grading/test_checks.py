@@ -147,3 +147,9 @@ def test_a_check_that_cannot_be_judged_is_skipped():
 
 def test_a_bot_that_lower_cases_its_list_is_told_about_capitals():
     assert "capitals" in check(bot_source().replace(".upper()", ".lower()")).checks[3].hint
+
+
+@pytest.mark.slow
+def test_a_bot_that_searches_a_made_up_list_in_vain_is_judged_on_a_real_one():
+    search = "while self.turn == 1 and not any(w[1] not in 'AEIOU' for w in self.words): pass"
+    assert check(bot_source(guess=search)).passed

@@ -1,12 +1,12 @@
 """What a check may go by, and what it gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import Reply
+from wordypy.execution.backend import Limits, Reply
 from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame
 from wordypy.grading.replay import play_games
@@ -17,6 +17,7 @@ from wordypy.grading.small_games import fair_game, small_game
 UNSEEN_WORDS = 30
 # A check plays its first game whatever that takes, and more only within this time.
 CHECK_SECONDS = 10
+MADE_UP_LOAD_SECONDS = 3
 
 
 class Verdict(NamedTuple):
@@ -45,6 +46,8 @@ class Evidence:
     ) -> list[tuple[Play, Reply]]:
         """A few whole games with fresh bots. `words.txt` stays the usual list."""
         limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
+        if usual and game.answers == small_game(self.settings.game, UNSEEN_WORDS).answers:
+            limits = _impatient(limits)
         with open_player(
             self.bot, game, limits, copy=self.settings.copy, handed=handed, usual_words=usual
         ) as player:
@@ -63,6 +66,11 @@ class Evidence:
         return self.settings.stop_at_hang and any(p.outcome == "timeout" for p in self.played)
 
 
+def _impatient(limits: Limits) -> Limits:
+    """A bot may search a made-up list for ever. It is then tried on the real one, in full time."""
+    return replace(limits, load_time=min(limits.load_time, MADE_UP_LOAD_SECONDS))
+
+
 def call_beside(
     bot: Playable,
     settings: Settings,
@@ -73,7 +81,8 @@ def call_beside(
     """Run one of our functions beside a fresh bot, in the time of a move and `more_time`."""
     # On a short list, since a bot may be slow to load with the real one.
     for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
-        with open_player(bot, game, settings.limits, copy=settings.copy) as player:
+        limits = settings.limits if game is settings.game else _impatient(settings.limits)
+        with open_player(bot, game, limits, copy=settings.copy) as player:
             if player.move(0, (), 0).failure in ("", "illegal_guess") or game is settings.game:
                 limit = settings.limits.move_time + more_time
                 answer = player.call(function, *arguments, limit=limit)

@@ -44,11 +44,12 @@ def replay_game(
             open_player(bot, settings.game, settings.limits, shows_output=True)
         )
         play, last = play_game(player, engine, seed, settings.limits.move_time, replies.append)
+    chosen = bot.choice.notes if not isinstance(bot, type) and bot.choice else ()
     return Replay(
         bot_name(bot),
         play,
         [reply.printed for reply in replies],
-        list(dict.fromkeys(note for reply in replies for note in reply.notes)),
+        list(dict.fromkeys([*chosen, *(note for reply in replies for note in reply.notes)])),
         last.failure != "not_loaded",
         last.reason if engine.over else "",
         player.backend.isolation,

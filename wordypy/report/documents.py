@@ -50,6 +50,7 @@ def _about(settings: Settings) -> dict[str, Any]:
         "sample": settings.sample,
         "words_sha256": words_hash(game.words) if isinstance(game, WordGame) else None,
         "answers_sha256": words_hash(game.answers) if has_words else None,
+        "letters": game.alphabet.letters if isinstance(game, WordGame) else None,
         "range": [game.low, game.high] if isinstance(game, NumberGame) else None,
     }
 
