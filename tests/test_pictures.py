@@ -8,6 +8,7 @@ import sys
 import zipfile
 from dataclasses import asdict, replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -31,6 +32,7 @@ from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.pack import build_pack
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom.gradescope import build_autograder
+from wordypy.classroom.saved_results import SavedResults
 from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.snapshot import Copier
 from wordypy.games import word_game
@@ -298,6 +300,12 @@ def test_a_wrong_setting_is_refused(tmp_path, text, told):
     (tmp_path / "assignment.toml").write_text(text)
     with pytest.raises(wordypy.WordyPyError, match=told):
         read_assignment(tmp_path)
+
+
+def test_a_picture_assignment_has_saved_results_of_its_own(tmp_path):
+    work, store = SimpleNamespace(key="one upload"), SimpleNamespace(results=tmp_path)
+    kinds = (default_assignment(None, each) for each in (None, "letters", "picture"))
+    assert len({SavedResults(store, each.settings()).file(work) for each in kinds}) == 3
 
 
 @pytest.mark.slow

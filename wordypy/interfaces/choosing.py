@@ -19,7 +19,7 @@ class Written(NamedTuple):
 
 
 def written_bots(sources: list[Source]) -> list[Written]:
-    """With those that a later class of the same name replaces. None if all are the usual kind."""
+    """With those that a later class of the same name replaces. Empty if all are the usual kind."""
     classes = [
         (cell, each)
         for source in sources

@@ -161,7 +161,7 @@ def show_checks(console: Console, checks: Checks) -> None:
         console.print(Text.assemble(verdict, "  ", title), soft_wrap=True)
         if detail:
             paragraph(console, detail, indent=0)
-        if check.misread and check.required:
+        if check.misread:
             _picture(console, check.misread.png, indent=6, pixel=check.misread.pixel)
     if notes := plain.checks_notes(checks):
         console.print()
