@@ -18,7 +18,7 @@ class Fault:
     code: str
     count: int  # Games that show it.
     lost: int  # Those of them that were lost.
-    target: Any  # The target of the shortest game that shows it.
+    target: Any  # Of the shortest lost game that shows it, or else of the shortest.
     turn: int  # The guess of that game that shows it, counted from 1.
     detail: str  # What is wrong with that guess. It quotes words of the list.
 
