@@ -90,6 +90,11 @@ SURE = {
     ),
 }
 IN_DOUBT = {
+    "graded one after another": (
+        bad("A") + good("B") + "from wordypy import grade\nfor bot in (A, B): grade(bot)",
+        "my_bot.py:B",
+        "my_bot.py:A",
+    ),
     "names mean nothing": (
         {"test_latest.py": good("StubbornBot"), "the_final.py": bad("Final")},
         "test_latest.py:StubbornBot",

@@ -111,6 +111,10 @@ def named_bots(source: Source) -> list[str]:
     for node in nodes:
         if isinstance(node, ast.ImportFrom) and node.module == "wordypy":
             calls |= {each.asname or each.name for each in node.names if each.name in GRADING_CALLS}
+    # In `for bot in (Old, New): grade(bot)`, the name stands for each of them in turn.
+    looped = {
+        ast.unparse(name) for n in nodes if isinstance(n, ast.For) for name in ast.walk(n.target)
+    }
     named = [name for cell in source.cells for name in _COMMAND.findall(cell.text)]
     for node in nodes:
         match node:
@@ -123,7 +127,7 @@ def named_bots(source: Source) -> list[str]:
         for bot in [*node.args[:1], *(each.value for each in node.keywords if each.arg == "bot")]:
             if isinstance(bot, ast.Constant | ast.Name | ast.Attribute):
                 named.append(str(bot.value) if isinstance(bot, ast.Constant) else ast.unparse(bot))
-    return named
+    return [name for name in named if name not in looped]
 
 
 def last_name(named: str) -> str:
