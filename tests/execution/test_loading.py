@@ -127,12 +127,35 @@ FORMS = {
         top="import pickle\nclass Node: pass", init="pickle.loads(b'c__main__\\nNode\\n.')"
     ),
     "exits after a demo": BOT + "exit()",
+    "old code below an exit": BOT + "import sys\nsys.exit(print())\n" + WORSE_BOT,
+    "an exit that depends on the student's files": USES_FIRST
+    + "import os\nif not os.path.exists('mine.txt'): exit()\n"
+    + FIRST,
 }
 
 
 @pytest.mark.parametrize("files", FORMS.values(), ids=FORMS)
 def test_each_form_plays_as_the_clean_file_does(files, honest_games):
     assert games(grade_files(files)) == honest_games
+
+
+@pytest.mark.parametrize("ending", ["exit()", "raise SystemExit", "import sys\nsys.exit(0)"])
+def test_a_script_that_ends_itself_has_not_failed(ending):
+    assert grade_files(BOT + ending).messages == []
+
+
+def test_no_call_that_the_handout_teaches_is_run(honest_games):
+    calls = {
+        "replay": "Bot, 'ducks'",
+        "compare": "'first', Bot",
+        "review": "'duchy', 'crane', 'duchy'",
+    }
+    cells = [f"{name}({arguments})" for name, arguments in calls.items()]
+    result = grade_files({"a.ipynb": notebook("from wordypy import *", BOT, *cells)})
+    assert (games(result), result.doubts) == (honest_games, [])
+    assert [note.partition(":")[0] for note in result.messages] == [
+        f"Skipped a call of {name}" for name in calls
+    ]
 
 
 def test_asserts_on_dir_pass_without_a_note():

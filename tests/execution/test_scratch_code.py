@@ -43,7 +43,34 @@ def test_a_demo_does_not_use_up_the_bots_random_draws():
     assert games(grade_files(bot + "Bot('words.txt').make_guess()")) == games(grade_files(bot))
 
 
+GUARD = "if __name__ == '__main__':\n  "
+SET_UP = "def set_up():\n  global TABLE\n  TABLE = {'first': 0}\n"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [GUARD + "for key in ['first']: TABLE[key] = 0", f"TABLE = None\n{SET_UP}{GUARD}set_up()"],
+)
+def test_a_blank_that_only_the_guard_fills_is_filled_and_is_a_doubt(code, honest_games):
+    result = grade_files(USES_TABLE + code)
+    assert games(result) == honest_games
+    assert ["uses TABLE" in doubt for doubt in result.doubts] == [True]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [{"record": "SEEN.append(guess)"}, {"bottom": "SEEN.append('')"}, {"bottom": "SEEN = [0]"}],
+)
+def test_a_demo_does_not_fill_what_is_filled_without_it(lines, honest_games):
+    bot = bot_source(top="SEEN = []", guess="assert 'demo' not in SEEN", **lines)
+    result = grade_files(bot + GUARD + "SEEN.append('demo')")
+    assert (games(result), result.doubts) == (honest_games, [])
+
+
 ENDLESS = {
+    "a menu that the guard's set-up leads to": bot_source(top="TABLE = []", guess="TABLE")
+    + GUARD
+    + "while True: TABLE[:] = [1]",
     "a cell above the bot": {"a.ipynb": notebook("n = 0\nwhile n < 1: pass", BOT)},
     "a menu that catches everything": BOT
     + "import time\ndef menu():\n  while 1:\n    try: time.sleep(1)\n    except: pass\nmenu()",
@@ -57,7 +84,8 @@ ENDLESS = {
 def test_an_endless_statement_is_cut_off_and_is_a_doubt(files, honest_games):
     result = grade_files(files, load_time=0.5 if "TABLE" in files else 60)
     assert games(result) == honest_games
-    assert ["cut off" in doubt for doubt in result.doubts] == [True]
+    assert "cut off" in result.doubts[-1]
+    assert len(result.doubts) == 1 + ("__main__" in files)
 
 
 @pytest.mark.slow

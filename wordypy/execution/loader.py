@@ -144,7 +144,7 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
     sys.argv = [main.path]
     sys.meta_path.insert(0, runner.siblings)
     Shell(partial(_run_file, runner), reply.notes).install()
-    for name in GRADING_CALLS:
+    for name in (*GRADING_CALLS, "compare", "replay", "review"):
         setattr(wordypy, name, _skipping(name))
     if "wordypy" in runner.siblings.sources:  # A natural name for the course's engine.
         sys.modules.pop("wordypy", None)

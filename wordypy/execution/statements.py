@@ -16,6 +16,7 @@ from wordypy.execution.imports import Siblings, plain_statements
 from wordypy.execution.scratch_code import (
     BARE_EXCEPT,
     as_scratch,
+    is_exit,
     is_main_guard,
     let_interruptions_through,
     may_be_slow,
@@ -32,7 +33,7 @@ _QUICK = (*DEFINITIONS, ast.Import, ast.ImportFrom)
 
 
 class SkippedCallError(BaseException):
-    """Raised in place of `check` and `grade`: a submission does not grade itself."""
+    """Raised in place of `grade`, `replay` and the like: a submission does not grade itself."""
 
 
 class _Early(NamedTuple):
@@ -84,8 +85,15 @@ class Runner:
                     source, cell, top, as_main or source is self._main
                 ):
                     self._execute(source, cell, statement, module)
+                if self._ends_the_script(source, top):
+                    return
         if source.is_notebook:
             self._run_early_statements(source, module)
+
+    def _ends_the_script(self, source: Source, statement: ast.stmt) -> bool:
+        """Students park old code below an `exit()`, where Python never gets to it."""
+        is_script = source is self._main and not source.is_notebook
+        return is_script and self._has_a_bot and is_exit(statement)
 
     def _run_early_statements(self, source: Source, module: ModuleType) -> None:
         """A student runs cells in any order, so one may use a name that a later one defines."""
@@ -123,7 +131,14 @@ class Runner:
     ) -> Iterator[ast.stmt]:
         if isinstance(top, ast.If) and is_main and is_main_guard(top):
             outside = dict.fromkeys([*source.statements, *self._main.statements])
-            yield from needed_under_guard(top, [each for each in outside if each is not top])
+            needed, blanks = needed_under_guard(top, [each for each in outside if each is not top])
+            if blanks:
+                self._doubt(
+                    f"The bot uses {', '.join(sorted(blanks))}, which only this block fills in, so "
+                    f"that part was run:\n{place(cell.name, top.lineno)}\n"
+                    "Move whatever the bot needs out of the block."
+                )
+            yield from needed
         if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
             let_interruptions_through(top)
         if isinstance(top, ast.ClassDef):
@@ -145,11 +160,12 @@ class Runner:
             return
         # In a notebook, the student may have stopped any cell and gone on to the next.
         may_cut = source is self._main and (self._has_a_bot or source.is_notebook)
-        may_cut &= statement in cell.statements and not isinstance(statement, _QUICK)
+        may_cut &= not isinstance(statement, _QUICK)
         try:
             code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
             if (
                 may_cut
+                and statement in cell.statements  # One from under a main guard is needed.
                 and may_be_slow(statement)
                 and statement not in self._needs(source).statements
             ):
@@ -168,17 +184,20 @@ class Runner:
             skipped = place(cell.name, statement.lineno)
             self._reply.notes.append(f"Skipped a call of {call}:\n{skipped}")
         except BaseException as error:
-            self._tell_of_failure(source, cell, statement, module, error)
+            if not (isinstance(error, SystemExit) and self._ends_the_script(source, statement)):
+                self._tell_of_failure(source, cell, statement, module, error)
         else:
             if isinstance(statement, ast.ClassDef):
                 self.broken_bots.pop(statement.name, None)
                 self._has_a_bot |= hasattr(vars(module).get(statement.name), "make_guess")
 
     def _tell_of_cut(self, cell: Cell, statement: ast.stmt) -> None:
-        told = (
+        self._doubt(
             f"A statement ran on and on, and was cut off:\n{place(cell.name, statement.lineno)}\n"
             'If it only tries the bot out, put it under `if __name__ == "__main__":`.'
         )
+
+    def _doubt(self, told: str) -> None:
         self._reply.notes.append(told)
         self._reply.doubts.append(told)
 
@@ -213,7 +232,8 @@ class Runner:
         if isinstance(error, NameError) and error.name in self._undefined:
             return f"The statement that defines `{error.name}` failed first."
         in_a_constructor = any("in __init__" in line for line in own_lines(error.__traceback__))
-        if isinstance(error, FileNotFoundError) and in_a_constructor:
+        is_missing_file = isinstance(error, FileNotFoundError) and in_a_constructor
+        if is_missing_file or isinstance(error, SystemExit):
             return 'If this only tries your bot out, put it under `if __name__ == "__main__":`.'
         return None
 
