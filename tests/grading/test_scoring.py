@@ -125,6 +125,11 @@ def test_luck_is_worth_two_points_at_most():
     assert sum(play_points(played(450, 4.0, 0.45), FAIR)) == pytest.approx(17)
 
 
+def test_luck_at_most_doubles_a_chance_win():
+    assert sum(play_points(played(9, 4.0), FAIR)) == pytest.approx(0.3)
+    assert sum(play_points(played(9, 4.0, 0.05), FAIR)) == pytest.approx(0.6)
+
+
 OPENER = "if self.turn == 1: return 'CRANE'\n"
 CRASH = "assert self.turn != 2 or len(self.words) > 1\n"
 RANDOM = "return random.choice(self.words)"

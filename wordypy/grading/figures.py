@@ -66,8 +66,8 @@ def _doubts(lots: Lots, played: Sequence[Play], estimated: bool) -> list[str]:
         )
     if lots.walked.stopped_early:
         found.append(
-            f"The bot hung in many games. {lots.walked.stopped_early:,} of them were stopped "
-            "before the limit for a move, to leave time for the others, and count as lost."
+            f"The bot hung and lost in {counted(lots.walked.stopped_early, 'game')} where it was "
+            "stopped before the limit for a move, to leave time for the others."
         )
     if len(played) == games or not lots.done:
         return found

@@ -161,7 +161,10 @@ def _credit(
     better = 1 if measure == "win_rate" else -1
     gap = better * (full.value - own.value)
     # Luck is counted in the student's favour: the bot's own, and the reference bot's.
-    shortfall = gap - luck * (own.margin + full.margin)
+    margin = own.margin + full.margin
+    if rubric.in_proportion:  # The reference bot's margin alone would dwarf a chance win or two.
+        margin = min(margin, own.value)
+    shortfall = gap - luck * margin
     detail = f"{own.text}; full points at {full.text}"
     if shortfall <= 1e-9:
         return 1.0, detail + (", met within the margin of error" if gap > 1e-9 else "")
