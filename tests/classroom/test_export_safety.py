@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.classroom import classes
-from tests.classroom.classes import read_table, unzipped, write
+from tests.classroom.classes import MOODLE_WORKSHEET, read_table, unzipped, write
 from tests.classroom.test_export import read_rows
 from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
 from wordypy.classroom.export import refuse_unfinished
@@ -28,10 +28,11 @@ def grade(tmp_path, monkeypatch, run):
     """Grade damaged zips, which need no playing, and then set some scores by hand."""
     monkeypatch.chdir(tmp_path)
 
-    def grade(names, roster=None, scores=()):
+    def grade(names, roster=None, scores=(), top=""):
         download = {name.replace(".py", ".zip"): name for name in names}
         options = ["--roster", write(Path("roster.csv"), roster)] if roster else []
-        options += ["--assignment", classes.write_assignment(tmp_path)]
+        file = classes.write_assignment(tmp_path)
+        options += ["--assignment", write(file, f"{top}\n{file.read_text()}")]
         run("grade", write(Path("class.zip"), classes.zipped(download)), "--out", "out", *options)
         for who, score in dict(scores).items():
             run("override", "out", who, score, "--reason", "Checked")
@@ -83,6 +84,62 @@ def test_anonymous_work_gets_its_feedback_and_no_grade(grade, run, roster):
 def test_a_likely_column_that_holds_grades_must_be_named(grade, run):
     grade(["leeann_1_51_a.py"], NO_GROUPS.format(bo="9", cy="").replace("WordyPy", "WordyPy quiz"))
     assert "--column" in run("export", "out", "--to", "canvas", status=2)
+
+
+@pytest.mark.parametrize(
+    ("heading", "used"), [("HW10", "HW1"), ("HW 1: Bots", "HW 1: Bots (70)"), ("HW11.2", "HW1")]
+)
+def test_a_column_with_another_number_is_another_assignments(grade, run, heading, used):
+    roster = NO_GROUPS.format(bo="", cy="").replace("WordyPy", heading)
+    grade(["leeann_1_51_a.py"], roster, top='title = "HW1"')
+    run("export", "out", "--to", "canvas")
+    assert read_rows("out/canvas-grades.csv")[0][3] == used
+
+
+def test_no_zero_replaces_the_grade_that_a_teammate_has(grade, run):
+    grade(["tancy_3_51_a.py"], CANVAS.format(bo="12", cy=""), {3: 80})
+    assert "Red, which already has" in run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == {"3": "40"}
+
+
+def test_no_zero_goes_to_a_member_of_a_group_that_handed_in_twice(grade, run):
+    sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n"
+    sheet += "Participant 1,Al,X,,100\nParticipant 2,Bo,X,,100\nParticipant 3,Cy,X,,100"
+    grade(["al.py"], sheet)
+    classes.write_folder(Path("work"), {"al.py": classes.BROKEN, "bo.py": classes.BROKEN * 2})
+    run("grade", "work", "--out", "out")
+    assert "Cy is in X" in run("export", "out", "--to", "moodle", "--zero-missing")
+    assert [row["Grade"] for row in read_table("out/moodle-grades.csv")] == ["0.00", "0.00", ""]
+
+
+@pytest.mark.parametrize(
+    ("stray", "sent"),
+    [("royboo.py", {"1": "40"}), ("gone_9_52_a.py", {"1": "40", "2": "0", "3": "0"})],
+)
+def test_no_zero_is_sent_while_some_work_may_be_anyones(grade, run, stray, sent):
+    own = "leeann_1_51_a.py" if "_" in stray else "1.py"
+    grade([own, stray], NO_GROUPS.format(bo="", cy=""), {1: 80})
+    run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == sent
+
+
+def test_no_zero_goes_to_someone_whose_work_moodle_has(grade, run):
+    grade(["José Núñez_11_assignsubmission_file/a.py"], MOODLE_WORKSHEET.replace(",4.00,", ",,"))
+    assert "not in the download" in classes.read_grades(Path("out"))["12"]["doubts"]
+    assert "Download again" in run("export", "out", "--to", "moodle", "--zero-missing")
+    _, eve, absent = read_table("out/moodle-grades.csv")
+    assert (eve["Grade"], absent["Grade"]) == ("", "0.00")
+    assert absent["Feedback comments"] == "Nothing was handed in."
+
+
+def test_no_zero_goes_to_someone_whose_work_blackboard_has(grade, run):
+    sheet = "Last Name,Username,HW [Total Pts: 10 Score] |7\nLee,al,\nRoy,bo,Needs Grading\nTan,cy,"
+    grade(["HW_al_attempt_2026-03-01-10-00-00_a.py"], sheet, {"al": 80})
+    run("export", "out", "--to", "blackboard", "--zero-missing")
+    assert [row[1:] for row in read_rows("out/blackboard-grades.csv")[1:]] == [
+        ["al", "8"],
+        ["cy", "0"],
+    ]
 
 
 def test_another_rosters_ids_are_not_the_platforms(grade, run):

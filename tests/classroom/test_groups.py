@@ -127,3 +127,10 @@ def test_several_downloads_are_one_class(read):
 def test_two_people_with_one_id_are_refused(read):
     with pytest.raises(InputError, match="Both leeann and Bo Roy have the id 7"):
         read({"leeann_7_51_a.py": ""}, {"Bo Roy_7_assignsubmission_file/a.py": ""})
+
+
+def test_a_member_with_no_section_takes_that_of_the_groups_download(read):
+    roster = "id,name,group\n1,Al,X\n2,Bo,X\n3,Cy,Y\n4,Di,Y"
+    students = read({"1.py": "a", "3.py": "c"}, {"2.py": "b"}, roster=roster)
+    assert work(students) == {"1": "a", "2": "b", "3": "c", "4": "c"}
+    assert (students["4"].section, students["4"].notes) == ("morning", [])

@@ -56,12 +56,21 @@ def prepare(
     ids = _platform_ids([grade.student for grade in grades], platform, roster, was_graded_with_one)
     assignment = gradebook.assignment
     export = Export(assignment.title, assignment.rubric.total, roster, column, say)
+    strays = [one.student for one in grades if _may_be_anyones(one.student, ids, platform)]
+    groups = {grade.student.group for grade in grades if grade.status != "missing"} - {""}
     for grade in grades:
         student = grade.student
         if grade.status == "not_graded":
             say(f"Left out: {student.name} is not graded yet.")
         elif grade.points is None and not zero_missing:
             say(f"Left out: {student.name} handed in nothing; --zero-missing would send a 0.")
+        elif grade.points is None and student.group in groups:
+            say(f"Left out: {student.name} is in {student.group}, which handed in work.")
+        elif grade.points is None and strays and student.id in ids:
+            say(
+                f"Left out: {student.name} may have handed in the work of {strays[0].name}, "
+                "who is not on the roster. Rename or remove that work, and grade again."
+            )
         elif student.id in ids:
             export.grades[ids[student.id]] = _outgoing(gradebook, grade, platform)
         else:
@@ -69,6 +78,12 @@ def prepare(
             say(f"Left out: {student.name} {reason}.")
             export.without_id.append(_outgoing(gradebook, grade, platform))
     return export
+
+
+def _may_be_anyones(student: Student, ids: dict[str, str], platform: Platform) -> bool:
+    """Is this work matched with nobody, and without an id to show that its author has left?"""
+    has_true_id = student.platform == platform.key and platform.ids != "private"
+    return student.platform is not None and student.id not in ids and not has_true_id
 
 
 def _platform_ids(
@@ -92,10 +107,11 @@ def _platform_ids(
 def _outgoing(gradebook: Gradebook, grade: Grade, platform: Platform) -> Outgoing:
     student = grade.student
     is_downloaded = student.platform == platform.key
+    score, *rest = points_text(grade, gradebook.assignment)
     return Outgoing(
         student.name,
         grade.points,
-        points_text(grade, gradebook.assignment),
+        rest if grade.points is None else [score, *rest],  # "No score" would belie the 0.
         partial(_page, gradebook, grade),
         student.group,
         is_downloaded,

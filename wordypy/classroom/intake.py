@@ -72,6 +72,11 @@ def take_in(
     if gone := [old.name for old in last.students if old.platform and old.id not in handed_in]:
         some = "; ".join(gone[:5])
         say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
+    if assignment.late and (untimed := _new_work_at_old_times(last.students, students)):
+        say(
+            f"There are new files but no new time from {counted(len(untimed), 'student')}: "
+            f"{'; '.join(untimed[:5])}. For [late] to be right, give a fresh worksheet as --roster."
+        )
     students += _carry_adjustments(adjustments, last.students, students)
     ids = [student.id for student in students]
 
@@ -90,6 +95,17 @@ def take_in(
         copies={name: digest(content) for name, content in copies.items()},
     )
     store.save_register(register)
+
+
+def _new_work_at_old_times(before: list[Student], now: list[Student]) -> list[str]:
+    """Moodle's times are in its worksheet, which may be older than the download."""
+    last = {old.id: old for old in before if old.submitted}
+    pairs = ((last[new.id], new) for new in now if new.id in last)
+    return [
+        new.name
+        for old, new in pairs
+        if old.submitted == new.submitted and old.upload != new.upload
+    ]
 
 
 def _earlier_register(store: Store, seed: int | None, say: Say) -> Register | None:

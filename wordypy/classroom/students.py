@@ -159,13 +159,13 @@ def _share_work(students: list[Student]) -> list[Student]:
     shared = []
     for student in students:
         sent = senders.get(student.group, [])
-        near = [one for one in sent if one.section == student.section]
+        near = [one for one in sent if student.section in ("", one.section)]
         sent = near if near or is_by_section else sent
         if _are_different(sent):
             student = _noted(student, "This group handed in different work, so none is shared.")
         elif sent and not student.platform:
-            own = {name: getattr(student, name) for name in ("id", "name", "roster_id", "section")}
-            student = replace(sent[0], **own)
+            own = {name: getattr(student, name) for name in ("id", "name", "roster_id")}
+            student = replace(sent[0], **own, section=student.section or sent[0].section)
             if not near:
                 student = _noted(student, f"Has the work of {sent[0].name}, of another section.")
         shared.append(student)
@@ -189,7 +189,8 @@ def _as_person(student: Student, person: Person) -> Student:
         section=person.section or student.section,
     )
     if student.platform is None:
-        return student
+        lacking = f"The roster shows work of {person.submitted}, which is not in the download."
+        return _noted(student, lacking) if person.submitted else student
     return replace(
         student,
         late=person.late if student.late is None else student.late,

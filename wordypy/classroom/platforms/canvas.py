@@ -141,7 +141,7 @@ def _protect_groups(export: Export) -> None:
     for grade in (grade for grade in everyone if grade.group and grade.points is not None):
         scores[grade.group].add(grade.points)
     for user, grade in list(export.grades.items()):
-        if grade.points is None and (grade.group in scores if grade.group else hides_members):
+        if grade.points is None and hides_members and not grade.group:
             export.leave_out(
                 user,
                 "may be in a group that handed in, and Canvas would give their 0 to all of it. "

@@ -1,6 +1,7 @@
 """What every platform's export is given, and the rules that keep it from harming other grades."""
 
 import difflib
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -13,7 +14,8 @@ from wordypy.text import counted
 
 GRADES, FEEDBACK = "grades.csv", "feedback.zip"
 _EXCUSED = ("ex", "excused", "exempt")
-_NO_GRADE = ("", "needsgrading", "inprogress")
+_AWAITS_GRADE = "needsgrading"
+_NO_GRADE = ("", _AWAITS_GRADE, "inprogress")
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class Export:
             return chosen
         wanted = heading_key(self.title)
         exact = [place for place, title in titles.items() if heading_key(title) == wanted]
-        likely = [place for place, title in titles.items() if wanted in heading_key(title)]
+        likely = [place for place, title in titles.items() if _holds(title, self.title)]
         fitting = exact or likely or (list(titles) if needed else [])
         if needed and not fitting:
             raise InputError("The gradebook has no column of points. Export it with that column.")
@@ -94,12 +96,20 @@ class Export:
         self.say(f"The grades go in the column {roster.header[column].strip()}.")
         if maximum != self.total:
             self.say(f"Scores out of {self.total:g} are scaled to the gradebook's {maximum:g}.")
+        keys = {person.id: heading_key(cell(person.row, column)) for person in roster.people}
+        graded = {one.group for one in roster.people if keys[one.id] not in _NO_GRADE + _EXCUSED}
         for person in (person for person in roster.people if person.id in self.grades):
-            present = cell(person.row, column)
-            if heading_key(present) in _EXCUSED:
+            if keys[person.id] in _EXCUSED:
                 self.leave_out(person.id, "is excused, and a grade would end that.")
-            elif self.grades[person.id].points is None and heading_key(present) not in _NO_GRADE:
+            elif self.grades[person.id].points is not None:
+                continue
+            elif keys[person.id] not in _NO_GRADE:
+                present = cell(person.row, column)
                 self.leave_out(person.id, f"handed in nothing, but already has {present}.")
+            elif person.submitted or keys[person.id] == _AWAITS_GRADE:
+                self.leave_out(person.id, "has work that is not in the download. Download again.")
+            elif person.group and person.group in graded:
+                self.leave_out(person.id, f"is in {person.group}, which already has a grade.")
 
     def pages(self, grades: Iterable[Outgoing]) -> Iterator[tuple[Outgoing, str]]:
         """A page for each feedback prefix. All of a group's members see the same file."""
@@ -128,3 +138,9 @@ class Export:
                 f"No feedback is zipped for {counted(lacking, 'student')}: "
                 f"{platform} attaches it only to a file that came in its own download."
             )
+
+
+def _holds(heading: str, title: str) -> bool:
+    """HW1 is in "HW 1: Bots", but not in "HW10"."""
+    has_numbers = set(re.findall(r"\d+", title)) <= set(re.findall(r"\d+", heading))
+    return has_numbers and heading_key(title) in heading_key(heading)
