@@ -327,3 +327,12 @@ def test_no_assignment_file_is_needed(tmp_path, wordypy):
     assert 70 <= float(read_grades(tmp_path / "class/out")["al"]["score"]) < 100
     assert f"{len(WORDS):,} targets" in wordypy("class", "show", "class/out", "al").stdout
     assert "1 student:" in wordypy("class", "grade", "class", "--out", "class/out").stdout
+
+
+@pytest.mark.slow
+def test_the_terminal_shows_the_place_of_a_doubt(tmp_path, run):
+    code = classes.GOOD + "\nwhile True:\n    pass\n"
+    folder = classes.write_folder(tmp_path / "class", {"al.py": code})
+    file = classes.write_assignment(tmp_path)
+    printed = run("grade", folder, "--out", tmp_path / "out", "--assignment", file, "--jobs", 1)
+    assert "cut off: al.py, line 16: while True:" in " ".join(printed.split())

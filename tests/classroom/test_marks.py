@@ -81,6 +81,7 @@ def test_markers_each_fill_in_their_part_and_the_marks_add_up(marked, run):
         ("102,7,5", "row 3: it has more cells"),
         ("555,1", "row 3: no student has the id '555'"),
         (",1", "row 3: it has no id"),
+        ('\n,\n102,"1\n"\n555,1', "row 6: no student has the id '555'"),
         ("103,4", "row 3: style of 103 is '4', but '3' in other.csv, row 2"),
     ],
 )
@@ -208,3 +209,17 @@ def test_the_leaderboard_ranks_play_under_lasting_aliases(graded, run):
 
 def test_no_two_students_share_an_alias():
     assert len(set(with_aliases({}, list(map(str, range(3000)))).values())) == 3000
+
+
+def test_new_work_with_an_old_worksheet_is_named(tmp_path, monkeypatch, run):
+    monkeypatch.chdir(tmp_path)
+    options = ("--assignment", classes.write_assignment(Path(), LATE), "--roster", "sheet.csv")
+
+    def is_named(code, worksheet):
+        write(Path("submissions.zip"), classes.zipped({"José_11_assignsubmission_file/a.py": code}))
+        sheet(worksheet)
+        return "no new time from 1 student: José Núñez" in run(*AGAIN, *options)
+
+    assert not is_named("(", classes.MOODLE_WORKSHEET)
+    assert is_named("((", classes.MOODLE_WORKSHEET)
+    assert not is_named("(((", classes.MOODLE_WORKSHEET.replace("9:05", "9:30"))

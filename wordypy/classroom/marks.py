@@ -94,7 +94,7 @@ class _Sheets:
 
     def read(self, path: Path) -> None:
         rows = read_rows(path)
-        start = next((n for n, row in enumerate(rows) if "id" in map(_column_key, row)), None)
+        start = next((n for n, row in rows.items() if "id" in map(_column_key, row)), None)
         if start is None:
             raise InputError(
                 f"{path} has no column called id. Start from `class marks --template`."
@@ -108,7 +108,7 @@ class _Sheets:
         for cell, name in zip(rows[start], header, strict=True):
             if not name and _column_key(cell) not in ("", *_FOR_THE_EYE):
                 self.notes.append(f"{path}: the column {cell!r} is not read. These are: {known}.")
-        for number, row in enumerate(rows[start + 1 :], start + 2):
+        for number, row in ((n, row) for n, row in rows.items() if n > start):
             cells = {name: _plain(cell) for name, cell in zip(header, row, strict=False) if name}
             place = f"{path}, row {number}"
             if any(map(str.strip, row[len(header) :])):

@@ -24,7 +24,7 @@ _MAX_TITLE_ROWS = 10
 
 
 def read_roster(path: Path) -> Roster:
-    rows = read_rows(path)
+    rows = list(read_rows(path).values())
     for start, header in enumerate(rows[:_MAX_TITLE_ROWS]):
         if sum(bool(cell.strip()) for cell in header) < 2:
             continue

@@ -85,15 +85,17 @@ class _Progress(Watcher):
         # The estimate rests on the whole run so far: one slow bot should not swing it.
         bar.speed_estimate_period = float("inf")
         self._task = bar.add_task("Playing everyone's first games", total=100)
-        self._started, self._tenths = time.monotonic(), 0
+        self._started, self._tenths, self._has_page = time.monotonic(), 0, False
 
     def first_lots_done(self) -> None:
         grades = self._gradebook.grades()
         if self._total > 1 and any(grade.provisional for grade in grades):
             publish_overview(self._gradebook, grades)
-            self._bar.stop()  # A line that is printed under a live bar runs into it.
-            self._say(f"A provisional class page is ready: {self._gradebook.store.class_page}")
-            self._bar.start()
+            if not self._has_page:
+                self._bar.stop()  # A line that is printed under a live bar runs into it.
+                self._say(f"A provisional class page is ready: {self._gradebook.store.class_page}")
+                self._bar.start()
+            self._has_page = True
 
     def finished(self, count: int, share: float) -> None:
         if not share:

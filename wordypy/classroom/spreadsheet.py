@@ -15,8 +15,8 @@ Rows = list[list[str]]
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 
 
-def read_rows(path: Path) -> Rows:
-    """The rows that hold a letter or a digit, whatever the encoding and the separator."""
+def read_rows(path: Path) -> dict[int, list[str]]:
+    """The rows that hold a letter or a digit, by the numbers that a spreadsheet shows for them."""
     content = read_bytes(path, MAX_MEGABYTES)
     text = decode(content).replace("\ufeff", "").rstrip("\x1a\0")
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf")) or "\0" in text:
@@ -24,7 +24,7 @@ def read_rows(path: Path) -> Rows:
     text, skipped = re.subn(r"\Asep=.[ \r]*\n", "", text)
     csv.field_size_limit(len(text) + 2**17)  # A Moodle cell can hold a student's whole program.
     try:
-        separator = max(",;\t|", key=lambda mark: _regularity(_parse(text, mark)))
+        separator = max(",;\t|", key=lambda mark: _regularity(_parse(text, mark).values()))
         line = _unclosed_quote(text, separator)
     except csv.Error as error:
         raise InputError(f"{path} is not a CSV file: {error}.") from None
@@ -52,12 +52,12 @@ def _unclosed_quote(text: str, separator: str) -> int | None:
     return None
 
 
-def _parse(text: str, separator: str) -> Rows:
+def _parse(text: str, separator: str) -> dict[int, list[str]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    return [row for row in reader if any(map(str.isalnum, "".join(row)))]
+    return {at: row for at, row in enumerate(reader, 1) if any(map(str.isalnum, "".join(row)))}
 
 
-def _regularity(rows: Rows) -> tuple[int, int]:
+def _regularity(rows: Iterable[list[str]]) -> tuple[int, int]:
     """The right separator cuts the most rows into the same number of cells."""
     widths = [len(row) for row in rows if len(row) > 1]
     return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))

@@ -20,6 +20,7 @@ from wordypy.cli.options import jobs_option, seed_option
 from wordypy.text import counted
 
 _MOST_LISTED = 10
+_MOST_LINES_EACH = 4
 
 
 @click.command("grade")
@@ -75,8 +76,7 @@ def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
         say(line)
     found = concerns(grades, gradebook.assignment)
     names = {grade.student.id: grade.student.name for grade in grades}
-    firsts = {who: each.lines[0].partition("\n")[0] for who, each in found.items()}
-    _list("Needs a look:", [f"{names[who]}: {line}" for who, line in firsts.items()])
+    _list("Needs a look:", [f"{names[who]}: {each.lines[0]}" for who, each in found.items()])
     _list("Files that were not graded:", gradebook.register.left_out)
     store = gradebook.store
     say(f"\nGrades       {store.grades_file}")
@@ -103,6 +103,6 @@ def _list(heading: str, lines: list[str]) -> None:
     if lines:
         say(f"\n{heading}")
     for line in lines[:_MOST_LISTED]:
-        say(f"  {line}")
+        say("  " + "\n    ".join(line.splitlines()[:_MOST_LINES_EACH]))
     if len(lines) > _MOST_LISTED:
         say(f"  And {len(lines) - _MOST_LISTED} more on the class page.")
