@@ -5,7 +5,7 @@ import linecache
 import os
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from heapq import nlargest
 from operator import eq
@@ -16,7 +16,7 @@ from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, WordGame, word_game
 from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.investigate import Brief, investigate
-from wordypy.grading.diagnosis.program import Program
+from wordypy.grading.diagnosis.program import FILE_MARK, Program
 from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
 from wordypy.grading.picture_checks import misread_causes
 from wordypy.grading.results import Cause, Result
@@ -187,13 +187,30 @@ def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
         return None
     name, line, code, text = row
     texts = {cell.name: cell.text for cell in cells}
-    if name not in texts:  # A module in a package is imported by its full path.
-        name = next((each for each in texts if name.replace(os.sep, "/").endswith("/" + each)), "")
+    name = _known_name(name, texts)
     lines = texts.get(name, "").split("\n")
     if not name or code not in CAUSE_TITLES or not 1 <= line <= len(lines):
         return None
+    parts = text[: 10 * MAX_TEXT].split(FILE_MARK)
+    parts[1::2] = [_elsewhere(_known_name(file, texts), name) for file in parts[1::2]]
+    text = "".join(parts)
     text = "".join(each if each.isprintable() else " " for each in text[:MAX_TEXT]).strip()
     return Cause(*_file_and_cell(name), line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+
+
+def _known_name(name: str, known: Collection[str]) -> str:
+    """A module in a package is imported by its full path."""
+    endings = (each for each in known if name.replace(os.sep, "/").endswith("/" + each))
+    return name if name in known else next(endings, "")
+
+
+def _elsewhere(name: str, here: str) -> str:
+    """What must follow a line's number, for a reader who is looking at the file or cell `here`."""
+    if name in ("", here):
+        return ""
+    file, cell = _file_and_cell(name)
+    of_file = "" if cell and file == _file_and_cell(here)[0] else f" of {file}"
+    return f" of cell {cell}{of_file}" if cell else of_file
 
 
 def _file_and_cell(name: str) -> tuple[str, int | None]:

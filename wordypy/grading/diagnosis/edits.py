@@ -212,8 +212,9 @@ def _other_calls(node: ast.Call) -> Iterator[tuple[str, Any]]:
         yield "offset", _call(name, node.args[1])
         yield "offset", _call(name, ast.BinOp(node.args[1], ast.Sub(), ast.Constant(1)))
     elif len(node.args) > 1:
-        first, second, *rest = node.args
-        yield "name", ast.Call(node.func, [second, first, *rest], node.keywords)
+        for at in range(len(node.args) - 1):
+            swapped = [*node.args[:at], node.args[at + 1], node.args[at], *node.args[at + 2 :]]
+            yield "name", ast.Call(node.func, swapped, node.keywords)
     elif name in ("reversed", "sorted", "set", "str") and node.args:
         yield "method", node.args[0]
 

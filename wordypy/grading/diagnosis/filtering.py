@@ -26,12 +26,14 @@ def dropped(trials: Trials, trial: Trial, follower: Follower) -> Sighting | None
     clues = trial.history[: drop.turn]
     after = f"After {spelled(clues)}" if clues else "Before any feedback"
     act = f"dropped it from `{drop.holder}`" if drop.holder else "turned it away"
-    seen = f"The target was {trial.target}. {after}, line {drop.place.line} {act}."
+    if drop.ended:
+        act = f"was the last to run in `{drop.ended}`, which gave None for it"
+    seen = f"The target was {trial.target}. {after}, line {drop.place.number} {act}."
     if clues and isinstance(trials.game, LetterGame):
         colours, (guess, pattern) = Colours(trials), clues[-1]
         if YELLOW in pattern and (place := colours.treats_yellow_as_absent()):
             advice = (
-                f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.line} "
+                f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.number} "
                 "treats it as absent. Give yellow letters a case of their own."
             )
             return Sighting("target_dropped", seen, place, advice)

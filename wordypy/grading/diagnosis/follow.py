@@ -24,6 +24,7 @@ class Drop(NamedTuple):
     place: Place
     turn: int  # How many guesses the bot had been told about.
     holder: str = ""  # The collection that the word left, if it left one.
+    ended: str = ""  # The function that was asked about the word, if it came to no `return`.
 
 
 class Follower:
@@ -87,7 +88,8 @@ class Follower:
                     and is_asked
                     and own.intersection(code.co_varnames[: code.co_argcount])
                 ):
-                    self.refusals.setdefault(turn, Drop(place, turn))
+                    ended = "" if isinstance(statement, ast.Return) else code.co_name
+                    self.refusals.setdefault(turn, Drop(place, turn, ended=ended))
 
     def names_at(self, place: Place) -> set[str]:
         """Those in a statement, without the block under it."""

@@ -121,12 +121,11 @@ def _blame(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[S
     if not repair:
         yield sighting
         return
-    proof = f"A small change to line {repair.place.line} alone put {len(games)} trial games right."
+    line = repair.place.number
+    proof = f"A small change to line {line} alone put {len(games)} trial games right."
     found = Sighting(sighting.code, f"{sighting.seen} {proof}", repair.place, ADVICE[repair.kind])
     if removal := _removal_in_loop(trials.program, repair):
-        seen = (
-            f"{sighting.seen} This line changes the list that line {repair.place.line} loops over."
-        )
+        seen = f"{sighting.seen} This line changes the list that line {line} loops over."
         yield found._replace(seen=seen, place=removal)
     yield found
 

@@ -16,6 +16,7 @@ from wordypy.interfaces import letter_class
 from wordypy.submissions.explain import is_students
 
 MAX_FUNCTIONS = 200
+FILE_MARK = "\0"  # No file has it in its name.
 
 
 class Place(NamedTuple):
@@ -27,6 +28,11 @@ class Place(NamedTuple):
     @property
     def source(self) -> str:
         return linecache.getline(self.file, self.line).strip()
+
+    @property
+    def number(self) -> str:
+        """For a cause's text. The file is shown in the end only if the cause is in another."""
+        return f"{self.line}{FILE_MARK}{self.file}{FILE_MARK}"
 
 
 @dataclass

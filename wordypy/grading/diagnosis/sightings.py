@@ -21,7 +21,7 @@ def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]
         if trial.problem == first.problem:
             sighting = _explain(trials, trial, follower, wrong)
             if place := _missing_step(trials, trial, sighting, follower):
-                advice = f"Line {place.line} ran, and does nothing. Is a step missing there?"
+                advice = f"Line {place.number} ran, and does nothing. Is a step missing there?"
                 sighting = sighting._replace(place=place, advice=advice)
             return sighting, list(follower.ran)
     return None
@@ -112,7 +112,7 @@ def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
         seen = f"Calling {trial.method} raised {headline.rstrip('.')}."
         return Sighting("crash", seen, place, cure or "Check its parameters.")
     place = frames[-1]
-    seen = f"{trial.when} line {place.line} raised {headline.rstrip('.')}."
+    seen = f"{trial.when} line {place.number} raised {headline.rstrip('.')}."
     if trial.won:
         advice = "The bot is told about its winning guess too, when no other word may be left."
         return Sighting("crash", seen, place, advice)
@@ -125,7 +125,7 @@ def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
             value = follower.values[name]
             if name in named and (value is None if is_of_none else is_empty(value)):
                 state = "None" if value is None else "empty"
-                seen += f" `{name}` was {state}, as line {origin.line} had left it."
+                seen += f" `{name}` was {state}, as line {origin.number} had left it."
                 return Sighting("bad_value", seen, origin, "Print the value that this line gives.")
     return Sighting("crash", seen, place, cure or "Print the values that this line uses.")
 

@@ -63,11 +63,12 @@ def _in_its_place(node: Any, names: Names) -> Iterator[tuple[str, list[Any]]]:
             yield "none", [ast.Expr(node.value)]
     if isinstance(node, ast.AugAssign):
         target = node.target
-        yield "replace", [_assign(target, node.value)]
+        yield "adds", [_assign(target, node.value)]
     if isinstance(node, ast.Assign | ast.AugAssign):
+        kind = "replace" if isinstance(node, ast.Assign) else "adds"
         for method in ("append", "add", "update"):
             adder = ast.Attribute(_changed(target, "ctx", ast.Load()), method, ast.Load())
-            yield "replace", [ast.Expr(ast.Call(adder, [node.value], []))]
+            yield kind, [ast.Expr(ast.Call(adder, [node.value], []))]
     if isinstance(node, ast.If) and node.orelse:
         yield "flow", [ast.If(node.test, node.body, []), *node.orelse]
         if isinstance(second := node.orelse[0], ast.If):
@@ -88,12 +89,19 @@ def _moves(block: Any, index: int) -> Iterator[Edit]:
         following, both = block[index + 1], slice(index, index + 2)
         for longer in _with_last(outer, following):
             yield Edit("indent", following.lineno, block, both, [longer])
-        if isinstance(outer, ast.If) and not outer.orelse:
-            joined = ast.If(outer.test, outer.body, [following])
+        if joined := _with_else(outer, following):
             yield Edit("flow", following.lineno, block, both, [joined])
     if isinstance(outer, ast.For | ast.While) and len(outer.body) > 1:
         first, rest = outer.body[0], _changed(outer, "body", outer.body[1:])
         yield Edit("indent", first.lineno, block, slice(index, index + 1), [first, rest])
+
+
+def _with_else(outer: Any, last: Any) -> ast.If | None:
+    """An `if` and its `elif`s with `last` as their `else`, if they have none."""
+    if not isinstance(outer, ast.If) or len(outer.orelse) > 1:
+        return None
+    rest = _with_else(outer.orelse[0], last) if outer.orelse else last
+    return ast.If(outer.test, outer.body, [rest]) if rest else None
 
 
 def _without_last(outer: Any) -> Iterator[tuple[Any, Any]]:
