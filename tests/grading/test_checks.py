@@ -153,3 +153,14 @@ def test_a_bot_that_lower_cases_its_list_is_told_about_capitals():
 def test_a_bot_that_searches_a_made_up_list_in_vain_is_judged_on_a_real_one():
     search = "while self.turn == 1 and not any(w[1] not in 'AEIOU' for w in self.words): pass"
     assert check(bot_source(guess=search)).passed
+
+
+def test_a_letter_that_cannot_be_made_fails_its_own_check_alone():
+    checks = check(LETTER.replace("character):", "character, green, yellow):") + bot_source())
+    assert [each.code for each in checks.checks if each.status != "passed"] == ["letter"]
+
+
+def test_a_bot_that_keeps_the_path_from_its_base_class_fails_word_list_alone():
+    source = bot_source(top="import wordypy", init="self.words = wordypy.Bot().word_list")
+    checks = check(source)
+    assert [each.code for each in checks.checks if each.status != "passed"] == ["word_list"]

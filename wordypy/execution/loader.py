@@ -43,6 +43,7 @@ from wordypy.submissions.sources import (
     read_source,
     read_sources,
 )
+from wordypy.words.for_bots import USUAL_FILE
 
 # Among a submission's files, the list of statements to leave out. No student's file is so named.
 ENDLESS_FILE = ".endless"
@@ -61,6 +62,7 @@ def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> ty
 
     # Many bots open words.txt whatever path they are given, and some demos overwrite it.
     word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
+    USUAL_FILE.set(word_file)
     _bring_data_files(setup.files, main)
     write_words(word_file, setup.usual_words)
     try:

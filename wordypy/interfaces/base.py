@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -75,7 +76,9 @@ class Interface:
     def results(self, bot: Any, game: AnyGame, guess: Any, feedback: Any, as_built: bool) -> Any:
         """What `record_guess_results` is given. With `as_built`, the caller made the bot."""
         if isinstance(game, LetterGame):
-            return game.results(guess, feedback, letter_class(type(bot)))
+            # A Letter that cannot even be made fails its own check, and need not lose every game.
+            with suppress(TypeError, AttributeError):
+                return game.results(guess, feedback, letter_class(type(bot)))
         return game.results(guess, feedback)
 
 

@@ -16,6 +16,8 @@ from wordypy.files import FilePath
 from wordypy.words import read_words
 
 _GAME_ALPHABET: ContextVar[Alphabet | None] = ContextVar("alphabet", default=None)
+# What a Bot reads if it is given no path. The loader sets it to the assignment's list.
+USUAL_FILE: ContextVar[str | None] = ContextVar("usual_file", default=None)
 
 
 @contextmanager
@@ -30,6 +32,7 @@ def reading_with(alphabet: Alphabet | None) -> Iterator[None]:
 
 def words_for_a_bot(path: FilePath | None, letters: str | None = None) -> tuple[str, ...]:
     """With the given letters, or else the game's, or else A to Z if the list has such words."""
+    path = USUAL_FILE.get() if path is None else path
     if known := letters or _GAME_ALPHABET.get():
         return read_words(path, letters=known).words
     try:
