@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from wordypy.errors import InputError
+from wordypy.errors import IllegalGuessError, InputError
 
 LETTERS = ("a-z", "any", "fold")
 
@@ -80,6 +80,20 @@ class Alphabet(NamedTuple):
 
 
 A_TO_Z = Alphabet()
+
+
+def check_script(typed: str, words: Sequence[str]) -> None:
+    """Refuse a letter from the wrong keyboard layout: a Latin C looks just like a Cyrillic С."""
+    scripts = set(map(_script, set("".join(words))))
+    for letter in typed:
+        if _script(letter) not in scripts:
+            raise IllegalGuessError(
+                f"The {letter} in {typed} is {_script(letter)}, and no word of the list is."
+            )
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "unknown").split()[0].title()
 
 
 def composed(text: str) -> str:

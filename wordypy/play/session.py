@@ -7,8 +7,10 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
+from wordypy.alphabet import check_script
 from wordypy.engine import GameEngine
 from wordypy.errors import IllegalGuessError
+from wordypy.games import WordGame
 from wordypy.play.board import empty_row, introduction, turn_row, what_is_known
 from wordypy.text import printable
 
@@ -87,7 +89,10 @@ def _take_guess(console: Console, engine: GameEngine) -> str:
         raise EOFError
     try:
         # Notepad and PowerShell begin their text with a byte order mark.
-        engine.guess(engine.game.parse(line.lstrip("\ufeff").strip()))
+        guess = engine.game.parse(line.lstrip("\ufeff").strip())
+        if isinstance(engine.game, WordGame):
+            check_script(guess, engine.game.words)
+        engine.guess(guess)
     except IllegalGuessError as error:
         return f"{printable(str(error))} Try again."
     return ""

@@ -4,6 +4,7 @@ import reprlib
 from collections.abc import Iterable
 from typing import Any
 
+from wordypy.alphabet import check_script
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.games import History, LetterGame, WordGame, word_game
 from wordypy.games.letters import RULE_SETS
@@ -46,6 +47,7 @@ def _read_clue(game: WordGame[Any], text: str) -> tuple[str, Any]:
         raise InputError(f"The clue {shown} must be a guess, =, and its feedback, as in {example}.")
     try:
         guess = game.read_guess(word)
+        check_script(guess, game.words)
     except IllegalGuessError as error:
         raise InputError(f"In the clue {shown}: {error}") from None
 
