@@ -135,3 +135,12 @@ def test_setup_installs_the_package(tmp_path, run):
         lay_out(built, Path(folder), {"bot.py": classes.GOOD})
         subprocess.run([f"{folder}/source/setup.sh"], check=True)
         assert run_autograder(Path(folder))["score"] > 90
+
+
+@pytest.mark.parametrize(
+    "more", ["[rubric.manual]\nstyle = 5", "[late]\ndue = 2027-03-01T23:59:00Z\nper_day = 10", ""]
+)
+def test_what_the_autograder_leaves_out_is_said(tmp_path, run, more):
+    file = classes.write_assignment(tmp_path, more)
+    printed = run("gradescope", "--assignment", file, "--out", tmp_path / "autograder.zip")
+    assert ("no marks by hand and no late penalty" in printed) == bool(more)

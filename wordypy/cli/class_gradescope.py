@@ -67,6 +67,11 @@ def command(
     assignment = gradescope.fit_memory(asked, container_memory)
     if assignment != asked:
         note(f"A bot gets {assignment.limits.memory} MB there, to fit in {container_memory} MB.")
+    if asked.rubric.manual or asked.late:
+        note(
+            "The autograder gives no marks by hand and no late penalty. "
+            "For those, give Gradescope's export to `class grade`."
+        )
     write_whole(out, gradescope.build_autograder(assignment, seed, minutes))
     say(f"Wrote {out}, with the secret seed {seed}.")
     say("Upload it at Configure Autograder, and turn on the leaderboard in the settings.")
