@@ -1,6 +1,7 @@
 """`class init`, and the starter pack as a student would use it."""
 
 import io
+import json
 import os
 import re
 import subprocess
@@ -125,3 +126,21 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     assert first.keys() == second.keys()
     assert [name for name in first if first[name] != second[name] and "RECORD" not in name] == []
     assert (python.parent / ("wordypy.exe" if sys.platform == "win32" else "wordypy")).exists()
+
+
+def test_a_pack_in_another_alphabet_plays_its_own_words(tmp_path, run, wordypy):
+    words = ["GRÜẞE", "KÄFER", "MÜHLE"]
+    run(
+        "init",
+        tmp_path / "hw",
+        "--words",
+        write(tmp_path / "de.txt", "\n".join(words)),
+        "--letters",
+        "any",
+    )
+    pack = write_folder(tmp_path / "pack", unzipped(tmp_path / "hw/starter-pack.zip"))
+    graded = json.loads(wordypy("grade", "my_bot.py", "--json", "-", cwd=pack).stdout)
+    assert [play["target"] for play in graded["results"][0]["plays"]] == words
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+    demo = subprocess.check_output([sys.executable, "my_bot.py"], cwd=pack, env=environment)
+    assert demo.decode().split()[1] in words

@@ -9,6 +9,7 @@ from wordypy.assignment.starters import starter_text
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.files import read_bytes
+from wordypy.games import WordGame
 from wordypy.grading.checks import REQUIREMENTS
 from wordypy.grading.ladder import ladder_document
 from wordypy.grading.scoring import NO_POINTS_AT
@@ -58,6 +59,7 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
         picture=assignment.limits.feedback == "picture",
         kind=game.kind,
         rules=game.rules,
+        letters=game.alphabet.letters if isinstance(game, WordGame) else None,
     )
     install = _INSTALL.format(wheel=WHEEL_NAME, packages=" ".join(map(_quoted, packages)))
     conftest = _CONFTEST.format(ignored=[file.name for file in public.tests])

@@ -21,11 +21,13 @@ def starter_text(
     kind: str = "letter",
     rules: str | None = None,
     first_cell: str = "",
+    letters: str | None = None,
 ) -> str:
     """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
 
     With `course`, it has stubs of both Letter and Bot, which inherit from nothing. With
-    `picture`, the bot is told its feedback as one.
+    `picture`, the bot is told its feedback as one. Given a pack's `letters`, its demo plays the
+    pack's words.txt.
     """
     if course and kind != "letter":
         raise InputError(f"The course's Letter and Bot do not play the {kind} game.")
@@ -44,7 +46,10 @@ def starter_text(
     script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{commands}\n"
     if course:
         return f"{script}\n{code}"
-    return f"{script}{code}\n\n{Template(_template('demo')).substitute(rules=rules)}"
+    game = f'"{rules}"' + ("" if letters in (None, "a-z") else f', letters="{letters}"')
+    words, comma = ('"words.txt"', ", ") if letters else ("", "")
+    demo = Template(_template("demo")).substitute(game=game, words=words, comma=comma)
+    return f"{script}{code}\n\n{demo}"
 
 
 def is_untouched(path: Path) -> bool:

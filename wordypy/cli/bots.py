@@ -66,9 +66,8 @@ def command_settings(
     public: bool = False,
 ) -> tuple[Settings, "Assignment | None"]:
     """The game and the limits, from the options or from an assignment."""
-    given = {name: value for name, value in vars(options).items() if value is not None}
-    if click.get_current_context().get_parameter_source("rules") == ParameterSource.DEFAULT:
-        del given["rules"]
+    source = click.get_current_context().get_parameter_source
+    given = {k: v for k, v in vars(options).items() if source(k) == ParameterSource.COMMANDLINE}
     settings, assignment = choose_settings(given, assignment_file, names, _note, public=public)
     return replace(settings, limits=replace(settings.limits, **limits)), assignment
 

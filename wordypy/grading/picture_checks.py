@@ -28,7 +28,7 @@ _HINTS = {
     "list": "_process_image(self, guess, image) returns a list with a Letter for each tile. Is "
     "its `return` after the loop?",
     "letter": "A letter is drawn in the middle of each tile. Sample near a corner instead.",
-    "place": "Tile i starts at x = i * (block_width + space_between_letters).",
+    "place": "Each tile is followed by a gap of space_between_letters, so count the gaps too.",
     "colour": "Compare what _tuple_to_str gives with the colours of `display_spec`. Set "
     "`in_correct_place` for correct_location_color, and `in_word` for incorrect_location_color.",
     "other": "Take every size and colour from the `display_spec` that the constructor is given.",
