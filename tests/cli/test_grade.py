@@ -95,7 +95,7 @@ def test_a_board_says_where_the_bot_crashed(wordypy, tmp_path):
     words = write_words(tmp_path / "two.txt", ["ABACK", "CRANE"])
     lines = wordypy("grade", "my_bot.py", "--words", words).stdout.splitlines()
     board = [line.strip() for line in lines][-30:]
-    assert board[board.index("Crashed  <--") - 1] == "ABACK  Y.GY."
+    assert board[board.index("Crashed") - 1] == "ABACK  Y.GY."
 
 
 def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(wordypy, tmp_path):

@@ -2,6 +2,7 @@
 
 import builtins
 import os
+import queue
 import random
 import subprocess
 import sys
@@ -126,6 +127,17 @@ def test_nothing_is_left_changed(action, ending, words, tmp_path, monkeypatch):
     finally:
         sys.settrace(outer)
     assert "my_helper" not in sys.modules
+
+
+def test_an_unknown_librarys_objects_are_doubted_but_never_put_back(words):
+    class Queueing(InOrder):
+        jobs = queue.Queue()
+
+        def misbehave(self):
+            self.jobs.put("kept")
+
+    assert "cannot be put back" in grade(Queueing, words, rules="wordle").doubts[0]
+    assert Queueing.jobs.get_nowait() == "kept"
 
 
 def test_a_class_needs_no_process_signal_or_thread(words):

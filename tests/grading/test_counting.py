@@ -9,6 +9,7 @@ from wordypy import NumberBot
 from wordypy.engine import Play
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
+from wordypy.execution.host import Host
 from wordypy.execution.launch import open_player
 from wordypy.games import number_game
 from wordypy.grading.figures import margins
@@ -54,10 +55,8 @@ def test_a_guess_in_lower_case_counts():
 
 
 def test_a_walk_thinks_about_each_position_once(monkeypatch):
-    asked = []
-    binary = reference_class("binary", "number")
-    make_guess = binary.make_guess
-    monkeypatch.setattr(binary, "make_guess", lambda bot: asked.append(1) or make_guess(bot))
+    asked, binary, answer = [], reference_class("binary", "number"), Host.answer
+    monkeypatch.setattr(Host, "answer", lambda *both: asked.append(1) or answer(*both))
     game = number_game(1, 100)
     with open_player(binary, game, Limits()) as player:
         walk = Walk(player, Settings(game), Pace(), seconds=100)

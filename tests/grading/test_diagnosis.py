@@ -2,10 +2,11 @@ import pytest
 
 from tests.grading.careless import careless
 from tests.helpers import some_words
-from tests.submissions import bot_source, grade_bot, grade_files, settings_for
+from tests.submissions import bot_source, grade_bot, grade_files, settings_for, submission
 from wordypy.engine import Play
 from wordypy.games import word_game
 from wordypy.grading.diagnosis.faults import diagnose, faults_by_target
+from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Fault
 from wordypy.submissions.reference import reference_class
 
@@ -26,7 +27,7 @@ HABITS = {
 
 @pytest.mark.parametrize("code", HABITS)
 def test_each_habit_is_named_first(code):
-    faults = grade_files(HABITS[code], WORDS).faults
+    faults = evaluate(submission(HABITS[code]), settings_for(WORDS)).result.faults
     assert faults[0].code == code
     assert faults[0].count > 5
 

@@ -65,7 +65,8 @@ def flags(command=top_command, path="wordypy"):
 
 def json_keys(run, folder, command):
     write_words(folder / "list.txt", some_words(40))
-    (folder / "bot.py").write_text(bot_source(guess="if self.turn == 2:\n    return 'ABACK'"))
+    slips = "if self.turn == 2:\n    return 'ABACK'\nif self.turn == 3:\n    return None"
+    (folder / "bot.py").write_text(bot_source(guess=slips))
     return sorted(set(_keys(json.loads(run(*JSON_COMMANDS[command], "--json", "-").stdout))))
 
 

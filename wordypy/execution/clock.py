@@ -60,9 +60,9 @@ class Clock:
 
     @contextmanager
     def cut_off_after(self, seconds: float) -> Iterator[None]:
-        """Interrupt this block alone if it takes so long. The move itself goes on."""
+        """Interrupt this block alone if it takes so long, or half of what is left of the move."""
         outer = self._block_limit
-        self._block_limit = min(outer, self.elapsed() + seconds)
+        self._block_limit = min(outer, self.elapsed() + seconds, (self.elapsed() + self._limit) / 2)
         try:
             yield
         finally:

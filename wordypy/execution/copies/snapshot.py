@@ -99,7 +99,7 @@ class Copier:
         if names[0] in savers:
             return partial(self._contents, savers[names[0]])
         native = kinds.full_name(next(filter(kinds.is_native, kind.__mro__)))
-        if native not in savers or hasattr(kind, "__del__"):
+        if native not in savers or hasattr(kind, "__del__") or self._is_foreign(kind):
             return self._unknown
         members = (
             m for base in kind.__mro__ if "__slots__" in vars(base) for m in vars(base).values()
@@ -217,15 +217,23 @@ class Copier:
             self._namespaces[id(variables)] = known
         return known[0]
 
+    def _is_foreign(self, cls: type) -> bool:
+        """Putting back the insides of an unknown library could damage the caller's process."""
+        module = sys.modules.get(cls.__module__)
+        return bool(module) and not (self._is_own(vars(module)) or _is_stateless(cls.__module__))
+
     def _require_stateless(self, library: str) -> None:
-        if (
-            package := library.partition(".")[0].removeprefix("_")
-        ) not in kinds.STATELESS_LIBRARIES:
+        if not _is_stateless(library):
+            package = library.partition(".")[0].removeprefix("_")
             self._refuse(f"uses the module {package}", unsaved=True)
 
     def _refuse(self, obstacle: str, *, unsaved: bool = False) -> None:
         self._snapshot.obstacle = self._snapshot.obstacle or obstacle
         self._snapshot.unsaved = self._snapshot.unsaved or obstacle * unsaved
+
+
+def _is_stateless(library: str) -> bool:
+    return library.partition(".")[0].removeprefix("_") in kinds.STATELESS_LIBRARIES
 
 
 def _forget_modules(known: frozenset[str]) -> None:

@@ -7,6 +7,7 @@ import inspect
 import linecache
 import re
 import tokenize
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
@@ -44,9 +45,10 @@ class Function:
 
     def compiled(self) -> CodeType:
         """The code of the tree as it now stands."""
-        code: CodeType = compile(
-            self.module, self.file, "exec", __future__.annotations.compiler_flag, True
-        )
+        with warnings.catch_warnings():  # The student did not write the change being tried.
+            warnings.simplefilter("ignore")
+            flags = __future__.annotations.compiler_flag
+            code: CodeType = compile(self.module, self.file, "exec", flags, True)
         found = (each for each in codes_in(code) if each.co_name == self.tree.name)
         return next(found)
 
