@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.classroom.classes import WORDS, write, write_assignment, write_folder
-from wordypy.assignment.file import CHECK_POINTS, default_assignment, read_assignment
+from wordypy.assignment.file import default_assignment, read_assignment
+from wordypy.assignment.rubric import CHECK_POINTS
 from wordypy.assignment.writing import assignment_files
 from wordypy.errors import InputError
 from wordypy.grading.checks import CHECK_CODES

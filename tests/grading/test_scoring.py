@@ -6,8 +6,8 @@ from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
 from tests.grading.careless import careless
 from tests.submissions import bot_source
-from wordypy.assignment.file import CHECK_POINTS as BY_FORMAT
 from wordypy.assignment.file import default_assignment, read_assignment
+from wordypy.assignment.rubric import CHECK_POINTS as BY_FORMAT
 from wordypy.assignment.starters import starter_text
 from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.results import Check, Checks, Result

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from wordypy.assignment.file import USUAL_STANDARD, Assignment
+from wordypy.assignment.file import Assignment
+from wordypy.assignment.rubric import USUAL_STANDARD
 from wordypy.assignment.toml_section import suggest
 from wordypy.errors import InputError
 from wordypy.grading.evaluate import evaluate
