@@ -21,7 +21,7 @@ from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.trial import Trial
 from wordypy.submissions.submission import Choice, Submission
 
-ROUND_SECONDS = 0.25
+ROUND_SECONDS = 0.05
 LONG_WAIT = 20
 # A deadline leaves the rest of its time for the checks.
 GAMES_SHARE_OF_DEADLINE = 0.8

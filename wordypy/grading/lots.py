@@ -20,9 +20,11 @@ from wordypy.grading.audit import audit
 from wordypy.grading.results import Audit
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.walk import OUTCOME_OF_FAILURE, SLOW_FAILURE, Pace, Walk, Walked
+from wordypy.submissions.reference import reference_name
 
 FIRST_PIECE = 8
 AUDIT_SECONDS, AUDIT_SHARE = 2.0, 0.1
+AUDIT_SECONDS_OF_OURS = 0.05  # The reference bots keep only plain state.
 
 
 class Runner:
@@ -95,7 +97,8 @@ class Round:
         for seed, targets in others:
             walk.play(seed, targets, must_not_draw=self.mixes_lots)
         # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
-        seconds = max(AUDIT_SECONDS, AUDIT_SHARE * walked.seconds)
+        least = AUDIT_SECONDS_OF_OURS if reference_name(self.bot) else AUDIT_SECONDS
+        seconds = max(least, AUDIT_SHARE * walked.seconds)
         is_affordable = self.is_first or walked.pace.opening < seconds
         if self.audits and is_affordable and not (self.mixes_lots and walked.drew):
             found = audit(player, settings, walked.plays, seconds)

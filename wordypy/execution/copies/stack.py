@@ -25,10 +25,12 @@ class CopyStack:
         self._save_set = save_set
         self._reloads = reloads
         self._parents: object = None
+        self._current: Snapshot | None = None  # The copy last put back, until the bot runs again.
         self._loaded: tuple[type, Copier, str] | None = None
         self._drawn_by_loading: State | None = None
 
     def answer(self, request: Request) -> Reply:
+        self._current = None
         if request.action != "load":
             return self.host.answer(request)
         self.kept.clear()
@@ -42,6 +44,10 @@ class CopyStack:
 
     def keep(self, most: float = math.inf) -> str:
         """Put a copy of at most so many objects aside, or say what stands in the way."""
+        if self._current:
+            self.kept.append(self._current)
+            self.is_plain = True
+            return ""
         snapshot = self._take(most=most)
         self.is_plain = not snapshot.obstacle
         if self.is_plain:
@@ -51,7 +57,8 @@ class CopyStack:
         return snapshot.obstacle
 
     def back(self) -> None:
-        self.kept.pop().restore()
+        self._current = self.kept.pop()
+        self._current.restore()
 
     def leave_to_parent(self) -> None:
         """After a fork, the copies are the parent's. Freeing them would only cost time."""
