@@ -10,6 +10,7 @@ from wordypy.grading.diagnosis.edits import Edit, Names, expression_edits
 from wordypy.grading.diagnosis.program import Function, Place, Program, codes_in
 from wordypy.grading.diagnosis.statement_edits import statement_edits
 from wordypy.grading.diagnosis.trials import Problem, Trial, Trials
+from wordypy.interfaces import letter_class
 
 # The likeliest slips come first. Where changes to two lines would both do, the first is blamed.
 ADVICE = {
@@ -66,6 +67,7 @@ def find_repair(
     if used & _RISKY or {"os", "remove"} <= used:
         return None
     failed: dict[str, list[tuple[Function, Edit]]] = defaultdict(list)
+    made_letters = _makes_letters(program)
 
     def first_that_works(edits: list[tuple[Function, Edit]], first_steps: int) -> Repair | None:
         for function, edit in edits:
@@ -77,6 +79,8 @@ def find_repair(
                 )
                 if not problem and same_openings and not _opens_as_before(trials, games):
                     continue
+                if not problem and made_letters and not _makes_letters(program):
+                    continue  # The bot was given our Letters, which hides any slip in its own.
             if not problem:
                 return Repair(Place(function.file, edit.line), edit.kind)
             failed[problem].append((function, edit))
@@ -131,6 +135,14 @@ def _first_problem(trials: Trials, games: list[Trial], first_steps: int, steps: 
             games.insert(0, games.pop(index))  # It may well fail the next change too.
             return problem
     return ""
+
+
+def _makes_letters(program: Program) -> bool:
+    try:
+        letter_class(program.cls)("A")
+    except Exception:
+        return False
+    return True
 
 
 def _opens_as_before(trials: Trials, games: Sequence[Trial]) -> bool:
