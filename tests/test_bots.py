@@ -53,9 +53,8 @@ def test_each_stands_alone_and_plays_the_same_as_a_submission(name, kind):
 @pytest.mark.slow
 def test_the_stored_ladder_is_what_the_bots_do_today():
     game = GameOptions().load()[0]
-    assert ladder_document(game) == json.loads(LADDER_FILE.read_text()), (
-        "run scripts/make_ladder.py"
-    )
+    today = json.loads(json.dumps(ladder_document(game)))
+    assert today == json.loads(LADDER_FILE.read_text()), "run scripts/make_ladder.py"
 
 
 def test_each_rung_of_the_ladder_is_above_the_last():

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,9 @@ def start():
 
     def start(*arguments, cwd):
         command = [sys.executable, "-m", *map(str, arguments)]
-        processes.append(subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT))
+        # Tests that a shell runs in the background would pass on its deafness to Ctrl-C.
+        hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+        processes.append(subprocess.Popen(command, cwd=cwd, env=ENVIRONMENT, preexec_fn=hear))
         return processes[-1]
 
     yield start
