@@ -16,11 +16,11 @@ REPEATS = 8
 
 
 def audit(
-    player: Player, settings: Settings, plays: Mapping[Any, Play], seconds: float
+    player: Player, settings: Settings, plays: Mapping[Any, Play], seconds: float, most: int | None
 ) -> Audit | None:
     """Play the seed's sample of these games again. None if fresh bots disagree with each other."""
     first, *others = settings.lots.values()
-    sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)]
+    sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)][:most]
     targets = [each for each in sample if each in plays and plays[each].outcome != "timeout"]
 
     def fresh(targets: list[Any], seconds: float) -> list[Play]:

@@ -24,7 +24,7 @@ from wordypy.submissions.reference import reference_name
 
 FIRST_PIECE = 8
 AUDIT_SECONDS, AUDIT_SHARE = 2.0, 0.1
-AUDIT_SECONDS_OF_OURS = 0.05  # The reference bots keep only plain state.
+AUDITED_GAMES_OF_OURS = 2  # The reference bots keep only plain state.
 
 
 class Runner:
@@ -97,11 +97,11 @@ class Round:
         for seed, targets in others:
             walk.play(seed, targets, must_not_draw=self.mixes_lots)
         # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
-        least = AUDIT_SECONDS_OF_OURS if reference_name(self.bot) else AUDIT_SECONDS
-        seconds = max(least, AUDIT_SHARE * walked.seconds)
+        seconds = max(AUDIT_SECONDS, AUDIT_SHARE * walked.seconds)
         is_affordable = self.is_first or walked.pace.opening < seconds
         if self.audits and is_affordable and not (self.mixes_lots and walked.drew):
-            found = audit(player, settings, walked.plays, seconds)
+            most = AUDITED_GAMES_OF_OURS if reference_name(self.bot) else None
+            found = audit(player, settings, walked.plays, seconds, most)
         found = found if walked.repeatable else None
         return Played(walked, found, player.backend.isolation, player.obstacle)
 
