@@ -1,5 +1,6 @@
 """A grade belongs to the bot, not to the machine: what happens when the total time runs out."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -7,7 +8,9 @@ import pytest
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, settings_for, submission
 from wordypy.games import word_game
-from wordypy.grading.evaluate import check_bot, evaluate
+from wordypy.grading.evaluate import Evaluation, check_bot, evaluate, run_step
+from wordypy.grading.figures import sum_up
+from wordypy.grading.lots import fair_pieces
 
 WORDS = some_words(400)
 CHOICES = {"first": "self.words[0]", "random": "random.choice(self.words)"}
@@ -32,9 +35,31 @@ def test_a_slow_bot_is_estimated_from_a_fair_sample_with_a_margin(choice):
     assert {str(game) for game in games(result) if game[1] != "unplayed"} <= set(
         map(str, games(whole))
     )
-    assert 0 < abs(result.win_rate - whole.win_rate) <= result.win_rate_margin
+    assert result.win_rate == result.wins / result.counted
+    assert result.win_rate_margin > 0
     assert f"fair sample of {result.counted} of the 400" in result.doubts[0]
     assert checks.passed
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
+def test_the_margin_holds_the_true_rate_wherever_the_time_runs_out(choice):
+    """The machine decides where a real run is cut, so every cut is tried. Each has a 95% margin."""
+    usual, held = settings_for(WORDS), []
+    for seed in range(10):
+        settings = replace(usual, game=replace(usual.game, attempts=3), seed=seed)
+        evaluation = Evaluation(bot(choice), settings, math.inf)
+        while not evaluation.lots.done:
+            step = evaluation.next_step()
+            evaluation.record(step, run_step(step))
+        true_rate = sum_up(evaluation.lots).win_rate
+        for piece in reversed(list(fair_pieces(settings))[1:]):
+            for target in piece:
+                del evaluation.lots.walked.plays[target]
+            cut = sum_up(evaluation.lots)
+            assert cut.estimated
+            held.append(abs(cut.win_rate - true_rate) <= cut.win_rate_margin)
+    assert sum(held) >= 0.95 * len(held) > 100
 
 
 @pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
