@@ -1,7 +1,7 @@
 """The grader beside a plain loop: python -m benchmarks.grader [typical entropy confinement size]
 
 The loop builds a new bot for each word, in this process. The grader is timed as a whole command,
-by the wall clock. Each ratio is the median of five pairs. Memory is read from /proc.
+by the wall clock. Each ratio is the median of --pairs pairs. Memory is read from /proc.
 """
 
 import argparse
