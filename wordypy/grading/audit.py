@@ -1,6 +1,5 @@
 """Checks a walk against the thing that it stands for: games played by fresh bots."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from wordypy.engine import Play
@@ -8,30 +7,35 @@ from wordypy.execution.player import Player
 from wordypy.grading.replay import play_games
 from wordypy.grading.results import Audit
 from wordypy.grading.settings import Settings
+from wordypy.grading.walk import Walked
 
 # With one game from each other lot, this makes 24.
 GAMES_OF_FIRST_LOT = 9
+# An audit may take so many seconds, or this share of the walk's time if that is more.
+SECONDS, SHARE_OF_WALK = 2.0, 0.1
 # Fresh bots that must agree before a difference is blamed on the copies and not on chance.
 REPEATS = 8
 
 
-def audit(
-    player: Player, settings: Settings, plays: Mapping[Any, Play], seconds: float, most: int | None
-) -> Audit | None:
-    """Play the seed's sample of these games again. None if fresh bots disagree with each other."""
-    first, *others = settings.lots.values()
-    sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)][:most]
-    targets = [each for each in sample if each in plays and plays[each].outcome != "timeout"]
+def audit(player: Player, settings: Settings, walked: Walked, *, is_first: bool) -> Audit | None:
+    """Play the seed's sample of a round again. None if fresh bots disagree with each other."""
+    seconds = max(SECONDS, SHARE_OF_WALK * walked.seconds)
+    # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
+    if walked.pace.opening >= seconds and not is_first:
+        return Audit()
 
-    def fresh(targets: list[Any], seconds: float) -> list[Play]:
-        seeded = ((settings.lot_seed(settings.lot(target)), target) for target in targets)
+    def fresh(targets: list[Any]) -> list[Play]:
+        seeded = ((settings.seed_for(target), target) for target in targets)
         games = play_games(player, settings.game, seeded, settings.limits.move_time, seconds)
         return [play for play, _ in games]
 
-    again = fresh(targets, seconds)
+    first, *others = settings.lots.values()
+    sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)][: settings.most_audited]
+    plays = walked.plays
+    again = fresh([each for each in sample if each in plays and plays[each].outcome != "timeout"])
     different = [play for play in again if not _agree(play, plays[play.target])]
     if different:
-        repeats = fresh([different[0].target] * REPEATS, seconds)
+        repeats = fresh([different[0].target] * REPEATS)
         if not all(_agree(different[0], repeat) for repeat in repeats):
             return None
     return Audit(len(again), len(different))

@@ -1,7 +1,7 @@
 """The requirement checks. They ask for the written rules, and each fails only for its own cause."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from wordypy.engine import Play
 from wordypy.games import AnyGame, LetterGame, WordGame, word_game
@@ -104,8 +104,12 @@ def _word_list(evidence: Evidence) -> Verdict:
 
 
 def _play_few(evidence: Evidence, game: AnyGame, handed: Sequence[str] | None = None) -> list[Play]:
-    targets = game.answers[:: len(game.answers) // FEW_GAMES or 1][:FEW_GAMES]
-    return [play for play, _ in evidence.play(game, list(enumerate(targets)), handed)]
+    return [play for play, _ in evidence.play(game, list(enumerate(_a_few(game.answers))), handed)]
+
+
+def _a_few(items: Sequence[Any]) -> Sequence[Any]:
+    """An even spread of them."""
+    return items[:: len(items) // FEW_GAMES or 1][:FEW_GAMES]
 
 
 def _strays(game: AnyGame, plays: Sequence[Play]) -> list[Play]:
@@ -169,8 +173,8 @@ def _last_feedback(evidence: Evidence) -> Verdict:
     if broken and not any(play.guesses[1:] for play in evidence.played):
         return Verdict("skipped", "It takes no other feedback either.")
     won = sorted((play for play in evidence.played if play.won), key=lambda play: play.target)
-    seeded = [(evidence.seed_of(play), play.target) for play in won[:: len(won) // FEW_GAMES or 1]]
-    games = evidence.play(evidence.settings.game, seeded[:FEW_GAMES]) if won else []
+    seeded = [(evidence.settings.seed_for(play.target), play.target) for play in _a_few(won)]
+    games = evidence.play(evidence.settings.game, seeded) if won else []
     if not any(play.won for play, _ in games):
         games = evidence.fair_games
     if not any(play.won for play, _ in games):

@@ -19,6 +19,7 @@ from wordypy.grading.own_tests import run_tests
 from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.settings import LOTS, Settings
 from wordypy.grading.trial import Trial
+from wordypy.submissions.reference import reference_name
 from wordypy.submissions.submission import Choice, Submission
 
 ROUND_SECONDS = 0.05
@@ -27,6 +28,7 @@ LONG_WAIT = 20
 GAMES_SHARE_OF_DEADLINE = 0.8
 # With a private list, so many games on the public one give the examples that a student sees.
 PUBLIC_GAMES = 64
+AUDITED_GAMES_OF_REFERENCE_BOTS = 2  # They keep only plain state, which tests hold them to.
 
 
 class Step(Protocol):
@@ -129,13 +131,13 @@ class Evaluation:
             settings = self.lots.settings.with_deadline(self._seconds_until(1))
             self._trial, self._first_round = Trial(bot, settings, opening), (sent, played)
         else:
-            self.lots.record(sent, played)
+            self.lots = self.lots.record(sent, played)
 
     def _record_choice(self, given: Submission, chosen: Submission) -> None:
         assert self._first_round
         if chosen == replace(given, choice=Choice()):
             self.lots.bot = chosen
-            self.lots.record(*self._first_round)
+            self.lots = self.lots.record(*self._first_round)
         else:
             self.lots = Lots(chosen, self.lots.settings, self.lots.round_seconds)
         self._first_round = None
@@ -154,6 +156,8 @@ def run_step(step: Step) -> Any:
 
 def evaluate(bot: Playable, settings: Settings, progress: Progress | None = None) -> Findings:
     """Play the bot on every target. Whatever the bot does is a finding, never an exception."""
+    if reference_name(bot):
+        settings = replace(settings, most_audited=AUDITED_GAMES_OF_REFERENCE_BOTS)
     jobs = 1 if isinstance(bot, type) else min(settings.jobs, LOTS)
     evaluation = Evaluation(bot, settings, ROUND_SECONDS if jobs > 1 or progress else math.inf)
     steps = _in_threads(evaluation, jobs) if jobs > 1 else _one_by_one(evaluation)

@@ -53,9 +53,6 @@ class Evidence:
         ) as player:
             return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
 
-    def seed_of(self, play: Play) -> int:
-        return self.settings.lot_seed(self.settings.lot(play.target))
-
     @cached_property
     def fair_games(self) -> list[tuple[Play, Reply]]:
         game = fair_game(self.settings.game)

@@ -8,7 +8,6 @@ from wordypy.engine import Play
 from wordypy.execution.launch import bot_name
 from wordypy.grading.lots import Lots, fair_pieces
 from wordypy.grading.results import Result
-from wordypy.grading.walk import OUT_OF_TIME
 from wordypy.interfaces import INTERFACES
 from wordypy.submissions.submission import Choice, Submission
 from wordypy.text import counted
@@ -16,6 +15,7 @@ from wordypy.text import counted
 MANY_LINES = 1000
 # With fewer lots than this, their spread says too little, and the games' own is used.
 ENOUGH_LOTS = 4
+OUT_OF_TIME = "The bot's total time ran out first."
 SAMPLE_ADVICE = "Add --sample 200 for a quick estimate."
 
 
@@ -49,7 +49,7 @@ def sum_up(lots: Lots) -> Result:
         messages=[*notes, *own_doubts, *_notes(lots)],
         doubts=[*doubts, *own_doubts],
         bot={"file": opening.file or None, "class": opening.class_name},
-        uses_randomness=lots.uses_randomness,
+        uses_randomness=lots.walked.uses_randomness,
         estimated=estimated,
         win_rate_margin=win_rate_margin * (1 if estimated else len(kept) / len(plays)),
         mean_guesses_margin=mean_guesses_margin,
@@ -110,7 +110,7 @@ def _margins(lots: Lots, sample: Sequence[Play], estimated: bool) -> tuple[float
     """Luck comes from the bot's draws, which the games of a lot share, and from sampling."""
     settings = lots.settings
     by_lot: dict[int, list[Play]] = {}
-    for play in sample if lots.uses_randomness else ():
+    for play in sample if lots.walked.uses_randomness else ():
         by_lot.setdefault(settings.lot(play.target), []).append(play)
     is_sampled = estimated or len(settings.targets) < len(settings.game.answers)
     if len(by_lot) >= ENOUGH_LOTS:

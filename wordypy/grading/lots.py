@@ -5,26 +5,22 @@ has a seed and a walk of its own. If not, lots are walked together, as many as a
 the time that is left, since their games begin alike.
 """
 
-import math
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from wordypy.engine import Play
-from wordypy.execution.backend import Reply
 from wordypy.execution.launch import Playable, open_player, safer_copy
 from wordypy.execution.player import Player
 from wordypy.grading.audit import audit
 from wordypy.grading.results import Audit
 from wordypy.grading.settings import LOTS, Settings
-from wordypy.grading.walk import OUTCOME_OF_FAILURE, SLOW_FAILURE, Pace, Walk, Walked
-from wordypy.submissions.reference import reference_name
+from wordypy.grading.walk import Pace, Walk, Walked
 
 FIRST_PIECE = 8
-AUDIT_SECONDS, AUDIT_SHARE = 2.0, 0.1
-AUDITED_GAMES_OF_OURS = 2  # The reference bots keep only plain state.
+# Lots that are walked together share most of their moves, and so are about this much quicker.
+GAIN_OF_ONE_WALK = 3
 
 
 class Runner:
@@ -75,47 +71,25 @@ class Round:
     audits: bool = True
 
     def run(self, runner: Runner) -> Played:
-        settings, player = self.settings, runner.player(self.bot, self.settings)
-        walk = Walk(player, settings, self.pace.copy(), self.seconds)
+        player = runner.player(self.bot, self.settings)
+        walk = Walk(player, self.settings, self.pace.copy(), self.seconds)
         walked, found = walk.walked, Audit() if self.audits else None
-        if self.is_first and _ends_every_game(
-            opening := player.move(self.walks[0][0], (), 0), self
-        ):
-            outcome = OUTCOME_OF_FAILURE[opening.failure]
-            walked.opening, walked.notes = opening, dict.fromkeys(opening.notes)
-            walked.doubts = dict.fromkeys(opening.doubts)
-            for target in settings.targets:
-                walked.plays[target] = Play(
-                    target, outcome, [], opening.reason, error=opening.error
-                )
-            return Played(walked, found, player.backend.isolation, "")
-        (seed, targets), *others = self.walks
-        walk.play(seed, targets, must_not_draw=self.mixes_lots)
-        rest = [target for _, piece in others for target in piece]
-        if self.is_first and rest and walked.seconds * len(rest) / len(targets) < self.seconds / 2:
-            others = [(seed, rest)]  # It will surely finish, and one walk is quicker than several.
-        for seed, targets in others:
-            walk.play(seed, targets, must_not_draw=self.mixes_lots)
-        # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
-        seconds = max(AUDIT_SECONDS, AUDIT_SHARE * walked.seconds)
-        is_affordable = self.is_first or walked.pace.opening < seconds
-        if self.audits and is_affordable and not (self.mixes_lots and walked.drew):
-            most = AUDITED_GAMES_OF_OURS if reference_name(self.bot) else None
-            found = audit(player, settings, walked.plays, seconds, most)
+        if not (self.is_first and walk.fails_at_once(self.settings.first_seed)):
+            self._play(walk)
+            if self.audits and not (self.mixes_lots and walked.drew):
+                found = audit(player, self.settings, walked, is_first=self.is_first)
         found = found if walked.repeatable else None
         return Played(walked, found, player.backend.isolation, player.obstacle)
 
-
-def _ends_every_game(opening: Reply, first: Round) -> bool:
-    """Has the bot failed in a way that no other seed would mend, or that is too slow to repeat?"""
-    if not opening.failure:
-        return False
-    limits = first.settings.limits
-    if opening.failure == "timeout" or opening.seconds >= min(limits.load_time, limits.time):
-        return True
-    return not opening.random and (
-        opening.failure == "not_loaded" or opening.seconds > SLOW_FAILURE
-    )
+    def _play(self, walk: Walk) -> None:
+        (seed, targets), *others = self.walks
+        walk.play(seed, targets, must_not_draw=self.mixes_lots)
+        rest = [target for _, piece in others for target in piece]
+        expected = walk.walked.seconds * len(rest) / len(targets)
+        if self.is_first and rest and expected < self.seconds / 2:
+            others = [(seed, rest)]  # It will surely finish, and one walk is quicker than several.
+        for seed, targets in others:
+            walk.play(seed, targets, must_not_draw=self.mixes_lots)
 
 
 def fair_pieces(settings: Settings) -> list[Sequence[Any]]:
@@ -127,32 +101,26 @@ def fair_pieces(settings: Settings) -> list[Sequence[Any]]:
     return [*(first[start:end] for start, end in pairwise(ends)), *others]
 
 
-@dataclass
 class Lots:
     """Hands out the rounds of one bot, and gathers what they give.
 
     A round should take about `round_seconds`: enough to be worth sending to another process.
     """
 
-    bot: Playable
-    settings: Settings
-    round_seconds: float = math.inf
-    walked: Walked = field(default_factory=lambda: Walked(Pace()))
-    audit: Audit = field(default_factory=Audit)
-    isolation: list[str] = field(default_factory=list)
-    obstacle: str = ""
-
-    def __post_init__(self) -> None:
-        self._unsent = list(self.settings.lots)
+    def __init__(self, bot: Playable, settings: Settings, round_seconds: float) -> None:
+        self.bot = bot
+        self.settings = settings
+        self.round_seconds = round_seconds
+        self.walked = Walked()
+        self.audit = Audit()
+        self.isolation: list[str] = []
+        self.obstacle = ""
+        self._unsent = list(settings.lots)
         self._ready: list[tuple[Round, float]] = []  # Each with the number of lots that it plays.
         self._sent: dict[Round, float] = {}
         self._first: Walked | None = None
         self._lot_seconds = 0.0
         self._is_halted = False
-
-    @property
-    def uses_randomness(self) -> bool:
-        return self.walked.drew or not self.walked.repeatable
 
     @property
     def has_first_lot(self) -> bool:
@@ -167,8 +135,8 @@ class Lots:
     def seconds_to_come(self) -> float:
         """A rough figure, from the lots so far."""
         lots = len(self._unsent) + sum(count for _, count in self._ready)
-        # Lots that are walked together share most of their moves.
-        return min(self._lot_seconds * lots / (1 if self.uses_randomness else 3), self._left())
+        gain = 1 if self.walked.uses_randomness else GAIN_OF_ONE_WALK
+        return min(self._lot_seconds * lots / gain, self._left())
 
     def next_round(self, deadline: float | None = None) -> Round | None:
         """None if there is no more, or if it must wait for the rounds that are out."""
@@ -187,31 +155,30 @@ class Lots:
         self._sent[sent] = lots
         return sent
 
-    def record(self, sent: Round, played: Played) -> None:
+    def record(self, sent: Round, played: Played) -> "Lots":
+        """Returns the lots to go on with: these, or new ones if the audit found a copy inexact."""
         lots = self._sent.pop(sent, None)
         if lots is None:
-            return  # It was sent before the games were begun again.
+            return self  # It was sent before the games were begun again.
         walked, found, self.isolation, obstacle = played
         self.obstacle = obstacle or self.obstacle
-        if found:
-            self.audit = Audit(self.audit.games + found.games, self.audit.differed + found.differed)
-        safer = safer_copy(self.bot, self.settings.copy)
-        if found and found.differed and safer:
-            self.settings, self.walked = replace(self.settings, copy=safer), Walked(Pace())
-            self.__post_init__()
-            return
-        if found and found.differed:  # No copy was made, so the bot differs from itself.
-            self.audit = replace(self.audit, differed=self.audit.differed - found.differed)
+        if found and found.differed and (safer := safer_copy(self.bot, self.settings.copy)):
+            again = Lots(self.bot, replace(self.settings, copy=safer), self.round_seconds)
+            again.audit, again.obstacle = self.audit + found, self.obstacle
+            return again
+        # With no safer way left, no copy was made, so a bot that differed differs from itself.
+        self.audit += Audit(found.games if found else 0)
         walked.repeatable = bool(found and not found.differed)
-        if sent.mixes_lots and (walked.drew or not walked.repeatable):
+        if sent.mixes_lots and walked.uses_randomness:
             self._go_lot_by_lot(walked)
-            return
-        _merge(self.walked, walked)
+            return self
+        self.walked.add(walked)
         self._first = self._first or walked
         self._lot_seconds = walked.seconds / lots
         self._is_halted |= len(self.walked.plays) == len(self.settings.targets)
         self._is_halted |= any(each not in walked.plays for _, part in sent.walks for each in part)
         self._is_halted |= self.settings.stop_at_hang and walked.pace.hangs > 0
+        return self
 
     def _left(self) -> float:
         return self.settings.limits.time - self.walked.pace.opening - self.walked.seconds
@@ -219,21 +186,22 @@ class Lots:
     def _plan(self, spare: float) -> list[tuple[Round, float]]:
         settings, pace = self.settings, self.walked.pace
         blank = Round(self.bot, settings, [], pace, 0, audits=self.walked.repeatable)
-        first_seed = settings.lot_seed(next(iter(settings.lots)))
+        first_seed = settings.first_seed
         if not self.has_first_lot:
             del self._unsent[0]
             pieces = fair_pieces(settings)[: -len(self._unsent) or None]
             return [(replace(blank, walks=[(first_seed, p) for p in pieces], is_first=True), 1)]
 
-        seconds = min(spare, self.round_seconds) if self.uses_randomness else spare
+        seconds = min(spare, self.round_seconds) if self.walked.uses_randomness else spare
         count = max(int(min(seconds / (self._lot_seconds or 1e-9), LOTS)), 1)
         lots, self._unsent = self._unsent[:count], self._unsent[count:]
-        if self.uses_randomness:
+        if self.walked.uses_randomness:
             walks = [(settings.lot_seed(lot), settings.lots[lot]) for lot in lots]
             return [(replace(blank, walks=list(walks)), len(lots))]
         targets = [target for lot in lots for target in settings.lots[lot]]
         length = max(self.round_seconds, 4 * pace.opening)
-        shares = self._share_out(targets, int(self._lot_seconds * len(lots) / 3 / length))
+        seconds = self._lot_seconds * len(lots) / GAIN_OF_ONE_WALK
+        shares = self._share_out(targets, int(seconds / length))
         return [
             (replace(blank, walks=[(first_seed, share)], mixes_lots=True), len(lots) / len(shares))
             for share in shares
@@ -255,26 +223,7 @@ class Lots:
     def _go_lot_by_lot(self, walked: Walked) -> None:
         """The bot is random after all. Only the first lot was played under its own seed."""
         assert self._first
-        self.walked = Walked(Pace(), drew=walked.drew, repeatable=walked.repeatable)
-        _merge(self.walked, self._first)
+        self.walked = Walked(drew=walked.drew, repeatable=walked.repeatable)
+        self.walked.add(self._first)
         self._unsent, self._ready, self._sent = list(self.settings.lots)[1:], [], {}
         self._is_halted = False
-
-
-def _merge(whole: Walked, part: Walked) -> None:
-    whole.plays |= part.plays
-    whole.notes |= part.notes
-    whole.doubts |= part.doubts
-    whole.seconds += part.seconds
-    whole.lines_printed += part.lines_printed
-    whole.stopped_early += part.stopped_early
-    whole.drew |= part.drew
-    whole.repeatable &= part.repeatable
-    if not whole.opening or whole.opening.failure == "not_loaded":
-        whole.opening = part.opening or whole.opening
-    pace = whole.pace
-    pace.hangs, pace.slowest = (
-        max(pace.hangs, part.pace.hangs),
-        max(pace.slowest, part.pace.slowest),
-    )
-    pace.opening, pace.paid = max(pace.opening, part.pace.opening), pace.paid | part.pace.paid

@@ -38,7 +38,7 @@ def replay_game(
     """The very game that a grade with these settings has. With no target, an adversary hosts."""
     engine, replies = GameEngine(), list[Reply]()
     engine.host(settings.game, target, adversary=target is None)
-    seed = settings.lot_seed(0 if target is None else settings.lot(engine.target))
+    seed = settings.lot_seed(0) if target is None else settings.seed_for(engine.target)
     with ExitStack() as opened:
         player = player or opened.enter_context(
             open_player(bot, settings.game, settings.limits, shows_output=True)

@@ -42,6 +42,9 @@ class Audit:
     games: int = 0
     differed: int = 0
 
+    def __add__(self, other: "Audit") -> "Audit":
+        return Audit(self.games + other.games, self.differed + other.differed)
+
 
 @dataclass(frozen=True)
 class Result:

@@ -39,6 +39,7 @@ class Settings:
     public_game: AnyGame | None = None  # What students may see, if the game is private.
     diagnose: bool = True  # Explain the losses?
     finds_causes: bool = True  # Down to the line of code?
+    most_audited: int | None = None  # Games that fresh bots play again. None is the whole sample.
     stop_at_hang: bool = False  # One hang fails a check, so `check` need not sit through more.
 
     @cached_property
@@ -69,6 +70,15 @@ class Settings:
     def lot_seed(self, lot: int) -> int:
         """What `random` is seeded with in that lot."""
         return self._draw(f"lot {lot}") % 2**32
+
+    def seed_for(self, target: object) -> int:
+        """The seed of the game against this target."""
+        return self.lot_seed(self.lot(target))
+
+    @cached_property
+    def first_seed(self) -> int:
+        """That of the first lot. A bot that draws no random numbers plays every lot under it."""
+        return self.lot_seed(next(iter(self.lots)))
 
     def with_deadline(self, seconds: float | None) -> "Settings":
         if seconds is None:

@@ -15,7 +15,6 @@ from wordypy.execution.backend import MAX_NOTES, Reply
 from wordypy.execution.player import DivergedError, Player, Turns
 from wordypy.grading.settings import Settings
 
-OUT_OF_TIME = "The bot's total time ran out first."
 OUTCOME_OF_FAILURE: dict[str, Outcome] = {
     "not_loaded": "crash",
     "crash": "crash",
@@ -53,12 +52,18 @@ class Pace:
     def copy(self) -> "Pace":
         return replace(self, paid=set(self.paid))
 
+    def add(self, other: "Pace") -> None:
+        self.hangs = max(self.hangs, other.hangs)
+        self.slowest = max(self.slowest, other.slowest)
+        self.opening = max(self.opening, other.opening)
+        self.paid |= other.paid
+
 
 @dataclass
 class Walked:
     """The games of a walk, and what was seen on the way."""
 
-    pace: Pace
+    pace: Pace = field(default_factory=Pace)
     plays: dict[Any, Play] = field(default_factory=dict)
     seconds: float = 0.0
     opening: Reply | None = None  # The first that loaded, or else the first.
@@ -68,6 +73,27 @@ class Walked:
     stopped_early: int = 0  # Games that were lost to a hang without having had the full limit.
     drew: bool = False  # The bot drew random numbers.
     repeatable: bool = True
+
+    @property
+    def uses_randomness(self) -> bool:
+        return self.drew or not self.repeatable
+
+    def add(self, other: "Walked") -> None:
+        self.pace.add(other.pace)
+        self.plays |= other.plays
+        self.notes |= other.notes
+        self.doubts |= other.doubts
+        self.seconds += other.seconds
+        self.lines_printed += other.lines_printed
+        self.stopped_early += other.stopped_early
+        self.drew |= other.drew
+        self.repeatable &= other.repeatable
+        if other.opening:
+            self.note_opening(other.opening)
+
+    def note_opening(self, reply: Reply) -> None:
+        if not self.opening or self.opening.failure == "not_loaded":
+            self.opening = reply
 
 
 class Walk:
@@ -79,7 +105,6 @@ class Walk:
         self._settings = settings
         self._limits = settings.limits
         self._seconds = seconds + pace.opening
-        self._first_seed = settings.lot_seed(next(iter(settings.lots)))
         deadline = self._limits.deadline
         self._deadline = float("inf") if deadline is None else time.monotonic() + deadline
         self._must_not_draw = False
@@ -104,6 +129,24 @@ class Walk:
                 where = reply.reason.partition("\n")[2]
                 self._finish(branch, "timeout", f"It hung, and was stopped early.\n{where}")
                 self.walked.stopped_early += len(branch.targets)
+
+    def fails_at_once(self, seed: int) -> bool:
+        """Does the opening fail in a way that no other seed would mend, or too slowly to repeat?
+
+        If so, that failure ends every game.
+        """
+        opening, limits = self._player.move(seed, (), 0), self._limits
+        is_slow = opening.failure == "timeout" or opening.seconds >= min(
+            limits.load_time, limits.time
+        )
+        is_costly = opening.failure == "not_loaded" or opening.seconds > SLOW_FAILURE
+        if not (opening.failure and (is_slow or (is_costly and not opening.random))):
+            return False
+        branch = Branch(seed, (), self._settings.targets)
+        self._note(branch, opening)
+        outcome = OUTCOME_OF_FAILURE[opening.failure]
+        self._finish(branch, outcome, opening.reason, error=opening.error)
+        return True
 
     def _pass(self, branches: list[Branch], short: float) -> list[tuple[Branch, Reply, float]]:
         """Play these branches and all that follow. Return the moves that need more time."""
@@ -156,7 +199,7 @@ class Walk:
 
     def _is_over(self) -> bool:
         walked = self.walked
-        if self._must_not_draw and (walked.drew or not walked.repeatable):
+        if self._must_not_draw and walked.uses_randomness:
             return True
         return self._left() <= 0 or (self._settings.stop_at_hang and walked.pace.hangs > 0)
 
@@ -164,19 +207,19 @@ class Walk:
         walked, pace = self.walked, self.walked.pace
         walked.drew |= reply.random
         if not branch.history:
-            if not walked.opening or walked.opening.failure == "not_loaded":
-                walked.opening = reply
+            walked.note_opening(reply)
             if not reply.failure:
                 pace.opening = max(pace.opening, self._player.opening_seconds)
         for seen, new in ((walked.notes, reply.notes), (walked.doubts, reply.doubts)):
             if new and len(seen) < MAX_NOTES:
                 seen.update(dict.fromkeys(new))
-        if reply.failure or branch.seed != self._first_seed or branch.history not in pace.paid:
+        has_first_seed = branch.seed == self._settings.first_seed
+        if reply.failure or not has_first_seed or branch.history not in pace.paid:
             walked.seconds += reply.seconds
             walked.lines_printed += reply.lines
         if not reply.failure:
             pace.slowest = max(pace.slowest, reply.seconds if branch.history else 0)
-            if branch.seed == self._first_seed and not self._player.obstacle:
+            if has_first_seed and not self._player.obstacle:
                 pace.paid.add(branch.history)
         elif reply.failure == "timeout":
             pace.hangs += self._left() > 0
