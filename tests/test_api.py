@@ -86,3 +86,31 @@ def test_importing_wordypy_loads_no_third_party_package():
     code = "import wordypy; wordypy.GameEngine().start(); wordypy.grade"
     assert subprocess.run([sys.executable, "-S", "-c", code], cwd=ROOT).returncode == 0
     assert not hasattr(wordypy, "nothing")
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        {"sample": "10"},
+        {"sample": 2.5},
+        {"jobs": 0},
+        {"move_time": float("nan")},
+        {"time": "60"},
+        {"attempts": 2.5},
+        {"length": "5"},
+        {"rules": "number", "range": 100},
+        {"rules": "number", "range": range(1, 100)},
+        {"rules": "number", "range": (1, 9.5)},
+    ],
+    ids=str,
+)
+def test_a_keyword_of_the_wrong_kind_is_named(keywords):
+    with pytest.raises(WordyPyError, match=f"^{list(keywords)[-1]} must be "):
+        grade(Careful, **keywords)
+
+
+def test_a_list_of_bots_gives_results_that_can_be_told_apart(words):
+    results = grade([Careful, Careful], words, sample=2)
+    assert [result.name for result in results] == ["Careful (first)", "Careful (second)"]
+    with pytest.raises(WordyPyError, match="list of bots is empty"):
+        grade([])

@@ -1,43 +1,33 @@
 """`grade`, `check`, `compare`, `replay` and `review`, for scripts and notebooks.
 
-Each keyword is the option of that name of the command. A class plays in this process, and a path
-in a confined child process.
+Each keyword means what the command's option of that name means. A class plays in this process,
+and a path in a confined child process.
 """
 
 import os
-import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from wordypy.assignment.choosing import choose_settings
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
-from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.grading.compare import Comparison, compare_results
 from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.results import Checks
-from wordypy.grading.scoring import expected_score
-from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
-from wordypy.lookup import find_bot
-from wordypy.options import GameOptions
-from wordypy.pool import cores
+from wordypy.lookup import BotOrName, Job, prepare
+from wordypy.options import GameOptions, check_positive
 from wordypy.report import notebook
-from wordypy.text import printable
 
 if TYPE_CHECKING:
-    from wordypy.assignment.file import Assignment
     from wordypy.solver.review import Review
 
-Given = type | FilePath
-_GAME_OPTIONS = tuple(GameOptions.__dataclass_fields__)
+_GAMES_ONLY = {"checks": False, "diagnose": False}
 
 
 def grade(
-    bot: Given | Sequence[Given],
+    bot: BotOrName | Sequence[BotOrName],
     word_list_file: FilePath | None = None,
     *,
     rules: str | None = None,
@@ -55,19 +45,19 @@ def grade(
     assignment: FilePath | None = None,
 ) -> Any:
     """Play a bot on every word, and return its Result. A list of bots gives a list of them."""
-    is_many = isinstance(bot, list | tuple)
-    given: Any = bot if is_many else [bot]
-    bots, settings, task = _prepare(given, locals())
-    shown = []
-    for each in bots:
-        found = evaluate(each, settings)
-        score = expected_score(task.rubric, settings, found) if task else None
-        shown.append(notebook.ShownResult.showing(found.result, game=settings.game, score=score))
-    return notebook.ShownResults(shown) if is_many else shown[0]
+    keywords = locals()
+    bots: Any = bot if isinstance(bot, list | tuple) else [bot]
+    job = _prepare(bots, keywords)
+    found = [evaluate(each, job.settings) for each in job.bots]
+    shown = [
+        notebook.ShownResult.showing(result, game=job.settings.game, score=score)
+        for result, score in zip(job.results(found), job.scores(found), strict=True)
+    ]
+    return notebook.ShownResults(shown) if bots is bot else shown[0]
 
 
 def check(
-    bot: Given,
+    bot: BotOrName,
     word_list_file: FilePath | None = None,
     *,
     rules: str | None = None,
@@ -81,31 +71,28 @@ def check(
     assignment: FilePath | None = None,
 ) -> Checks:
     """Run the requirement checks."""
-    [playable], settings, _ = _prepare([bot], locals(), public=True)
-    settings = replace(settings, require_letter=require_letter or settings.require_letter)
-    return notebook.ShownChecks.showing(check_bot(playable, settings))
+    # False must not switch off what an assignment requires.
+    job = _prepare([bot], locals() | {"require_letter": require_letter or None}, public=True)
+    return notebook.ShownChecks.showing(check_bot(job.bots[0], job.settings))
 
 
 def compare(
-    first: Given, second: Given, word_list_file: FilePath | None = None, **options: Any
+    first: BotOrName, second: BotOrName, word_list_file: FilePath | None = None, **options: Any
 ) -> Comparison:
     """Play two bots on the same targets, and say which is better. The keywords are `grade`'s."""
-    bots, settings, _ = _prepare([first, second], _known(options, word_list_file))
-    settings = replace(settings, checks=False, diagnose=False)
-    results = [evaluate(bot, settings).result for bot in bots]
-    if results[0].name == results[1].name:  # As when a notebook's cell was edited and run again.
-        sides = zip(results, ("first", "second"), strict=True)
-        results = [replace(result, name=f"{result.name} ({side})") for result, side in sides]
-    comparison = compare_results(results[0], results[1], settings)
-    return notebook.ShownComparison.showing(comparison, game=settings.game)
+    job = _prepare([first, second], _known(options, word_list_file) | _GAMES_ONLY)
+    results = job.results([evaluate(bot, job.settings) for bot in job.bots])
+    comparison = compare_results(results[0], results[1], job.settings)
+    return notebook.ShownComparison.showing(comparison, game=job.settings.game)
 
 
 def replay(
-    bot: Given, target: str | int, word_list_file: FilePath | None = None, **options: Any
+    bot: BotOrName, target: str | int, word_list_file: FilePath | None = None, **options: Any
 ) -> Replay:
     """One game, with what the bot prints. With the keywords of `grade`, it is the graded one."""
-    [playable], settings, _ = _prepare([bot], _known(options, word_list_file))
-    game, replayed = settings.game, replay_game(choose_bot(playable, settings), settings, target)
+    job = _prepare([bot], _known(options, word_list_file))
+    game, chosen = job.settings.game, choose_bot(job.bots[0], job.settings)
+    replayed = replay_game(chosen, job.settings, target)
     try:
         from wordypy.solver.review import review_game
     except ImportError:  # Without NumPy, as in a bare Pyodide, the game is still shown.
@@ -126,20 +113,14 @@ def review(
     attempts: int | None = None,
 ) -> "Review":
     """Rate a game that was played anywhere. Give the guesses one by one, or as a list."""
-    from wordypy.solver.review import Review, judge_guesses, read_target, review_game
+    from wordypy.solver.review import Review, review_given_game
 
     class ShownReview(notebook.Shown, Review):
         view = "rating"
 
-    options = GameOptions(rules, words, answers, length, range, attempts, letters or "a-z")
-    game, notes = options.load()
-    for note in notes:
-        _say(note)
+    game = GameOptions(rules, words, answers, length, range, attempts, letters or "a-z").game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
-    _, refused = judge_guesses(game, read_target(game, target), played)
-    if refused or not played:
-        raise InputError(refused or "Give the guesses after the target.")
-    return ShownReview.showing(review_game(game, target, played))
+    return ShownReview.showing(review_given_game(game, target, played))
 
 
 def _known(options: dict[str, Any], word_list_file: FilePath | None) -> dict[str, Any]:
@@ -149,14 +130,13 @@ def _known(options: dict[str, Any], word_list_file: FilePath | None) -> dict[str
     return options | {"word_list_file": word_list_file}
 
 
-def _prepare(
-    bots: Sequence[Given], keywords: dict[str, Any], *, public: bool = False
-) -> tuple[list[Playable], Settings, "Assignment | None"]:
+def _prepare(bots: Sequence[BotOrName], keywords: dict[str, Any], *, public: bool = False) -> Job:
     """`keywords` are a public function's own, where None stands for one that was left out."""
     given = {name: value for name, value in keywords.items() if value is not None}
-    for name in given.keys() & {"sample", "move_time", "time", "jobs"}:
-        if given[name] <= 0:
-            raise InputError(f"{name} must be more than 0, not {given[name]}.")
+    for name in ("sample", "jobs", "move_time", "time"):
+        check_positive(name, given.get(name), whole="time" not in name)
+    if not bots:
+        raise InputError("The list of bots is empty.")
     for bot in bots:
         if not isinstance(bot, type | str | os.PathLike):
             name = type(bot).__name__
@@ -165,20 +145,4 @@ def _prepare(
             given.setdefault("rules", kind)
     if "word_list_file" in given:
         given["words"] = given["word_list_file"]
-
-    game = {name: given[name] for name in _GAME_OPTIONS if name in given}
-    settings, task = choose_settings(game, given.get("assignment"), bots, _say, public=public)
-    limits = {name: given[name] for name in ("move_time", "time") if name in given}
-    settings = replace(
-        settings,
-        seed=given.get("seed", 0),
-        sample=given.get("sample", settings.sample),
-        limits=replace(settings.limits, **limits),
-        jobs=given.get("jobs") or cores(),
-    )
-    found = [b if isinstance(b, type) else find_bot(os.fspath(b), settings.game) for b in bots]
-    return found, settings, task
-
-
-def _say(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    return prepare(bots, given, public=public)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from wordypy.bot import WordBot
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath
-from wordypy.games import AnyGame
+from wordypy.games import AnyGame, read_target
 from wordypy.interfaces import introduce, tell
 from wordypy.options import GameOptions
 from wordypy.words.for_bots import replace_words, words_for_a_bot
@@ -94,8 +94,10 @@ class GameEngine:
             self._targets = game.answers
         elif target is None:
             self._targets = [self._random.choice(game.answers)]
+        elif (target := read_target(game, target)) in game.answers:
+            self._targets = [target]
         else:
-            self._targets = [_read_target(game, target)]
+            raise InputError(f"The target {target} is not in the list of possible answers.")
         self.game = game
         self._strict = strict
         self.history = []
@@ -137,13 +139,3 @@ class GameEngine:
     @property
     def over(self) -> bool:
         return self.won or len(self.history) == self.game.attempts
-
-
-def _read_target(game: AnyGame, target: object) -> Any:
-    try:
-        found = game.parse(target) if isinstance(target, str) else game.read_guess(target)
-    except IllegalGuessError as error:
-        raise InputError(f"That cannot be the target. {error}") from None
-    if found not in game.answers:
-        raise InputError(f"The target {found} is not in the list of possible answers.")
-    return found

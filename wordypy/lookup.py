@@ -1,11 +1,25 @@
-"""Finds the bot that a name on the command line stands for."""
+"""Turns the names and the options that a user gives into bots and settings.
+
+The commands and the Python functions both start here, so an option means the same in each.
+"""
 
 import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from wordypy.assignment.choosing import choose_settings
 from wordypy.errors import InputError
+from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
+from wordypy.files import FilePath
 from wordypy.games import AnyGame
+from wordypy.grading.results import Findings, Result
+from wordypy.grading.scoring import Score, expected_score
+from wordypy.grading.settings import Settings
+from wordypy.options import GameOptions
+from wordypy.pool import cores
 from wordypy.submissions.explain import nearest
 from wordypy.submissions.reference import (
     REFERENCE_BOTS,
@@ -15,6 +29,57 @@ from wordypy.submissions.reference import (
 )
 from wordypy.submissions.sources import holds_code
 from wordypy.submissions.submission import read_submission, split_class
+from wordypy.text import note
+
+if TYPE_CHECKING:
+    from wordypy.assignment.file import Assignment
+
+BotOrName = type | FilePath
+
+
+@dataclass(frozen=True)
+class Job:
+    """Bots that are ready to be evaluated. `names` has each of them as the user gave it."""
+
+    names: Sequence[BotOrName]
+    bots: list[Playable]
+    settings: Settings
+    assignment: "Assignment | None"
+
+    def results(self, found: Sequence[Findings]) -> list[Result]:
+        """Bots that share a name are told apart by their paths, or else by their order."""
+        names = [each.result.name for each in found]
+        paths = [getattr(given, "__name__", str(given)) for given in self.names]
+        names = [paths[at] if names.count(name) > 1 else name for at, name in enumerate(names)]
+        order = ["first", "second"] if len(names) == 2 else range(1, len(names) + 1)
+        return [
+            replace(each.result, name=f"{name} ({place})" if names.count(name) > 1 else name)
+            for each, name, place in zip(found, names, order, strict=True)
+        ]
+
+    def scores(self, found: Sequence[Findings]) -> list[Score | None]:
+        """The points that each bot can expect, if there is an assignment."""
+        if not self.assignment:
+            return [None] * len(found)
+        return [expected_score(self.assignment.rubric, self.settings, each) for each in found]
+
+
+def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: bool = False) -> Job:
+    """`given` has only the options that the user gave. With no names, every bot in bots/ plays.
+
+    With `public`, an assignment's private word list is not used.
+    """
+
+    def fields_of(kind: Any) -> dict[str, Any]:
+        return {field.name: given[field.name] for field in fields(kind) if field.name in given}
+
+    game, file = fields_of(GameOptions), given.get("assignment")
+    settings, assignment = choose_settings(game, file, names, note, public=public)
+    settings = replace(settings, jobs=cores(), limits=replace(settings.limits, **fields_of(Limits)))
+    settings = replace(settings, **fields_of(Settings))
+    names = names or every_bot(settings.game)
+    bots = [n if isinstance(n, type) else find_bot(os.fspath(n), settings.game) for n in names]
+    return Job(names, bots, settings, assignment)
 
 
 def every_bot(game: AnyGame) -> list[str]:

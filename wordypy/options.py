@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from numbers import Integral, Real
+from typing import Any
 
 from wordypy.errors import InputError
 from wordypy.files import FilePath
 from wordypy.games import USUAL_RANGE, AnyGame, number_game, word_game
+from wordypy.text import note
 from wordypy.words import read_words
 
 # An engine that plays thousands of games loads the same list for each of them.
@@ -26,12 +29,14 @@ class GameOptions:
 
     def load(self) -> tuple[AnyGame, list[str]]:
         """The game, and a line for each word file that needed cleaning."""
+        check_positive("length", self.length)
+        check_positive("attempts", self.attempts)
         if self.rules == "number":
             if self.words or self.answers or self.length:
                 raise InputError("The number game takes a range, not words, answers or a length.")
             if self.letters != GameOptions.letters:
                 raise InputError("The number game has no letters to choose.")
-            return number_game(*(self.range or USUAL_RANGE), self.attempts), []
+            return number_game(*_low_and_high(self.range or USUAL_RANGE), self.attempts), []
         if self.range:
             raise InputError("A range is for the number game only (--rules number).")
 
@@ -43,7 +48,14 @@ class GameOptions:
         notes = [words.note, answers.note]
         if added := len(game.words) - len(words.words):
             notes.append(f"{self.answers}: added {added:,} answers that the word list lacked.")
-        return game, [note for note in dict.fromkeys(notes) if note]
+        return game, list(filter(None, dict.fromkeys(notes)))
+
+    def game(self) -> AnyGame:
+        """Load the game, and tell the user what was left out of its word files."""
+        game, notes = self.load()
+        for line in notes:
+            note(line)
+        return game
 
     def flags(self) -> list[str]:
         """The command-line arguments that choose this same game."""
@@ -52,3 +64,17 @@ class GameOptions:
             if (value := getattr(self, name)) != getattr(GameOptions, name):
                 flags += [f"--{name}", str(value)]
         return flags + (["--range", *map(str, self.range)] if self.range else [])
+
+
+def check_positive(name: str, value: Any, *, whole: bool = True) -> None:
+    """Refuse a keyword's value as the command line would. None stands for the default."""
+    is_number = isinstance(value, Integral if whole else Real)
+    if value is not None and not (is_number and value > 0):
+        raise InputError(f"{name} must be a {'whole ' * whole}number above 0, not {value!r}.")
+
+
+def _low_and_high(given: object) -> tuple[int, int]:
+    match given:
+        case (Integral() as low, Integral() as high):
+            return int(low), int(high)
+    raise InputError(f"range must be two whole numbers, such as (1, 100), not {given!r}.")

@@ -1,6 +1,7 @@
 """Plain text that every view shares."""
 
 import re
+import sys
 
 # Control characters, lone surrogates, and marks that reorder the text around them.
 _UNPRINTABLE = re.compile(
@@ -11,6 +12,11 @@ _UNPRINTABLE = re.compile(
 def printable(text: str) -> str:
     """Someone else's text, with anything that a terminal or XML would act on spelled out."""
     return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def note(text: str) -> None:
+    """Tell the user something on standard error, where it cannot get into a piped result."""
+    print(printable(text), file=sys.stderr)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

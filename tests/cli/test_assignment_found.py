@@ -28,8 +28,8 @@ def pack(tmp_path):
 
 
 @pytest.mark.parametrize("options", [[], ["--rules", "course", "--words", "words.txt"]])
-def test_grade_finds_the_assignment_and_plays_its_public_list(wordypy, options):
-    run = wordypy("grade", "my_bot.py", *options, "--json", "-")
+def test_grade_finds_the_assignment_and_plays_its_public_list(cli, options):
+    run = cli("grade", "my_bot.py", *options, "--json", "-")
     document = json.loads(run.stdout)
     [result] = document["results"]
     assert (document["rules"], result["games"]) == ("course", 20)
@@ -37,13 +37,13 @@ def test_grade_finds_the_assignment_and_plays_its_public_list(wordypy, options):
     assert "Using the game, the limits and the rubric of assignment.toml" in run.stderr
 
 
-def test_check_finds_it_beside_the_bot(wordypy, tmp_path):
-    run = wordypy("check", tmp_path / "my_bot.py", cwd=tmp_path.parent)
+def test_check_finds_it_beside_the_bot(cli, tmp_path):
+    run = cli("check", tmp_path / "my_bot.py", cwd=tmp_path.parent)
     assert (run.returncode, "no Letter class of its own" in run.stdout) == (1, True)
 
 
-def test_options_for_another_game_win_and_that_is_said(wordypy):
-    run = wordypy("check", "my_bot.py", "--rules", "wordypy", "--words", "words.txt")
+def test_options_for_another_game_win_and_that_is_said(cli):
+    run = cli("check", "my_bot.py", "--rules", "wordypy", "--words", "words.txt")
     assert (run.returncode, "Not using assignment.toml, since --rules" in run.stderr) == (0, True)
 
 
@@ -77,10 +77,10 @@ class MyBot(Bot):
 
 
 @pytest.mark.parametrize(("allowed", "status"), [("true", 0), ("false", 1)])
-def test_an_assignment_can_withhold_the_games_helpers(wordypy, tmp_path, allowed, status):
+def test_an_assignment_can_withhold_the_games_helpers(cli, tmp_path, allowed, status):
     text = f"game.words = 'words.txt'\nsubmission.allow_helpers = {allowed}"
     (tmp_path / "assignment.toml").write_text(text)
     (tmp_path / "my_bot.py").write_text(NARROWS)
-    run = wordypy("check", "my_bot.py")
+    run = cli("check", "my_bot.py")
     assert (run.returncode, "withholds the game's narrow" in run.stdout) == (status, bool(status))
     assert run.stdout.count("pass  ") == (3 if status else 6)

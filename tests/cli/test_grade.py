@@ -26,8 +26,8 @@ def test_without_a_bot_every_reference_bot_is_on_the_leaderboard(wordypy):
     assert all(f" {name} " in run.stdout for name in REFERENCE_BOTS["letter"])
 
 
-def test_json_has_the_promised_keys_and_nothing_else_is_printed(wordypy):
-    document = json.loads(wordypy("grade", "my_bot.py", *WORDS, "--json", "-").stdout)
+def test_json_has_the_promised_keys_and_nothing_else_is_printed(cli):
+    document = json.loads(cli("grade", "my_bot.py", *WORDS, "--json", "-").stdout)
     [result] = document["results"]
     settings = {"format": 1, "rules": "wordypy", "rules_version": 1, "attempts": 6, "seed": 0}
     assert document.items() >= (settings | {"sample": None}).items()
@@ -39,19 +39,20 @@ def test_json_has_the_promised_keys_and_nothing_else_is_printed(wordypy):
     assert "process" in result["isolation"]
 
 
+@pytest.mark.slow
 def test_jobs_change_nothing_for_the_reference_bots(wordypy):
     arguments = ["grade", "first", "consistent", "--sample", "1000", "--json", "-", "--jobs"]
     assert json.loads(wordypy(*arguments, 1).stdout) == json.loads(wordypy(*arguments, 2).stdout)
 
 
-def test_a_folder_a_zip_and_a_class_name_are_bots_and_stay_untouched(wordypy, tmp_path):
+def test_a_folder_a_zip_and_a_class_name_are_bots_and_stay_untouched(cli, tmp_path):
     source = bot_source(bottom="open('temp_file.txt', 'w').close()")
     (tmp_path / "ada").mkdir()
     (tmp_path / "ada/bot.py").write_text(source)
     with zipfile.ZipFile(tmp_path / "bob.zip", "w") as archive:
         archive.writestr("bob/bot.py", source)
     before = sorted(tmp_path.rglob("*"))
-    run = wordypy("grade", "ada", "bob.zip", "ada/bot.py:Bot", *WORDS, "--json", "-")
+    run = cli("grade", "ada", "bob.zip", "ada/bot.py:Bot", *WORDS, "--json", "-")
     results = json.loads(run.stdout)["results"]
     assert [(each["name"], each["wins"]) for each in results] == [
         ("ada", 60),
@@ -79,7 +80,14 @@ def test_the_printed_command_replays_that_very_game_of_a_random_bot(wordypy, tmp
     assert [turn[1] for turn in turns] == play["guesses"]
 
 
-@pytest.mark.parametrize("env", [{"PYTHONIOENCODING": "cp1252"}, {"NO_COLOR": "1"}, {}])
+@pytest.mark.parametrize(
+    "env",
+    [
+        {"PYTHONIOENCODING": "cp1252"},
+        pytest.param({"NO_COLOR": "1"}, marks=pytest.mark.slow),
+        pytest.param({}, marks=pytest.mark.slow),
+    ],
+)
 def test_a_students_text_stays_text(wordypy, tmp_path, env):
     shout = r"if self.turn > 1: raise ValueError('\x1b[2J [bold]🟩[/oops]')"
     (tmp_path / "my_bot.py").write_text(bot_source(guess=shout), encoding="utf-8")
@@ -90,19 +98,19 @@ def test_a_students_text_stays_text(wordypy, tmp_path, env):
     assert "Crashed: 59" in run.stdout
 
 
-def test_a_board_says_where_the_bot_crashed(wordypy, tmp_path):
+def test_a_board_says_where_the_bot_crashed(cli, tmp_path):
     (tmp_path / "my_bot.py").write_text(bot_source(guess="if self.turn == 2: [][0]"))
     words = write_words(tmp_path / "two.txt", ["ABACK", "CRANE"])
-    lines = wordypy("grade", "my_bot.py", "--words", words).stdout.splitlines()
+    lines = cli("grade", "my_bot.py", "--words", words).stdout.splitlines()
     board = [line.strip() for line in lines][-30:]
     assert board[board.index("Crashed") - 1] == "ABACK  Y.GY."
 
 
-def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(wordypy, tmp_path):
-    assert wordypy("grade", "first", *WORDS, "--min-win-rate", 1).returncode == 0
-    assert wordypy("grade", "random", *WORDS, "--min-win-rate", 1).returncode == 1
+def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(cli, tmp_path):
+    assert cli("grade", "first", *WORDS, "--min-win-rate", 1).returncode == 0
+    assert cli("grade", "random", *WORDS, "--min-win-rate", 1).returncode == 1
     (tmp_path / "broken.py").write_text("def (")
-    run = wordypy("grade", "broken.py", "first", *WORDS, "--html", "a.html", "--junit", "a.xml")
+    run = cli("grade", "broken.py", "first", *WORDS, "--html", "a.html", "--junit", "a.xml")
     assert run.returncode == 1
     assert "broken.py, line 1" in run.stdout
     assert all("broken" in (tmp_path / name).read_text() for name in ("a.html", "a.xml"))
@@ -129,37 +137,60 @@ def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(wordypy, 
         (["--json", ""], "folder"),
     ],
 )
-def test_bad_input_gets_one_line_and_status_2(wordypy, tmp_path, arguments, told):
-    run = wordypy("grade", *arguments)
+def test_bad_input_gets_one_line_and_status_2(cli, tmp_path, arguments, told):
+    run = cli("grade", *arguments)
     assert (run.returncode, run.stdout, run.stderr.count("\n")) == (2, "", 1)
     assert told in run.stderr
     assert (tmp_path / "my_bot.py").read_text() == bot_source()
 
 
 @pytest.mark.parametrize(("rules", "best"), [("number", "binary"), ("match", "entropy")])
-def test_the_other_games_use_the_same_grader(wordypy, rules, best):
+def test_the_other_games_use_the_same_grader(cli, rules, best):
     words = WORDS if rules == "match" else []
-    results = json.loads(wordypy("grade", "--rules", rules, *words, "--json", "-").stdout)[
-        "results"
-    ]
+    results = json.loads(cli("grade", "--rules", rules, *words, "--json", "-").stdout)["results"]
     assert [each["name"] for each in results] == list(REFERENCE_BOTS[rules])
     assert {each["name"]: each["win_rate"] for each in results}[best] == 1
 
 
-def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(wordypy, tmp_path):
-    run = wordypy("check", "my_bot.py", *WORDS)
+def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(cli, tmp_path):
+    run = cli("check", "my_bot.py", *WORDS)
     assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)
     (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
-    run = wordypy("check", "my_bot.py", *WORDS)
+    run = cli("check", "my_bot.py", *WORDS)
     assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 2, 2)
     suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
     run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
     assert b"2 failed, 4 passed" in run.stdout
 
 
-def test_a_download_of_a_whole_class_is_pointed_to_class_grade(wordypy, tmp_path):
+def test_a_download_of_a_whole_class_is_pointed_to_class_grade(cli, tmp_path):
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
         for name in ("amesada_101_9001_bot.py", "bellbo_102_9002_bot.py"):
             download.writestr(name, bot_source())
-    run = wordypy("grade", "submissions.zip")
+    run = cli("grade", "submissions.zip")
     assert (run.returncode, "class grade submissions.zip --out" in run.stderr) == (2, True)
+
+
+def test_the_printed_command_keeps_a_default_that_overrode_an_assignment(cli, tmp_path):
+    (tmp_path / "assignment.toml").write_text("[game]\nrules = 'hard'\nwords = 'words.txt'")
+    (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
+    options = ["--rules", "wordypy", "--move-time", "2.5", *WORDS]
+    report = cli("grade", "my_bot.py", *options, "--sample", 9).stdout
+    words = shlex.split(next(line for line in report.splitlines() if " replay " in line))
+    assert words[words.index("replay") + 3 :] == options
+
+
+def test_bots_of_one_name_are_told_apart(cli, tmp_path):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old/my_bot.py").write_text(bot_source())
+    bots = ["my_bot.py", "old/my_bot.py", "first", "first"]
+    results = json.loads(cli("grade", *bots, *WORDS, "--sample", 2, "--json", "-").stdout)[
+        "results"
+    ]
+    assert [each["name"] for each in results] == [*bots[:2], "first (3)", "first (4)"]
+
+
+@pytest.mark.parametrize(("group", "listed"), [([], "replay"), (["class"], "export")])
+def test_without_a_command_the_commands_are_listed(cli, group, listed):
+    run = cli(*group)
+    assert (run.returncode, f"\n  {listed} " in run.stdout) == (0, True)

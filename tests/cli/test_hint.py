@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 
 from tests.helpers import write_words
-from tests.solver.commands import run_here
 from wordypy.errors import InputError
 from wordypy.games import word_game
 from wordypy.solver import advice
@@ -16,9 +15,9 @@ WORDS = ["BILLS", "FILLS", "GILLS", "HILLS", "FIGHT", "DOGGY", "CRANE"]
 
 
 @pytest.fixture
-def hint(capsys, tmp_path):
+def hint(cli, tmp_path):
     words = write_words(tmp_path / "few.txt", WORDS)
-    return lambda *arguments: run_here(capsys, "hint", "--words", words, *arguments)
+    return lambda *arguments: cli("hint", "--words", words, *arguments)
 
 
 def test_it_lists_the_candidates_and_what_each_guess_leaves(wordypy, tmp_path):
@@ -62,11 +61,11 @@ def test_the_end_of_a_game(hint, arguments, text):
     assert text in hint(*arguments).stdout
 
 
-def test_a_long_list_of_candidates_is_cut_unless_asked_for(capsys, monkeypatch):
+def test_a_long_list_of_candidates_is_cut_unless_asked_for(cli, monkeypatch):
     monkeypatch.setattr(advice, "_MAX_PAIRS", 0)
-    assert "Too many words are left" in run_here(capsys, "hint", "CRANE=.....").stdout
-    assert "more; --all lists them" in run_here(capsys, "hint", "CRANE=.....").stdout
-    assert "YUMMY" in run_here(capsys, "hint", "CRANE=.....", "--all").stdout
+    assert "Too many words are left" in cli("hint", "CRANE=.....").stdout
+    assert "more; --all lists them" in cli("hint", "CRANE=.....").stdout
+    assert "YUMMY" in cli("hint", "CRANE=.....", "--all").stdout
 
 
 @pytest.mark.parametrize("arguments", [["CRANE=GGGG."], ["--rules", "number"]])
@@ -121,12 +120,12 @@ def test_a_pattern_is_called_impossible_just_when_no_letters_give_it(rules):
                     read_clues(game, [f"{guess}={pattern}"])
 
 
-def test_the_search_sees_a_trap_that_one_move_does_not(capsys, tmp_path):
+def test_the_search_sees_a_trap_that_one_move_does_not(cli, tmp_path):
     # BILLS splits best, but then its greens leave only one guess for each of its family.
     words = ["BILLS", "FILLS", "GILLS", "HILLS", "BULLS", "MAILS", "POLLS", "FORGO"]
     game = ["--rules", "wordypy", "--attempts", 3, "--words", write_words(tmp_path / "w", words)]
-    found = json.loads(run_here(capsys, "hint", *game, "--json", "-").stdout)
-    solved = json.loads(run_here(capsys, "solve", *game, "--exact", "--json", "-").stdout)
+    found = json.loads(cli("hint", *game, "--json", "-").stdout)
+    solved = json.loads(cli("solve", *game, "--exact", "--json", "-").stdout)
     assert {"format": 1} | found["search"] == solved
     assert (found["guesses"][0]["guess"], solved["first"], solved["losses"]) == (
         "BILLS",

@@ -73,9 +73,9 @@ def test_a_plain_bot_passes_every_check(wordypy, tmp_path, language, bot):
 
 
 @pytest.mark.slow
-def test_a_bot_without_upper_still_fails_and_is_shown_why(wordypy, tmp_path):
+def test_a_bot_without_upper_still_fails_and_is_shown_why(cli, tmp_path):
     lay_out(tmp_path, LISTS["greek"], PLAIN.replace(".upper()", ""))
-    checked = wordypy("check", "bot.py", *OPTIONS)
+    checked = cli("check", "bot.py", *OPTIONS)
     assert checked.returncode == 1
     assert "lower case" in checked.stdout
 
@@ -110,26 +110,26 @@ print(result.wins, before == (open, builtins.open, io.open, Path.open))
 
 
 @pytest.mark.slow
-def test_hint_review_play_and_a_tree(wordypy, tmp_path):
+def test_hint_review_play_and_a_tree(cli, tmp_path):
     lay_out(tmp_path, LISTS["turkish"])
-    assert "SİNİR" in wordypy("hint", "sınır=G.G.G", *OPTIONS).stdout
-    assert "ÇİÇEK" in wordypy("review", "sinir", "çiçek", "sinir", *OPTIONS).stdout
+    assert "SİNİR" in cli("hint", "sınır=G.G.G", *OPTIONS).stdout
+    assert "ÇİÇEK" in cli("review", "sinir", "çiçek", "sinir", *OPTIONS).stdout
 
-    played = wordypy("play", *OPTIONS, "--attempts", 12, input=LISTS["turkish"].replace(" ", "\n"))
+    played = cli("play", *OPTIONS, "--attempts", 12, input=LISTS["turkish"].replace(" ", "\n"))
     assert (played.returncode, "Try again" in played.stdout) == (0, False)
-    assert "wordle" in wordypy("stats").stdout
+    assert "wordle" in cli("stats").stdout
 
-    assert wordypy("solve", *OPTIONS, "--first", "sinir", "--tree", "tree.json").returncode == 0
+    assert cli("solve", *OPTIONS, "--first", "sinir", "--tree", "tree.json").returncode == 0
     tree = json.loads((tmp_path / "tree.json").read_text(encoding="utf-8"))
     assert (tree["tree"][0], "--letters any" in tree["made_by"]) == ("SİNİR", True)
-    graded = wordypy("grade", "tree.json", *OPTIONS, "--rules", tree["rules"], "--json", "-")
+    graded = cli("grade", "tree.json", *OPTIONS, "--rules", tree["rules"], "--json", "-")
     assert json.loads(graded.stdout)["results"][0]["wins"] == 12
 
 
 @pytest.mark.slow
-def test_a_pack_and_a_class(wordypy, tmp_path):
+def test_a_pack_and_a_class(cli, tmp_path):
     lay_out(tmp_path, LISTS["german"])
-    assert wordypy("class", "init", "hw", *OPTIONS).returncode == 0
+    assert cli("class", "init", "hw", *OPTIONS).returncode == 0
     game, notes = read_assignment(tmp_path / "hw").options.load()
     assert (game.words, notes) == (read_words(tmp_path / "list.txt", letters="any").words, [])
     with zipfile.ZipFile(tmp_path / "hw/starter-pack.zip") as pack:
@@ -139,7 +139,7 @@ def test_a_pack_and_a_class(wordypy, tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "in/ana.py").write_text(PLAIN)
     (tmp_path / "in/ben.py").write_text(SUBCLASS)
-    graded = wordypy("class", "grade", "in", "--assignment", "hw/assignment.toml", "--out", "out")
+    graded = cli("class", "grade", "in", "--assignment", "hw/assignment.toml", "--out", "out")
     assert graded.returncode == 0, graded.stderr
     sheet = tmp_path / "out/grades.csv"
     rows = list(csv.DictReader(sheet.read_text(encoding="utf-8-sig").splitlines()))
@@ -159,7 +159,7 @@ def test_a_pack_and_a_class(wordypy, tmp_path):
         ("hunspell/el_GR.dic", "iso8859-7"),
     ],
 )
-def test_a_real_list_loses_no_word_and_a_plain_bot_plays_it(wordypy, tmp_path, source, encoding):
+def test_a_real_list_loses_no_word_and_a_plain_bot_plays_it(cli, tmp_path, source, encoding):
     if not (path := Path("/usr/share", source)).exists():
         pytest.skip(f"{path} is not installed")
     entries = (line.partition("/")[0] for line in path.read_text(encoding).splitlines())
@@ -171,5 +171,5 @@ def test_a_real_list_loses_no_word_and_a_plain_bot_plays_it(wordypy, tmp_path, s
     assert len(kept.words) == len({word.replace("ΐ", "ϊ").replace("ΰ", "ϋ") for word in words})
     assert kept.alphabet.dotted == ("tr_TR" in source)
 
-    graded = wordypy("grade", "bot.py", *OPTIONS, "--sample", 20, "--attempts", 40, "--json", "-")
+    graded = cli("grade", "bot.py", *OPTIONS, "--sample", 20, "--attempts", 40, "--json", "-")
     assert json.loads(graded.stdout)["results"][0]["wins"] == 20

@@ -15,8 +15,8 @@ def code_cells(notebook):
 
 
 @pytest.mark.parametrize("rules", ["wordypy", "hard", "match", "number"])
-def test_the_starter_runs_at_once(wordypy, tmp_path, rules):
-    made = wordypy("new", "work/my bot.py", "--rules", rules)
+def test_the_starter_runs_at_once(cli, tmp_path, rules):
+    made = cli("new", "work/my bot.py", "--rules", rules)
     flags = "" if rules == "wordypy" else f" --rules {rules}"
     assert f'wordypy grade "work/my bot.py"{flags}\n' in made.stdout
     assert (tmp_path / "work/words.txt").exists() == (rules != "number")
@@ -26,15 +26,15 @@ def test_the_starter_runs_at_once(wordypy, tmp_path, rules):
     assert "Outcome: " in ran.stdout
 
 
-def test_the_word_list_is_put_beside_it(wordypy, tmp_path):
-    assert wordypy("new", "my_bot.py").returncode == 0
+def test_the_word_list_is_put_beside_it(cli, tmp_path):
+    assert cli("new", "my_bot.py").returncode == 0
     assert read_words(tmp_path / "words.txt").words == WORDS
 
 
-def test_nothing_is_overwritten(wordypy, tmp_path):
+def test_nothing_is_overwritten(cli, tmp_path):
     for name in ("mine.py", "words.txt"):
         (tmp_path / name).write_text("mine")
-    refused, made = wordypy("new", "mine.py"), wordypy("new", "other.py")
+    refused, made = cli("new", "mine.py"), cli("new", "other.py")
     assert (refused.returncode, made.returncode) == (2, 0)
     assert "mine.py already exists" in refused.stderr
     assert "Kept the words.txt" in made.stdout
@@ -49,8 +49,8 @@ def test_nothing_is_overwritten(wordypy, tmp_path):
         (["my_bot.py", "--course", "--rules", "number"], "do not play the number game"),
     ],
 )
-def test_a_bad_request_gets_one_line_and_writes_nothing(wordypy, tmp_path, arguments, why):
-    ran = wordypy("new", *arguments)
+def test_a_bad_request_gets_one_line_and_writes_nothing(cli, tmp_path, arguments, why):
+    ran = cli("new", *arguments)
     assert (ran.returncode, ran.stderr.count("\n")) == (2, 1)
     assert why in ran.stderr
     assert list(tmp_path.iterdir()) == []
@@ -76,9 +76,9 @@ def test_a_notebook_checks_and_grades_its_bot(options, arguments):
 
 
 @pytest.mark.parametrize("name", ["my_bot.py", "my_bot.ipynb"])
-def test_the_starter_loads_and_leaves_the_greens_to_the_student(wordypy, tmp_path, name):
+def test_the_starter_loads_and_leaves_the_greens_to_the_student(cli, tmp_path, name):
     words = write_words(tmp_path / "few.txt", some_words(100))
-    wordypy("new", name)
-    checked = wordypy("check", name, "--words", words)
+    cli("new", name)
+    checked = cli("check", name, "--words", words)
     assert checked.returncode == 1
     assert "must keep the green" in checked.stdout

@@ -13,23 +13,23 @@ GREEN, YELLOW, BLACK = "🟩🟨⬛"
 
 
 @pytest.fixture
-def play(wordypy, tmp_path):
+def play(cli, tmp_path):
     """Play against the one answer DOGGY."""
     write_words(tmp_path / "answers.txt", ["doggy"])
 
     def run(guesses, *options, **keywords):
-        ran = wordypy("play", "--answers", "answers.txt", *options, input=guesses, **keywords)
+        ran = cli("play", "--answers", "answers.txt", *options, input=guesses, **keywords)
         assert ran.returncode == 0, ran.stderr
         return ran
 
     return run
 
 
-def stats(wordypy, *options):
-    return json.loads(wordypy("stats", "--json", "-", *options).stdout)
+def stats(cli, *options):
+    return json.loads(cli("stats", "--json", "-", *options).stdout)
 
 
-def test_a_win_is_announced_reviewed_shared_and_counted(play, wordypy):
+def test_a_win_is_announced_reviewed_shared_and_counted(play, cli):
     shown = play("\ufeffdaddy\r\n  GoOdy \ndoggy\nunread\n").stdout
     assert "1/6  DADDY  G...G" in shown
     assert "You won in 3 guesses! The word was DOGGY." in shown
@@ -37,16 +37,16 @@ def test_a_win_is_announced_reviewed_shared_and_counted(play, wordypy):
     grid = [GREEN + BLACK * 3 + GREEN, YELLOW + GREEN + BLACK + YELLOW + GREEN, GREEN * 5]
     assert shown.splitlines()[-4:] == ["WordyPy wordle 3/6", *grid]
     assert "\x1b" not in shown
-    assert stats(wordypy)["distribution"] == {"3": 1}
+    assert stats(cli)["distribution"] == {"3": 1}
 
 
-def test_a_loss_names_the_word_on_a_console_without_emoji(play, wordypy):
-    shown = play(
-        "daddy\n", "--attempts", 1, "--rules", "wordypy", env={"PYTHONIOENCODING": "cp1252"}
-    )
+def test_a_loss_names_the_word_on_a_console_without_emoji(wordypy, cli, tmp_path):
+    write_words(tmp_path / "answers.txt", ["doggy"])
+    game = ["--answers", "answers.txt", "--attempts", 1, "--rules", "wordypy"]
+    shown = wordypy("play", *game, input="daddy\n", env={"PYTHONIOENCODING": "cp1252"})
     assert "You lost: no attempts are left. The word was DOGGY." in shown.stdout
     assert shown.stdout.endswith("WordyPy wordypy X/1\nG.YYG\n")
-    assert (stats(wordypy)["played"], stats(wordypy, "--rules", "wordypy")["played"]) == (0, 1)
+    assert (stats(cli)["played"], stats(cli, "--rules", "wordypy")["played"]) == (0, 1)
 
 
 def test_the_grid_has_a_colour_blind_form(play):
@@ -54,11 +54,11 @@ def test_the_grid_has_a_colour_blind_form(play):
 
 
 @pytest.mark.parametrize("rules", ["hard", "match"])
-def test_every_line_fits_40_columns_and_no_word_is_broken(wordypy, tmp_path, rules):
+def test_every_line_fits_40_columns_and_no_word_is_broken(cli, tmp_path, rules):
     write_words(tmp_path / "few.txt", ["bills", "fills", "gills", "hills", "mills", "pills"])
     game = ["play", "--words", "few.txt", "--rules", rules, "--adversary"]
     narrow, wide = (
-        wordypy(
+        cli(
             *game,
             input="bills\nzzzzz\nfills\ngills\nhills\nmills\npills\n",
             env={"COLUMNS": columns, "WORDYPY_HOME": str(tmp_path / columns)},
@@ -84,14 +84,14 @@ def test_any_letters_will_do_and_the_end_of_input_is_not_counted(play, tmp_path)
     assert not (tmp_path / "home").exists()
 
 
-def test_the_seed_chooses_the_word(wordypy):
-    first, again, other = (wordypy("play", "--seed", seed).stdout for seed in (1, 1, 2))
+def test_the_seed_chooses_the_word(cli):
+    first, again, other = (cli("play", "--seed", seed).stdout for seed in (1, 1, 2))
     assert first == again != other
 
 
-def test_the_adversary_concedes_only_the_last_word(wordypy, tmp_path):
+def test_the_adversary_concedes_only_the_last_word(cli, tmp_path):
     write_words(tmp_path / "few.txt", ["cat", "bat", "hat", "mat"])
-    shown = wordypy("play", "--words", "few.txt", "--adversary", input="mat\nbat\nhat\ncat\n")
+    shown = cli("play", "--words", "few.txt", "--adversary", input="mat\nbat\nhat\ncat\n")
     assert "WordyPy wordle 4/6 against the adversary" in shown.stdout
 
 
@@ -101,9 +101,9 @@ def test_the_match_game(play):
     assert shown.endswith("WordyPy match 2/10\n2/5\n5/5\n")
 
 
-def test_the_number_game_ends_with_what_halving_would_do(wordypy):
+def test_the_number_game_ends_with_what_halving_would_do(cli):
     options = ("--rules", "number", "--range", 1, 3, "--adversary", "--attempts", 3)
-    shown = wordypy("play", *options, input="two\n9\n2\n3\n1\n").stdout
+    shown = cli("play", *options, input="two\n9\n2\n3\n1\n").stdout
     assert "whole number" in shown
     assert "9 is not from 1 to 3" in shown
     assert "Halving would have taken 2 guesses: 2, 1." in shown
@@ -117,8 +117,8 @@ def test_an_unwritable_folder_is_only_a_warning(play, tmp_path):
     assert shown.stderr.count("\n") == 1
 
 
-def test_a_missing_word_file_gets_one_line(wordypy):
-    ran = wordypy("play", "--words", "nowhere.txt")
+def test_a_missing_word_file_gets_one_line(cli):
+    ran = cli("play", "--words", "nowhere.txt")
     assert (ran.returncode, ran.stderr) == (2, "Error: nowhere.txt does not exist.\n")
 
 

@@ -7,12 +7,12 @@ FAMILY = ["BILLS", "DILLS", "FILLS", "GILLS"]
 
 
 @pytest.fixture
-def replay(wordypy, tmp_path):
+def replay(cli, tmp_path):
     write_words(tmp_path / "words.txt", FAMILY)
 
     def run(source, *arguments, **keywords):
         (tmp_path / "bot.py").write_text(source)
-        return wordypy("replay", "bot.py", *arguments, "--words", "words.txt", **keywords)
+        return cli("replay", "bot.py", *arguments, "--words", "words.txt", **keywords)
 
     return run
 
@@ -48,17 +48,17 @@ def test_a_crash_shows_the_students_line(replay):
     assert "in record_guess_results: 1 / 0" in replay(bot_source(record="1 / 0"), "fills").stdout
 
 
-def test_debugging_stops_at_breakpoints_and_only_then(replay):
-    source = bot_source(guess="breakpoint()")
-    run = replay(source, "bills", "--debug", input="p len(self.words) * 111\nc\n")
+def test_debugging_stops_at_breakpoints_and_only_then(replay, wordypy):
+    assert "(Pdb)" not in replay(bot_source(guess="breakpoint()"), "bills").stdout
+    arguments = ["bot.py", "bills", "--words", "words.txt", "--debug"]
+    run = wordypy("replay", *arguments, input="p len(self.words) * 111\nc\n")
     assert "unconfined" in run.stderr
     assert "444" in run.stdout
     assert "Won in 1 guess." in run.stdout
-    assert "(Pdb)" not in replay(source, "bills").stdout
 
 
-def test_numbers_in_a_range_of_a_billion(wordypy):
-    run = wordypy("replay", "binary", 1, "--rules", "number", "--range", 1, 10**9)
+def test_numbers_in_a_range_of_a_billion(cli):
+    run = cli("replay", "binary", 1, "--rules", "number", "--range", 1, 10**9)
     assert "Won in 29 guesses." in run.stdout
 
 

@@ -5,15 +5,14 @@ import json
 import pytest
 
 from tests.helpers import write_words
-from tests.solver.commands import run_here
 
 WORDS = ["BILLS", "FILLS", "GILLS", "HILLS", "FIGHT"]
 
 
 @pytest.fixture
-def review(capsys, tmp_path):
+def review(cli, tmp_path):
     words = write_words(tmp_path / "few.txt", WORDS)
-    return lambda *arguments: run_here(capsys, "review", "--words", words, *arguments)
+    return lambda *arguments: cli("review", "--words", words, *arguments)
 
 
 def test_the_table_and_the_json_agree(review, tmp_path):

@@ -14,15 +14,14 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import ROOT, WORDLE_LISTS, needs_wordle_lists, some_words, write_words
-from tests.solver.commands import run_here
 from wordypy.report import solution
 
 needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads /proc")
 
 
-def graded(wordypy, *game):
+def graded(cli, *game):
     """(losses, total) of tree.json, as the grader plays it."""
-    result = json.loads(wordypy("grade", "tree.json", *game, "--json", "-").stdout)["results"][0]
+    result = json.loads(cli("grade", "tree.json", *game, "--json", "-").stdout)["results"][0]
     wins = [len(play["guesses"]) for play in result["plays"] if play["outcome"] == "won"]
     return result["games"] - len(wins), sum(wins)
 
@@ -38,19 +37,19 @@ def graded(wordypy, *game):
         ("wordle", "--first REAST --exact", "REAST", 7923, "opening"),
     ],
 )
-def test_the_published_optima(wordypy, rules, search, first, total, proven):
+def test_the_published_optima(cli, rules, search, first, total, proven):
     game = ["--rules", rules, "--words", WORDLE_LISTS / "guesses.txt"]
     game += ["--answers", WORDLE_LISTS / "answers.txt"]
-    done = wordypy("solve", *game, *search.split(), "--tree", "tree.json", "--json", "-")
+    done = cli("solve", *game, *search.split(), "--tree", "tree.json", "--json", "-")
     found = json.loads(done.stdout)
     assert (found["first"], found["total"], found["proven"]) == (first, total, proven)
-    assert graded(wordypy, *game) == (0, total)
+    assert graded(cli, *game) == (0, total)
 
 
-def test_the_report_the_json_and_the_tree_agree(wordypy, tmp_path):
+def test_the_report_the_json_and_the_tree_agree(cli, tmp_path):
     words = write_words(tmp_path / "few.txt", ["bills", "fills", "gills", "hills"])
     game = ["--words", words, "--attempts", 3]
-    done = wordypy("solve", *game, "--exact", "--tree", "tree.json", "--json", "result.json")
+    done = cli("solve", *game, "--exact", "--tree", "tree.json", "--json", "result.json")
     assert done.stdout.splitlines()[:4] == [
         "Opening  BILLS",
         "Won      3 of 4 games, 1 lost",
@@ -59,46 +58,45 @@ def test_the_report_the_json_and_the_tree_agree(wordypy, tmp_path):
     ]
     expected = {"format": 1, "first": "BILLS", "total": 6, "worst": 3, "losses": 1, "proven": "all"}
     assert json.loads((tmp_path / "result.json").read_text()) == expected
-    assert graded(wordypy, *game) == (1, 6)
+    assert graded(cli, *game) == (1, 6)
     made_by = json.loads((tmp_path / "tree.json").read_text())["made_by"]
     assert made_by == "wordypy solve --words few.txt --attempts 3 --exact"
 
 
-def test_it_starts_from_clues_and_that_tree_is_no_bot(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
+def test_it_starts_from_clues_and_that_tree_is_no_bot(cli, tmp_path):
     game = ["--words", write_words(tmp_path / "few.txt", ["bills", "fills", "gills", "hills"])]
     outputs = ["--tree", "tree.json", "--json", "result.json"]
-    done = run_here(capsys, "solve", "bills=Bgggg", *game, "--attempts", 3, "--exact", *outputs)
+    done = cli("solve", "bills=Bgggg", *game, "--attempts", 3, "--exact", *outputs)
     assert done.stdout.splitlines()[:4] == [
         "After    BILLS=.GGGG (wordypy, 2 attempts left)",
         "Next     FILLS",
         "Won      2 of 3 games, 1 lost",
         "Guesses  3 more in all, 1.5000 a win, 2 at most",
     ]
-    assert json.loads(Path("result.json").read_text())["clues"] == ["BILLS=.GGGG"]
-    tree = json.loads(Path("tree.json").read_text())
+    assert json.loads((tmp_path / "result.json").read_text())["clues"] == ["BILLS=.GGGG"]
+    tree = json.loads((tmp_path / "tree.json").read_text())
     assert (tree["format"], tree["clues"]) == (2, ["BILLS=.GGGG"])
-    refused = run_here(capsys, "grade", "tree.json", *game, "--attempts", 3)
+    refused = cli("grade", "tree.json", *game, "--attempts", 3)
     assert refused.returncode == 2 and "starts from clues" in refused.stderr
 
 
-def test_in_a_pipe_the_progress_advances_to_the_end(capsys, monkeypatch, tmp_path):
+def test_in_a_pipe_the_progress_advances_to_the_end(cli, monkeypatch, tmp_path):
     seconds = count()  # A clock on which each report takes a second.
     monkeypatch.setattr(solution, "monotonic", lambda: next(seconds))
     words = write_words(tmp_path / "few.txt", some_words(200))
-    done = run_here(capsys, "solve", "--words", words, "--width", 1, "--openings", 150, "--jobs", 1)
+    done = cli("solve", "--words", words, "--width", 1, "--openings", 150, "--jobs", 1)
     counts = [int(number) for number in re.findall(r"(\d+) of 150 openings done", done.stderr)]
     assert counts == sorted(counts) and counts[-1] == 150
     assert 10 < len(set(counts)) < 75
 
 
 @pytest.mark.slow
-def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
+def test_out_of_time_it_keeps_a_whole_tree(cli, tmp_path):
     game = ["--rules", "match", "--words", write_words(tmp_path / "few.txt", some_words(300))]
-    done = wordypy("solve", *game, "--exact", "--time", 0.1, "--tree", "tree.json", "--json", "j")
+    done = cli("solve", *game, "--exact", "--time", 0.1, "--tree", "tree.json", "--json", "j")
     found = json.loads((tmp_path / "j").read_text())
     assert "stopped early" in done.stdout and found["proven"] is None
-    assert graded(wordypy, *game) == (found["losses"], found["total"])
+    assert graded(cli, *game) == (found["losses"], found["total"])
 
 
 @pytest.mark.parametrize(
@@ -115,9 +113,8 @@ def test_out_of_time_it_keeps_a_whole_tree(wordypy, tmp_path):
         ("--tree my_bot.py", "names a program"),
     ],
 )
-def test_bad_input_gets_one_line(capsys, monkeypatch, tmp_path, arguments, message):
-    monkeypatch.chdir(tmp_path)
-    done = run_here(capsys, "solve", *arguments.split())
+def test_bad_input_gets_one_line(cli, arguments, message):
+    done = cli("solve", *arguments.split())
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert message in done.stderr
 

@@ -29,32 +29,30 @@ def test_the_record_is_shown_and_written_as_json(wordypy, path, tmp_path):
     }
 
 
-def test_other_rules_have_no_games_yet(wordypy, path):
-    assert wordypy("stats", "--rules", "hard").stdout.startswith(
-        "No games yet under the hard rules"
-    )
+def test_other_rules_have_no_games_yet(cli, path):
+    assert cli("stats", "--rules", "hard").stdout.startswith("No games yet under the hard rules")
 
 
-def test_json_never_overwrites_the_statistics(wordypy, path):
+def test_json_never_overwrites_the_statistics(cli, path):
     before = path.read_bytes()
-    assert wordypy("stats", "--json", path).returncode == 2
+    assert cli("stats", "--json", path).returncode == 2
     assert path.read_bytes() == before
 
 
-def test_a_damaged_file_is_named_and_the_json_stays_clean(wordypy, path):
+def test_a_damaged_file_is_named_and_the_json_stays_clean(cli, path):
     path.write_text("oops")
-    ran = wordypy("stats", "--json", "-")
+    ran = cli("stats", "--json", "-")
     [aside] = path.parent.glob("*.damaged-*")
     assert aside.name in ran.stderr
     assert json.loads(ran.stdout)["played"] == 0
 
 
-def test_a_newer_schema_stops_stats_but_not_a_game(wordypy, path):
+def test_a_newer_schema_stops_stats_but_not_a_game(cli, path):
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")
     before = path.read_bytes()
-    stats = wordypy("stats")
-    game = wordypy("play", "--rules", "number", "--range", 7, 7, input="7\n")
+    stats = cli("stats")
+    game = cli("play", "--rules", "number", "--range", 7, 7, input="7\n")
     assert (stats.returncode, game.returncode) == (2, 0)
     assert "newer WordyPy" in stats.stderr
     assert "newer WordyPy" in game.stderr

@@ -1,5 +1,6 @@
 """The `wordypy` command. Each subcommand is the `command` of its own file here."""
 
+import gc
 import importlib
 import io
 import os
@@ -11,7 +12,7 @@ import click
 
 from wordypy import __version__
 from wordypy.errors import GraderError, InputError, MissingPackageError
-from wordypy.text import printable
+from wordypy.text import note
 
 FAILED = 1
 BAD_INPUT = 2
@@ -24,8 +25,10 @@ class _LazyGroup(click.Group):
 
     def __init__(self, *arguments: Any, lazy: str, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.invoke_without_command, self.no_args_is_help = True, False
         self._names = lazy.split()  # In the order that --help lists them.
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args or ["--help"])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return self._names
@@ -37,8 +40,18 @@ class _LazyGroup(click.Group):
         if cmd_name in self.commands:
             return self.commands[cmd_name]
         module = cmd_name if self.name == "wordypy" else f"{self.name}_{cmd_name}"
-        command: click.Command = importlib.import_module(f"wordypy.cli.{module}").command
-        return command
+        return _import_command(f"wordypy.cli.{module}")
+
+
+def _import_command(module: str) -> click.Command:
+    """What an import makes is never garbage, and searching it for some slows every start."""
+    if module not in sys.modules:
+        gc.disable()
+        importlib.import_module(module)
+        gc.freeze()
+        gc.enable()
+    command: click.Command = sys.modules[module].command
+    return command
 
 
 @click.group(
@@ -47,24 +60,18 @@ class _LazyGroup(click.Group):
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="wordypy")
-@click.pass_context
-def wordypy(context: click.Context) -> None:
+def wordypy() -> None:
     """Write a bot that guesses words, and grade it on every one of them.
 
     Start with `wordypy new my_bot.py`, or see the reference bots with `wordypy grade`.
     """
-    if context.invoked_subcommand is None:
-        click.echo(context.get_help())
 
 
 @wordypy.group(
     "class", cls=_LazyGroup, lazy="init grade show repair override marks export gradescope"
 )
-@click.pass_context
-def whole_class(context: click.Context) -> None:
+def whole_class() -> None:
     """Grade a whole class, from the LMS download to the gradebook."""
-    if context.invoked_subcommand is None:
-        click.echo(context.get_help())
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -93,5 +100,5 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _stop(message: str, status: int) -> NoReturn:
-    print(printable(message), file=sys.stderr)
+    note(message)
     sys.exit(status)

@@ -1,6 +1,5 @@
-"""What the commands that run a bot share: their settings, their progress and their warnings."""
+"""What the commands that run a bot share: their options, their progress and their warnings."""
 
-import functools
 import os
 import shlex
 import shutil
@@ -9,43 +8,51 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from wordypy.assignment.choosing import FILE_NAME, choose_settings
-from wordypy.cli.options import COUNT, Command, Number
+from wordypy.assignment.choosing import FILE_NAME
+from wordypy.cli.options import COUNT, Decorator, Number, game_flags, together
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
-from wordypy.execution.launch import COPY_WAYS, Playable
-from wordypy.files import FilePath
+from wordypy.execution.launch import COPY_WAYS
 from wordypy.grading.evaluate import Progress
-from wordypy.grading.results import Result
-from wordypy.grading.settings import Settings
-from wordypy.lookup import find_bot
-from wordypy.options import GameOptions
+from wordypy.lookup import Job, prepare
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
-from wordypy.text import printable
-
-if TYPE_CHECKING:
-    from wordypy.assignment.file import Assignment
+from wordypy.text import note, printable
 
 _PROTECTIONS = {
     "limits": "limit its memory",
     "files": "keep it away from your files",
     "network": "keep it off the network",
 }
+_SECONDS = Number(min=0, max=1e6, min_open=True)
 
-assignment_option = click.option(
-    "--assignment",
-    "assignment_file",
-    metavar="FILE",
-    help="Use this assignment's game and limits.  [default: an assignment.toml beside the bot]",
+
+def _limit(flag: str, kind: Any, metavar: str, purpose: str) -> Decorator:
+    default = getattr(Limits, flag.removeprefix("--").replace("-", "_"))
+    return click.option(flag, type=kind, metavar=metavar, help=f"{purpose}  [default: {default}]")
+
+
+# The options of every command that runs a bot. `prepare` knows each of them by its name.
+bot_options = together(
+    game_flags(),
+    click.option(
+        "--assignment",
+        metavar="FILE",
+        help="Use this assignment's game and limits.  [default: an assignment.toml beside the bot]",
+    ),
+    _limit("--time", _SECONDS, "S", "CPU seconds for the whole bot."),
+    _limit("--load-time", _SECONDS, "S", "CPU seconds to load and make the first guess."),
+    _limit("--move-time", _SECONDS, "S", "CPU seconds for each later guess."),
+    _limit("--memory", click.IntRange(min=64), "MB", "Memory for the bot."),
+    _limit("--file-size", COUNT, "MB", "Files that the bot may write."),
+    _limit("--processes", COUNT, "N", "Threads that the bot may run at once."),
 )
 sample_option = click.option(
     "--sample", type=COUNT, metavar="N", help="Play only N targets, picked by the seed."
@@ -55,51 +62,41 @@ copy_option = click.option(
     type=click.Choice(COPY_WAYS),
     help="Copy a bot only this way. Windows has no fork, and uses deepcopy.",
 )
+junit_option = click.option(
+    "--junit", "junit_file", metavar="FILE", help="Write JUnit XML, for CI."
+)
 
 
-def command_settings(
-    options: GameOptions,
-    limits: dict[str, Any],
-    assignment_file: str | None,
+def typed(options: dict[str, Any]) -> dict[str, Any]:
+    """Only the options that the user typed, since a default must not override an assignment."""
+    source = click.get_current_context().get_parameter_source
+    return {name: options[name] for name in options if source(name) == ParameterSource.COMMANDLINE}
+
+
+def prepare_job(
     names: Sequence[str],
+    options: dict[str, Any],
+    outputs: Sequence[str | None] = (),
     *,
     public: bool = False,
-) -> tuple[Settings, "Assignment | None"]:
-    """The game and the limits, from the options or from an assignment."""
-    source = click.get_current_context().get_parameter_source
-    given = {k: v for k, v in vars(options).items() if source(k) == ParameterSource.COMMANDLINE}
-    settings, assignment = choose_settings(given, assignment_file, names, _note, public=public)
-    return replace(settings, limits=replace(settings.limits, **limits)), assignment
-
-
-def _note(text: str) -> None:
-    click.echo(printable(text), err=True)
-
-
-def find_bots(
-    names: Sequence[str],
-    settings: Settings,
-    outputs: Sequence[str | None],
-    options: GameOptions,
-    assignment: "Assignment | None",
-    assignment_file: str | None,
-) -> list[Playable]:
-    """The bots of these names. An output that would overwrite any input is refused."""
+) -> Job:
+    """Find the bots and their settings. An output that would overwrite any input is refused."""
     for name in names:
         _refuse_a_class(name)
-    bots = [find_bot(name, settings.game) for name in names]
-    games = [assignment.options, assignment.public_options] if assignment else [options]
-    inputs: list[FilePath | None] = [file for game in games for file in (game.words, game.answers)]
-    for name, bot in zip(names, bots, strict=True):
+    job = prepare(names, typed(options), public=public)
+    inputs = [FILE_NAME, options["assignment"], options["words"], options["answers"]]
+    for game in (job.assignment.options, job.assignment.public_options) if job.assignment else ():
+        inputs += [game.words, game.answers]
+    for name, bot in zip(map(str, job.names), job.bots, strict=True):
         path, _ = split_class(name)
         files = bot.files if isinstance(bot, Submission) else ()
         inputs += [path, path.parent / FILE_NAME, *(path / file for file in files)]
-    check_outputs(outputs, [*inputs, assignment_file, FILE_NAME])
-    return bots
+    check_outputs(outputs, inputs)
+    return job
 
 
 def _refuse_a_class(name: str) -> None:
-    """Asked of the names alone, since a whole class may be past the limits of one submission."""
+    """Only file names are read, since a class may be too large to open as one submission."""
     if not (os.path.isdir(name) or (name.lower().endswith(".zip") and zipfile.is_zipfile(name))):
         return
     from wordypy.classroom.platforms import platform_of
@@ -112,18 +109,17 @@ def _refuse_a_class(name: str) -> None:
         raise InputError(f"{name} is a whole class from {platform}, not one bot. Run: {command}")
 
 
-def told_apart(results: list[Result], names: Sequence[str]) -> list[Result]:
-    """Two files of the same name go by their paths."""
-    short = [result.name for result in results]
-    return [
-        replace(result, name=name) if short.count(result.name) > 1 else result
-        for result, name in zip(results, names, strict=True)
-    ]
+class _Notices(Progress):
+    def notice(self, text: str) -> None:
+        note(text)
 
 
 @contextmanager
 def watched(games: int) -> Iterator[Callable[[str], Progress]]:
-    """A progress bar, and a way to point it at the next bot."""
+    """Gives a function that starts the progress bar of the next bot. A pipe gets no bar."""
+    if not sys.stderr.isatty():
+        yield lambda name: _Notices()
+        return
     with progress_bar() as bar:
         task = bar.add_task("", total=games)
 
@@ -146,10 +142,9 @@ def warn_of_weak_isolation(isolations: Iterable[list[str]]) -> None:
     children = [isolation for isolation in isolations if "process" in isolation]
     missing = [text for name, text in _PROTECTIONS.items() if any(name not in i for i in children)]
     if missing:
-        click.echo(
+        note(
             f"Note: the bot has its own process and time limits, but this system cannot "
-            f"{', or '.join(missing)}. Run only code that you trust.",
-            err=True,
+            f"{', or '.join(missing)}. Run only code that you trust."
         )
 
 
@@ -165,37 +160,3 @@ def command_line(arguments: list[str]) -> str:
         program += [] if script else ["-m", "wordypy"]
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     return join([*program, *arguments])
-
-
-_SECONDS = Number(min=0, max=1e6, min_open=True)
-_OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "time": (_SECONDS, "S", "CPU seconds for the whole bot."),
-    "load_time": (_SECONDS, "S", "CPU seconds to load and make the first guess."),
-    "move_time": (_SECONDS, "S", "CPU seconds for each later guess."),
-    "memory": (click.IntRange(min=64), "MB", "Memory for the bot."),
-    "file_size": (COUNT, "MB", "Files that the bot may write."),
-    "processes": (COUNT, "N", "Threads that the bot may run at once."),
-}
-
-
-def limit_options(command: Command) -> Command:
-    """The command receives `limits`: a dict of those that were given."""
-
-    @functools.wraps(command)
-    def gather(**values: Any) -> Any:
-        given = {name: value for name in _OPTIONS if (value := values.pop(name)) is not None}
-        return command(**values, limits=given)
-
-    wrapped: Command = gather
-    for name, (kind, metavar, purpose) in reversed(_OPTIONS.items()):
-        text = f"{purpose}  [default: {getattr(Limits, name)}]"
-        wrapped = click.option(_flag(name), type=kind, metavar=metavar, help=text)(wrapped)
-    return wrapped
-
-
-def limit_flags(limits: dict[str, Any]) -> list[str]:
-    return [word for name, value in limits.items() for word in (_flag(name), f"{value:.15g}")]
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")

@@ -3,7 +3,7 @@
 import click
 
 from wordypy.cli.options import COUNT, game_options, json_option, load_game
-from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json
+from wordypy.cli.output import STANDARD_OUTPUT, write_json
 from wordypy.errors import InputError
 from wordypy.games import WordGame
 from wordypy.options import GameOptions
@@ -36,8 +36,7 @@ def command(
       wordypy hint CRANE=..Y.G MOIST=BBBYB
       wordypy hint --rules match CRANE=2 SLATE=3
     """
-    check_outputs([json_file], [options.words, options.answers])
-    game = load_game(options)
+    game = load_game(options, json_file)
     if not isinstance(game, WordGame):
         raise InputError("The number game needs no hint: guess the middle of what is left.")
     history = read_clues(game, clues)

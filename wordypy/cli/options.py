@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from wordypy.alphabet import LETTERS
+from wordypy.cli.output import check_outputs
 from wordypy.games import RULES, AnyGame
 from wordypy.options import GameOptions
 from wordypy.pool import cores
-from wordypy.text import printable
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 
 class Number(click.FloatRange):
@@ -31,25 +32,12 @@ COUNT = click.IntRange(min=1)
 SECONDS = Number(min=0, min_open=True)
 
 
-def bundle(name: str, kind: Any, *options: Callable[[Command], Command]) -> Callable[..., Command]:
-    """Add options to a command, which receives them as one dataclass in the argument `name`."""
-
-    def decorate(command: Command) -> Command:
-        @functools.wraps(command)
-        def gather(**values: Any) -> Any:
-            given = {field.name: values.pop(field.name, None) for field in fields(kind)}
-            chosen = {key: value for key, value in given.items() if value is not None}
-            return command(**values, **{name: kind(**chosen)})
-
-        wrapped: Command = gather
-        for add_option in reversed(options):
-            wrapped = add_option(wrapped)
-        return wrapped
-
-    return decorate
+def together(*options: Decorator) -> Decorator:
+    """Several options as one decorator. --help lists them in this order."""
+    return lambda command: functools.reduce(lambda inner, add: add(inner), options[::-1], command)
 
 
-def rules_option(default: str) -> Callable[[Command], Command]:
+def rules_option(default: str) -> Decorator:
     return click.option(
         "--rules",
         type=click.Choice(RULES, case_sensitive=False),
@@ -60,11 +48,9 @@ def rules_option(default: str) -> Callable[[Command], Command]:
     )
 
 
-def game_options(default_rules: str = GameOptions.rules) -> Callable[..., Command]:
-    """The options that choose a game. The command receives them as `options`."""
-    return bundle(
-        "options",
-        GameOptions,
+def game_flags(default_rules: str = GameOptions.rules) -> Decorator:
+    """The options that choose a game. The command receives each by its own name."""
+    return together(
         rules_option(default_rules),
         click.option("--words", metavar="FILE", help="The word list.  [default: words.txt]"),
         click.option("--answers", metavar="FILE", help="Possible targets.  [default: all words]"),
@@ -73,6 +59,7 @@ def game_options(default_rules: str = GameOptions.rules) -> Callable[..., Comman
             "--letters",
             type=click.Choice(LETTERS, case_sensitive=False),
             metavar="WHICH",
+            default=GameOptions.letters,
             help="a-z, any (keep every letter) or fold (drop accents).  [default: a-z]",
         ),
         click.option(
@@ -82,7 +69,21 @@ def game_options(default_rules: str = GameOptions.rules) -> Callable[..., Comman
     )
 
 
-def seed_option(default: int | None) -> Callable[[Command], Command]:
+def game_options(default_rules: str = GameOptions.rules) -> Decorator:
+    """The same, for a command that receives them as one GameOptions, called `options`."""
+
+    def gather(command: Command) -> Command:
+        @functools.wraps(command)
+        def gathered(**values: Any) -> Any:
+            game = {field.name: values.pop(field.name) for field in fields(GameOptions)}
+            return command(**values, options=GameOptions(**game))
+
+        return gathered
+
+    return together(game_flags(default_rules), gather)
+
+
+def seed_option(default: int | None) -> Decorator:
     return click.option(
         "--seed", type=int, metavar="N", default=default, help="The same seed gives the same games."
     )
@@ -96,9 +97,7 @@ json_option = click.option(
 )
 
 
-def load_game(options: GameOptions) -> AnyGame:
-    """Load the game, and say on standard error what was left out of its word files."""
-    game, notes = options.load()
-    for note in notes:
-        click.echo(printable(note), err=True)
-    return game
+def load_game(options: GameOptions, *outputs: str | None) -> AnyGame:
+    """Load the game, once it is sure that no output would overwrite its word files."""
+    check_outputs(outputs, [options.words, options.answers])
+    return options.game()

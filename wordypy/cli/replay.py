@@ -5,20 +5,13 @@ import os
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wordypy.cli import FAILED
-from wordypy.cli.bots import (
-    assignment_option,
-    command_settings,
-    limit_options,
-    warn_of_weak_isolation,
-)
-from wordypy.cli.options import game_options, seed_option
+from wordypy.cli import FAILED, bots
+from wordypy.cli.options import seed_option
 from wordypy.errors import InputError
 from wordypy.execution.backend import MAX_OUTPUT, Limits
 from wordypy.execution.launch import debug_player
@@ -27,21 +20,18 @@ from wordypy.files import write_whole
 from wordypy.games import AnyGame
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.trial import choose_bot
-from wordypy.lookup import find_bot
-from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.pictures import replay_pictures
 from wordypy.report.review import show_review
 from wordypy.report.terminal import show_replay
 from wordypy.submissions.submission import Submission
-from wordypy.text import counted, printable
+from wordypy.text import counted, note
 
 
 @click.command("replay", short_help="Show one game of a bot, turn by turn.")
 @click.argument("name", metavar="BOT")
 @click.argument("target", required=False)
-@game_options()
-@assignment_option
+@bots.bot_options
 @seed_option(0)
 @click.option("--adversary", is_flag=True, help="No target: the host dodges for as long as it can.")
 @click.option("--debug", is_flag=True, help="Run the bot unconfined, and stop at its breakpoints.")
@@ -57,18 +47,13 @@ from wordypy.text import counted, printable
     metavar="DIR",
     help="Save the pictures that a picture bot is told, as PNG files.",
 )
-@limit_options
 def command(
     name: str,
     target: str | None,
-    options: GameOptions,
-    assignment_file: str | None,
-    seed: int,
     adversary: bool,
     debug: bool,
-    output: int | None,
     pictures: Path | None,
-    limits: dict[str, Any],
+    **options: Any,
 ) -> int:
     """Show BOT's game against TARGET, with what it prints and the candidates left.
 
@@ -78,11 +63,10 @@ def command(
         raise InputError("Give either a TARGET, as in `replay my_bot.py crane`, or --adversary.")
     if debug and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
         return _again_with_the_hash_seed()
-    given = limits if output is None else limits | {"output": output}
-    settings = replace(command_settings(options, given, assignment_file, [name])[0], seed=seed)
-    bot = choose_bot(find_bot(name, settings.game), settings)
+    job = bots.prepare_job([name], options)
+    settings, bot = job.settings, choose_bot(job.bots[0], job.settings)
     if debug and isinstance(bot, Submission):
-        click.echo("Debugging: the bot runs unconfined and without limits.", err=True)
+        note("Debugging: the bot runs unconfined and without limits.")
         with debug_player(bot, settings.game, settings.limits.feedback) as player:
             replay = replay_game(bot, settings, target, player)
     else:
@@ -96,7 +80,7 @@ def command(
         show_review(console, review_game(settings.game, replay.play.target, replay.play.guesses))
     if pictures and replay.loaded:
         _save_pictures(replay, settings.game, pictures)
-    warn_of_weak_isolation([replay.isolation])
+    bots.warn_of_weak_isolation([replay.isolation])
     return 0 if replay.loaded else FAILED
 
 
@@ -110,7 +94,7 @@ def _save_pictures(replay: Replay, game: AnyGame, folder: Path) -> None:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
     for number, (guess, png) in enumerate(turns, start=1):
         write_whole(folder / f"{replay.play.target}-{number}-{guess}.png", base64.b64decode(png))
-    click.echo(printable(f"Saved {counted(len(turns), 'picture')} in {folder}."), err=True)
+    note(f"Saved {counted(len(turns), 'picture')} in {folder}.")
 
 
 def _again_with_the_hash_seed() -> int:

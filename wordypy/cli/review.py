@@ -3,12 +3,11 @@
 import click
 
 from wordypy.cli.options import game_options, json_option, load_game
-from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json
-from wordypy.errors import InputError
+from wordypy.cli.output import STANDARD_OUTPUT, write_json
 from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.review import review_json, show_review
-from wordypy.solver.review import judge_guesses, read_target, review_game
+from wordypy.solver.review import review_given_game
 
 
 @click.command("review", short_help="Rate a game that was played anywhere.")
@@ -26,12 +25,7 @@ def command(
     \b
       wordypy review DUCHY CRANE SLOTH DUCHY
     """
-    check_outputs([json_file], [options.words, options.answers])
-    game = load_game(options)
-    _, refused = judge_guesses(game, read_target(game, target), guesses)
-    if refused:
-        raise InputError(refused)
-    review = review_game(game, target, guesses)
+    review = review_given_game(load_game(options, json_file), target, guesses)
     if json_file is not None:
         write_json(json_file, review_json(review))
     if json_file != STANDARD_OUTPUT:

@@ -1,6 +1,5 @@
 """`wordypy solve`: the best strategy for a word list."""
 
-import gc
 import os
 import shlex
 from dataclasses import replace
@@ -8,7 +7,7 @@ from dataclasses import replace
 import click
 
 from wordypy.cli.options import COUNT, SECONDS, game_options, jobs_option, json_option, load_game
-from wordypy.cli.output import STANDARD_OUTPUT, check_outputs, write_json, write_output
+from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.errors import InputError
 from wordypy.games import WordGame
 from wordypy.options import GameOptions
@@ -57,15 +56,13 @@ def command(
         raise InputError("Give either --width or --exact, which tries every guess, not both.")
     if first is not None and openings:
         raise InputError("Give either --first or --openings, not both.")
-    check_outputs([tree_file, json_file], [options.words, options.answers])
-    game = load_game(options)
+    game = load_game(options, tree_file, json_file)
     if not isinstance(game, WordGame):
         raise InputError("The number game needs no search: halve the range, as `binary` does.")
     history = read_clues(game, clues)
     clues = tuple(map(clue_text, history))
 
     width = None if exact else width or USUAL_WIDTH
-    gc.freeze()  # Or the collector would look through all of NumPy again and again.
     with show_progress() as show:
         solution = solve(
             game,
@@ -80,7 +77,7 @@ def command(
 
     lines = solution_lines(solution, game, history)
     if tree_file is not None:
-        made_by = _command_line(options, clues, first, width, openings)
+        made_by = _command_line(options, clues, first and solution.first, width, openings)
         made_by += "  # stopped early" if solution.stopped_early else ""
         write_output(tree_file, tree_text(solution.tree, game, made_by, history))
         grade = shlex.join(["wordypy", "grade", tree_file, *options.flags()])
@@ -102,6 +99,6 @@ def _command_line(
     """The command that makes the same tree. A tree gets shared, so it names no folders."""
     words, answers = (path and os.path.basename(path) for path in (options.words, options.answers))
     command = ["wordypy", "solve", *clues, *replace(options, words=words, answers=answers).flags()]
-    command += ["--first", options.load()[0].parse(first)] if first else []
+    command += ["--first", first] if first else []
     command += ["--openings", str(openings)] if openings else []
     return shlex.join([*command, "--width", str(width)] if width else [*command, "--exact"])

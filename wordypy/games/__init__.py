@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from wordypy.alphabet import Alphabet
 from wordypy.errors import InputError
-from wordypy.games.base import AnyGame, Game, History
+from wordypy.games.base import AnyGame, Game, History, read_target
 from wordypy.games.letters import RULE_SETS, LetterGame
 from wordypy.games.match import MAX_LENGTH, MatchGame
 from wordypy.games.number import Hint, NumberGame
@@ -24,6 +24,7 @@ __all__ = [
     "NumberGame",
     "WordGame",
     "number_game",
+    "read_target",
     "word_game",
     "words_hash",
 ]

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
+from wordypy.errors import IllegalGuessError, InputError
+
 Guess = TypeVar("Guess")
 Feedback = TypeVar("Feedback")
 
@@ -47,8 +49,8 @@ class Game(ABC, Generic[Guess, Feedback]):
         """
         return self.read_guess(guess)
 
-    def parse(self, text: str) -> Guess:
-        """A guess or a target as a person typed it."""
+    def parse(self, text: object) -> Guess:
+        """Like `read_guess`, but it also takes what a person would type, such as "1,000"."""
         return self.read_guess(text)
 
     def results(self, guess: Guess, feedback: Feedback) -> Any:
@@ -90,3 +92,11 @@ class Game(ABC, Generic[Guess, Feedback]):
 
 
 AnyGame = Game[Any, Any]
+
+
+def read_target(game: AnyGame, target: object) -> Any:
+    """A target that a user names, in its standard form. It need not be one of the answers."""
+    try:
+        return game.parse(target)
+    except IllegalGuessError as error:
+        raise InputError(f"That cannot be the target. {error}") from None

@@ -15,6 +15,8 @@ from wordypy.games.base import Game
 HOT_PERCENT = 5
 WARM_PERCENT = 20
 
+_TYPED_NUMBER = r"\s*[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})\s*"
+
 
 @dataclass(frozen=True)
 class Hint:
@@ -61,9 +63,10 @@ class NumberGame(Game[int, Hint]):
             raise IllegalGuessError(f"{shown} is not from {self.low} to {self.high}.")
         return number
 
-    def parse(self, text: str) -> int:
-        is_number = re.fullmatch(r"\s*[-+]?(\d{1,30}|\d{1,3}(,\d{3}){1,9})\s*", text)
-        return self.read_guess(int(text.replace(",", "")) if is_number else text)
+    def parse(self, text: object) -> int:
+        if isinstance(text, str) and re.fullmatch(_TYPED_NUMBER, text):
+            text = int(text.replace(",", ""))
+        return self.read_guess(text)
 
     def partition(self, guess: int, candidates: Iterable[int]) -> dict[Hint, Sequence[int]]:
         if not isinstance(candidates, range):

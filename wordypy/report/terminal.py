@@ -33,12 +33,13 @@ _VERDICT_STYLES = {"pass": "bold green", "FAIL": "bold red", "skip": "dim", "not
 
 
 def show_leaderboard(console: Console, results: Sequence[Result], settings: Settings) -> None:
+    """The table of bots, and then the notes on each."""
     console.print(", ".join(facts(settings)), style="dim")
     table = Table(box=box.SIMPLE_HEAD if can_show(console, "─") else box.ASCII2, show_edge=False)
     table.add_column("Bot", overflow="fold")
     headings = ("Win rate", "Mean guesses", "Worst", "Time")[: 4 if console.width >= 60 else 2]
-    for heading in headings:
-        table.add_column(heading, no_wrap=True, justify="left" if " " in heading else "right")
+    for title in headings:
+        table.add_column(title, no_wrap=True, justify="left" if " " in title else "right")
     for result in sorted(results, key=lambda result: result.rank_key):
         rate = f"{'':{6 - len(percent(result.win_rate))}}{win_rate_text(result)}"
         figures = (
@@ -52,6 +53,12 @@ def show_leaderboard(console: Console, results: Sequence[Result], settings: Sett
     for result in results:
         if graded := plain.graded_text(result.bot):
             console.print(printable(f" Graded: {graded}"), style="dim", soft_wrap=True)
+    for result in results:
+        # A lone bot's losses are drawn by `show_games`.
+        if messages := [*plain.notes(result), *(loss_messages(result) if results[1:] else ())]:
+            loaded = result.status == "graded"
+            heading(console, f"Notes on {result.name}" if loaded else f"{result.name} did not load")
+            paragraph(console, "\n".join(messages))
 
 
 def _qualifier(result: Result) -> str:
@@ -72,15 +79,6 @@ def show_score(console: Console, score: Score, name: str) -> None:
     total, *lines = plain.score_lines(score)
     heading(console, f"{name}: {total}" if name else total)
     paragraph(console, "\n".join(lines))
-
-
-def show_messages(console: Console, result: Result, *, with_losses: bool = False) -> None:
-    messages = [*plain.notes(result), *(loss_messages(result) if with_losses else ())]
-    if messages:
-        loaded = result.status == "graded"
-        heading(console, f"Notes on {result.name}" if loaded else f"{result.name} did not load")
-        for message in messages:
-            paragraph(console, message)
 
 
 def show_games(console: Console, result: Result, game: AnyGame) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import AnyGame, History, NumberGame, WordGame, word_game
+from wordypy.games import AnyGame, History, NumberGame, WordGame, read_target, word_game
 from wordypy.solver.advice import compare_guess, search_position
 from wordypy.solver.choose import rank_guesses
 from wordypy.solver.solving import Solution
@@ -50,10 +50,18 @@ class Review:
         return self.won or len(self.turns) == self.game.attempts
 
 
+def review_given_game(game: AnyGame, target: object, guesses: Sequence[object]) -> Review:
+    """For guesses that a user types in: one that could not have been played is an InputError."""
+    _, refused = _judge_guesses(game, read_target(game, target), guesses)
+    if refused or not guesses:
+        raise InputError(refused or "Give the guesses after the target.")
+    return review_game(game, target, guesses)
+
+
 def review_game(game: AnyGame, target: object, guesses: Iterable[object]) -> Review:
     """Rate the guesses up to the first that the rules refuse. They need not be in the word list."""
     target = read_target(game, target)
-    history, refused = judge_guesses(game, target, guesses)
+    history, refused = _judge_guesses(game, target, guesses)
     if isinstance(game, NumberGame):
         return Review(game, target, _against_halving(game, history), refused=refused)
     assert isinstance(game, WordGame)
@@ -65,14 +73,7 @@ def review_game(game: AnyGame, target: object, guesses: Iterable[object]) -> Rev
     return Review(game, target, turns, expected, is_new, refused)
 
 
-def read_target(game: AnyGame, target: object) -> Any:
-    try:
-        return _read(game, target)
-    except IllegalGuessError as error:
-        raise InputError(f"That cannot be the target. {error}") from None
-
-
-def judge_guesses(
+def _judge_guesses(
     game: AnyGame, target: Any, guesses: Iterable[object]
 ) -> tuple[History[Any, Any], str]:
     """The turns that could be played, and why the next could not, if any guess is left over."""
@@ -83,15 +84,11 @@ def judge_guesses(
         if number > game.attempts:
             return history, f"Guess {number} is one too many; --attempts allows more."
         try:
-            guess = game.judge(_read(game, given), history, listed=False)
+            guess = game.judge(game.parse(given), history, listed=False)
         except IllegalGuessError as error:
             return history, f"Guess {number} is not allowed under the {game.rules} rules. {error}"
         history.append((guess, game.feedback(guess, target)))
     return history, ""
-
-
-def _read(game: AnyGame, given: object) -> Any:
-    return game.parse(given) if isinstance(given, str) else game.read_guess(given)
 
 
 def _against_halving(game: NumberGame, history: History[int, Any]) -> list[Turn]:
