@@ -17,9 +17,9 @@ from time import perf_counter
 
 from benchmarks.disguises import DISGUISES, ENGINE, SOLUTIONS
 from wordypy.assignment.starters import starter_text
+from wordypy.classroom.records import Student, Upload
 from wordypy.classroom.similarity.ranking import Ranking, read_program
 from wordypy.classroom.similarity.report import write_similar
-from wordypy.classroom.students import Student, Upload
 from wordypy.submissions.submission import Submission
 
 Scores = dict[tuple[int, int], float]

@@ -31,7 +31,7 @@ from wordypy import DisplaySpecification, GameEngine
 from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.pack import build_pack
 from wordypy.assignment.writing import assignment_files
-from wordypy.classroom.gradescope import build_autograder
+from wordypy.classroom.autograder import build_autograder
 from wordypy.classroom.saved_results import SavedResults
 from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.snapshot import Copier

@@ -3,11 +3,10 @@ import sys
 import pytest
 
 from tests.classroom.classes import write, write_folder, zipped
-from wordypy.classroom.platforms import platform_of
-from wordypy.classroom.platforms.base import read_time
-from wordypy.classroom.platforms.downloads import sort_by_student
+from wordypy.classroom.platforms.downloads import platform_of, sort_by_student
 from wordypy.classroom.platforms.listing import open_source
-from wordypy.classroom.roster import Person, Roster
+from wordypy.classroom.platforms.people import Person, Roster
+from wordypy.classroom.platforms.times import read_time
 from wordypy.errors import InputError
 
 
@@ -142,7 +141,7 @@ def test_brightspace_takes_the_latest_attempt_by_its_time(download, joint):
 
 def test_attempts_that_cannot_be_put_in_order_are_refused(download):
     with pytest.raises(InputError, match="last attempt is unknown"):
-        download([f"71-5 - Ann - {day} août 2026 1000/bot.py" for day in (9, 10)])
+        download([f"71-5 - Ann - {day} elokuuta 2026 1000/bot.py" for day in (9, 10)])
 
 
 METADATA = """\
@@ -258,6 +257,13 @@ def test_a_download_is_told_from_one_students_work(platform, paths):
         ("Monday, 2 March 2026, 23:59", "2026-03-02T23:59:00"),
         ("2026-03-02 23:59:01.5 -03:30", "2026-03-02T23:59:01-03:30"),
         ("2026-03-02T23:59:01Z", "2026-03-02T23:59:01+00:00"),
+        ("Montag, 2. März 2026, 09:05", "2026-03-02T09:05:00"),
+        ("mardi 7 juillet 2026, 09:05", "2026-07-07T09:05:00"),
+        ("martes, 6 de enero de 2026, 09:05", "2026-01-06T09:05:00"),
+        ("terça-feira, 6 out. 2026, 09:05", "2026-10-06T09:05:00"),
+        ("Tue, Sept. 1, 2026 905 PM", "2026-09-01T21:05:00"),
+        ("maanantai, 2. marraskuuta 2026, 09:05", None),  # November, not March.
+        ("2 jui 2026, 09:05", None),
         ("2026-13-02 23:59", None),
         ("02/03/2026 10:00", None),
         ("-", None),

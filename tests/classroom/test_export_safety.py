@@ -197,7 +197,7 @@ def test_brightspace_gets_its_ids_one_column_and_feedback(grade, run):
 @classes.SHARES_THE_CLASS
 def test_unfinished_scores_are_refused(graded):
     [done] = [one for one in Gradebook(graded).grades() if one.student.id == "101"]
-    with pytest.raises(InputError, match="1 provisional score"):
+    with pytest.raises(InputError, match="1 provisional result"):
         refuse_unfinished([replace(done, provisional=True)], True, print)
     unmarked, said = [replace(done, unmarked=["style"])], []
     with pytest.raises(InputError, match=r"José \(style\).*--allow-unmarked"):

@@ -14,6 +14,7 @@ from tests.helpers import WORDS
 from wordypy.classroom import running
 from wordypy.classroom.feedback import advice_text, feedback_page, points_text
 from wordypy.classroom.gradebook import Gradebook
+from wordypy.classroom.intake import take_in
 from wordypy.classroom.reports import publish_overview
 from wordypy.classroom.store import Store
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES
@@ -90,8 +91,9 @@ def test_a_rubric_change_rescores_without_playing(graded, run):
     ],
 )
 def test_a_result_under_other_settings_is_not_reused(graded, change):
-    classes.write_assignment(graded / "records", change)
-    write(graded / "records/own.py", "def test_nothing(games): pass")
+    write(Path("own.py"), "def test_nothing(games): pass")
+    file = classes.write_assignment(Path(), change)
+    take_in(Store(graded), [Path("submissions.zip")], file, None, None, print)
     statuses = [grade.status for grade in Gradebook(graded).grades()]
     assert statuses.count("not_graded") == (3 if change else 0)
 
@@ -137,7 +139,7 @@ def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
 
 
 @pytest.mark.slow
-def test_a_stopped_run_leaves_provisional_scores_that_no_student_sees(graded, run, monkeypatch):
+def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_score(graded, run, monkeypatch):
     def stop_after(gradebook, grades):
         publish_overview(gradebook, grades)
         raise KeyboardInterrupt
@@ -155,7 +157,10 @@ def test_a_stopped_run_leaves_provisional_scores_that_no_student_sees(graded, ru
 
     gradebook = Gradebook(graded)
     grade, assignment = gradebook.find("101"), gradebook.assignment
-    assert grade.points > 0
+    assert [(rows[who]["score"], rows[who]["automatic"]) for who in ("101", "102")] == [("", "")] * 2
+    assert rows["101"]["win_rate"] == "1"
+    assert "100.0%" in page
+    assert "provisional" in run("export", "out", "--to", "canvas", status=2)
     assert "No score" in feedback_page(grade, assignment, gradebook.settings.game)
     assert points_text(grade, assignment)[0] == "Score: none of 100."
     run(*AGAIN)

@@ -3,8 +3,9 @@
 import pytest
 
 from tests.classroom.classes import MOODLE_WORKSHEET, write, zipped
+from wordypy.classroom.records import Upload
 from wordypy.classroom.roster import read_roster
-from wordypy.classroom.students import Upload, read_class
+from wordypy.classroom.students import read_class
 from wordypy.errors import InputError
 
 GROUP_WORKSHEET = """\

@@ -11,11 +11,10 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, read_table, write
 from wordypy.assignment.file import Late
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import days_late
+from wordypy.classroom.gradebook import Gradebook, days_late
 from wordypy.classroom.leaderboard import with_aliases
+from wordypy.classroom.records import Student
 from wordypy.classroom.reports import publish
-from wordypy.classroom.students import Student
 
 pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")

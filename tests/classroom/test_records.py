@@ -129,8 +129,18 @@ def test_lost_settings_are_asked_for_again(graded, run, name, how):
     before = read_grades(graded)
     spoil(graded / "records" / name, how)
     assert name in run(*AGAIN, status=2)
+    assert name in run("export", "out", "--to", "canvas", status=2)
     run(*AGAIN, "--assignment", "assignment.toml", "--roster", "roster.csv")
     assert read_grades(graded) == before
+
+
+@pytest.mark.parametrize("how", ["cut", "lose"])
+def test_export_names_a_lost_record_of_the_reference_bots(graded, run, how):
+    (path,) = graded.glob("records/results/consistent-*")
+    spoil(path, how)
+    printed = run("export", "out", "--to", "canvas", status=2)
+    assert path.name in printed
+    assert printed.endswith("Run `class grade` again.\n")
 
 
 def test_a_read_only_folder_is_bad_input(graded, run, monkeypatch):

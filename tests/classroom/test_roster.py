@@ -4,8 +4,9 @@ import io
 import pytest
 
 from tests.classroom.classes import CANVAS_ROSTER, GERMAN_WORKSHEET, MOODLE_WORKSHEET, write
+from wordypy.classroom.records import Student
 from wordypy.classroom.roster import read_roster
-from wordypy.classroom.students import Student, enrol
+from wordypy.classroom.students import enrol
 from wordypy.errors import InputError
 
 CANVAS_NAMES = {"101": "Núñez, José", "102": "=2+5, Eve", "103": "Lee, Bo", "104": "Absent, Al"}
@@ -82,9 +83,9 @@ def test_a_bad_roster_is_refused(roster, content, complaint):
 
 
 def test_a_code_page_is_never_assumed_in_silence(roster):
-    assert "CSV UTF-8" in roster("id;name\n1;Иван".encode("cp1251")).warning
-    assert "CSV UTF-8" in roster("id;name\n1;Łukasz".encode("cp1250")).warning
-    assert roster("id;name\n1;Иван").warning == ""
+    assert "CSV UTF-8" in roster("id;name\n1;Иван".encode("cp1251")).warnings[0]
+    assert "CSV UTF-8" in roster("id;name\n1;Łukasz".encode("cp1250")).warnings[0]
+    assert roster("id;name\n1;Иван").warnings == []
 
 
 def test_files_are_matched_by_login_or_by_name(roster):
@@ -113,3 +114,23 @@ def test_moodles_gradebook_is_matched_by_name_not_by_its_other_ids(roster, numbe
     )
     students = enrol([Student("17", "Bo Lee", "moodle")], gradebook)
     assert [(each.id, each.name) for each in students] == [("17", "Lee, Bo"), (expected, "Ng, Al")]
+
+
+def test_a_translated_worksheet_gives_its_times_and_says_what_it_cannot_give(roster):
+    german = roster(GERMAN_WORKSHEET)
+    assert [person.submitted for person in german.people] == ["2026-03-02T09:05:00", None]
+    assert "only a draft. For that" in german.warnings[0]
+    assert roster(MOODLE_WORKSHEET).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("März", "maaliskuuta"),
+        ("(Abgabe),Zuletzt geändert (Bewertung)", "(Bewertung),Zuletzt geändert (Abgabe)"),
+    ],
+)
+def test_a_time_in_a_translated_worksheet_is_not_guessed_at(roster, old, new):
+    sheet = roster(GERMAN_WORKSHEET.replace(old, new))
+    assert [person.submitted for person in sheet.people] == [None, None]
+    assert "when work was handed in" in sheet.warnings[0]

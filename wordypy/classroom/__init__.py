@@ -1,1 +1,5 @@
-"""A whole class: the assignment file, LMS downloads, batches, gradebooks and Gradescope."""
+"""A whole class: downloads from a learning platform, the results folder, marks and exports."""
+
+from collections.abc import Callable
+
+Say = Callable[[str], None]  # Tells the instructor one line.

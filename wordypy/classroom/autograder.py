@@ -1,28 +1,36 @@
-"""Grades one submission on Gradescope. `run_autograder` gives it the /autograder folder."""
+"""Gradescope's autograder: how its zip is built here, and how it grades one submission there."""
 
 import json
 import sys
 import time
-from dataclasses import replace
+import zipfile
+from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from wordypy.assignment.file import Assignment, read_assignment
+from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
+from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.feedback import advice_text, remarks
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.students import Student
+from wordypy.classroom.gradebook import Grade
+from wordypy.classroom.records import Student
+from wordypy.classroom.students import unpack
 from wordypy.errors import GraderError, InputError
 from wordypy.files import write_whole
 from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Result
-from wordypy.grading.scoring import Line, score
-from wordypy.submissions.archives import read_folder
-from wordypy.submissions.submission import gather
+from wordypy.grading.scoring import Line, play_references, score
+from wordypy.interfaces.picture import PILLOW
+from wordypy.submissions.archives import ZIP_ERRORS, read_folder, zip_bytes
 
-FORMAT = 1
-SETUP_FILE = "autograder.json"
+# What Gradescope gives an autograder unless the instructor asks for more, and the most time.
+USUAL_MINUTES, USUAL_MEGABYTES, MOST_MINUTES = 10, 768, 40
+_SCRIPTS = ("setup.sh", "run_autograder")
+_FORMAT = 1
+_SETUP_FILE = "autograder.json"
 # Gradescope needs a score in every result, so this one says that its 0 is not a grade.
-NO_GRADE = {
+_NO_GRADE = {
     "score": 0,
     "output": "The autograder did not finish. This is not your grade: tell your instructor.",
     "output_format": "text",
@@ -32,7 +40,42 @@ NO_GRADE = {
 _SHARE_OF_TIME = 0.92
 
 
+def fit_memory(assignment: Assignment, megabytes: int) -> Assignment:
+    """Leave the grader a third of the container, since filling it would end the whole run."""
+    memory = min(assignment.limits.memory, megabytes * 2 // 3)
+    return replace(assignment, limits=replace(assignment.limits, memory=memory))
+
+
+def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes:
+    """The reference bots play here and now, so that no student's time is spent on them."""
+    settings = assignment.settings(seed)
+    _ = settings.targets  # Refuses a game too large to grade.
+    played = play_references(assignment.rubric, settings)
+    references = {name: asdict(result) for name, result in played.items()}
+    setup = {"format": _FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
+    # With no `feedback`, any kind of bot may be handed in.
+    is_open = settings.game.kind == "letter" and not assignment.limits.feedback
+    extras = assignment.packages + [PILLOW] * is_open
+    files = {
+        name: render_text(name, wheel=WHEEL_NAME, no_grade=_NO_GRADE, extras=extras)
+        for name in _SCRIPTS
+    }
+    files |= assignment_files(assignment)
+    files |= {_SETUP_FILE: json.dumps(setup).encode(), WHEEL_NAME: build_wheel()}
+    return zip_bytes(files, executable=_SCRIPTS)
+
+
+def earlier_seed(path: Path) -> int | None:
+    """The seed of the zip that is about to be replaced: an update must not move the grades."""
+    if not path.exists():
+        return None
+    with suppress(*ZIP_ERRORS, KeyError), zipfile.ZipFile(path) as archive:
+        return int(json.loads(archive.read(_SETUP_FILE))["seed"])
+    raise InputError(f"Will not overwrite {path}, which is not a WordyPy autograder.")
+
+
 def main(root: Path) -> None:
+    """`run_autograder` calls this with the /autograder folder."""
     started = time.monotonic()
     assignment = read_assignment(root / "source")
     results = _results(_grade(root, assignment, started), assignment)
@@ -41,16 +84,14 @@ def main(root: Path) -> None:
 
 
 def _grade(root: Path, assignment: Assignment, started: float) -> Grade:
-    setup = json.loads((root / "source" / SETUP_FILE).read_bytes())
-    if setup["format"] != FORMAT:
-        raise GraderError(f"{SETUP_FILE} has format {setup['format']}, not {FORMAT}.")
+    setup = json.loads((root / "source" / _SETUP_FILE).read_bytes())
+    if setup["format"] != _FORMAT:
+        raise GraderError(f"{_SETUP_FILE} has format {setup['format']}, not {_FORMAT}.")
     student = Student("student", "Student", "gradescope")
     try:
-        submission = gather("submission", read_folder(root / "submission"))
+        submission = unpack(read_folder(root / "submission"))
     except InputError as error:
         return Grade(replace(student, refused=str(error)))
-    if not submission.files:
-        return Grade(replace(student, refused="The submission holds no files."))
 
     left = max(setup["seconds"] * _SHARE_OF_TIME - (time.monotonic() - started), 1)
     result, checks = evaluate(submission, assignment.settings(setup["seed"]).with_deadline(left))

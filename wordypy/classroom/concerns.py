@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordypy.assignment.file import Assignment
-from wordypy.classroom.gradebook import team
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.students import Student
+from wordypy.classroom.gradebook import Grade
+from wordypy.classroom.platforms import platform_for
+from wordypy.classroom.records import Student
 from wordypy.report.wording import OUTCOMES
 from wordypy.text import counted, percent
 
@@ -29,7 +29,7 @@ def concerns(grades: list[Grade], assignment: Assignment) -> dict[str, Concerns]
     """By id, for each student who needs a look."""
     owners, members = defaultdict(list), defaultdict(list)
     for grade in grades:
-        members[team(grade.student)].append(grade)
+        members[grade.student.team].append(grade)
         if grade.student.upload:
             owners[grade.student.upload.sha256].append(grade.student)
     found = {}
@@ -37,9 +37,9 @@ def concerns(grades: list[Grade], assignment: Assignment) -> dict[str, Concerns]
         student = grade.student
         doubts = list(_resubmissions(grade))
         others: list[str] = []
-        if not grade.override:  # Then the instructor has had that look.
+        if not grade.override:  # An instructor who set the score has looked already.
             doubts += [*_doubts(grade, assignment), *student.notes]
-            if len({each.points for each in members[team(student)] if not each.override}) > 1:
+            if len({each.points for each in members[student.team] if not each.override}) > 1:
                 doubts.append(f"The members of {student.group} have different scores.")
             others += _troubles(grade)
             if student.upload:
@@ -50,7 +50,7 @@ def concerns(grades: list[Grade], assignment: Assignment) -> dict[str, Concerns]
 
 
 def _same_files(student: Student, owners: list[Student]) -> Iterator[str]:
-    if names := [other.name for other in owners if team(other) != team(student)]:
+    if names := [other.name for other in owners if other.team != student.team]:
         more = f" and {len(names) - 3} more" if names[3:] else ""
         yield f"Handed in the same files as {'; '.join(names[:3])}{more}."
 
@@ -66,15 +66,18 @@ def _doubts(grade: Grade, assignment: Assignment) -> Iterator[str]:
     student, result, marks = grade.student, grade.result, grade.marks
     if result:
         yield from result.doubts
-        if result.partial and not (result.doubts or grade.provisional):  # Release 1.0 kept none.
+        if result.partial and not (result.doubts or grade.provisional):  # As from release 1.0.
             yield f"Ran out of time, with {counted(result.losses['unplayed'], 'game')} not played."
     if any(marks.lines.values()) or marks.adjustment:
         if grade.status == "missing":
             yield "Has marks, but handed in nothing, so has no score unless you override it."
         elif student.upload and student.upload.key != marks.original:
             yield "Handed in new files after the marks, which still stand."
-    if assignment.late and grade.late and grade.days_late is None and student.platform != "canvas":
+    is_ours_to_judge = assignment.late and not platform_for(student.platform).penalises_late_work
+    if is_ours_to_judge and grade.late and grade.days_late is None:
         yield "Marked as late, but with no time, so no penalty was taken."
+    if grade.late_penalty and student.late is False and not marks.extra_days:
+        yield "Lost points as late, but the platform has it as on time. Was there an extension?"
 
 
 def _troubles(grade: Grade) -> Iterator[str]:

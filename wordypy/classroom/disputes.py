@@ -1,29 +1,21 @@
 """Repairs and overrides, their history, and the command that reproduces a grade."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.records import Adjustment, Adjustments, Change, Work
+from wordypy.classroom import Say
+from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.records import Adjustment, Student, Work
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.store import make_folder, write_if_changed
-from wordypy.classroom.students import Student
 from wordypy.errors import InputError
 from wordypy.grading.results import Checks, Result
 from wordypy.submissions.submission import gather, read_submission, split_class
 
 
 def repair(
-    gradebook: Gradebook,
-    grade: Grade,
-    location: str,
-    reason: str,
-    cores: int,
-    say: Callable[[str], None],
+    gradebook: Gradebook, grade: Grade, location: str, reason: str, cores: int, say: Say
 ) -> None:
     """Grade these files in the place of a student's or a group's, if that changes anything."""
     work = _repaired(gradebook, grade, location)
@@ -62,13 +54,8 @@ def undo(gradebook: Gradebook, grade: Grade, kind: str, reason: str) -> None:
     _adjust(gradebook, grade.student, kind, None, f"{kind.title()} undone", reason.strip())
 
 
-def note_change(adjustments: Adjustments, student: Student, what: str, reason: str) -> None:
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    adjustments.changes.setdefault(student.id, []).append(Change(now, what, reason))
-
-
 def reproducing_arguments(gradebook: Gradebook, work: Work) -> list[str]:
-    """They name only the copies in the records, which outlast the download and the originals."""
+    """The arguments of `wordypy` that grade this work again, from the copies in the records."""
     store = gradebook.store
     path = _unpacked(gradebook, work) / work.entry if work.entry else store.upload_file(work.upload)
     bot = str(path.absolute()) + (f":{work.class_name}" if work.class_name else "")
@@ -136,5 +123,5 @@ def _adjust(
         if adjustment:
             original = member.upload.key if member.upload else None
             by_id[member.id] = replace(adjustment, original=original)
-        note_change(adjustments, member, what, adjustment.reason if adjustment else reason)
+        adjustments.note_change(member, what, adjustment.reason if adjustment else reason)
     gradebook.store.save_adjustments(adjustments)

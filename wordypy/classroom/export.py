@@ -1,28 +1,25 @@
 """Which grades of a class may go to a platform, and under which of its ids."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from wordypy.classroom import Say
 from wordypy.classroom.feedback import feedback_page, points_text
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.matching import match
-from wordypy.classroom.platforms.base import Platform
+from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import Export, Outgoing
-from wordypy.classroom.roster import Roster, read_roster
-from wordypy.classroom.students import Student
+from wordypy.classroom.platforms.people import Roster
+from wordypy.classroom.records import Student
+from wordypy.classroom.roster import match, read_roster
 from wordypy.errors import InputError
 from wordypy.text import counted
 
 
-def refuse_unfinished(
-    grades: list[Grade], allow_unmarked: bool, say: Callable[[str], None]
-) -> None:
+def refuse_unfinished(grades: list[Grade], allow_unmarked: bool, say: Say) -> None:
     if early := sum(grade.status == "provisional" for grade in grades):
         raise InputError(
-            f"The class has {counted(early, 'provisional score')}, from the first games only. "
+            f"Grading is not finished: the class has {counted(early, 'provisional result')}. "
             "Let `class grade` finish, or run it again."
         )
     unmarked = [grade for grade in grades if grade.unmarked and grade.points is not None]
@@ -37,26 +34,26 @@ def refuse_unfinished(
 def prepare(
     gradebook: Gradebook,
     grades: list[Grade],
-    platform: Platform,
+    to: str,
     roster_file: Path | None,
     column: str | None,
     zero_missing: bool,
-    say: Callable[[str], None],
+    say: Say,
 ) -> Export:
     """The grades that can be sent. Each student who is left out gets a line."""
-    stored = gradebook.store.roster_file
-    roster = read_roster(stored) if stored.exists() else None
-    was_graded_with_one = roster is not None and roster.platform == platform.key
+    stored = gradebook.store.checked_roster(gradebook.register)
+    roster = read_roster(stored) if stored else None
+    was_graded_with_one = roster is not None and roster.platform == to
     roster = read_roster(roster_file) if roster_file else roster if was_graded_with_one else None
-    if roster and roster.platform != platform.key:
-        raise InputError(f"{roster_file} is not a file that {platform.title} exported.")
-    if roster and roster.warning:
-        say(roster.warning)
+    if roster and roster.platform != to:
+        raise InputError(f"{roster_file} is not a file that {PLATFORMS[to].title} exported.")
+    for warning in roster.warnings if roster else ():
+        say(warning)
 
-    ids = _platform_ids([grade.student for grade in grades], platform, roster, was_graded_with_one)
+    ids = _platform_ids([grade.student for grade in grades], to, roster, was_graded_with_one)
     assignment = gradebook.assignment
     export = Export(assignment.title, assignment.rubric.total, roster, column, say)
-    strays = [one.student for one in grades if _may_be_anyones(one.student, ids, platform)]
+    strays = [one.student for one in grades if _may_be_anyones(one.student, ids, to)]
     groups = {grade.student.group for grade in grades if grade.status != "missing"} - {""}
     for grade in grades:
         student = grade.student
@@ -72,27 +69,27 @@ def prepare(
                 "who is not on the roster. Rename or remove that work, and grade again."
             )
         elif student.id in ids:
-            export.grades[ids[student.id]] = _outgoing(gradebook, grade, platform)
+            export.grades[ids[student.id]] = _outgoing(gradebook, grade, to)
         else:
-            reason = "is not on the roster" if roster else f"has no {platform.title} id"
+            reason = "is not on the roster" if roster else f"has no {PLATFORMS[to].title} id"
             say(f"Left out: {student.name} {reason}.")
-            export.without_id.append(_outgoing(gradebook, grade, platform))
+            export.without_id.append(_outgoing(gradebook, grade, to))
     return export
 
 
-def _may_be_anyones(student: Student, ids: dict[str, str], platform: Platform) -> bool:
-    """Is this work matched with nobody, and without an id to show that its author has left?"""
-    has_true_id = student.platform == platform.key and platform.ids != "private"
+def _may_be_anyones(student: Student, ids: dict[str, str], to: str) -> bool:
+    """Could this unmatched work be that of someone on the roster? Not if it has a true id."""
+    has_true_id = student.platform == to and PLATFORMS[to].ids != "private"
     return student.platform is not None and student.id not in ids and not has_true_id
 
 
 def _platform_ids(
-    students: list[Student], platform: Platform, roster: Roster | None, was_graded_with_one: bool
+    students: list[Student], to: str, roster: Roster | None, was_graded_with_one: bool
 ) -> dict[str, str]:
-    """By our ids. The ids of any other roster mean nothing to the platform, even if they fit."""
+    """The platform's id for each of ours. An id from another roster is never taken for one."""
     if roster is None:
-        own = (one for one in students if one.platform == platform.key and not one.group)
-        return {one.id: one.id for one in own if one.id.isdigit() or platform.ids == "login"}
+        own = (one for one in students if one.platform == to and not one.group)
+        return {one.id: one.id for one in own if one.id.isdigit() or PLATFORMS[to].ids == "login"}
     if not was_graded_with_one:
         # A group's members go by the other roster's ids, as those who handed in nothing do.
         students = [replace(one, platform=None) if one.group else one for one in students]
@@ -104,9 +101,9 @@ def _platform_ids(
     return ids | {who: person.id for who, person in joined.items() if person.id not in taken}
 
 
-def _outgoing(gradebook: Gradebook, grade: Grade, platform: Platform) -> Outgoing:
+def _outgoing(gradebook: Gradebook, grade: Grade, to: str) -> Outgoing:
     student = grade.student
-    is_downloaded = student.platform == platform.key
+    is_downloaded = student.platform == to
     score, *rest = points_text(grade, gradebook.assignment)
     return Outgoing(
         student.name,

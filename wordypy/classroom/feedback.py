@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment
 
 from wordypy.assignment.file import Assignment
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.gradebook import Grade
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.games import AnyGame
 from wordypy.grading.results import Cause
@@ -25,40 +25,41 @@ _REFERENCE_BOTS = {
 }
 
 
+def render_page(template: str, **values: object) -> str:
+    return _jinja().get_template(template).render(values)
+
+
 @cache
-def pages() -> Environment:
+def _jinja() -> Environment:
     jinja = environment(Path(__file__).with_name("templates"))
     jinja.filters["points"] = write_number
     return jinja
 
 
-def visible(grade: Grade, assignment: Assignment) -> Grade:
-    """The one gate between a bot's games and its author: private words stop here."""
-    if grade.provisional:  # Even its checks were judged on the graded list.
-        return replace(grade, result=None, checks=None, score=None, unmarked=[], late_penalty=0)
+def _visible(grade: Grade, assignment: Assignment) -> Grade:
+    """The part of a grade that its student may see. Everything that they are told passes here."""
+    if grade.provisional:
+        return replace(grade, result=None)
     if grade.result and assignment.is_private:
         return replace(grade, result=grade.result.without_words())
     return grade
 
 
 def feedback_page(grade: Grade, assignment: Assignment, game: AnyGame) -> str:
-    grade = visible(grade, assignment)
+    grade = _visible(grade, assignment)
     lines = rubric_lines(grade, assignment)
-    return (
-        pages()
-        .get_template("feedback.html")
-        .render(
-            title=assignment.title,
-            grade=grade,
-            max_points=assignment.rubric.total,
-            remarks=remarks(grade),
-            lines=lines,
-            terms=_terms(lines, assignment),
-            causes=causes(grade, assignment),
-            next_step=_next_step(grade, assignment),
-            messages=_messages(grade),
-            game=None if assignment.is_private else game,
-        )
+    return render_page(
+        "feedback.html",
+        title=assignment.title,
+        grade=grade,
+        max_points=assignment.rubric.total,
+        remarks=remarks(grade),
+        lines=lines,
+        terms=_terms(lines, assignment),
+        causes=causes(grade, assignment),
+        next_step=_next_step(grade, assignment),
+        messages=_messages(grade),
+        game=None if assignment.is_private else game,
     )
 
 
@@ -121,7 +122,7 @@ def causes(grade: Grade, assignment: Assignment) -> list[Cause]:
 
 def points_text(grade: Grade, assignment: Assignment) -> list[str]:
     """The score, the remarks and each line of the rubric."""
-    grade, total = visible(grade, assignment), write_number(assignment.rubric.total)
+    grade, total = _visible(grade, assignment), write_number(assignment.rubric.total)
     text = [f"Score: {write_number(grade.points) or 'none'} of {total}.", *remarks(grade)]
     for line in rubric_lines(grade, assignment):
         earned = f"{write_number(line.points)} of {write_number(line.max_points)}"
@@ -133,7 +134,7 @@ def points_text(grade: Grade, assignment: Assignment) -> list[str]:
 
 def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
     """What went wrong, and what to try."""
-    grade = visible(grade, assignment)
+    grade = _visible(grade, assignment)
     text = [cause_text(cause) for cause in causes(grade, assignment)]
     text += [
         f"Failed: {check.title}\n{check.reason}\n{check.hint}".strip()

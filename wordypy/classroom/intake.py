@@ -1,7 +1,6 @@
 """The first step of grading: copy the download, the assignment and the roster into the records."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,16 +8,15 @@ from typing import Any
 from wordypy.assignment.file import Assignment, default_assignment, read_assignment
 from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
+from wordypy.classroom import Say
 from wordypy.classroom.leaderboard import with_aliases
-from wordypy.classroom.records import Adjustments, DamageError, Register, digest
+from wordypy.classroom.records import Adjustments, DamageError, Register, Student, digest
 from wordypy.classroom.roster import read_roster
 from wordypy.classroom.store import Store, write_if_changed
-from wordypy.classroom.students import Student, read_class
+from wordypy.classroom.students import read_class
 from wordypy.errors import InputError
 from wordypy.grading.settings import Settings
 from wordypy.text import counted
-
-Say = Callable[[str], None]
 
 
 def draw_seed() -> int:
@@ -44,18 +42,14 @@ def take_in(
         losses.append(f"{store.adjustments_file} is missing: no repair, override or mark is left.")
 
     if assignment_file is None and (earlier or store.assignment_file.exists()):
-        names = {store.assignment_file.name, *last.copies} - {store.roster_file.name}
-        _check_copies(store, last, sorted(names), "--assignment")
+        store.check_assignment(last)
         say("Using the assignment of the last run.")
         assignment_file = store.assignment_file
     assignment = _read_assignment(assignment_file, say)
     if assignment_file != store.assignment_file:
         verify_tests(assignment)
-    had_roster = any(student.roster_id for student in last.students)
-    if roster_file is None and (had_roster or store.roster_file.exists()):
-        _check_copies(store, last, [store.roster_file.name], "--roster")
+    if roster_file is None and (roster_file := store.checked_roster(last)):
         say("Using the roster of the last run.")
-        roster_file = store.roster_file
     roster = read_roster(roster_file) if roster_file else None
 
     uploads = [student.upload for student in last.students]
@@ -118,16 +112,6 @@ def _earlier_register(store: Store, seed: int | None, say: Say) -> Register | No
         return None
 
 
-def _check_copies(store: Store, register: Register, names: list[str], option: str) -> None:
-    """A list that was cut short would still be read, and would change every grade."""
-    for name in names:
-        path = store.records / name
-        if not path.is_file():
-            raise DamageError(f"{path} is missing. Give {option} again.")
-        if register.copies.get(name) not in (None, digest(path.read_bytes())):
-            raise DamageError(f"{path} is not as it was saved. Give {option} again.")
-
-
 def _read_assignment(file: Path | None, say: Say) -> Assignment:
     assignment = read_assignment(file) if file else default_assignment()
     game, notes = assignment.options.load()
@@ -140,9 +124,9 @@ def _read_assignment(file: Path | None, say: Say) -> Assignment:
 def _carry_adjustments(
     adjustments: Adjustments, before: list[Student], now: list[Student]
 ) -> list[Student]:
-    """Let nothing that was done by hand be lost. Return the students who must be kept for that."""
+    """Move changes by hand to a student's new id. Return those who have some, but have left."""
     present = {student.id for student in now}
-    # Someone who was missing went by the roster's id, which the file that they sent may not bear.
+    # A student who had handed in nothing went by the roster's id. Their file may give another.
     new_ids = {student.roster_id: student.id for student in now if student.roster_id}
     standing: list[dict[str, Any]] = [adjustments.repairs, adjustments.overrides, adjustments.marks]
     kept = []

@@ -3,9 +3,8 @@
 import secrets
 from itertools import count
 
-from wordypy.classroom.feedback import pages
-from wordypy.classroom.gradebook import Gradebook, team
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.feedback import render_page
+from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.grading.results import Result
 
 _ADJECTIVES = """
@@ -40,7 +39,7 @@ def with_aliases(aliases: dict[str, str], ids: list[str]) -> dict[str, str]:
 def leaderboard_page(gradebook: Gradebook, grades: list[Grade]) -> str:
     """A group has one row. Equal play shares a place, and is listed by alias."""
     played = {
-        team(grade.student): (grade.alias, grade.result)
+        grade.student.team: (grade.alias, grade.result)
         for grade in grades
         if grade.alias and grade.result and grade.result.status == "graded"
         if not grade.provisional
@@ -49,5 +48,4 @@ def leaderboard_page(gradebook: Gradebook, grades: list[Grade]) -> str:
     places: dict[tuple[float, float], int] = {}
     for alias, result in sorted(played.values(), key=lambda row: (row[1].rank_key, row[0])):
         rows.append((places.setdefault(result.rank_key, len(rows) + 1), alias, result))
-    template = pages().get_template("leaderboard.html")
-    return template.render(title=gradebook.assignment.title, rows=rows)
+    return render_page("leaderboard.html", title=gradebook.assignment.title, rows=rows)

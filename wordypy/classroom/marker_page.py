@@ -11,9 +11,8 @@ from pygments.formatters.html import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
 from wordypy import __version__
-from wordypy.classroom.feedback import pages
-from wordypy.classroom.gradebook import Gradebook, team
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.feedback import render_page
+from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.classroom.records import DamageError, Work, digest
 from wordypy.files import decode, write_whole
 from wordypy.text import printable
@@ -34,7 +33,7 @@ def write_marker_page(path: Path, gradebook: Gradebook, grade: Grade) -> None:
     """It shows what was handed in, not a repair, and no score, which could sway the marker."""
     student, assignment = grade.student, gradebook.assignment
     members = [each.name for each in gradebook.members(student)] if student.group else []
-    facts = (team(student), student.name, student.upload, student.refused, members, grade.bot)
+    facts = (student.team, student.name, student.upload, student.refused, members, grade.bot)
     stamp = digest(__version__, assignment.title, assignment.rubric.manual, facts)
     if path.is_file() and stamp.encode() in path.read_bytes():
         return  # Highlighting is slow, and most pages of a second run are as they were.
@@ -45,19 +44,16 @@ def write_marker_page(path: Path, gradebook: Gradebook, grade: Grade) -> None:
         trouble, stamp = str(error), ""
     graded = grade.result.bot["file"] if grade.result and grade.result.bot else None
     order = sorted(files, key=lambda name: (name != graded, not name.endswith((".py", ".ipynb"))))
-    page = (
-        pages()
-        .get_template("marker.html")
-        .render(
-            assignment=assignment,
-            grade=grade,
-            members=members,
-            files={name: list(_parts(name, files[name], name == graded)) for name in order},
-            trouble=trouble,
-            stamp=stamp,
-            light=HtmlFormatter(style="default").get_token_style_defs(".code"),
-            dark=HtmlFormatter(style="github-dark").get_token_style_defs(".code"),
-        )
+    page = render_page(
+        "marker.html",
+        assignment=assignment,
+        grade=grade,
+        members=members,
+        files={name: list(_parts(name, files[name], name == graded)) for name in order},
+        trouble=trouble,
+        stamp=stamp,
+        light=HtmlFormatter(style="default").get_token_style_defs(".code"),
+        dark=HtmlFormatter(style="github-dark").get_token_style_defs(".code"),
     )
     write_whole(path, page)
 

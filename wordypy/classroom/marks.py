@@ -5,19 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from wordypy.classroom.disputes import note_change
-from wordypy.classroom.gradebook import Gradebook, team
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.records import Marks
-from wordypy.classroom.roster import heading_key
-from wordypy.classroom.spreadsheet import as_text, csv_bytes, read_rows, write_number
-from wordypy.classroom.students import Student
+from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.records import Marks, Student, Team
+from wordypy.classroom.spreadsheet import as_text, comparable, read_rows, text_csv, write_number
 from wordypy.errors import InputError
-from wordypy.text import counted, printable
+from wordypy.text import counted
 
 CLEAR = "-"  # Takes back what a cell held. An empty cell changes nothing.
 _OWN_COLUMNS = ("adjustment", "extra_days", "comment")
-_FOR_THE_EYE = ("name", "section", "group")
+_UNREAD_COLUMNS = ("name", "section", "group")  # They are there to help the marker.
 _MOST_DAYS = 366
 _MOST_LISTED = 20
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
@@ -30,14 +26,14 @@ Cells = dict[str, Value]
 def template(gradebook: Gradebook) -> bytes:
     """A row for each student or group, with the marks that they have so far."""
     manual = gradebook.assignment.rubric.manual
-    teams: dict[tuple[str, str], list[Grade]] = {}
+    teams: dict[Team, list[Grade]] = {}
     for grade in gradebook.grades():
-        teams.setdefault(team(grade.student), []).append(grade)
+        teams.setdefault(grade.student.team, []).append(grade)
     extras = [
         column
-        for column in _FOR_THE_EYE[1:]
+        for column in _UNREAD_COLUMNS[1:]
         if any(getattr(student, column) for student in gradebook.register.students)
-        if column not in map(heading_key, manual)
+        if column not in map(comparable, manual)
     ]
     rows = [["id", "name", *extras, *manual, *_OWN_COLUMNS]]
     for members in teams.values():
@@ -45,7 +41,7 @@ def template(gradebook: Gradebook) -> bytes:
         names = "; ".join(member.student.name for member in members)
         marks = (_written(cells.get(column)) for column in (*manual, *_OWN_COLUMNS))
         rows.append([student.id, names, *(getattr(student, each) for each in extras), *marks])
-    return csv_bytes([[as_text(printable(cell)) for cell in row] for row in rows])
+    return text_csv(rows)
 
 
 def apply_sheets(gradebook: Gradebook, paths: list[Path], reason: str) -> list[str]:
@@ -60,12 +56,12 @@ def apply_sheets(gradebook: Gradebook, paths: list[Path], reason: str) -> list[s
     adjustments, told, changed = gradebook.store.adjustments(), sheets.notes, 0
     for student in gradebook.register.students:
         marks = adjustments.marks.get(student.id, Marks())
-        before, given = _cells(marks), sheets.given.get(team(student), {})
+        before, given = _cells(marks), sheets.given.get(student.team, {})
         new = {column: cell for column, cell in given.items() if cell[0] != before.get(column)}
         for column, (value, place) in new.items():
             old = _written(before.get(column))
             what = f"{column} from {old or 'nothing'} to {_written(value) or 'nothing'}"
-            note_change(adjustments, student, what, f"{reason} ({place})" if reason else place)
+            adjustments.note_change(student, what, f"{reason} ({place})" if reason else place)
             told += [f"{student.name}: {what}."] * bool(old)
         if new:
             # Only a new mark shows that the marker has seen new files.
@@ -82,7 +78,7 @@ class _Sheets:
     """Gathers the cells of some sheets by team, each with the place where it stands."""
 
     def __init__(self, gradebook: Gradebook) -> None:
-        self.given: dict[tuple[str, str], dict[str, tuple[Value, str]]] = {}
+        self.given: dict[Team, dict[str, tuple[Value, str]]] = {}
         self.problems: list[str] = []
         self.notes: list[str] = []
         rubric = gradebook.assignment.rubric
@@ -106,7 +102,7 @@ class _Sheets:
         if set(header) <= {"id", None}:
             raise InputError(f"{path} has none of the columns {known}.")
         for cell, name in zip(rows[start], header, strict=True):
-            if not name and _column_key(cell) not in ("", *_FOR_THE_EYE):
+            if not name and _column_key(cell) not in ("", *_UNREAD_COLUMNS):
                 self.notes.append(f"{path}: the column {cell!r} is not read. These are: {known}.")
         for number, row in ((n, row) for n, row in rows.items() if n > start):
             cells = {name: _plain(cell) for name, cell in zip(header, row, strict=False) if name}
@@ -123,7 +119,7 @@ class _Sheets:
             if who or filled:
                 yield f"no student has the id {who!r}." if who else "it has no id."
             return
-        given = self.given.setdefault(team(student), {})
+        given = self.given.setdefault(student.team, {})
         for column, cell in filled.items():
             value: Value = None if cell == CLEAR else cell
             if value and column in self._ranges:
@@ -153,7 +149,7 @@ def _loose(who: str) -> str:
 
 
 def _column_key(heading: str) -> str:
-    return heading_key(heading) or heading.strip()
+    return comparable(heading) or heading.strip()
 
 
 def _plain(cell: str) -> str:

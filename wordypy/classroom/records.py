@@ -5,30 +5,57 @@ import json
 import math
 import types
 from dataclasses import asdict, dataclass, field, is_dataclass
+from datetime import datetime
 from functools import cache
 from pathlib import Path
-from typing import (
-    Any,
-    Literal,
-    TypeVar,
-    Union,
-    get_args,
-    get_origin,
-    get_type_hints,
-    is_typeddict,
-)
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from wordypy.classroom.students import Student, Upload
 from wordypy.errors import InputError
 from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Checks, Result
 
 FORMAT = 2  # Format 1, which release 1.0 wrote, has no checksum.
 Record = TypeVar("Record")
+Team = tuple[str, str]  # Tells one group, or one student who works alone, from all others.
 
 
 class DamageError(InputError):
     """A record is not as it was written."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A submission that the results folder keeps a copy of. `key` also covers its file names."""
+
+    key: str
+    sha256: str
+    files: list[str]
+
+
+@dataclass(frozen=True)
+class Student:
+    """One row of the gradebook. `platform` is None for someone who handed in nothing."""
+
+    id: str
+    name: str
+    platform: str | None = None
+    roster_id: str | None = None
+    late: bool | None = None
+    feedback_prefix: str = ""
+    upload: Upload | None = None
+    refused: str = ""  # Why the upload cannot be used. This is the student's doing.
+    unread: str = ""  # Why we could not read it. This is not.
+    notes: list[str] = field(default_factory=list)
+    group: str = ""
+    section: str = ""
+    submitted: str | None = None  # An ISO time, without a zone if the download gives none.
+
+    @property
+    def team(self) -> Team:
+        """Equal only for the members of one group. Two sections may each have a "Group 1"."""
+        if not self.group:
+            return "", self.id
+        return self.group, self.upload.key if self.upload else self.section
 
 
 @dataclass(frozen=True)
@@ -40,9 +67,9 @@ class Register:
     left_out: list[str]
     aliases: dict[str, str] = field(default_factory=dict)  # By id, of former students too.
     former: list[str] = field(default_factory=list)  # The ids of those who have left the class.
-    # The other records, so that a loss is noticed: the settings with their digests, and results.
-    copies: dict[str, str] = field(default_factory=dict)
-    results: list[str] = field(default_factory=list)
+    # These two list the other records, so that the loss of one is noticed.
+    copies: dict[str, str] = field(default_factory=dict)  # The digest of each file of settings.
+    results: list[str] = field(default_factory=list)  # The name of each saved result.
 
 
 @dataclass(frozen=True)
@@ -84,7 +111,7 @@ class Adjustment:
 class Marks:
     """One student's cells of the marks sheet."""
 
-    original: str | None = None  # As in an Adjustment.
+    original: str | None = None  # The key of the upload that was marked.
     lines: dict[str, float] = field(default_factory=dict)
     adjustment: float = 0.0
     extra_days: float = 0.0
@@ -102,7 +129,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Adjustments:
-    """By student id."""
+    """All that was done by hand, by student id."""
 
     repairs: dict[str, Adjustment]
     overrides: dict[str, Adjustment]
@@ -113,6 +140,10 @@ class Adjustments:
         needed = [each.upload for each in self.repairs.values()]
         if None in (*needed, *(each.score for each in self.overrides.values())):
             raise ValueError("A repair needs an upload, and an override a score.")
+
+    def note_change(self, student: Student, what: str, reason: str) -> None:
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        self.changes.setdefault(student.id, []).append(Change(now, what, reason))
 
 
 def digest(*parts: object) -> str:

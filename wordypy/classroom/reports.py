@@ -1,6 +1,5 @@
 """The reports of a class: grades.csv, the class page, the leaderboard, and each student's pages."""
 
-import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass
@@ -8,23 +7,21 @@ from pathlib import Path
 
 from wordypy.assignment.file import Assignment
 from wordypy.classroom.concerns import Concerns, concerns
-from wordypy.classroom.feedback import causes, feedback_page, pages
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.feedback import causes, feedback_page, render_page
+from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.classroom.leaderboard import leaderboard_page
 from wordypy.classroom.marker_page import write_marker_page
-from wordypy.classroom.records import digest
+from wordypy.classroom.platforms import platform_for
 from wordypy.classroom.similarity.report import write_similar
-from wordypy.classroom.spreadsheet import as_text, csv_bytes, write_number
-from wordypy.classroom.store import make_folder, write_if_changed
+from wordypy.classroom.spreadsheet import text_csv, write_number
+from wordypy.classroom.store import file_name, make_folder, write_if_changed
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES
 from wordypy.report.wording import FAULTS
-from wordypy.text import counted, printable
+from wordypy.text import counted
 
 _RELEASED = ("id", "name", "score", "max_score", "win_rate", "mean_guesses", "status", "late")
 COLUMNS = (*_RELEASED, "doubts", "section", "group", "automatic", "adjustment", "late_penalty")
 _BANDS = 10
-_PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9][a-z0-9_.-]{0,59}")
 # In the head of every page that any release has written.
 _OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
 
@@ -44,13 +41,13 @@ def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
     if marking := marking or bool(assignment.rubric.manual) or _has_marker_pages(gradebook):
         make_folder(store.marking)
     for grade in grades:
-        name = page_name(grade.student.id)
+        name = file_name(grade.student.id)
         page = feedback_page(grade, assignment, gradebook.settings.game)
         write_if_changed(store.feedback / name, page.encode())
         if marking:
             write_marker_page(store.marking / name, gradebook, grade)
     for who in gradebook.register.former:  # Their scores are out of date.
-        for path in (store.feedback / page_name(who), store.marking / page_name(who)):
+        for path in (store.feedback / file_name(who), store.marking / file_name(who)):
             if _is_ours(path):
                 path.unlink()
     if _is_ours(store.leaderboard) or not store.leaderboard.exists():
@@ -61,20 +58,13 @@ def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
 
 
 def publish_overview(gradebook: Gradebook, grades: list[Grade]) -> None:
-    """The two reports that only instructors see, and so may show provisional scores."""
+    """The two reports that only instructors see, and so may show provisional results."""
     store, assignment = gradebook.store, gradebook.assignment
     found = concerns(grades, assignment)
     manual = [f"{name} (marks)" if name in COLUMNS else name for name in assignment.rubric.manual]
     rows = [_row(grade, assignment, found.get(grade.student.id)) for grade in grades]
-    write_if_changed(store.grades_file, csv_bytes([[*COLUMNS, *map(as_text, manual)], *rows]))
+    write_if_changed(store.grades_file, text_csv([[*COLUMNS, *manual], *rows]))
     write_if_changed(store.class_page, _class_page(gradebook, grades, found).encode())
-
-
-def page_name(who: str) -> str:
-    """A name that is this id's alone and is legal on every system, whatever the id."""
-    if _PLAIN_NAME.fullmatch(who):
-        return f"{who}.html"
-    return f"{re.sub(r'[^A-Za-z0-9]+', '_', who):.50}-{digest(who):.8}.html"
 
 
 def median_points(grades: list[Grade]) -> float | None:
@@ -83,23 +73,23 @@ def median_points(grades: list[Grade]) -> float | None:
 
 
 def class_notes(grades: list[Grade], assignment: Assignment) -> list[str]:
-    """What the scores of the whole class do not yet hold, or never will."""
+    """What the class's scores leave out: marks not yet given, and late work that is not judged."""
     notes = []
     if unmarked := sum(bool(grade.unmarked) for grade in grades):
         notes.append(f"Marks by hand are lacking for {counted(unmarked, 'student')}.")
     unjudged = Counter(
-        grade.student.platform == "canvas"
+        platform_for(grade.student.platform)
         for grade in grades
         if assignment.late and grade.student.platform and grade.days_late is None
     )
-    if unjudged[True]:
+    for platform, count in unjudged.items():
         notes.append(
-            "Canvas's download has no times, and Canvas applies its own late policy. "
-            "So [late] takes nothing off work from Canvas: set the policy there."
+            f"{platform.title} applies its own late policy, so [late] takes nothing off work from "
+            "there. Set the policy there."
+            if platform.penalises_late_work
+            else f"No time is known for {counted(count, 'student')} from {platform.title}, "
+            "so [late] takes nothing off."
         )
-    if unjudged[False]:
-        students = counted(unjudged[False], "student")
-        notes.append(f"The download gives no time for {students}, so [late] takes nothing off.")
     return notes
 
 
@@ -108,7 +98,7 @@ def _is_ours(path: Path) -> bool:
 
 
 def _has_marker_pages(gradebook: Gradebook) -> bool:
-    names = (page_name(student.id) for student in gradebook.register.students)
+    names = (file_name(student.id) for student in gradebook.register.students)
     return any(_is_ours(gradebook.store.marking / name) for name in names)
 
 
@@ -116,14 +106,14 @@ def _row(grade: Grade, assignment: Assignment, found: Concerns | None) -> list[s
     student, result, marks = grade.student, grade.result, grade.marks
     doubts = " ".join(" ".join(found.doubts).split()) if found else ""
     return [
-        *(as_text(printable(text)) for text in (student.id, student.name)),
+        *(student.id, student.name),
         write_number(grade.points),
         write_number(assignment.rubric.total),
         write_number(result.win_rate if result else None, places=4),
         write_number(result.mean_guesses if result else None, places=4),
         grade.status,
         {True: "yes", False: "no", None: ""}[grade.late],
-        *(as_text(printable(text)) for text in (doubts, student.section, student.group)),
+        *(doubts, student.section, student.group),
         write_number(grade.score.points if grade.score else None),
         write_number(marks.adjustment or None),
         write_number(grade.late_penalty or None),
@@ -139,32 +129,31 @@ def _class_page(gradebook: Gradebook, grades: list[Grade], found: dict[str, Conc
         views[section or "No section"] = [
             each for each in grades if each.student.section == section
         ]
-    return (
-        pages()
-        .get_template("class.html")
-        .render(
-            assignment=assignment,
-            game=gradebook.settings.game,
-            views=views,
-            provisional=sum(grade.provisional for grade in grades),
-            notes=class_notes(grades, assignment),
-            marking=_has_marker_pages(gradebook),
-            concerns=found,
-            left_out=gradebook.register.left_out,
-            page_name=page_name,
-            median=median_points,
-            ranked=_ranked,
-            bands=_bands,
-            faults=_commonest_faults,
-            causes=_commonest_causes,
-        )
+    return render_page(
+        "class.html",
+        assignment=assignment,
+        game=gradebook.settings.game,
+        views=views,
+        provisional=sum(grade.provisional for grade in grades),
+        notes=class_notes(grades, assignment),
+        marking=_has_marker_pages(gradebook),
+        concerns=found,
+        left_out=gradebook.register.left_out,
+        file_name=file_name,
+        median=median_points,
+        ranked=_ranked,
+        bands=_bands,
+        faults=_commonest_faults,
+        causes=_commonest_causes,
     )
 
 
 def _ranked(grades: list[Grade]) -> list[tuple[int, Grade]]:
     """Best first, each with its place. Equal results share one."""
     places: dict[tuple[float, float, float], int] = {}
-    in_order = enumerate(sorted((each for each in grades if each.points is not None), key=_rank), 1)
+    in_order = enumerate(
+        sorted((one for one in grades if one.points is not None or one.result), key=_rank), 1
+    )
     return [(places.setdefault(_rank(grade), place), grade) for place, grade in in_order]
 
 

@@ -1,25 +1,33 @@
 """Grades what a class still lacks, or all of it again, and keeps the instructor told."""
 
+import pickle
 import time
-from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from wordypy.classroom import Say
 from wordypy.classroom.batch import Watcher, run_batch
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.records import Work
 from wordypy.classroom.reports import publish_overview
 from wordypy.classroom.saved_results import GRADER
-from wordypy.classroom.testing import run_class_tests
-from wordypy.classroom.workers import ClusterWorkers, LocalWorkers
+from wordypy.classroom.workers import ClusterWorkers, Done, LocalWorkers, Workers
+from wordypy.engine import Play
+from wordypy.errors import WordyPyError
+from wordypy.grading.evaluate import evaluate
+from wordypy.grading.lots import Runner
+from wordypy.grading.own_tests import Tested, run_tests
+from wordypy.grading.settings import Settings
+from wordypy.grading.trial import choose_bot
 from wordypy.report.console import progress_bar
+from wordypy.submissions.submission import Submission
 from wordypy.text import counted
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-Say = Callable[[str], None]
 _MOST_FAILURES = 5
 
 
@@ -39,8 +47,7 @@ def grade_class(
     works = [work for work in everything if regrade or work.key not in saved]
     graders = {*saved.values(), *[GRADER] * bool(works)}
     references = regrade or any(results.references(bots, each) is None for each in graders)
-    missing = _missing_results(gradebook) if works or references else []
-    for loss in (*results.damage, *missing):
+    for loss in gradebook.lost_results() if works or references else ():
         say(f"{loss} Its games are played again.")
     results.damage.clear()
 
@@ -57,7 +64,7 @@ def grade_class(
             work for work in everything if not results.tested(work) and results.final(work)
         ]:
             say(f"Running your tests on {counted(len(untested), 'submission')}.")
-            failures += run_class_tests(gradebook, untested, workers)
+            failures += _run_own_tests(gradebook, untested, workers)
     for failure in failures[:_MOST_FAILURES]:
         say(f"WordyPy itself failed: {failure}")
     names = sorted(path.name for path in gradebook.store.results.glob("*.json"))
@@ -72,9 +79,44 @@ def _works(gradebook: Gradebook) -> list[Work]:
     return list({work.key: work for work in works if work}.values())
 
 
-def _missing_results(gradebook: Gradebook) -> list[str]:
-    paths = (gradebook.store.results / name for name in gradebook.register.results)
-    return [f"{path} is missing." for path in paths if not path.exists()]
+@dataclass(frozen=True)
+class _OwnTests:
+    """The step that runs the instructor's tests on one submission."""
+
+    bot: Submission
+    settings: Settings
+    plays: list[Play] | None  # None if they were lost, or if release 1.0 played them.
+
+    def run(self, runner: Runner) -> tuple[Tested, list[Play]]:
+        bot, plays = choose_bot(self.bot, self.settings), self.plays
+        if plays is None:
+            plays = evaluate(bot, replace(self.settings, checks=False, diagnose=False)).result.plays
+        return run_tests(bot, self.settings, plays), plays
+
+
+def _run_own_tests(gradebook: Gradebook, works: list[Work], workers: Workers) -> list[str]:
+    """Return how the tests or the machine failed. That work stays ungraded, for the next run."""
+    results, waiting = gradebook.results, list(reversed(works))
+    running: dict[Future[Done], Work] = {}
+    failures: dict[str, None] = {}
+    while waiting or running:
+        has_room = len(running) <= workers.capacity()
+        try:
+            if waiting and has_room:
+                work = waiting.pop()
+                bot = gradebook.store.submission(work)
+                step = _OwnTests(bot, gradebook.settings, results.plays(work))
+                running[workers.submit(step)] = work
+                continue
+            for future in wait(running, 1, FIRST_COMPLETED).done:
+                work = running.pop(future)
+                if failure := future.exception():  # Dask has errors of its own for a dead worker.
+                    failures[str(failure)] = None
+                else:
+                    results.save_tested(work, *pickle.loads(future.result()[0]))
+        except (WordyPyError, OSError) as error:
+            failures[str(error)] = None
+    return list(failures)
 
 
 class _Progress(Watcher):

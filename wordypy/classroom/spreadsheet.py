@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wordypy.errors import InputError
 from wordypy.files import decode, read_bytes
+from wordypy.text import printable
 
 MAX_MEGABYTES = 50
 Rows = list[list[str]]
@@ -63,9 +65,19 @@ def _regularity(rows: Iterable[list[str]]) -> tuple[int, int]:
     return max(((widths.count(width), width) for width in set(widths)), default=(0, 0))
 
 
+def comparable(text: str) -> str:
+    """Text without case, accents, spaces or punctuation, for comparing."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
 def read_number(cell: str) -> float | None:
     """A number with a decimal point or a decimal comma, or None."""
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell.strip()) else None
+
+
+def read_maximum(cell: str) -> float | None:
+    """An assignment's points, in which a platform may set off the thousands: 1,000.00."""
+    return read_number(re.sub(r",(?=\d{3})", "", cell))
 
 
 def write_number(number: float | None, places: int = 2) -> str:
@@ -77,6 +89,11 @@ def as_text(cell: str) -> str:
     """A cell that no spreadsheet will run as a formula."""
     is_formula = cell.lstrip().startswith(("=", "+", "-", "@"))
     return "'" + cell if is_formula and cell != "-" and not _NUMBER.fullmatch(cell) else cell
+
+
+def text_csv(rows: Iterable[Iterable[str]]) -> bytes:
+    """A CSV file in which every cell is safe to open, whoever wrote it."""
+    return csv_bytes([as_text(printable(cell)) for cell in row] for row in rows)
 
 
 def csv_bytes(rows: Iterable[Sequence[str]]) -> bytes:

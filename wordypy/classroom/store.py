@@ -1,6 +1,7 @@
 """The results folder. Every file is written whole, so a kill at any moment loses no result."""
 
 import os
+import re
 import shutil
 import sys
 import zipfile
@@ -14,18 +15,26 @@ from wordypy.classroom.records import (
     DamageError,
     Record,
     Register,
+    Upload,
     Work,
     digest,
     read_record,
     record_bytes,
 )
-from wordypy.classroom.students import Upload
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.submissions.archives import ZIP_ERRORS, zip_bytes
 from wordypy.submissions.submission import Submission
 
-_DRAFT = "." + "[0-9a-f]" * 8 + ".part"
+_DRAFT = "." + "[0-9a-f]" * 8 + ".part"  # How the name of a half-written file ends.
+_PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9][a-z0-9_.-]{0,59}")
+
+
+def file_name(who: str, suffix: str = ".html") -> str:
+    """A name that is this id's alone and is legal on every system, whatever the id."""
+    if _PLAIN_NAME.fullmatch(who):
+        return who + suffix
+    return f"{re.sub(r'[^A-Za-z0-9]+', '_', who):.50}-{digest(who):.8}{suffix}"
 
 
 def write_if_changed(path: Path, content: bytes) -> None:
@@ -85,7 +94,7 @@ class Store:
             raise InputError(f"Cannot write in {self.records}: {error.strerror}.") from None
         try:
             self._lock(lock)
-            # What a killed run had half written.
+            # Clear away what a killed run had half written.
             for pattern in ("records/**/*", "feedback/*.html", "marking/*.html", "*.*"):
                 for draft in self.folder.glob(pattern + _DRAFT):
                     draft.unlink()
@@ -141,6 +150,26 @@ class Store:
                     loss = str(error)
                 lines += [f"{loss} Its copy in {self._spare} is used."] * bool(loss)
         return lines
+
+    def check_assignment(self, register: Register) -> None:
+        """Refuse a copy that was cut short. It would still be read, and would change the grades."""
+        for name in sorted({FILE_NAME, *register.copies} - {self.roster_file.name}):
+            self._check_copy(self.records / name, register, "--assignment")
+
+    def checked_roster(self, register: Register) -> Path | None:
+        """Our copy of the roster, if the class was graded with one."""
+        if not (self.roster_file.exists() or any(one.roster_id for one in register.students)):
+            return None
+        self._check_copy(self.roster_file, register, "--roster")
+        return self.roster_file
+
+    def _check_copy(self, path: Path, register: Register, option: str) -> None:
+        if not path.is_file():
+            raise DamageError(f"{path} is missing. Give `class grade` its {option} again.")
+        if register.copies.get(path.name) not in (None, digest(path.read_bytes())):
+            raise DamageError(
+                f"{path} is not as it was saved. Give `class grade` its {option} again."
+            )
 
     def keep(self, submission: Submission) -> Upload:
         """Keep a copy, so that a dispute can be settled after the download is gone."""

@@ -2,47 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from wordypy.classroom.matching import match, match_groups
+from wordypy.classroom import Say
 from wordypy.classroom.platforms.base import Handin
 from wordypy.classroom.platforms.downloads import sort_by_student
 from wordypy.classroom.platforms.listing import open_source
 from wordypy.classroom.platforms.people import Person, Roster, could_be
+from wordypy.classroom.records import Student, Upload
+from wordypy.classroom.roster import match, match_groups
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
-from wordypy.submissions.archives import MAX_FILES, MAX_MEGABYTES
+from wordypy.submissions.archives import MAX_FILES, MAX_MEGABYTES, Files
 from wordypy.submissions.submission import Submission, gather
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A submission that the results folder keeps a copy of. `key` also covers its file names."""
-
-    key: str
-    sha256: str
-    files: list[str]
-
-
-@dataclass(frozen=True)
-class Student:
-    """One row of the gradebook. `platform` is None for someone who handed in nothing."""
-
-    id: str
-    name: str
-    platform: str | None = None
-    roster_id: str | None = None
-    late: bool | None = None
-    feedback_prefix: str = ""
-    upload: Upload | None = None
-    refused: str = ""  # Why the upload cannot be used. This is the student's doing.
-    unread: str = ""  # Why we could not read it. This is not.
-    notes: list[str] = field(default_factory=list)
-    group: str = ""
-    section: str = ""
-    submitted: str | None = None  # An ISO time, without a zone if the download gives none.
 
 
 def read_class(
@@ -50,24 +24,25 @@ def read_class(
     roster: Roster | None,
     keep: Callable[[Submission], Upload],
     own_files: Collection[Path],
-    say: Callable[[str], None],
+    say: Say,
 ) -> tuple[list[Student], list[str]]:
     """The students of one or several downloads, and a line for each file that is nobody's."""
-    if roster and roster.warning:
-        say(roster.warning)
+    for warning in roster.warnings if roster else ():
+        say(warning)
     are_sections = len({source.stem for source in sources}) > 1
     found: dict[str, Student] = {}
-    left_out = []
+    left_out, is_anonymous = [], True
     for source in sources:
         with open_source(source, own_files) as listing:
             handins, strays = sort_by_student(listing, roster)
             if not handins:
                 raise InputError(f"{source} holds no submissions. {' '.join(strays[:1])}".strip())
             for handin in handins:
-                new = replace(receive(handin, keep), section=source.stem if are_sections else "")
+                new = replace(_receive(handin, keep), section=source.stem if are_sections else "")
                 found[new.id] = _later(found[new.id], new) if new.id in found else new
         left_out += strays
-    if roster and all(one.platform == "canvas" and not one.id.isdigit() for one in found.values()):
+        is_anonymous &= all(handin.is_anonymous for handin in handins)
+    if roster and is_anonymous:
         say("This download is anonymous, so it is not matched with the roster.")
         roster = None
     students = enrol(list(found.values()), roster)
@@ -95,18 +70,10 @@ def _later(first: Student, second: Student) -> Student:
     return _noted(second, f"Handed in twice. Graded the work of {which}.")
 
 
-def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
+def _receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
     """Read one student's files, and have a copy kept."""
-    student = Student(
-        handin.id,
-        handin.name,
-        handin.platform,
-        late=handin.late,
-        feedback_prefix=handin.feedback_prefix,
-        notes=handin.notes,
-        group=handin.group,
-        submitted=handin.submitted,
-    )
+    facts = vars(handin).keys() - {"entries", "is_anonymous"}
+    student = Student(**{name: getattr(handin, name) for name in facts})
     size = sum(entry.size for entry in handin.entries)
     if size > MAX_MEGABYTES * MEGABYTE or len(handin.entries) > MAX_FILES:
         limit = f"{MAX_MEGABYTES} MB or {MAX_FILES:,} files"
@@ -116,12 +83,18 @@ def receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
     except InputError as error:
         return replace(student, unread=str(error))
     try:
-        submission = gather(handin.id, files)
+        submission = unpack(files)
     except InputError as error:
         return replace(student, refused=str(error))
-    if not submission.files:
-        return replace(student, refused="The submission holds no files.")
     return replace(student, upload=keep(submission))
+
+
+def unpack(files: Files) -> Submission:
+    """What was handed in, with its archives opened. An InputError here is the student's doing."""
+    submission = gather("submission", files)
+    if not submission.files:
+        raise InputError("The submission holds no files.")
+    return submission
 
 
 def enrol(students: list[Student], roster: Roster | None) -> list[Student]:

@@ -99,7 +99,7 @@ def _refuse_a_class(name: str) -> None:
     """Only file names are read, since a class may be too large to open as one submission."""
     if not (os.path.isdir(name) or (name.lower().endswith(".zip") and zipfile.is_zipfile(name))):
         return
-    from wordypy.classroom.platforms import platform_of
+    from wordypy.classroom.platforms.downloads import platform_of
     from wordypy.classroom.platforms.listing import open_source
 
     with open_source(Path(name)) as listing:

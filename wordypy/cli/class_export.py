@@ -8,9 +8,9 @@ from wordypy.classroom.export import prepare, refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
-from wordypy.classroom.similarity.sources import write_sources
+from wordypy.classroom.similarity.report import write_sources
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import PATH, folder_argument, note, say
+from wordypy.cli.class_shared import PATH, folder_argument, note, note_damage, say
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.files import write_whole
@@ -47,14 +47,15 @@ def command(
             note(f"Left out: {line}")
         say(f"Wrote {counted(count, 'script')} in {folder / to}.")
         return 0
-    grades, platform = gradebook.grades(), PLATFORMS[to]
+    grades = gradebook.grades()
+    note_damage(gradebook)
     refuse_unfinished(grades, allow_unmarked, note)
-    outputs = _EXPORTS[to](prepare(gradebook, grades, platform, roster, column, zero_missing, note))
+    outputs = _EXPORTS[to](prepare(gradebook, grades, to, roster, column, zero_missing, note))
+    is_unfinished = any(grade.status == "not_graded" for grade in grades)
     if not outputs:
-        raise InputError(
-            f"There is nothing to send. Grade {platform.title}'s own download, "
-            "or give `class grade` its gradebook as --roster."
-        )
+        own = f"{PLATFORMS[to].title}'s own download, or its gradebook as --roster"
+        cure = "Run `class grade` again" if is_unfinished else f"Give `class grade` {own}"
+        raise InputError(f"There is nothing to send. {cure}.")
     paths = [folder / f"{to}-{output.name}" for output in outputs]
     check_outputs([str(path) for path in paths], [roster])
     for earlier in {folder / f"{to}-{name}" for name in (GRADES, FEEDBACK)} - set(paths):
@@ -64,4 +65,4 @@ def command(
         write_whole(path, output.content)
         holds = f", with {counted(output.grades, 'grade')}" if output.grades else ""
         say(f"Wrote {path}{holds}. Upload it at {output.upload_at}.")
-    return GRADER_FAILED if any(grade.status == "not_graded" for grade in grades) else 0
+    return GRADER_FAILED if is_unfinished else 0

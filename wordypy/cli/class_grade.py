@@ -6,8 +6,7 @@ from pathlib import Path
 import click
 
 from wordypy.classroom.concerns import concerns
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.classroom.intake import take_in
 from wordypy.classroom.reports import class_notes, median_points, publish
 from wordypy.classroom.running import grade_class

@@ -6,7 +6,7 @@ import click
 
 from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
 from wordypy.assignment.verifying import verify_tests
-from wordypy.classroom import gradescope
+from wordypy.classroom import autograder
 from wordypy.classroom.intake import draw_seed
 from wordypy.cli.class_shared import PATH, assignment_option, note, say
 from wordypy.cli.options import Number, jobs_option, seed_option
@@ -23,14 +23,14 @@ from wordypy.files import write_whole
 @click.option(
     "--minutes",
     type=Number(min=0, min_open=True),
-    default=gradescope.USUAL_MINUTES,
+    default=autograder.USUAL_MINUTES,
     metavar="N",
     help="The autograder timeout set in Gradescope.  [default: 10]",
 )
 @click.option(
     "--container-memory",
     type=click.IntRange(min=384),
-    default=gradescope.USUAL_MEGABYTES,
+    default=autograder.USUAL_MEGABYTES,
     metavar="MB",
     help="The memory set in Gradescope.  [default: 768]",
 )
@@ -49,9 +49,9 @@ def command(
     Without --assignment it uses the assignment.toml in this folder, or else the defaults.
     Without --seed it draws a secret one, and keeps it when the same zip is built again.
     """
-    if minutes > gradescope.MOST_MINUTES:
+    if minutes > autograder.MOST_MINUTES:
         raise InputError(
-            f"Gradescope allows at most {gradescope.MOST_MINUTES} minutes, not {minutes:g}."
+            f"Gradescope allows at most {autograder.MOST_MINUTES} minutes, not {minutes:g}."
         )
     if assignment_file is None and Path(FILE_NAME).exists():
         assignment_file = Path(FILE_NAME)
@@ -60,11 +60,11 @@ def command(
     for line in verify_tests(asked):
         note(line)
     check_outputs([str(out.absolute())], [assignment_file])
-    earlier = gradescope.earlier_seed(out)
+    earlier = autograder.earlier_seed(out)
     if seed is None:
         seed = draw_seed() if earlier is None else earlier
 
-    assignment = gradescope.fit_memory(asked, container_memory)
+    assignment = autograder.fit_memory(asked, container_memory)
     if assignment != asked:
         note(f"A bot gets {assignment.limits.memory} MB there, to fit in {container_memory} MB.")
     if asked.rubric.manual or asked.late:
@@ -72,6 +72,6 @@ def command(
             "The autograder gives no marks by hand and no late penalty. "
             "For those, give Gradescope's export to `class grade`."
         )
-    write_whole(out, gradescope.build_autograder(assignment, seed, minutes))
+    write_whole(out, autograder.build_autograder(assignment, seed, minutes))
     say(f"Wrote {out}, with the secret seed {seed}.")
     say("Upload it at Configure Autograder, and turn on the leaderboard in the settings.")

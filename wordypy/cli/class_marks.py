@@ -7,7 +7,7 @@ import click
 from wordypy.classroom import marks
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.reports import class_notes, publish
-from wordypy.cli.class_shared import PATH, changing, folder_argument, note, note_stale_exports, say
+from wordypy.cli.class_shared import PATH, changing, folder_argument, note, say
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 
@@ -34,7 +34,6 @@ def command(folder: Path, sheets: tuple[Path, ...], template: Path | None, reaso
         grades = publish(gradebook, marking=bool(template))
     for line in class_notes(grades, gradebook.assignment):
         say(line)
-    note_stale_exports(gradebook)
     total = gradebook.assignment.rubric.total
     if over := [grade.student.name for grade in grades if (grade.points or 0) > total]:
         note(f"Above the rubric's total, which Moodle does not accept: {'; '.join(over)}.")

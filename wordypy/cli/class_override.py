@@ -7,14 +7,7 @@ import click
 
 from wordypy.classroom import disputes
 from wordypy.classroom.reports import publish
-from wordypy.cli.class_shared import (
-    changing,
-    folder_argument,
-    note,
-    note_stale_exports,
-    say,
-    standing,
-)
+from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
 from wordypy.cli.options import Number
 
 
@@ -51,4 +44,3 @@ def command(folder: Path, student: str, score: float | None, reason: str, undo: 
                 note(f"The other members of {grade.student.group} keep their scores.")
         publish(gradebook)
     say(standing(gradebook, gradebook.find(grade.student.id)))
-    note_stale_exports(gradebook)

@@ -8,14 +8,7 @@ from wordypy.classroom import disputes
 from wordypy.classroom.reports import publish
 from wordypy.classroom.running import grade_class
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import (
-    changing,
-    folder_argument,
-    note,
-    note_stale_exports,
-    say,
-    standing,
-)
+from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
 from wordypy.cli.options import jobs_option
 
 
@@ -50,5 +43,4 @@ def command(
     say(standing(gradebook, grade))
     if grade.bot:
         say(f"Graded: {grade.bot}")
-    note_stale_exports(gradebook)
     return GRADER_FAILED if grade.status == "not_graded" else 0

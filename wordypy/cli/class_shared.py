@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
+from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.text import printable
 
@@ -44,14 +43,16 @@ def note_stale_exports(gradebook: Gradebook) -> None:
 
 
 def note_damage(gradebook: Gradebook) -> None:
-    for loss in (*gradebook.store.losses(), *gradebook.results.damage):
+    """Call this after the grades have been read, since that is what finds a damaged result."""
+    for loss in (*gradebook.store.losses(), *gradebook.lost_results()):
         note(f"{loss} `wordypy class grade` makes it again.")
 
 
 @contextmanager
 def changing(folder: Path) -> Iterator[Gradebook]:
-    """A graded class that no other command can write to meanwhile."""
+    """A graded class that no other command can write to meanwhile. Publish it before the end."""
     with Gradebook(folder).store.locked():
-        gradebook = Gradebook(folder)  # As it is now that the lock is ours.
+        gradebook = Gradebook(folder)  # Read again, in case it changed before the lock was ours.
         yield gradebook
     note_damage(gradebook)
+    note_stale_exports(gradebook)

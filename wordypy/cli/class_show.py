@@ -8,11 +8,10 @@ import click
 from wordypy.classroom.concerns import concerns
 from wordypy.classroom.disputes import reproducing_arguments
 from wordypy.classroom.feedback import advice_text, rubric_lines
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.grades import Grade
-from wordypy.classroom.reports import page_name
+from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.records import Upload
 from wordypy.classroom.spreadsheet import write_number
-from wordypy.classroom.students import Upload
+from wordypy.classroom.store import file_name
 from wordypy.cli.bots import command_line
 from wordypy.cli.class_shared import folder_argument, note_damage, say, standing
 from wordypy.text import counted
@@ -97,7 +96,7 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
     if grade.result:
         facts["Isolation"] = ", ".join(grade.result.isolation) or "none"
         facts["Grader"] = grade.grader
-    facts["Feedback"] = str(gradebook.store.feedback / page_name(student.id))
+    facts["Feedback"] = str(gradebook.store.feedback / file_name(student.id))
     return facts
 
 

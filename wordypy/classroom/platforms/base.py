@@ -3,27 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta, timezone
 from itertools import takewhile
 from typing import Literal
 
 from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster
-
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-# A file's name cannot hold a colon, so the parts of a time may be joined by anything, or nothing.
-_CLOCK = (
-    r"\D{1,5}(?P<hour>\d\d?)[-:_.]?(?P<minute>\d\d)(?:[-:_](?P<second>\d\d)(?:\.\d+)?)?"
-    r"\s*(?P<half>[ap])?(?:\.?m\.?)?\s*(?P<zone>z|utc|gmt|[-+]\d\d[:_]?\d\d)?"
-)
-_DATES = (
-    r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
-    r"(?:\w+, )?(?P<day>\d\d?) (?P<month>[a-z]{3})[a-z.]*,? (?P<year>\d{4})",
-    r"(?:\w+, )?(?P<month>[a-z]{3})[a-z.]* (?P<day>\d\d?),? (?P<year>\d{4})",
-)
 
 
 @dataclass
@@ -32,11 +18,12 @@ class Handin:
 
     id: str
     name: str
-    platform: str = "folder"
     late: bool | None = None  # None where the download does not say.
     feedback_prefix: str = ""  # How a file's name must start for the platform to return it.
-    group: str = ""  # If it is also the `name`, this is a group's work and the roster says whose.
-    submitted: str | None = None
+    group: str = ""  # The same as `name` if the download names only the group, not its members.
+    submitted: str | None = None  # An ISO time.
+    platform: str = "folder"  # The platform's key. `sort_by_student` fills it in.
+    is_anonymous: bool = False
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -53,17 +40,18 @@ class Handin:
 class Platform:
     """One learning platform. It may have no roster or no export of its own."""
 
-    key: str
     title: str
-    # The files and folders at the top of a download that it named, and whose work each is.
+    # Of the names at the top of a download, those that this platform gave, each with its owner.
     claim: Callable[[list[Entry], Roster | None], dict[str, str]]
     # The students of the entries that it claimed.
     read_download: Callable[[list[Entry], Roster | None], list[Handin]]
     # The people of a table, or None if the table is not this platform's.
     read_roster: Callable[[Roster], list[Person] | None] | None = None
     export: Callable[[Export], list[Output]] | None = None
-    # The download's ids: a login, a number that its own roster has, or one that no roster has.
+    # What the ids in its download are: logins, which any roster may have; numbers that only its
+    # own roster has; or private numbers, which no roster has.
     ids: Literal["login", "own", "private"] = "login"
+    penalises_late_work: bool = False  # It takes points off imported scores, so we must not.
 
 
 def claim_by(pattern: re.Pattern[str], entries: list[Entry]) -> dict[str, str]:
@@ -88,26 +76,3 @@ def newest_attempts(attempts: Iterable[Handin]) -> list[Handin]:
             times = " or ".join(str(attempt.submitted) for attempt in older)
             newest.notes.append(f"Graded the attempt of {newest.submitted}, not {times}.")
     return [own[-1] for own in by_student.values()]
-
-
-def read_time(text: str) -> str | None:
-    """The ISO form of a time as platforms write it, in digits or in English."""
-    text = " ".join(text.lower().split())
-    for found in filter(None, (re.fullmatch(date + _CLOCK, text) for date in _DATES)):
-        with suppress(ValueError):
-            year, day, hour, minute, second = (
-                int(found[part] or 0) for part in ("year", "day", "hour", "minute", "second")
-            )
-            month = found["month"]
-            month = int(month) if month.isdigit() else _MONTHS.index(month) + 1
-            if found["half"]:
-                hour = hour % 12 + 12 * (found["half"] == "p")
-            zone = _zone(found["zone"]) if found["zone"] else None
-            return datetime(year, month, day, hour, minute, second, tzinfo=zone).isoformat()
-    return None
-
-
-def _zone(text: str) -> timezone:
-    if text.isalpha():
-        return timezone.utc
-    return timezone(timedelta(hours=int(text[:3]), minutes=int(text[0] + text[-2:])))

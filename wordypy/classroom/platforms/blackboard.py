@@ -1,6 +1,5 @@
 """Blackboard: its download, and the Grade Center's file for working offline."""
 
-import html
 import re
 
 from wordypy.classroom.platforms.base import (
@@ -8,13 +7,13 @@ from wordypy.classroom.platforms.base import (
     Platform,
     claim_by,
     newest_attempts,
-    read_time,
     shared_start,
 )
 from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster, read_people
-from wordypy.classroom.spreadsheet import as_text, read_number, write_number
+from wordypy.classroom.platforms.times import read_time
+from wordypy.classroom.spreadsheet import as_text, write_number
 from wordypy.errors import InputError
 
 _PATH = re.compile(
@@ -36,7 +35,7 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     receipts = {}
     for entry, found in named:
         user = found["who"].removeprefix(title)
-        new = Handin(user, user, "blackboard", submitted=read_time(found["time"]))
+        new = Handin(user, user, submitted=read_time(found["time"]))
         attempt = attempts.setdefault(found["owner"], new)
         if found["file"]:
             attempt.add(entry, found["file"])
@@ -58,13 +57,10 @@ def _export(export: Export) -> list[Output]:
     """The user names and this assignment's column, so that an upload changes no other grade."""
     if (roster := export.roster) is None:
         raise InputError("Give the Grade Center's file (Work Offline > Download) as --roster.")
-    columns = {at: fit for at, text in enumerate(roster.header) if (fit := _COLUMN.fullmatch(text))}
-    titles = {at: fit["title"] for at, fit in columns.items()}
-    column = export.grade_column(roster, titles, needed=True) or 0
-    maximum = read_number(re.sub(r",(?=\d{3})", "", columns[column]["points"])) or export.total
-    export.fill(roster, column, maximum)
+    column = export.use_points_column(roster, _COLUMN)
     # Comments are in the file only if it was downloaded for one column, and with them.
-    has_comments = len(columns) == 1 and roster.has(*_COMMENTS)
+    is_one_column = sum(bool(_COLUMN.fullmatch(heading)) for heading in roster.header) == 1
+    has_comments = is_one_column and roster.has(*_COMMENTS)
     if not has_comments:
         export.say("The Grade Center's file has no comments, so hand out the feedback yourself.")
     comments = [roster.column(name) or 0 for name in _COMMENTS if has_comments]
@@ -73,16 +69,15 @@ def _export(export: Export) -> list[Output]:
     for person in roster.people:
         if grade := export.grades.get(person.id):
             row = list(person.row)
-            row[column] = write_number(export.points(grade, maximum))
+            row[column] = write_number(export.points(grade))
             if has_comments:
-                row[comments[2]] = "<br>".join(html.escape(line, False) for line in grade.lines)
+                row[comments[2]] = grade.html
                 row[comments[3]] = "HTML"
             rows.append([row[at] if at in comments else as_text(row[at]) for at in places])
     return export.table(rows, "Grade Center > Work Offline > Upload")
 
 
 PLATFORM = Platform(
-    "blackboard",
     "Blackboard",
     lambda entries, roster: claim_by(_PATH, entries),
     _read_download,

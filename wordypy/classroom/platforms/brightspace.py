@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
-from wordypy.classroom.platforms.base import Handin, Platform, claim_by, newest_attempts, read_time
+from wordypy.classroom.platforms.base import Handin, Platform, claim_by, newest_attempts
 from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster, read_people
-from wordypy.classroom.spreadsheet import as_text, read_number, write_number
+from wordypy.classroom.platforms.times import read_time
+from wordypy.classroom.spreadsheet import as_text, write_number
 from wordypy.errors import InputError
 
 _PATH = re.compile(
@@ -32,7 +33,7 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
         if found := _PATH.fullmatch(entry.path):
             # In group work, the group's name comes before that of the member who uploaded.
             name = found["name"].rpartition(" - ")[2]
-            new = Handin(found["id"], name, "brightspace", submitted=read_time(found["time"]))
+            new = Handin(found["id"], name, submitted=read_time(found["time"]))
             new.feedback_prefix = entry.path[: found.start("file")]
             attempts.setdefault(found["owner"], new).add(entry, found["file"])
     ids = [attempt.id for attempt in attempts.values()]
@@ -57,16 +58,12 @@ def _export(export: Export) -> list[Output]:
     """The ids and this assignment's column, so that an import changes no other grade."""
     if (roster := export.roster) is None:
         raise InputError("Give Brightspace's gradebook (Grades > Export) as --roster.")
-    columns = {at: fit for at, text in enumerate(roster.header) if (fit := _COLUMN.fullmatch(text))}
-    titles = {at: fit["title"] for at, fit in columns.items()}
-    column = export.grade_column(roster, titles, needed=True) or 0
-    maximum = read_number(columns[column]["points"] or "") or export.total
-    export.fill(roster, column, maximum)
+    column = export.use_points_column(roster, _COLUMN)
     ids = [at for at in map(roster.column, _IDS) if at is not None]
     rows = [[*(roster.header[at] for at in (*ids, column)), _END]]
     for person in roster.people:
         if grade := export.grades.get(person.id):
-            points = write_number(export.points(grade, maximum))
+            points = write_number(export.points(grade))
             rows.append([*(as_text(person.row[at]) for at in ids), points, "#"])
     pages = export.pages(export.grades.values())
     files = {f"{grade.feedback_prefix}feedback.html": page.encode() for grade, page in pages}
@@ -77,6 +74,4 @@ def _export(export: Export) -> list[Output]:
     ]
 
 
-PLATFORM = Platform(
-    "brightspace", "Brightspace", _claim, _read_download, _read_roster, _export, ids="private"
-)
+PLATFORM = Platform("Brightspace", _claim, _read_download, _read_roster, _export, ids="private")

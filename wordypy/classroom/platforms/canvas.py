@@ -18,7 +18,7 @@ from wordypy.classroom.platforms.people import (
     read_people,
     split_heading,
 )
-from wordypy.classroom.spreadsheet import Rows, as_text, read_number, write_number
+from wordypy.classroom.spreadsheet import Rows, as_text, read_maximum, write_number
 from wordypy.errors import InputError
 from wordypy.text import printable
 
@@ -54,7 +54,8 @@ def _name(reading: re.Match[str]) -> str:
 def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     named = [(entry, ways) for entry in entries if (ways := _readings(entry.path))]
     plain = [ways[0] for _, ways in named if len(ways) == 1]
-    users = {way["id"] for way in plain} | {one.id for one in (roster.people if roster else [])}
+    people = roster.people if roster else []
+    users = {way["id"] for way in plain} | {person.id for person in people}
     # Attachments are numbered as they arrive, so those of one assignment lie close together.
     usual = statistics.median([int(way["attachment"]) for way in plain if way["attachment"]] or [0])
 
@@ -65,21 +66,21 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     handins: dict[str, Handin] = {}
     for entry, ways in named:
         way = min(ways, key=doubt)
-        new = Handin(way["id"], _name(way), "canvas", bool(way["late"]))
+        new = Handin(way["id"], _name(way), bool(way["late"]), is_anonymous=way.re is _ANONYMOUS)
         handin = handins.setdefault(way["id"], new)
         if way["attachment"]:
             handin.feedback_prefix = entry.path[: way.start("file")]
         handin.add(entry, way["file"] or way["entry"])
     for handin in handins.values():
         _restore_names(handin)
-    people = roster.people if roster else []
-    if any(person.id not in handins and not person.group for person in people):
-        for person in (person for person in people if person.id in handins and not person.group):
-            if not could_be(name := handins[person.id].name, person.name):
-                handins[person.id].notes.append(
-                    f"Canvas names this work {name}, which may be a group. Add a group column "
-                    "to the roster, so that its other members get the grade too."
-                )
+    # If nobody is left without work, no member of a group can have been missed.
+    ungrouped = {person.id: person.name for person in people if not person.group}
+    for handin in handins.values() if ungrouped.keys() - handins.keys() else ():
+        if handin.id in ungrouped and not could_be(handin.name, ungrouped[handin.id]):
+            handin.notes.append(
+                f"Canvas names this work {handin.name}, which may be a group. Add a group column "
+                "to the roster, so that its other members get the grade too."
+            )
     return list(handins.values())
 
 
@@ -156,25 +157,25 @@ def _protect_groups(export: Export) -> None:
 
 def _gradebook(export: Export) -> Rows:
     """Only this assignment's column, so that an import can change no other grade."""
-    roster, title, maximum = export.roster, export.column or export.title, export.total
+    roster, title = export.roster, export.column or export.title
     parts = enumerate(map(split_heading, roster.header if roster else []))
     titles = {place: name for place, (name, number) in parts if number.isdecimal()}
-    if roster and (column := export.grade_column(roster, titles, needed=False)) is not None:
+    if roster and (column := export.grade_column(roster, titles)) is not None:
         # Canvas finds an assignment by its id, which must stand in plain brackets.
         name, number = split_heading(roster.header[column])
         title = f"{name} ({number})" if column in titles else roster.header[column].strip()
-        maximum = _points_possible(roster, column) or maximum
-        export.fill(roster, column, maximum)
+        export.use_column(roster, column, _points_possible(roster, column))
     else:
         export.say(
             f"The grades go in a column called {title}. Canvas will ask if it has none. The import "
-            f"sets that assignment's points to {maximum:g}, and ends any excusal from it: to keep "
-            "both, give a gradebook that has its column as --roster."
+            f"sets that assignment's points to {export.total:g}, and ends any excusal from it: "
+            "to keep both, give a gradebook that has its column as --roster."
         )
     sections = {person.id: person.section for person in roster.people} if roster else {}
-    rows = [["Student", "ID", "Section", title], [_POINTS_POSSIBLE, "", "", write_number(maximum)]]
+    maximum = write_number(export.maximum or export.total)
+    rows = [["Student", "ID", "Section", title], [_POINTS_POSSIBLE, "", "", maximum]]
     for user, grade in export.grades.items():
-        points = write_number(export.points(grade, maximum))
+        points = write_number(export.points(grade))
         rows.append([printable(grade.name), user, sections.get(user, ""), points])
     return [[as_text(text) for text in row] for row in rows]
 
@@ -183,9 +184,11 @@ def _points_possible(roster: Roster, column: int) -> float | None:
     cells = [cell(row, column) for row in roster.rows if _POINTS_POSSIBLE in map(str.strip, row)]
     if not cells or not cells[0]:
         return None
-    if (points := read_number(cells[0])) is None:
+    if (points := read_maximum(cells[0])) is None:
         raise InputError(f"{roster.header[column]} has {cells[0]!r} as its {_POINTS_POSSIBLE}.")
     return points
 
 
-PLATFORM = Platform("canvas", "Canvas", _claim, _read_download, _read_roster, _export, ids="own")
+PLATFORM = Platform(
+    "Canvas", _claim, _read_download, _read_roster, _export, ids="own", penalises_late_work=True
+)

@@ -2,11 +2,14 @@
 
 import os
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 
-from wordypy.classroom.platforms import recognise, unwrapped
+from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.base import Handin
-from wordypy.classroom.platforms.listing import Entry, Listing
-from wordypy.classroom.platforms.people import Roster, heading_key
+from wordypy.classroom.platforms.listing import GIT, Entry, Listing, listed
+from wordypy.classroom.platforms.people import Roster
+from wordypy.classroom.spreadsheet import comparable
 from wordypy.errors import InputError
 
 # In a plain folder, a lone file of these kinds is the instructor's, not a student's.
@@ -22,20 +25,49 @@ _NOT_A_NAME = re.compile(rf"\(\d+\)|(?<![^\W_])(?:{_ATTEMPT}|{_FILE})(?![^\W_])"
 
 def sort_by_student(source: Listing, roster: Roster | None) -> tuple[list[Handin], list[str]]:
     """Every student's files, and a line for each file that belongs to nobody."""
-    found = recognise(source.entries, roster)
+    found = _recognise(source.entries, roster)
     if found is None:
-        handins, strays = _plain((source.is_zip and unwrapped(source.entries)) or source.entries)
+        handins, strays = _plain((source.is_zip and _unwrapped(source.entries)) or source.entries)
         _refuse_attempts_and_loose_files(handins, roster)
         return handins, source.left_out + strays
-    platform, entries = found
+    key, entries = found
+    platform = PLATFORMS[key]
     claimed = platform.claim(entries, roster)
     handins = platform.read_download([entry for entry in entries if entry.top in claimed], roster)
+    handins = [replace(handin, platform=key) for handin in handins]
     loose, strays = _plain([entry for entry in entries if entry.top not in claimed])
     for handin in loose:
         handin.notes.append(f"These files are not named as {platform.title} names them.")
         if any(other.id == handin.id for other in handins):
             handin.id += " (loose)"
     return handins + loose, source.left_out + strays
+
+
+def platform_of(paths: Iterable[str]) -> str | None:
+    """The platform whose download has these files, or None if they are one person's work."""
+    found = _recognise([entry for path in paths for entry in listed(Entry(path))], None)
+    if found is None:
+        return None
+    platform, entries = PLATFORMS[found[0]], found[1]
+    return platform.title if len(set(platform.claim(entries, None).values())) > 1 else None
+
+
+def _recognise(entries: list[Entry], roster: Roster | None) -> tuple[str, list[Entry]] | None:
+    """The platform that named at least half of what lies at the top, inside any outer folders."""
+    while entries:
+        counts = {key: len(platform.claim(entries, roster)) for key, platform in PLATFORMS.items()}
+        likeliest = max(counts, key=counts.__getitem__)
+        if 2 * counts[likeliest] >= len({entry.top for entry in entries}):
+            return likeliest, entries
+        entries = _unwrapped(entries)
+    return None
+
+
+def _unwrapped(entries: list[Entry]) -> list[Entry]:
+    """What is inside the one folder that zipping or unzipping put around them all, if one did."""
+    if len({entry.top for entry in entries}) != 1:
+        return []
+    return [replace(entry, path=entry.inner) for entry in entries if entry.inner not in ("", GIT)]
 
 
 def _plain(entries: list[Entry]) -> tuple[list[Handin], list[str]]:
@@ -62,13 +94,13 @@ def _is_paperwork(entry: Entry) -> bool:
 def _refuse_attempts_and_loose_files(handins: list[Handin], roster: Roster | None) -> None:
     """al_v1 and al_v2, or al_bot and al_helper, would be graded as two students."""
     people = roster.people if roster else []
-    listed = {key for person in people for key in (*person.aliases, heading_key(person.name))}
+    enrolled = {key for person in people for key in (*person.aliases, comparable(person.name))}
     by_owner: dict[str, Handin] = {}
     for handin in handins:
-        own = heading_key(handin.name)
-        owner = own if own in listed else heading_key(_NOT_A_NAME.sub("", handin.name))
+        own = comparable(handin.name)
+        owner = own if own in enrolled else comparable(_NOT_A_NAME.sub("", handin.name))
         other = by_owner.setdefault(owner, handin)
-        if heading_key(other.name) != own:
+        if comparable(other.name) != own:
             raise InputError(
                 f"These files are in no platform's layout, and {other.name} and {handin.name} "
                 "look like one person's attempts or loose files, not like two students. Give "

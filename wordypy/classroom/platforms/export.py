@@ -1,13 +1,15 @@
 """What every platform's export is given, and the rules that keep it from harming other grades."""
 
 import difflib
+import html
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from wordypy.classroom.platforms.people import Roster, cell, heading_key
-from wordypy.classroom.spreadsheet import Rows, csv_bytes, read_number
+from wordypy.classroom import Say
+from wordypy.classroom.platforms.people import Roster, cell
+from wordypy.classroom.spreadsheet import Rows, comparable, csv_bytes, read_maximum, read_number
 from wordypy.errors import InputError
 from wordypy.submissions.archives import Files, zip_bytes
 from wordypy.text import counted
@@ -30,6 +32,11 @@ class Outgoing:
     is_downloaded: bool  # Their work came in this platform's own download.
     feedback_prefix: str
 
+    @property
+    def html(self) -> str:
+        """The feedback for a platform's comment box."""
+        return "<br>".join(html.escape(line, quote=False) for line in self.lines)
+
 
 @dataclass(frozen=True)
 class Output:
@@ -49,13 +56,14 @@ class Export:
     total: float
     roster: Roster | None
     column: str | None
-    say: Callable[[str], None]
+    say: Say
     grades: dict[str, Outgoing] = field(default_factory=dict)
     without_id: list[Outgoing] = field(default_factory=list)
+    maximum: float | None = None  # What the platform's column is out of, once `use_column` knows.
 
-    def points(self, grade: Outgoing, maximum: float) -> float:
+    def points(self, grade: Outgoing) -> float:
         """The score, on the scale that the platform uses for this assignment."""
-        return (grade.points or 0) * maximum / self.total
+        return (grade.points or 0) * (self.maximum or self.total) / self.total
 
     def leave_out(self, student_id: str, reason: str) -> None:
         self.say(f"Left out: {self.grades.pop(student_id).name} {reason}")
@@ -72,18 +80,16 @@ class Export:
             raise InputError(f"The roster has no column {self.column!r}.{advice}")
         return place
 
-    def grade_column(self, roster: Roster, titles: dict[int, str], needed: bool) -> int | None:
-        """Which of the assignments' columns is ours. One that is only likely must be empty."""
+    def grade_column(
+        self, roster: Roster, titles: dict[int, str], or_any: bool = False
+    ) -> int | None:
+        """Which of these columns is ours. One that is only likely must have no grades yet."""
         if (chosen := self.chosen_column(roster, titles)) is not None:
-            if chosen not in titles and needed:
-                raise InputError(f"{roster.header[chosen]} is not a column of points.")
             return chosen
-        wanted = heading_key(self.title)
-        exact = [place for place, title in titles.items() if heading_key(title) == wanted]
+        wanted = comparable(self.title)
+        exact = [place for place, title in titles.items() if comparable(title) == wanted]
         likely = [place for place, title in titles.items() if _holds(title, self.title)]
-        fitting = exact or likely or (list(titles) if needed else [])
-        if needed and not fitting:
-            raise InputError("The gradebook has no column of points. Export it with that column.")
+        fitting = exact or likely or (list(titles) if or_any else [])
         cells = (person.row[place] for person in roster.people for place in fitting)
         is_in_use = not exact and any(read_number(text) is not None for text in cells)
         if len(fitting) > 1 or is_in_use:
@@ -91,12 +97,26 @@ class Export:
             raise InputError(f"Choose the gradebook's column with --column: {choices}.")
         return fitting[0] if fitting else None
 
-    def fill(self, roster: Roster, column: int, maximum: float) -> None:
-        """Settle on a column. An excusal in it stays, as does a grade for work done elsewhere."""
+    def use_points_column(self, roster: Roster, heading: re.Pattern[str]) -> int:
+        """Find and use our column, where each heading has the groups `title` and `points`."""
+        fits = {
+            at: fit for at, text in enumerate(roster.header) if (fit := heading.fullmatch(text))
+        }
+        column = self.grade_column(roster, {at: fit["title"] for at, fit in fits.items()}, True)
+        if column is None:
+            raise InputError("The gradebook has no column of points. Export it with that column.")
+        if column not in fits:
+            raise InputError(f"{roster.header[column]} is not a column of points.")
+        self.use_column(roster, column, read_maximum(fits[column]["points"] or ""))
+        return column
+
+    def use_column(self, roster: Roster, column: int, maximum: float | None) -> None:
+        """Leave out each student for whom a grade in this column would replace what must stay."""
         self.say(f"The grades go in the column {roster.header[column].strip()}.")
-        if maximum != self.total:
+        self.maximum = maximum
+        if maximum and maximum != self.total:
             self.say(f"Scores out of {self.total:g} are scaled to the gradebook's {maximum:g}.")
-        keys = {person.id: heading_key(cell(person.row, column)) for person in roster.people}
+        keys = {person.id: comparable(cell(person.row, column)) for person in roster.people}
         graded = {one.group for one in roster.people if keys[one.id] not in _NO_GRADE + _EXCUSED}
         for person in (person for person in roster.people if person.id in self.grades):
             if keys[person.id] in _EXCUSED:
@@ -133,6 +153,7 @@ class Export:
         return [Output(FEEDBACK, zip_bytes(files), upload_at)] if files else []
 
     def note_pageless(self, platform: str) -> None:
+        """Say how many students have no uploaded file that their page could be attached to."""
         if lacking := sum(not grade.feedback_prefix for grade in self.grades.values()):
             self.say(
                 f"No feedback is zipped for {counted(lacking, 'student')}: "
@@ -143,4 +164,4 @@ class Export:
 def _holds(heading: str, title: str) -> bool:
     """HW1 is in "HW 1: Bots", but not in "HW10"."""
     has_numbers = set(re.findall(r"\d+", title)) <= set(re.findall(r"\d+", heading))
-    return has_numbers and heading_key(title) in heading_key(heading)
+    return has_numbers and comparable(title) in comparable(heading)

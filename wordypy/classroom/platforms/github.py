@@ -5,7 +5,8 @@ from collections import Counter
 
 from wordypy.classroom.platforms.base import Handin, Platform, shared_start
 from wordypy.classroom.platforms.listing import GIT, Entry
-from wordypy.classroom.platforms.people import Person, Roster, heading_key, read_people
+from wordypy.classroom.platforms.people import Person, Roster, read_people
+from wordypy.classroom.spreadsheet import comparable
 
 
 def _claim(entries: list[Entry], roster: Roster | None) -> dict[str, str]:
@@ -18,19 +19,19 @@ def _claim(entries: list[Entry], roster: Roster | None) -> dict[str, str]:
 
 def _prefix_by_roster(folders: set[str], roster: Roster) -> str:
     """An assignment's name and a login can both hold hyphens."""
-    known = {key for one in roster.people for key in (*one.aliases, heading_key(one.group))}
+    known = {key for one in roster.people for key in (*one.aliases, comparable(one.group))}
     votes = Counter(
         folder[: hyphen.end()]
         for folder in sorted(folders)
         for hyphen in re.finditer("-(?=.)", folder)
-        if heading_key(folder[hyphen.end() :]) in known
+        if comparable(folder[hyphen.end() :]) in known
     )
     return max(votes, key=votes.__getitem__, default="")
 
 
 def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     # No time is taken: a commit's is whatever its author's computer said.
-    handins = {top: Handin(who, who, "github") for top, who in _claim(entries, roster).items()}
+    handins = {top: Handin(who, who) for top, who in _claim(entries, roster).items()}
     for entry in entries:
         handins[entry.top].add(entry, entry.inner)
     return [handins[top] for top in sorted(handins)]
@@ -42,4 +43,4 @@ def _read_roster(table: Roster) -> list[Person] | None:
     return list(read_people(table, table.fullest("identifier", "github_username") or 0))
 
 
-PLATFORM = Platform("github", "GitHub Classroom", _claim, _read_download, _read_roster)
+PLATFORM = Platform("GitHub Classroom", _claim, _read_download, _read_roster)

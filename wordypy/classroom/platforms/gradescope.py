@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from wordypy.classroom.platforms.base import Handin, Platform, claim_by, read_time
+from wordypy.classroom.platforms.base import Handin, Platform, claim_by
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Roster
+from wordypy.classroom.platforms.times import read_time
 from wordypy.errors import InputError
 from wordypy.files import decode
 
@@ -43,7 +44,7 @@ def _submitters(folder: str, files: list[Entry], about: dict[str, Any]) -> list[
     handins = []
     for member in members:
         student_id = member.get(":sid") or member.get(":email") or folder
-        handin = Handin(student_id.strip(), member.get(":name") or student_id, "gradescope")
+        handin = Handin(student_id.strip(), member.get(":name") or student_id)
         handin.submitted = read_time(about.get(":created_at", ""))
         handin.group = folder if len(members) > 1 else ""
         if not member:
@@ -54,4 +55,4 @@ def _submitters(folder: str, files: list[Entry], about: dict[str, Any]) -> list[
     return handins
 
 
-PLATFORM = Platform("gradescope", "Gradescope", _claim, _read_download)
+PLATFORM = Platform("Gradescope", _claim, _read_download)

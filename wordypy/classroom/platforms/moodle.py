@@ -1,13 +1,12 @@
 """Moodle: its download, its grading worksheet, and its zip of feedback files."""
 
-import html
 import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
 from wordypy.classroom.platforms import moodle_columns
-from wordypy.classroom.platforms.base import Handin, Platform, claim_by, read_time
+from wordypy.classroom.platforms.base import Handin, Platform, claim_by
 from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import (
@@ -15,12 +14,12 @@ from wordypy.classroom.platforms.people import (
     Roster,
     cell,
     could_be,
-    heading_key,
     numbered_id,
     read_people,
     split_heading,
 )
-from wordypy.classroom.spreadsheet import Rows, as_text, read_number
+from wordypy.classroom.platforms.times import read_time
+from wordypy.classroom.spreadsheet import Rows, as_text, comparable, read_number
 from wordypy.errors import InputError
 from wordypy.submissions.archives import Files
 from wordypy.text import printable
@@ -41,7 +40,7 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     for entry in entries:
         if found := _PATH.fullmatch(entry.path):
             name = found["name"].replace("_", " ").replace("amp;", "")
-            new = Handin(found["id"] or "", name, "moodle")
+            new = Handin(found["id"] or "", name)
             handins.setdefault(found["id"], new).add(entry, found["file"] or entry.path)
     are_groups = roster and _are_groups({one.id: one.name for one in handins.values()}, roster)
     for handin in (handin for handin in handins.values() if are_groups or not handin.id):
@@ -51,8 +50,8 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
 
 
 def _are_groups(names: dict[str, str], roster: Roster) -> bool:
-    """Are most of these names, by id, the roster's groups, or else not those ids' students?"""
-    groups = {heading_key(person.group) for person in roster.people if person.group}
+    """Is this group work? Then most names are groups', or do not fit the student with that id."""
+    groups = {comparable(person.group) for person in roster.people if person.group}
     named = {person.id: person.name for person in roster.people if roster.platform == "moodle"}
     # Blind marking calls everyone "Participant": in the download, in the worksheet or in both.
     uses = Counter(names.values())
@@ -62,7 +61,7 @@ def _are_groups(names: dict[str, str], roster: Roster) -> bool:
         if number in named and uses[name] == 1 and name != "Participant"
         if not (named[number].endswith(number) or could_be(name, named[number]))
     }
-    strangers |= {number for number, name in names.items() if heading_key(name) in groups}
+    strangers |= {number for number, name in names.items() if comparable(name) in groups}
     return 2 * len(strangers) > len(strangers | (names.keys() & named.keys() or names.keys()))
 
 
@@ -82,21 +81,30 @@ def _read_roster(table: Roster) -> list[Person] | None:
     if (id_column := moodle_columns.id_column(table)) is None:
         return None
     is_english = table.has("identifier")
-    status_column, time_column = table.column("status"), table.column("last modified (submission)")
+    listed = list(read_people(table, id_column))
+    status_column = table.column("status")
+    time_column = moodle_columns.time_column(replace(table, people=listed))
     people = []
-    for person in read_people(table, id_column):
+    for person in listed:
         number = numbered_id(re.sub(r"^\D+(?=\d)", "", person.id), "Moodle")
         person = replace(person, id=number, submitted=read_time(cell(person.row, time_column)))
         if is_english and status_column is not None:
             status = cell(person.row, status_column)  # "Submitted for grading - 2 hours late"
             draft = ("Moodle has this work as a draft, not as submitted.",) * ("Draft" in status)
             person = replace(person, late=bool(re.search(r"\blate\b", status)), notes=draft)
-        # In a translated worksheet the name comes second, unless marking is blind: then the status,
-        # which is nobody's name, does. That is followed by the grade or its maximum, not by text.
+        # In a translated worksheet the name is the second column. Under blind marking the status
+        # stands there instead, which shows in that numbers follow it, and no more text.
         elif not is_english and any(map(str.isalpha, "".join(person.row[2:4]))):
             is_unnamed = person.name == cell(person.row, id_column)
             person = replace(person, name=cell(person.row, 1)) if is_unnamed else person
         people.append(person)
+    if not is_english:
+        has_times = any(person.submitted for person in people)
+        table.warnings.append(
+            "This worksheet is not in English, so it does not tell which work is only a draft"
+            + ("" if has_times else ", or when work was handed in")
+            + ". For that, set Moodle to English and download it again."
+        )
     return people
 
 
@@ -125,7 +133,7 @@ def _refuse_groups_taken_for_students(export: Export) -> None:
         return
     # Up to version 3.9, each member has a folder of their own that starts with the group's name.
     if _are_groups(names, export.roster) or any(
-        not heading_key(names[person.id]).startswith(heading_key(person.group))
+        not comparable(names[person.id]).startswith(comparable(person.group))
         for person in export.roster.people
         if person.id in names
     ):
@@ -153,15 +161,13 @@ def _worksheet(export: Export, roster: Roster) -> Rows:
     if not maximum_cell and roster.has("maximum grade"):
         raise InputError("Maximum Grade is not one number for all. Download the worksheet again.")
     maximum = read_number(maximum_cell) or export.total
-    export.fill(roster, grade_column, maximum)
+    export.use_column(roster, grade_column, maximum)
     if comment_column is None:
         export.say("The worksheet has no column for comments, so feedback is in the zip alone.")
     else:
         export.say(f"The comments go in the column {roster.header[comment_column]}.")
     grades = export.grades.values()
-    if over := [
-        grade.name for grade in grades if round(export.points(grade, maximum), 2) > maximum
-    ]:
+    if over := [grade.name for grade in grades if round(export.points(grade), 2) > maximum]:
         export.say(f"Moodle will not accept a grade above the maximum: {'; '.join(over)}.")
 
     rows = [roster.header]
@@ -171,17 +177,17 @@ def _worksheet(export: Export, roster: Roster) -> Rows:
             text if at == comment_column else as_text(text) for at, text in enumerate(person.row)
         ]
         if grade := export.grades.get(person.id):
-            points = f"{export.points(grade, maximum):.2f}"
+            points = f"{export.points(grade):.2f}"
             # Moodle reads a number in the style of the language that it wrote the worksheet in.
             row[grade_column] = points.replace(".", ",") if "," in maximum_cell else points
             if comment_column is not None:
-                row[comment_column] = "<br>".join(html.escape(line, False) for line in grade.lines)
+                row[comment_column] = grade.html
         rows.append(row)
     return rows
 
 
 def _feedback_files(export: Export, roster: Roster) -> Files:
-    """A Moodle that names its download by groups takes every number in this zip for a group's."""
+    """In group work, Moodle reads each number in this zip as a group's, and not a student's."""
     grades = list(export.grades.values())
     has_groups = any(person.group for person in roster.people)
     by_participant = any(grade.is_downloaded and not grade.feedback_prefix for grade in grades)
@@ -197,7 +203,6 @@ def _feedback_files(export: Export, roster: Roster) -> Files:
 
 
 PLATFORM = Platform(
-    "moodle",
     "Moodle",
     lambda entries, roster: claim_by(_PATH, entries),
     _read_download,

@@ -41,11 +41,30 @@ def grade_column(roster: Roster, chosen: int | None) -> int:
         return english if chosen is None else chosen
     if chosen is not None and maximum_cell(roster, chosen):
         return chosen
-    places = range(1, len(roster.header)) if chosen is None else ()
-    fitting = [place for place in places if _stands_as_the_grade(roster, place)]
-    if len(fitting) != 1:
+    if chosen is not None or (column := _translated_grade_column(roster)) is None:
         raise InputError(f"Cannot tell the grade's column and its maximum. {_KEEP_THE_ORDER}")
-    return fitting[0]
+    return column
+
+
+def time_column(roster: Roster) -> int | None:
+    """When the work was handed in. Of the two dates after the grade, that is the first."""
+    if roster.has("identifier"):
+        return roster.column("last modified (submission)")
+    if (grade := _translated_grade_column(roster)) is None:
+        return None
+    dates = _dates_after(roster, grade)
+    return dates[0] if len(dates) == 2 and _named_by(roster, dates[0]) != grade else None
+
+
+def _translated_grade_column(roster: Roster) -> int | None:
+    fitting = [at for at in range(1, len(roster.header)) if _stands_as_the_grade(roster, at)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _named_by(roster: Roster, column: int) -> int | None:
+    """The column that this one's brackets name, as "Last modified (grade)" names "Grade"."""
+    word = split_heading(roster.header[column])[1]
+    return roster.column(word) if word else None
 
 
 def _stands_as_the_grade(roster: Roster, column: int) -> bool:
@@ -53,9 +72,8 @@ def _stands_as_the_grade(roster: Roster, column: int) -> bool:
     dates = _dates_after(roster, column)
     if not (dates and dates[0] <= column + 4 and maximum_cell(roster, column)):
         return False
-    # Two empty columns look alike, but "Last modified (grade)" names the grade in many languages.
-    brackets = (split_heading(roster.header[place])[1] for place in dates)
-    named = {roster.column(word) for word in brackets if word} - {None}
+    # Two empty columns look alike, but in many languages a date's heading names the grade's.
+    named = {_named_by(roster, place) for place in dates} - {None}
     words = (cell for place in range(column + 2, dates[0]) for cell in _cells(roster, place))
     return (
         (not named or column in named)

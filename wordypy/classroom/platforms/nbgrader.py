@@ -2,9 +2,10 @@
 
 import re
 
-from wordypy.classroom.platforms.base import Handin, Platform, claim_by, newest_attempts, read_time
+from wordypy.classroom.platforms.base import Handin, Platform, claim_by, newest_attempts
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Roster
+from wordypy.classroom.platforms.times import read_time
 from wordypy.errors import InputError
 
 _TIME_FILE = "timestamp.txt"
@@ -28,7 +29,7 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
     for entry in entries:
         if found := _INBOUND.fullmatch(entry.path) or _SUBMITTED.fullmatch(entry.path):
             assignments.add(found["assignment"])
-            new = Handin(found["id"], found["id"], "nbgrader")
+            new = Handin(found["id"], found["id"])
             new.submitted = read_time(found.groupdict().get("time", ""))
             attempt = attempts.setdefault(found["owner"], new)
             if found["file"] == _TIME_FILE:
@@ -40,8 +41,8 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
             f"This nbgrader folder holds several assignments: {', '.join(sorted(assignments))}. "
             "Copy the folders of one of them to a new folder, and grade that."
         )
-    # By name first: that has the fractions of a second.
+    # Sorted by name, since only the name has the fractions of a second that break a tie.
     return newest_attempts(attempts[owner] for owner in sorted(attempts))
 
 
-PLATFORM = Platform("nbgrader", "nbgrader", _claim, _read_download)
+PLATFORM = Platform("nbgrader", _claim, _read_download)

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wordypy.classroom.spreadsheet import Rows
+from wordypy.classroom.spreadsheet import Rows, comparable
 from wordypy.errors import InputError
 
-# Headings, as `heading_key` spells them. In a plain table, the first full one gives the id.
+# Headings, as `comparable` spells them. In a plain table, the first full one gives the id.
 ID_HEADINGS = (
     *("identifier", "id", "username", "studentid", "sid", "userid", "idnumber", "orgdefinedid"),
     *("sisuserid", "sisloginid", "login", "email", "emailaddress", "githubusername"),
@@ -47,12 +47,12 @@ class Roster:
     rows: Rows
     platform: str = "table"
     people: list[Person] = field(default_factory=list)
-    warning: str = ""
+    warnings: list[str] = field(default_factory=list)  # For the instructor, whenever it is read.
 
     def column(self, *headings: str) -> int | None:
         """The place of the first of these headings that the file has."""
-        keys = [heading_key(cell) for cell in self.header]
-        return next((keys.index(key) for key in map(heading_key, headings) if key in keys), None)
+        keys = [comparable(cell) for cell in self.header]
+        return next((keys.index(key) for key in map(comparable, headings) if key in keys), None)
 
     def has(self, *headings: str) -> bool:
         return all(self.column(heading) is not None for heading in headings)
@@ -61,11 +61,6 @@ class Roster:
         """The first of these columns that is filled in as often as any."""
         places = (place for heading in headings if (place := self.column(heading)) is not None)
         return max(places, key=lambda at: sum(bool(cell(r, at)) for r in self.rows), default=None)
-
-
-def heading_key(text: str) -> str:
-    """Text without case, accents, spaces or punctuation, for comparing."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def split_heading(heading: str) -> tuple[str, str]:
@@ -82,8 +77,8 @@ def cell(row: list[str], place: int | None) -> str:
 
 def could_be(written: str, name: str) -> bool:
     """Does a download's name share a word with the roster's, or run its words together?"""
-    mine, theirs = (set(map(heading_key, re.split(r"[\s,_.-]+", text))) for text in (written, name))
-    rest = heading_key(written)
+    mine, theirs = (set(map(comparable, re.split(r"[\s,_.-]+", text))) for text in (written, name))
+    rest = comparable(written)
     for word in sorted(theirs, key=len, reverse=True):
         rest = rest.replace(word, "")
     return not rest or bool(mine & theirs - {""})
@@ -103,8 +98,8 @@ def read_people(table: Roster, id_column: int, ignored: tuple[str, ...] = ()) ->
         if written_id := cell(row, id_column):
             aliases = [cell(row, place) for place in logins]
             aliases += [text.partition("@")[0] for text in row if "@" in text]
-            keys = frozenset(filter(None, map(heading_key, aliases)))
-            team = cell(row, group) if heading_key(cell(row, group)) not in ("", "na") else ""
+            keys = frozenset(filter(None, map(comparable, aliases)))
+            team = cell(row, group) if comparable(cell(row, group)) not in ("", "na") else ""
             yield Person(written_id, name or written_id, row, keys, team, cell(row, section))
         elif name and sum(bool(text.strip()) for text in row) > 1:
             raise InputError(f"{name} has nothing under {table.header[id_column]}.")

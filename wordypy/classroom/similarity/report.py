@@ -1,16 +1,19 @@
-"""Writes similar.csv and similar.html into the results folder."""
+"""Writes similar.csv and similar.html, and each student's own code for MOSS, JPlag or Dolos."""
 
+import textwrap
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from wordypy import __version__
-from wordypy.classroom.feedback import pages
-from wordypy.classroom.gradebook import team
-from wordypy.classroom.records import Work, digest
-from wordypy.classroom.similarity.ranking import Program, Ranking, read_program
-from wordypy.classroom.spreadsheet import as_text, csv_bytes
-from wordypy.classroom.students import Student, Upload
+from wordypy.classroom.feedback import render_page
+from wordypy.classroom.gradebook import Gradebook
+from wordypy.classroom.records import Student, Team, Upload, Work, digest
+from wordypy.classroom.similarity.fingerprints import fingerprint
+from wordypy.classroom.similarity.own_code import Piece, own_code
+from wordypy.classroom.similarity.ranking import Program, Ranking, read_program, starter_code
+from wordypy.classroom.spreadsheet import text_csv
+from wordypy.classroom.store import file_name, make_folder, write_if_changed
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.submissions.submission import Submission
@@ -19,6 +22,7 @@ from wordypy.text import printable
 TABLE, PAGE = "similar.csv", "similar.html"
 COLUMNS = ("first", "second", "similarity", "kind")
 SHOWN_PAIRS, SHOWN_LINES = 50, 500
+_FIRST_LINE = b"# Written by `wordypy class export`.\n"
 
 
 def write_similar(
@@ -32,7 +36,7 @@ def write_similar(
             return
 
     programs, unread = [], []
-    for upload, members in authors(students):
+    for upload, members in _authors(students):
         first, names = members[0], " & ".join(member.name for member in members)
         try:
             files = read(Work(upload)).files
@@ -46,10 +50,9 @@ def write_similar(
     rows = [
         (one.first.id, one.second.id, f"{one.similarity:.3f}", one.kind) for one in ranking.pairs
     ]
-    table = ([as_text(printable(cell)) for cell in row] for row in [COLUMNS, *rows])
-    write_whole(folder / TABLE, csv_bytes(table))
-    page = pages().get_template(PAGE)
-    text = page.render(
+    write_whole(folder / TABLE, text_csv([COLUMNS, *rows]))
+    text = render_page(
+        PAGE,
         title=title,
         key=key,
         students=len(programs),
@@ -63,12 +66,12 @@ def write_similar(
     write_whole(folder / PAGE, text)
 
 
-def authors(students: list[Student]) -> list[tuple[Upload, list[Student]]]:
+def _authors(students: list[Student]) -> list[tuple[Upload, list[Student]]]:
     """Each piece of work once, with all of a group's members."""
-    found: dict[tuple[str, str], tuple[Upload, list[Student]]] = {}
+    found: dict[Team, tuple[Upload, list[Student]]] = {}
     for student in students:
         if student.upload:
-            found.setdefault(team(student), (student.upload, []))[1].append(student)
+            found.setdefault(student.team, (student.upload, []))[1].append(student)
     return list(found.values())
 
 
@@ -86,3 +89,43 @@ def _listing(program: Program, shared: frozenset[int]) -> list[tuple[str, str, b
         rows += [(str(number), text[:300], (piece, number) in alike) for number, text in lines]
     rest = [("", "The rest is not shown.", False)] if len(rows) > SHOWN_LINES else []
     return rows[:SHOWN_LINES] + rest
+
+
+def write_sources(gradebook: Gradebook, folder: Path) -> tuple[int, list[str]]:
+    """Return how many scripts were written, and a line for each student who is left out."""
+    scripts, left_out = {}, []
+    for upload, (student, *others) in _authors(gradebook.register.students):
+        left_out += [f"{one.name} is in the group of {student.name}." for one in others]
+        try:
+            pieces = own_code(gradebook.store.submission(Work(upload)).files)
+        except InputError as error:
+            left_out.append(f"{student.name}: {error}")
+            continue
+        if text := _script(pieces):
+            scripts[file_name(student.id, ".py")] = _FIRST_LINE + text.encode(errors="replace")
+        else:
+            left_out.append(f"{student.name} handed in no code but the starter's.")
+    make_folder(folder)
+    for path in folder.glob("*.py"):
+        with suppress(OSError):
+            if path.name not in scripts and path.read_bytes().startswith(_FIRST_LINE):
+                path.unlink()
+    for name, script in scripts.items():
+        write_if_changed(folder / name, script)
+    return len(scripts), left_out
+
+
+def _script(pieces: list[Piece]) -> str:
+    """Leave out files that hold only the starter. The others stay whole, to be valid Python."""
+    given, _ = starter_code()
+    places = [(piece, {each.place for each in fingerprint([piece])}) for piece in pieces]
+    if not any(piece.is_broken or own - given for piece, own in places):
+        return ""
+    return "".join(_text(piece) for piece, own in places if own - given or not own)
+
+
+def _text(piece: Piece) -> str:
+    spans = dict.fromkeys(map(piece.numbers, piece.statements))
+    parts = [textwrap.dedent("\n".join(piece.lines[n - 1] for n in span)) for span in spans]
+    code = "\n".join(piece.lines) if piece.is_broken else "\n\n".join(parts)
+    return f"\n# {' '.join(printable(piece.name).split())}\n{code}\n"
