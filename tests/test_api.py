@@ -114,3 +114,28 @@ def test_a_list_of_bots_gives_results_that_can_be_told_apart(words):
     assert [result.name for result in results] == ["Careful (first)", "Careful (second)"]
     with pytest.raises(WordyPyError, match="list of bots is empty"):
         grade([])
+
+
+def test_a_quoted_class_and_swapped_arguments_are_explained(monkeypatch):
+    monkeypatch.setattr(sys.modules["__main__"], "Careful", Careful, raising=False)
+    with pytest.raises(WordyPyError, match="without quotes: Careful, not 'Careful'"):
+        check("Careful")
+    with pytest.raises(WordyPyError, match=r"bot first: replay\(Careful, 'ducks'\)"):
+        wordypy.replay("ducks", Careful)
+
+
+def test_a_notebook_shows_bad_input_as_the_users_line_and_one_message():
+    with pytest.raises(WordyPyError) as raised:
+        Careful("nowhere.txt")
+    line, message = raised.value._render_traceback_()  # IPython's hook.
+    assert line.endswith(' Careful("nowhere.txt")')
+    assert message == "InputError: nowhere.txt does not exist."
+
+
+def test_check_can_play_a_sample(words):
+    class Constant(Bot):
+        def make_guess(self):
+            return "ZZZZZ"
+
+    legal = {each.code: each for each in check(Constant, words, sample=7).checks}["legal"]
+    assert "7 of 7 graded games" in legal.reason

@@ -82,6 +82,13 @@ def test_one_guess_at_a_time_and_a_bad_one_costs_nothing():
     assert (engine.over, engine.result().won) == (True, True)
 
 
+def test_an_engine_without_a_game_says_so():
+    engine = GameEngine()
+    assert (engine.over, engine.won, engine.prev_guesses) == (False, False, [])
+    with pytest.raises(InputError, match="No game has been started"):
+        engine.result()
+
+
 def test_there_is_no_guessing_before_or_after_a_game():
     finished = GameEngine()
     finished.play(Scripted("doggy"), target_word="doggy")

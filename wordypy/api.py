@@ -5,8 +5,9 @@ and a path in a confined child process.
 """
 
 import os
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+import sys
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
@@ -16,13 +17,15 @@ from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.results import Checks
 from wordypy.grading.trial import choose_bot
-from wordypy.lookup import BotOrName, Job, prepare
+from wordypy.lookup import BotOrName, Job, Notices, prepare
 from wordypy.options import GameOptions, check_positive
 from wordypy.report import notebook
+from wordypy.report.review import review_of
 
 if TYPE_CHECKING:
     from wordypy.solver.review import Review
 
+Found = TypeVar("Found")
 _GAMES_ONLY = {"checks": False, "diagnose": False}
 
 
@@ -48,7 +51,7 @@ def grade(
     keywords = locals()
     bots: Any = bot if isinstance(bot, list | tuple) else [bot]
     job = _prepare(bots, keywords)
-    found = [evaluate(each, job.settings) for each in job.bots]
+    found = _each(evaluate, job)
     shown = [
         notebook.ShownResult.showing(result, game=job.settings.game, score=score)
         for result, score in zip(job.results(found), job.scores(found), strict=True)
@@ -68,12 +71,13 @@ def check(
     range: tuple[int, int] | None = None,
     attempts: int | None = None,
     require_letter: bool = False,
+    sample: int | None = None,
     assignment: FilePath | None = None,
 ) -> Checks:
     """Run the requirement checks."""
     # False must not switch off what an assignment requires.
     job = _prepare([bot], locals() | {"require_letter": require_letter or None}, public=True)
-    return notebook.ShownChecks.showing(check_bot(job.bots[0], job.settings))
+    return notebook.ShownChecks.showing(_each(check_bot, job)[0])
 
 
 def compare(
@@ -81,7 +85,7 @@ def compare(
 ) -> Comparison:
     """Play two bots on the same targets, and say which is better. The keywords are `grade`'s."""
     job = _prepare([first, second], _known(options, word_list_file) | _GAMES_ONLY)
-    results = job.results([evaluate(bot, job.settings) for bot in job.bots])
+    results = job.results(_each(evaluate, job))
     comparison = compare_results(results[0], results[1], job.settings)
     return notebook.ShownComparison.showing(comparison, game=job.settings.game)
 
@@ -90,15 +94,12 @@ def replay(
     bot: BotOrName, target: str | int, word_list_file: FilePath | None = None, **options: Any
 ) -> Replay:
     """One game, with what the bot prints. With the keywords of `grade`, it is the graded one."""
+    if isinstance(target, type):
+        raise InputError(f"Give the bot first: replay({target.__name__}, {bot!r}).")
     job = _prepare([bot], _known(options, word_list_file))
     game, chosen = job.settings.game, choose_bot(job.bots[0], job.settings)
     replayed = replay_game(chosen, job.settings, target)
-    try:
-        from wordypy.solver.review import review_game
-    except ImportError:  # Without NumPy, as in a bare Pyodide, the game is still shown.
-        return notebook.ShownReplay.showing(replayed, game=game)
-    rated = review_game(game, replayed.play.target, replayed.play.guesses)
-    return notebook.ShownReplay.showing(replayed, game=game, review=rated)
+    return notebook.ShownReplay.showing(replayed, game=game, review=review_of(replayed.play, game))
 
 
 def review(
@@ -123,6 +124,13 @@ def review(
     return ShownReview.showing(review_given_game(game, target, played))
 
 
+def _each(run: Callable[..., Found], job: Job) -> list[Found]:
+    try:
+        return [run(bot, job.settings, Notices()) for bot in job.bots]
+    except KeyboardInterrupt:  # A new one, since its long traceback would look like our crash.
+        raise KeyboardInterrupt("For a quicker look, play fewer games: add sample=200.") from None
+
+
 def _known(options: dict[str, Any], word_list_file: FilePath | None) -> dict[str, Any]:
     keywords = grade.__kwdefaults__ or {}
     for name in options.keys() - keywords.keys():
@@ -141,6 +149,13 @@ def _prepare(bots: Sequence[BotOrName], keywords: dict[str, Any], *, public: boo
         if not isinstance(bot, type | str | os.PathLike):
             name = type(bot).__name__
             raise InputError(f"Give the class, not a bot made from it: {name}, not {name}(...).")
+        named = vars(sys.modules["__main__"]).get(bot) if isinstance(bot, str) else None
+        if (
+            isinstance(named, type)
+            and hasattr(named, "make_guess")
+            and not os.path.exists(str(bot))
+        ):
+            raise InputError(f"Give the class without quotes: {bot}, not {bot!r}.")
         if isinstance(bot, type) and (kind := kind_of(bot)) not in (None, "letter"):
             given.setdefault("rules", kind)
     if "word_list_file" in given:

@@ -11,7 +11,7 @@ from wordypy.files import FilePath
 from wordypy.games import AnyGame, read_target
 from wordypy.interfaces import introduce, tell
 from wordypy.options import GameOptions
-from wordypy.words.for_bots import replace_words, words_for_a_bot
+from wordypy.words.for_bots import reread_words
 
 Outcome = Literal["won", "out_of_attempts", "illegal_guess", "crash", "timeout", "unplayed"]
 
@@ -50,10 +50,10 @@ class GameEngine:
     ) -> None:
         self._options = GameOptions(rules, None, answers, length, range, attempts, letters)
         self._random = random.Random(seed)
-        self._targets: Sequence[Any] = ()
+        self._targets: Sequence[Any] = ()  # Just one, unless the engine is an adversary.
         self._strict = True
-        self.history: list[tuple[Any, Any]] = []
-        self.err_guess = False
+        self.history: list[tuple[Any, Any]] = []  # Each legal guess, with its feedback.
+        self.err_guess = False  # Has this game had an illegal guess?
 
     def play(
         self, bot: Any, word_list_file: FilePath | None = None, target_word: str | int | None = None
@@ -62,17 +62,17 @@ class GameEngine:
         if isinstance(bot, type):
             raise InputError(f"play needs a bot, not its class: write {bot.__name__}(...).")
         self.start(word_list_file, target_word)
-        if isinstance(bot, WordBot) and self._options.letters != "a-z":  # The bot was not told.
-            words = words_for_a_bot(word_list_file, self._options.letters)
-            replace_words(bot, words_for_a_bot(word_list_file), words)
-        introduce(bot, self.game)
+        if isinstance(bot, WordBot) and self._options.letters != "a-z":
+            reread_words(bot, word_list_file, self._options.letters)
+        introduce(bot, self.game)  # This calls the bot's start.
         while not self.over:
             guess = bot.make_guess()
             try:
                 self.guess(guess)
             except IllegalGuessError as error:
                 return Play(self.target, "illegal_guess", self.prev_guesses, str(error), guess)
-            tell(bot, self.game, *self.history[-1], as_built=True)
+            guess, feedback = self.history[-1]
+            tell(bot, self.game, guess, feedback, as_built=True)  # Its record_guess_results.
         return self.result()
 
     def start(
@@ -112,7 +112,8 @@ class GameEngine:
         except IllegalGuessError:
             self.err_guess = True
             raise
-        # A fixed target makes one group. An adversary takes the largest, and concedes last.
+        # A fixed target gives just one feedback. An adversary picks the feedback that keeps the
+        # most targets possible, and on a tie one that is not a win.
         groups = self.game.partition(guess, self._targets)
         feedback = max(groups, key=lambda key: (len(groups[key]), guess not in groups[key]))
         self._targets = groups[feedback]
@@ -130,6 +131,8 @@ class GameEngine:
     @property
     def target(self) -> Any:
         """The hidden target; for an adversary, one that fits all the feedback it has given."""
+        if not self._targets:
+            raise InputError("No game has been started: call start() or play() first.")
         return self._targets[0]
 
     @property
@@ -138,4 +141,4 @@ class GameEngine:
 
     @property
     def over(self) -> bool:
-        return self.won or len(self.history) == self.game.attempts
+        return bool(self.history) and (self.won or len(self.history) == self.game.attempts)

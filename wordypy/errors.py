@@ -1,5 +1,10 @@
 """The errors that WordyPy raises. Each message is written for the person who will read it."""
 
+import os
+from itertools import takewhile
+
+_OUR_FOLDER = os.path.dirname(__file__) + os.sep
+
 
 class WordyPyError(Exception):
     """The base of every WordyPy error."""
@@ -7,6 +12,15 @@ class WordyPyError(Exception):
 
 class InputError(WordyPyError, ValueError):
     """A file, an option or an argument cannot be used."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows: the user's own line and the message, without WordyPy's lines."""
+        import traceback
+
+        frames = traceback.extract_tb(self.__traceback__)
+        theirs = [*takewhile(lambda frame: not frame.filename.startswith(_OUR_FOLDER), frames)]
+        lines = [f"----> {frame.lineno} {frame.line}" for frame in theirs[-1:]]
+        return [*lines, f"{type(self).__name__}: {self}"]
 
 
 class IllegalGuessError(InputError):

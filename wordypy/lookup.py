@@ -15,6 +15,7 @@ from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.games import AnyGame
+from wordypy.grading.evaluate import Progress
 from wordypy.grading.results import Findings, Result
 from wordypy.grading.scoring import Score, expected_score
 from wordypy.grading.settings import Settings
@@ -62,6 +63,13 @@ class Job:
         if not self.assignment:
             return [None] * len(found)
         return [expected_score(self.assignment.rubric, self.settings, each) for each in found]
+
+
+class Notices(Progress):
+    """Shows no count of games, only what explains a long wait."""
+
+    def notice(self, text: str) -> None:
+        note(text)
 
 
 def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: bool = False) -> Job:

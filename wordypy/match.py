@@ -13,7 +13,7 @@ import numpy as np
 
 from wordypy.alphabet import Alphabet, composed
 from wordypy.errors import InputError
-from wordypy.games.match import count_matches
+from wordypy.games.word_game import count_matches
 from wordypy.solver.choose import Combine, Cost, cheapest
 from wordypy.solver.table import Table
 

@@ -48,6 +48,11 @@ def test_a_crash_shows_the_students_line(replay):
     assert "in record_guess_results: 1 / 0" in replay(bot_source(record="1 / 0"), "fills").stdout
 
 
+def test_a_game_that_ends_in_a_fault_ends_with_that_fault_and_no_review(replay):
+    run = replay(bot_source(guess="if self.turn == 2: return 'ZZZZZ'"), "fills")
+    assert run.stdout.endswith("ZZZZZ is not in the word list.\n")
+
+
 def test_debugging_stops_at_breakpoints_and_only_then(replay, wordypy):
     assert "(Pdb)" not in replay(bot_source(guess="breakpoint()"), "bills").stdout
     arguments = ["bot.py", "bills", "--words", "words.txt", "--debug"]

@@ -30,7 +30,8 @@ def test_only_a_rate_below_the_threshold_fails(threshold, failures):
 def test_a_failure_says_what_was_lost_and_why():
     failure = parse(junit_xml([FLAWED], 0.9)).find(".//failure")
     assert failure.get("message") == "Won 2 of 5 games (40.0%), below the 90% required."
-    assert f"Crashed: 1 game, such as GEESE. {NASTY_SHOWN}" in failure.text
+    assert f"Crashed in 1 game, such as GEESE: {NASTY_SHOWN}" in failure.text
+    assert "Ran out of attempts in 1 game, such as THOSE." in failure.text
     assert "Repeated a guess: 1 game, such as THOSE." in failure.text
 
 

@@ -21,7 +21,7 @@ from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS
 from wordypy.grading.evaluate import Progress
-from wordypy.lookup import Job, prepare
+from wordypy.lookup import Job, Notices, prepare
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
 from wordypy.text import note, printable
@@ -109,16 +109,11 @@ def _refuse_a_class(name: str) -> None:
         raise InputError(f"{name} is a whole class from {platform}, not one bot. Run: {command}")
 
 
-class _Notices(Progress):
-    def notice(self, text: str) -> None:
-        note(text)
-
-
 @contextmanager
 def watched(games: int) -> Iterator[Callable[[str], Progress]]:
     """Gives a function that starts the progress bar of the next bot. A pipe gets no bar."""
     if not sys.stderr.isatty():
-        yield lambda name: _Notices()
+        yield lambda name: Notices()
         return
     with progress_bar() as bar:
         task = bar.add_task("", total=games)

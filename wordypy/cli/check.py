@@ -17,6 +17,7 @@ from wordypy.report.terminal import show_checks
 @click.command("check", short_help="Test a bot against the assignment's requirements.")
 @click.argument("name", metavar="BOT")
 @bots.bot_options
+@bots.sample_option
 @jobs_option
 @bots.copy_option
 @json_option

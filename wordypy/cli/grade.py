@@ -14,7 +14,7 @@ from wordypy.grading.ladder import ladder_for
 from wordypy.grading.many import evaluate_many
 from wordypy.grading.results import Result
 from wordypy.report import terminal
-from wordypy.report.console import open_console
+from wordypy.report.console import heading, open_console
 from wordypy.report.documents import grade_document
 from wordypy.submissions.reference import reference_name
 from wordypy.text import note, percent
@@ -81,7 +81,7 @@ def command(
         if score:
             terminal.show_score(console, score, "" if is_one_bot else result.name)
     if outputs:
-        terminal.heading(console, f"Wrote {', '.join(outputs)}")
+        heading(console, f"Wrote {', '.join(outputs)}")
     return _status(results, min_win_rate or 0)
 
 

@@ -21,8 +21,8 @@ from wordypy.games import AnyGame
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.trial import choose_bot
 from wordypy.report.console import open_console
-from wordypy.report.pictures import replay_pictures
-from wordypy.report.review import show_review
+from wordypy.report.review import review_of, show_review
+from wordypy.report.summary import replay_pictures
 from wordypy.report.terminal import show_replay
 from wordypy.submissions.submission import Submission
 from wordypy.text import counted, note
@@ -73,11 +73,9 @@ def command(
         replay = replay_game(bot, settings, target)
     console = open_console()
     show_replay(console, replay, settings, against_adversary=adversary)
-    if replay.play.guesses:
-        from wordypy.solver.review import review_game  # NumPy is slow to import.
-
+    if review := review_of(replay.play, settings.game):
         console.print()
-        show_review(console, review_game(settings.game, replay.play.target, replay.play.guesses))
+        show_review(console, review)
     if pictures and replay.loaded:
         _save_pictures(replay, settings.game, pictures)
     bots.warn_of_weak_isolation([replay.isolation])

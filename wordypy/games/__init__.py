@@ -6,9 +6,8 @@ from wordypy.alphabet import Alphabet
 from wordypy.errors import InputError
 from wordypy.games.base import AnyGame, Game, History, read_target
 from wordypy.games.letters import RULE_SETS, LetterGame
-from wordypy.games.match import MAX_LENGTH, MatchGame
 from wordypy.games.number import Hint, NumberGame
-from wordypy.games.word_game import WordGame, words_hash
+from wordypy.games.word_game import MatchGame, WordGame, words_hash
 
 __all__ = [
     "RULES",
@@ -35,6 +34,7 @@ RULES_VERSION = 1
 
 LETTER_ATTEMPTS = 6
 MATCH_ATTEMPTS = 10
+MAX_MATCH_LENGTH = 20
 USUAL_RANGE = (1, 100)
 MAX_RANGE = 10**18
 
@@ -54,8 +54,8 @@ def word_game(
         return LetterGame(rules, _attempts(attempts, LETTER_ATTEMPTS), answers, words, alphabet)
     if rules != "match":
         raise InputError(f"There are no rules called {rules!r}. Choose from {', '.join(RULES)}.")
-    if len(words[0]) > MAX_LENGTH:
-        raise InputError(f"The match game takes words of at most {MAX_LENGTH} letters.")
+    if len(words[0]) > MAX_MATCH_LENGTH:
+        raise InputError(f"The match game takes words of at most {MAX_MATCH_LENGTH} letters.")
     return MatchGame(rules, _attempts(attempts, MATCH_ATTEMPTS), answers, words, alphabet)
 
 

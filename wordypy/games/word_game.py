@@ -1,9 +1,10 @@
-"""What the games played on a word list have in common."""
+"""What the games played on a word list have in common, and the simplest of them: match."""
 
 import reprlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from operator import eq
 
 from wordypy.alphabet import A_TO_Z, Alphabet
 from wordypy.errors import IllegalGuessError
@@ -51,6 +52,20 @@ class WordGame(Game[str, Feedback]):
 
     def __repr__(self) -> str:
         return f"<{self.rules} game: {len(self.words)} words, {self.attempts} attempts>"
+
+
+class MatchGame(WordGame[int]):
+    """Guess a word, and learn how many letters are in the right place."""
+
+    kind = "match"
+
+    def feedback(self, guess: str, target: str) -> int:
+        return count_matches(guess, target)
+
+
+def count_matches(guess: str, target: str) -> int:
+    """The number of places where two words of one length have the same letter."""
+    return sum(map(eq, guess, target))
 
 
 def words_hash(words: Sequence[str]) -> str:

@@ -1,1 +1,1 @@
-"""Views of results: terminal, JSON, JUnit and HTML. They compute nothing."""
+"""Views of results: the terminal, plain text, notebooks, JSON, JUnit and HTML."""

@@ -1,5 +1,7 @@
-"""The terminal, and guesses drawn on it with or without colour."""
+"""The terminal, and what any command may draw on it: text, guesses, pictures and progress."""
 
+import base64
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -9,6 +11,7 @@ from rich.text import Text
 
 from wordypy.games import AnyGame, LetterGame, MatchGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
+from wordypy.text import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -19,6 +22,7 @@ TILE_STYLES = {
     ABSENT: "bold bright_white on grey30",
 }
 PATTERN_KEY = "G right place, Y elsewhere in the word, . absent"
+_PIXELS_A_COLUMN = 5
 
 
 def open_console(*, stderr: bool = False) -> Console:
@@ -39,6 +43,20 @@ def can_show(console: Console, characters: str) -> bool:
     return True
 
 
+def heading(console: Console, text: str) -> None:
+    console.print(f"\n{printable(text)}", style="bold")
+
+
+def paragraph(console: Console, text: str, indent: int = 2) -> None:
+    """Text that may be a student's. Each line wraps under its own start; a pipe gets it whole."""
+    for line in printable(text).split("\n"):
+        margin = " " * (indent + len(line) - len(line.lstrip(" ")))
+        words = Text(line.lstrip(" "))
+        room = max(console.width - len(margin), 20)
+        for part in words.wrap(console, room) if console.is_terminal else [words]:
+            console.print(f"{margin}{part.plain}".rstrip(), soft_wrap=True)
+
+
 def draw_turn(console: Console, game: AnyGame, guess: object, feedback: object) -> Text:
     """One guess and its feedback. The pattern is always spelled out, so colour is never needed."""
     if isinstance(game, LetterGame):
@@ -50,6 +68,30 @@ def draw_turn(console: Console, game: AnyGame, guess: object, feedback: object) 
     if isinstance(game, MatchGame):
         return Text.assemble((str(guess), "bold"), f"  {feedback} of {game.length} in place")
     return Text.assemble((str(guess), "bold"), f"  {feedback}")
+
+
+def draw_picture(
+    console: Console, png: str, indent: int, pixel: list[int] | None = None, mark: str = ""
+) -> None:
+    """A PNG in base 64, with `pixel` in the colour `mark`. A half block shows two square dots."""
+    if not (has_colour(console) and can_show(console, "▀")):
+        return
+    from PIL import Image, ImageColor
+
+    picture = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+    scale = max(_PIXELS_A_COLUMN, -(-picture.width // max(console.width - indent, 1)))
+    small = picture.reduce(scale)
+    if pixel:
+        small.putpixel((pixel[0] // scale, pixel[1] // scale), ImageColor.getrgb(mark))
+    dots = small.tobytes()
+
+    def colour(x: int, y: int) -> str:
+        start = 3 * (min(y, small.height - 1) * small.width + x)
+        return f"#{dots[start : start + 3].hex()}"
+
+    for y in range(0, small.height, 2):
+        blocks = (("▀", f"{colour(x, y)} on {colour(x, y + 1)}") for x in range(small.width))
+        console.print(Text.assemble(" " * indent, *blocks), soft_wrap=True)
 
 
 @contextmanager

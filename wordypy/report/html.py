@@ -13,8 +13,8 @@ from wordypy.grading.diagnosis.faults import faults_by_target
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.report import plain, wording
-from wordypy.report.pictures import replay_pictures
-from wordypy.report.summary import bars, facts, lost_by_reason
+from wordypy.report.review import review_notes, review_rows
+from wordypy.report.summary import bars, facts, lost_by_reason, replay_pictures
 from wordypy.text import counted, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -36,6 +36,8 @@ def environment(*folders: Path) -> Environment:
     jinja.globals.update(
         plain=plain,
         parting_turn=parting_turn,
+        review_rows=review_rows,
+        review_notes=review_notes,
         wording=wording,
         counted=counted,
         bars=bars,

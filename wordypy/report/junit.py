@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wordypy.grading.results import Checks, Result
-from wordypy.report.plain import cause_text, graded_text, notes
-from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
+from wordypy.report.plain import result_text
 from wordypy.text import counted, percent, printable
 
 _COUNTED_TAGS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
@@ -27,8 +26,8 @@ def junit_xml(results: Sequence[Result], min_win_rate: float | None) -> str:
                 f"Won {result.wins:,} of {counted(result.counted, 'game')} "
                 f"({percent(result.win_rate)}), below the {100 * min_win_rate:g}% required."
             )
-            _add(wins, "failure", _summary(result), message=message)
-        _add(wins, "system-out", _summary(result))
+            _add(wins, "failure", result_text(result), message=message)
+        _add(wins, "system-out", result_text(result))
     return _document(root)
 
 
@@ -45,21 +44,6 @@ def checks_junit_xml(checks: Checks) -> str:
     if checks.advice:
         _add(suite, "system-out", "\n".join(checks.advice))
     return _document(root)
-
-
-def _summary(result: Result) -> str:
-    lines = [
-        *map(cause_text, result.causes),
-        f"Win rate {win_rate_text(result)}, mean guesses {mean_text(result)}.",
-    ]
-    for outcome, count in result.losses.items():
-        play = next(play for play in result.plays if play.outcome == outcome)
-        games = counted(count, "game")
-        lines.append(f"{OUTCOMES[outcome]}: {games}, such as {play.target}. {play.reason}".strip())
-    for fault in result.faults:
-        games = counted(fault.count, "game")
-        lines.append(f"{FAULTS[fault.code].title}: {games}, such as {fault.target}.")
-    return "\n".join([*lines, graded_text(result.bot), *notes(result)])
 
 
 def _add_case(suite: Element, name: str, seconds: float = 0) -> Element:

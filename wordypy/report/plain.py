@@ -11,7 +11,7 @@ from wordypy.grading.compare import Comparison, Difference, parting_turn
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Cause, Check, Checks, GradedBot, Result
 from wordypy.grading.scoring import Score
-from wordypy.report.review import review_notes, review_rows
+from wordypy.report.review import review_notes, review_table
 from wordypy.report.summary import loss_messages
 from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
 from wordypy.text import counted, printable
@@ -26,9 +26,17 @@ WHOSE_COUNT = "The candidates are all the words that fit the clues, not the bot'
 
 
 def result_text(result: Result, game: AnyGame | None = None, score: Score | None = None) -> str:
-    lines = [*map(cause_text, result.causes), headline(result), *notes(result)]
+    lines = [*map(cause_text, result.causes), headline(result)]
+    if graded := graded_text(result.bot):
+        lines.append(f"Graded: {graded}.")
+    lines += notes(result)
+    if out_of_attempts := [play for play in result.plays if play.outcome == "out_of_attempts"]:
+        games = counted(result.losses["out_of_attempts"], "game")
+        lines.append(f"Ran out of attempts in {games}, such as {out_of_attempts[0].target}.")
     lines += loss_messages(result)
-    lines += [f"{FAULTS[f.code].title}: {counted(f.count, 'game')}." for f in result.faults]
+    for fault in result.faults:
+        games = counted(fault.count, "game")
+        lines.append(f"{FAULTS[fault.code].title}: {games}, such as {fault.target}.")
     return printable("\n".join([*lines, *(score_lines(score) if score else ())]))
 
 
@@ -163,10 +171,7 @@ def replay_text(replay: Replay, game: AnyGame, review: "Review | None" = None) -
 
 
 def rating_text(review: "Review") -> str:
-    headings, rows = review_rows(review)
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in (headings, *rows)]
-    return printable("\n".join([*table, *review_notes(review)]))
+    return printable("\n".join([*review_table(review), *review_notes(review)]))
 
 
 def replay_rows(replay: Replay, game: AnyGame) -> list[tuple[str, tuple[Any, Any, str] | None]]:

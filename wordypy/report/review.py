@@ -1,9 +1,11 @@
 """What `review` shows, and `play` and `replay` after a game: a row for each turn, and notes."""
 
+import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from wordypy.games import NumberGame
+from wordypy.engine import Play
+from wordypy.games import AnyGame, NumberGame
 from wordypy.text import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -14,6 +16,17 @@ if TYPE_CHECKING:
 FORMAT = 1
 _UNPROVEN = "~"
 _TEXT_COLUMNS = ("Guess", "Feedback", "Best")
+
+
+def review_of(play: Play, game: AnyGame) -> "Review | None":
+    """The review under a replay. There is none if the bot failed: that is what to mend first."""
+    if play.outcome not in ("won", "out_of_attempts"):
+        return None
+    try:
+        from wordypy.solver.review import review_game
+    except ImportError:  # Without NumPy, as in a bare Pyodide, the game is still shown.
+        return None
+    return review_game(game, play.target, play.guesses)
 
 
 def review_json(review: "Review") -> dict[str, object]:
@@ -110,28 +123,28 @@ def _sum(review: "Review", expected: float) -> str:
     )
 
 
-def show_review(console: "Console", review: "Review") -> None:
-    """The table and its notes. With no turn to rate, there is no table."""
+def review_table(review: "Review", width: float = math.inf) -> list[str]:
+    """The lines of the table, if a turn was rated. To fit the width, it leaves out the feedback."""
     headings, rows = review_rows(review)
-    if rows:
-        columns = {name: [name, *cells] for name, *cells in zip(headings, *rows, strict=True)}
-        lines = _lines(columns, gap=2)
-        if max(map(len, lines)) > console.width:
-            del columns["Feedback"]
-            lines = _lines(columns, gap=1)
-        for number, line in enumerate(lines):
-            console.print(line, style=None if number else "bold", soft_wrap=True)
-        console.print()
+    columns = {name: [name, *cells] for name, *cells in zip(headings, *rows, strict=True)}
+    lines = _aligned(columns, gap="  ")
+    if any(len(line) > width for line in lines):
+        del columns["Feedback"]
+        return _aligned(columns, gap=" ")
+    return lines
+
+
+def _aligned(columns: dict[str, list[str]], gap: str) -> list[str]:
+    padded = []
+    for name, cells in columns.items():
+        pad = str.ljust if name in _TEXT_COLUMNS else str.rjust
+        padded.append([pad(cell, max(map(len, cells))) for cell in cells])
+    return [gap.join(row).rstrip() for row in zip(*padded, strict=True)]
+
+
+def show_review(console: "Console", review: "Review") -> None:
+    if table := review_table(review, console.width):
+        console.print(table[0], style="bold", soft_wrap=True)
+        console.print("\n".join([*table[1:], ""]), soft_wrap=True)
     for note in review_notes(review):
         console.print(note, width=min(console.width, 100))
-
-
-def _lines(columns: dict[str, list[str]], gap: int) -> list[str]:
-    aligned = [
-        [
-            (cell.ljust if name in _TEXT_COLUMNS else cell.rjust)(max(map(len, cells)))
-            for cell in cells
-        ]
-        for name, cells in columns.items()
-    ]
-    return [(" " * gap).join(row).rstrip() for row in zip(*aligned, strict=True)]

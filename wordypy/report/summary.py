@@ -1,19 +1,23 @@
-"""The groupings of a result that more than one view shows."""
+"""What more than one view draws: a histogram, losses by reason, the settings, and pictures."""
 
 import math
 import re
 from dataclasses import dataclass
 from typing import Any
 
-from wordypy.games import NumberGame, WordGame
+from wordypy.games import AnyGame, NumberGame, WordGame
+from wordypy.grading.picture_checks import png_text
+from wordypy.grading.replay import Replay
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
+from wordypy.interfaces.picture import draw
 from wordypy.report.wording import OUTCOMES
 from wordypy.text import counted
 
 MAX_BARS = 12
 MAX_REASONS = 3
 
+# What differs between games that went wrong in the same way: capitals, numbers and quoted text.
 _PARTICULARS = re.compile(r"\b[^\W\d_a-z]+\b|\d+|'[^']*'")
 
 
@@ -81,3 +85,9 @@ def facts(settings: Settings) -> list[str]:
     if settings.sample and settings.sample < len(game.answers):
         found.append(f"a sample of {settings.sample:,}")
     return [*found, f"seed {settings.seed}"]
+
+
+def replay_pictures(replay: Replay, game: AnyGame) -> list[str]:
+    """A PNG in base 64 for each guess, if the bot was told pictures."""
+    guesses = replay.play.guesses if replay.feedback == "picture" else []
+    return [png_text(draw(guess, game.feedback(guess, replay.play.target))) for guess in guesses]

@@ -14,14 +14,29 @@ from wordypy.engine import Play
 from wordypy.games import AnyGame, LetterGame
 from wordypy.grading.compare import Comparison, parting_turn
 from wordypy.grading.ladder import Ladder
+from wordypy.grading.picture_checks import RING_COLOUR
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Cause, Checks, Result
 from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain
-from wordypy.report.console import PATTERN_KEY, can_show, draw_turn, has_colour
-from wordypy.report.pictures import in_blocks, replay_pictures
-from wordypy.report.summary import MAX_REASONS, bars, facts, loss_messages, lost_by_reason
+from wordypy.report.console import (
+    PATTERN_KEY,
+    can_show,
+    draw_picture,
+    draw_turn,
+    has_colour,
+    heading,
+    paragraph,
+)
+from wordypy.report.summary import (
+    MAX_REASONS,
+    bars,
+    facts,
+    loss_messages,
+    lost_by_reason,
+    replay_pictures,
+)
 from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text
 from wordypy.text import counted, percent, printable
 
@@ -41,9 +56,11 @@ def show_leaderboard(console: Console, results: Sequence[Result], settings: Sett
     for title in headings:
         table.add_column(title, no_wrap=True, justify="left" if " " in title else "right")
     for result in sorted(results, key=lambda result: result.rank_key):
-        rate = f"{'':{6 - len(percent(result.win_rate))}}{win_rate_text(result)}"
+        padding = " " * (len("100.0%") - len(percent(result.win_rate)))
+        caveat = " estimate" if result.estimated else " partial" if result.partial else ""
+        rate = f"{padding}{win_rate_text(result)}{caveat}"
         figures = (
-            "not loaded" if result.status == "not_loaded" else rate + _qualifier(result),
+            "not loaded" if result.status == "not_loaded" else rate,
             mean_text(result),
             str(result.worst or "-"),
             f"{result.seconds:.1f} s",
@@ -59,10 +76,6 @@ def show_leaderboard(console: Console, results: Sequence[Result], settings: Sett
             loaded = result.status == "graded"
             heading(console, f"Notes on {result.name}" if loaded else f"{result.name} did not load")
             paragraph(console, "\n".join(messages))
-
-
-def _qualifier(result: Result) -> str:
-    return " estimate" if result.estimated else " partial" * result.partial
 
 
 def show_causes(console: Console, causes: Sequence[Cause]) -> None:
@@ -160,7 +173,7 @@ def show_checks(console: Console, checks: Checks) -> None:
         if detail:
             paragraph(console, detail, indent=0)
         if check.misread:
-            _picture(console, check.misread.png, indent=6, pixel=check.misread.pixel)
+            draw_picture(console, check.misread.png, 6, check.misread.pixel, RING_COLOUR)
     if notes := plain.checks_notes(checks):
         console.print()
         paragraph(console, "\n".join(notes), indent=0)
@@ -207,31 +220,11 @@ def show_replay(
             left = (row[2] and f"   {row[2]}", "dim")
             console.print(Text.assemble(f"{number:>2}. ", turn, left), soft_wrap=True)
             if pictures:
-                _picture(console, pictures[number - 1], indent=4)
+                draw_picture(console, pictures[number - 1], indent=4)
     ending, *reasons = plain.ending_lines(replay)
     heading(console, ending)
     for reason in reasons:
         paragraph(console, reason)
-
-
-def heading(console: Console, text: str) -> None:
-    console.print(f"\n{printable(text)}", style="bold")
-
-
-def paragraph(console: Console, text: str, indent: int = 2) -> None:
-    """Text that may be a student's. Each line wraps under its own start; a pipe gets it whole."""
-    for line in printable(text).split("\n"):
-        margin = " " * (indent + len(line) - len(line.lstrip(" ")))
-        words = Text(line.lstrip(" "))
-        room = max(console.width - len(margin), 20)
-        for part in words.wrap(console, room) if console.is_terminal else [words]:
-            console.print(f"{margin}{part.plain}".rstrip(), soft_wrap=True)
-
-
-def _picture(console: Console, png: str, indent: int, pixel: list[int] | None = None) -> None:
-    if has_colour(console) and can_show(console, "▀"):
-        for line in in_blocks(png, console.width - indent, pixel):
-            console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
 def _command(console: Console, command: str, indent: int) -> None:

@@ -4,7 +4,7 @@ import builtins
 import codecs
 import io
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -43,8 +43,12 @@ def words_for_a_bot(path: FilePath | None, letters: str | None = None) -> tuple[
         raise
 
 
-def replace_words(bot: object, read: Sequence[str], words: Sequence[str]) -> None:
-    """For a bot made before its game: put `words` wherever it keeps just those that it `read`."""
+def reread_words(bot: object, path: FilePath | None, letters: str) -> None:
+    """A bot that was made before its game did not know the game's letters.
+
+    Wherever it keeps just the words that it read, this puts the game's words instead.
+    """
+    read, words = words_for_a_bot(path), words_for_a_bot(path, letters)
     for name, value in list(vars(bot).items()):
         if type(value) in (list, tuple, set, frozenset) and len(value) == len(read):
             with suppress(TypeError):  # It holds something that no set can.
