@@ -21,6 +21,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from statistics import median
 
 from wordypy.submissions.archives import zip_bytes
 from wordypy.words import read_words
@@ -150,6 +151,19 @@ def grade_class(folder: Path, students: int, name: str, *options: object) -> Run
         return Run(seconds, provisional, megabytes, list(csv.DictReader(file)))
 
 
+def gain_of_the_machine() -> float:
+    """How much more of a plain loop two cores get through than one. No grader can do better."""
+
+    def seconds(count: int) -> float:
+        started = time.perf_counter()
+        loop = [sys.executable, "-c", "sum(str(n) in 'WORDY' for n in range(15_000_000))"]
+        for process in [subprocess.Popen(loop) for _ in range(count)]:
+            process.wait()
+        return time.perf_counter() - started
+
+    return median(2 * seconds(1) / seconds(2) for _ in range(3))
+
+
 def peak_megabytes(pid: int) -> float:
     with suppress(OSError, IndexError):
         return int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
@@ -236,6 +250,7 @@ def main() -> None:
         same = "the same grades" if run.grades == one.grades else "OTHER GRADES"
         gain = f"{one.seconds / run.seconds:.2f}x one core (target: at least 1.85)"
         print(f"{label}: {run.seconds:.1f} s, {gain}, {same}")
+    print(f"A plain loop on two cores: {gain_of_the_machine():.2f}x one core")
     print_provisional({"One core": one} | runs)
     print(f"Second run: {again.seconds:.1f} s")
     if large:

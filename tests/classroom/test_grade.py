@@ -139,7 +139,9 @@ def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
 
 
 @pytest.mark.slow
-def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_score(graded, run, monkeypatch):
+def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_score(
+    graded, run, monkeypatch
+):
     def stop_after(gradebook, grades):
         publish_overview(gradebook, grades)
         raise KeyboardInterrupt
@@ -157,7 +159,9 @@ def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_scor
 
     gradebook = Gradebook(graded)
     grade, assignment = gradebook.find("101"), gradebook.assignment
-    assert [(rows[who]["score"], rows[who]["automatic"]) for who in ("101", "102")] == [("", "")] * 2
+    assert [(rows[who]["score"], rows[who]["automatic"]) for who in ("101", "102")] == [
+        ("", "")
+    ] * 2
     assert rows["101"]["win_rate"] == "1"
     assert "100.0%" in page
     assert "provisional" in run("export", "out", "--to", "canvas", status=2)

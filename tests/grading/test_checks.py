@@ -4,6 +4,7 @@ from itertools import permutations
 import pytest
 
 from tests.grading.careless import careless
+from tests.grading.classes import bot_class
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
 from wordypy.games import word_game
 from wordypy.grading.checks import CHECK_CODES
@@ -51,19 +52,28 @@ FAULTY = [
 ]
 
 
-def check(source, rules="wordypy", **keywords):
-    return check_bot(
-        submission(source), replace(settings_for(rules=rules, move_time=0.5), **keywords)
-    )
+def check(source, rules="wordypy", load=bot_class, **keywords):
+    settings = settings_for(rules=rules, move_time=0.5)
+    return check_bot(load(source), replace(settings, **{"finds_causes": False} | keywords))
+
+
+def faulty_cases():
+    """Each as a file, and also as a class if it needs no file's loading."""
+    for code, source, told in FAULTY:
+        is_class = isinstance(source, str) and told != "make_guess" and "words.txt" not in source
+        marks = [pytest.mark.slow] if is_class else []
+        yield pytest.param(code, source, told, submission, id=f"{code}-file", marks=marks)
+        if is_class:
+            yield pytest.param(code, source, told, bot_class, id=f"{code}-class")
 
 
 def test_every_check_has_a_faulty_bot():
     assert {code for code, _, _ in FAULTY} == set(CHECK_CODES)
 
 
-@pytest.mark.parametrize(("code", "source", "told"), FAULTY, ids=[case[0] for case in FAULTY])
-def test_the_first_failure_is_that_of_the_cause(code, source, told):
-    checks = check(source)
+@pytest.mark.parametrize(("code", "source", "told", "load"), list(faulty_cases()))
+def test_the_first_failure_is_that_of_the_cause(code, source, told, load):
+    checks = check(source, load=load)
     at = CHECK_CODES.index(code)
     statuses = [each.status for each in checks.checks]
     assert statuses.index("failed") == at
@@ -122,6 +132,7 @@ def test_an_own_letter_can_be_required():
     assert check(bot_source(), require_letter=True).checks[1].status == "failed"
 
 
+@pytest.mark.slow
 def test_the_verdict_does_not_depend_on_the_jobs():
     source = submission(careless(green="random.random() < 0.9"))
     first, second = (check_bot(source, settings_for(jobs=n)) for n in (1, 2))
@@ -146,13 +157,14 @@ def test_a_check_that_cannot_be_judged_is_skipped():
 
 
 def test_a_bot_that_lower_cases_its_list_is_told_about_capitals():
-    assert "capitals" in check(bot_source().replace(".upper()", ".lower()")).checks[3].hint
+    source = bot_source().replace(".upper()", ".lower()")
+    assert "capitals" in check(source, load=submission, finds_causes=True).checks[3].hint
 
 
 @pytest.mark.slow
 def test_a_bot_that_searches_a_made_up_list_in_vain_is_judged_on_a_real_one():
     search = "while self.turn == 1 and not any(w[1] not in 'AEIOU' for w in self.words): pass"
-    assert check(bot_source(guess=search)).passed
+    assert check(bot_source(guess=search), load=submission).passed
 
 
 def test_a_letter_that_cannot_be_made_fails_its_own_check_alone():
@@ -162,5 +174,25 @@ def test_a_letter_that_cannot_be_made_fails_its_own_check_alone():
 
 def test_a_bot_that_keeps_the_path_from_its_base_class_fails_word_list_alone():
     source = bot_source(top="import wordypy", init="self.words = wordypy.Bot().word_list")
-    checks = check(source)
+    checks = check(source, load=submission)
     assert [each.code for each in checks.checks if each.status != "passed"] == ["word_list"]
+    assert "super().__init__(word_list_file)" in checks.checks[2].hint
+
+
+def test_an_opening_from_no_list_is_told_as_that():
+    _, _, word_list, legal, *_ = check(bot_source(guess="return 'SOARE'")).checks
+    assert word_list.reason == "Given the usual list:\nSOARE is not in the word list."
+    assert 'if "CRANE" in self.word_list' in word_list.hint
+    assert "its first guess went wrong:\nSOARE is not in the word list" in legal.reason
+    assert legal.hint == "Guess only words of the list that your bot was given."
+
+
+@pytest.mark.parametrize(
+    ("slip", "hint"),
+    [
+        ("assert not results[0].is_in_correct_place()", "The same error ends other games"),
+        ("assert not all(r.is_in_correct_place() for r in results)", "after the winning guess"),
+    ],
+)
+def test_an_error_after_a_win_is_blamed_on_the_win_only_if_it_is_new(slip, hint):
+    assert hint in check(bot_source(record=slip)).checks[5].hint

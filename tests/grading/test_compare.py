@@ -60,8 +60,7 @@ def test_equal_bots_whose_luck_comes_by_the_lot_are_rarely_called_different():
         lengths = [(draw.random() < openings[lot]) * draw.randint(2, 3 + lot % 4) for lot in lots]
         return result(lengths, uses_randomness=True)
 
-    settings = settings_for(WORDS)
-    calls = sum(bool(compare_results(lucky(), lucky(), settings).better) for _ in range(200))
+    calls = sum(bool(compare_results(lucky(), lucky(), SETTINGS).better) for _ in range(200))
     assert calls <= 10
 
 

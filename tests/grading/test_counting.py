@@ -70,6 +70,7 @@ def test_a_walk_thinks_about_each_position_once(monkeypatch):
     assert (result.total, len(asked)) == (580, len(positions))
 
 
+@pytest.mark.slow
 def test_a_long_game_needs_no_deep_recursion():
     class Counter(NumberBot):
         last = 0

@@ -83,6 +83,7 @@ def test_the_default_standard_earns_full_marks(tmp_path, rules, bot):
     assert score_of(write_assignment(tmp_path, f"rules = '{rules}'"), bot).points == 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "points"),
     [("CONSTANT", 45), ("SLIPS", 45), ("BLIND", 20), ("GREENS_ONLY", 70), ("BROKEN", 0)],

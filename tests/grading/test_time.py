@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, settings_for, submission
 from wordypy.games import word_game
@@ -16,20 +17,39 @@ WORDS = some_words(400)
 CHOICES = {"first": "self.words[0]", "random": "random.choice(self.words)"}
 
 
-def bot(choice, pause=0, guess=""):
+SLOW_BOTS = [
+    pytest.param(choice, load, id=f"{name}-{load.__name__}", marks=marks)
+    for name, choice in CHOICES.items()
+    for load, marks in ((bot_class, ()), (submission, pytest.mark.slow))
+]
+
+
+def bot(choice, pause=0, guess="", load=bot_class):
     dawdle = f"end = time.process_time() + {pause}\nwhile time.process_time() < end: pass\n"
-    return submission(bot_source("import random, time", guess=f"{dawdle}{guess}\nreturn {choice}"))
+    return load(bot_source("import random, time", guess=f"{dawdle}{guess}\nreturn {choice}"))
+
+
+def three_attempts(**options):
+    settings = settings_for(WORDS, **options)
+    return replace(settings, game=replace(settings.game, attempts=3), finds_causes=False)
 
 
 def run(bot, **limits):
-    settings = settings_for(WORDS, **limits)
-    return evaluate(bot, replace(settings, game=replace(settings.game, attempts=3), checks=True))
+    return evaluate(bot, replace(three_attempts(**limits), checks=True))
 
 
-@pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
-def test_a_slow_bot_is_estimated_from_a_fair_sample_with_a_margin(choice):
+def all_lots(bot, settings):
+    evaluation = Evaluation(bot, settings, math.inf)
+    while not evaluation.lots.done:
+        step = evaluation.next_step()
+        evaluation.record(step, run_step(step))
+    return evaluation.lots
+
+
+@pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)
+def test_a_slow_bot_is_estimated_from_a_fair_sample_with_a_margin(choice, load):
     whole = run(bot(choice)).result
-    result, checks = run(bot(choice, pause=0.004), time=0.7)
+    result, checks = run(bot(choice, pause=0.004, load=load), time=0.7)
     assert result.estimated
     assert 8 <= result.counted < result.games == 400
     assert {str(game) for game in games(result) if game[1] != "unplayed"} <= set(
@@ -45,32 +65,43 @@ def test_a_slow_bot_is_estimated_from_a_fair_sample_with_a_margin(choice):
 @pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
 def test_the_margin_holds_the_true_rate_wherever_the_time_runs_out(choice):
     """The machine decides where a real run is cut, so every cut is tried. Each has a 95% margin."""
-    usual, held = settings_for(WORDS), []
+    held = []
     for seed in range(10):
-        settings = replace(usual, game=replace(usual.game, attempts=3), seed=seed)
-        evaluation = Evaluation(bot(choice), settings, math.inf)
-        while not evaluation.lots.done:
-            step = evaluation.next_step()
-            evaluation.record(step, run_step(step))
-        true_rate = sum_up(evaluation.lots).win_rate
-        for piece in reversed(list(fair_pieces(settings))[1:]):
+        lots = all_lots(bot(choice), three_attempts(seed=seed))
+        true_rate = sum_up(lots).win_rate
+        for piece in reversed(list(fair_pieces(lots.settings))[1:]):
             for target in piece:
-                del evaluation.lots.walked.plays[target]
-            cut = sum_up(evaluation.lots)
+                del lots.walked.plays[target]
+            cut = sum_up(lots)
             assert cut.estimated
             held.append(abs(cut.win_rate - true_rate) <= cut.win_rate_margin)
     assert sum(held) >= 0.95 * len(held) > 100
 
 
-@pytest.mark.parametrize("choice", CHOICES.values(), ids=CHOICES)
-def test_games_that_count_as_lost_widen_no_margin_and_pass_no_check(choice):
-    result, checks = run(bot(choice, pause=0.004), time=0.7, unplayed="lost")
+@pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)
+def test_games_that_count_as_lost_pass_no_check(choice, load):
+    result, checks = run(bot(choice, pause=0.004, load=load), time=0.7, unplayed="lost")
     assert (result.partial, result.estimated) == (True, False)
     assert result.win_rate == result.wins / 400
-    assert result.win_rate_margin < (0.06 if result.uses_randomness else 1e-9)
+    assert result.uses_randomness or result.win_rate_margin == 0
     assert "count as lost" in result.doubts[0]
     assert "unplayed" in checks.checks[3].reason
     assert checks.checks[3].status == "failed"
+
+
+def test_games_that_count_as_lost_widen_no_margin():
+    """The cut is made here, after eight lots, since in a real run the machine's speed makes it."""
+
+    def cut(unplayed):
+        lots = all_lots(bot(CHOICES["random"]), three_attempts(unplayed=unplayed))
+        for lot in list(lots.settings.lots.values())[8:]:
+            for target in lot:
+                del lots.walked.plays[target]
+        return sum_up(lots)
+
+    lost, estimated = cut("lost"), cut("estimated")
+    assert lost.win_rate == pytest.approx(estimated.win_rate * estimated.counted / 400)
+    assert 0 < lost.win_rate_margin <= estimated.win_rate_margin * estimated.counted / 400 + 1e-9
 
 
 def test_legal_is_judged_on_every_graded_game():
@@ -84,10 +115,20 @@ def test_a_private_game_that_breaks_is_counted_but_never_quoted():
     source = bot_source(guess=f"assert self.words[0] != {WORDS[19]!r}, self.words")
     public = word_game("wordypy", ["DOGGY", "DRIVE"])
     result, checks = evaluate(
-        submission(source), replace(settings_for(WORDS[:20]), public_game=public, checks=True)
+        bot_class(source), replace(settings_for(WORDS[:20]), public_game=public, checks=True)
     )
     assert (result.losses["crash"], checks.checks[3].failed_share) == (1, 1 / 20)
     assert not any(word in repr(checks) for word in WORDS[:20])
+
+
+def test_a_broken_public_game_is_not_called_a_graded_one():
+    source = bot_source(guess="assert self.words[0] != 'DRIVE'")
+    public = word_game("wordypy", ["DOGGY", "DRIVE"])
+    result, checks = evaluate(
+        bot_class(source), replace(settings_for(WORDS[:20]), public_game=public, checks=True)
+    )
+    assert (result.losses, checks.checks[3].failed_share) == ({}, 1 / 20)
+    assert "No graded game went wrong" in checks.checks[3].reason
 
 
 def test_check_stops_at_the_first_hang():

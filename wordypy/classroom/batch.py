@@ -22,7 +22,7 @@ from wordypy.classroom.workers import Done, Workers
 from wordypy.errors import WordyPyError
 from wordypy.grading.evaluate import Evaluation, Step
 from wordypy.grading.lots import Runner
-from wordypy.grading.results import Result
+from wordypy.grading.results import Findings, Result
 from wordypy.grading.scoring import Rubric, play_references
 from wordypy.grading.settings import Settings
 
@@ -101,7 +101,6 @@ class _Batch:
         self._running: dict[Future[Done], _Task] = {}
         self._again: deque[_Task] = deque()
         self._alone: deque[_Task] = deque()
-        self._lacks_references = references
         if references:
             self._again.append(_Task(None, _References(book.assignment.rubric, book.settings)))
         self._finished = 0
@@ -176,7 +175,6 @@ class _Batch:
         else:
             with self._failing(None):
                 self._book.results.save_references(pickle.loads(future.result()[0]))
-                self._lacks_references = False
 
     def _record(self, entry: _Entry, step: Step, outcome: bytes, seconds: float) -> None:
         evaluation, results = entry.evaluation, self._book.results
@@ -189,9 +187,9 @@ class _Batch:
             results.save(entry.work, findings._replace(result=result))
             self._end(entry.work)
         elif entry.expected is None and not entry.steps_out and (early := evaluation.provisional()):
-            if early.result.status == "not_loaded":
+            if early.status == "not_loaded":
                 return  # It has no more games, so its last step comes at once.
-            results.save(entry.work, early, provisional=True)
+            results.save(entry.work, Findings(early), provisional=True)
             entry.expected = evaluation.lots.seconds_to_come + seconds
             offset = self._shelf.seek(0, 2)
             pickle.dump(entry, self._shelf)
@@ -225,7 +223,7 @@ class _Batch:
         return active - sum(seconds for seconds, _ in self._shelved)
 
     def _show_first_lots(self) -> None:
-        if self._new or self._lacks_references or self._shown_without == 0:
+        if self._new or self._shown_without == 0:
             return
         lacking = sum(entry.expected is None for entry in self._active)
         is_overdue = time.monotonic() - self._last_start > _PATIENCE_SECONDS

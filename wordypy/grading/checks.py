@@ -7,8 +7,8 @@ from wordypy.engine import Play
 from wordypy.games import AnyGame, LetterGame, WordGame, word_game
 from wordypy.grading import picture_checks
 from wordypy.grading.diagnosis.faults import came_up_empty
-from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, Verdict, call_beside
-from wordypy.grading.results import Check, Checks
+from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, HasHungError, Verdict, call_beside
+from wordypy.grading.results import Check, Checks, Result
 from wordypy.grading.small_games import fair_game, small_game
 from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
 from wordypy.text import counted
@@ -19,13 +19,21 @@ BROKEN = ("illegal_guess", "crash", "timeout")
 _HINTS = {
     "crash": "Read the error, and the line of your code that it names.",
     "empty": "The bot has no word left. Print its list after each guess. Are the words in "
-    "capitals, as Letters are? Is each getter called, with ()? Does a yellow letter stay allowed?",
+    "capitals, as Letters are? Do is_in_word() and is_in_correct_place() have their brackets? "
+    "Does a yellow letter stay allowed?",
     "shape": "make_guess must end with `return` and one guess.",
     "timeout": "Look for a loop that cannot end, such as drawing words until one fits.",
     "rules": "Remember each clue in record_guess_results, and let make_guess choose only from "
     "the words that fit them all.",
-    "list": "Let your constructor take the path of the word file, read that file, and keep its "
-    "words on `self`, not on the class. Even a favourite first guess must be in that list.",
+    "unlisted": "Guess only words of the list that your bot was given.",
+    "favourite": "If you have a favourite word, guess it only when the list has it, as in "
+    '`if "CRANE" in self.word_list: return "CRANE"`.',
+    "list": "The words must come from the file whose path your constructor is given. If your class "
+    "extends Bot, pass that path on: super().__init__(word_list_file). If not, read that file, "
+    "and keep its words on `self`, not on the class.",
+    "winning": "record_guess_results is called after the winning guess too, when no other word may "
+    "be left. Choose the next guess in make_guess, not there.",
+    "same": "The same error ends other games, so mend it there first.",
     "range": "Take the range from `game.low` and `game.high` in start(self, game).",
     "private": "Look for what the bot takes for granted: that some word is in the list, or that a "
     "list is never empty. Try other lists with --words, and other draws with --seed.",
@@ -79,16 +87,22 @@ def _word_list(evidence: Evidence) -> Verdict:
         return Verdict("failed", reason, _HINTS["range"]) if stray else Verdict()
 
     unlisted = {play.rejected for play in _strays(game, plays)} - {None}
-    if _strays(game, plays) and len(unlisted) < FEW_GAMES / 3:  # More come from another list.
+    has_favourites = len(unlisted) < FEW_GAMES / 3  # More would come from another list.
+    if _strays(game, plays) and has_favourites:
         favourites = unlisted | {play.guesses[0] for play in evidence.played[:1] if play.guesses}
         if words := [word for word in real.words if word not in favourites]:
             game = word_game(real.rules, words, attempts=real.attempts, alphabet=real.alphabet)
             plays = _play_few(evidence, game)
-            setting = f"the usual list without {' and '.join(sorted(favourites))}"
+            removed = " and ".join(sorted(favourites.intersection(real.words)))
+            setting = f"the usual list without {removed}" if removed else "the usual list"
     # A bot that cannot always open on the real list either has another fault.
     opens = all(play.guesses or play.rejected for play in evidence.played if play.outcome in BROKEN)
     if strays := [play for play in _strays(game, plays) if play.rejected or opens]:
-        return Verdict("failed", f"Given {setting}:\n{strays[0].reason}", _HINTS["list"])
+        # A bot with a fixed opening may have a favourite, or just the first word of another list.
+        hint = _HINTS["list"]
+        if has_favourites and strays[0].rejected:
+            hint = f"{_HINTS['favourite']}\n{hint}"
+        return Verdict("failed", f"Given {setting}:\n{strays[0].reason}", hint)
     if any(play.reason for play in plays):
         return Verdict()  # Going wrong in other ways is for `legal` to report.
 
@@ -120,20 +134,19 @@ def _strays(game: AnyGame, plays: Sequence[Play]) -> list[Play]:
 def _legal(evidence: Evidence) -> Verdict:
     graded = evidence.graded
     broken = [play for play in evidence.played if play.outcome in BROKEN]
-    count = max(sum(graded.losses.get(outcome, 0) for outcome in BROKEN), bool(broken))
-    unplayed = graded.losses.get("unplayed", 0)
-    if count:
-        share = count / max(graded.games - unplayed, count)
-        tally = (
-            f"This went wrong in {count:,} of {counted(graded.games - unplayed, 'graded game')}."
-        )
-        if not broken:
-            kinds = " or ".join(each.replace("_", " ") for each in BROKEN if each in graded.losses)
-            reason = f"{tally} Each ended with: {kinds}. They were played on a private list."
-            return Verdict("failed", reason, _HINTS["private"], share)
+    count, unplayed = _broken_games(graded), graded.losses.get("unplayed", 0)
+    finished = graded.games - unplayed
+    tally = f"This went wrong in {count:,} of {counted(finished, 'graded game')}."
+    if broken:
         play = min(broken, key=lambda play: (len(play.guesses), str(play.target)))
+        # A game that is public, or that an estimate leaves out, is not among the graded ones.
+        tally = tally if count else "No graded game went wrong, so this counts as one."
         reason = _tell_game(play) + ("" if evidence.has_hung else f"\n{tally}")
-        return Verdict("failed", reason, _hint(play, evidence), share)
+        return Verdict("failed", reason, _hint(play, evidence), (count or 1) / (finished or 1))
+    if count:
+        kinds = " or ".join(each.replace("_", " ") for each in BROKEN if each in graded.losses)
+        reason = f"{tally} Each ended with: {kinds}. They were played on a private list."
+        return Verdict("failed", reason, _HINTS["private"], count / finished)
     if graded.status == "not_loaded":
         return Verdict("failed", "It did not load with the private list.", _HINTS["private"], 1)
     if unplayed and not graded.estimated:
@@ -153,7 +166,7 @@ def _adapts(evidence: Evidence) -> Verdict:
     plays = [play for play, _ in evidence.fair_games]
     if 2 * _wins(plays) >= len(plays):
         return Verdict()
-    if 2 * sum(graded.losses.get(outcome, 0) for outcome in BROKEN) >= graded.counted:
+    if 2 * _broken_games(graded) >= graded.counted:
         return Verdict("skipped", "Too few of its games run their course to tell.")
     lost = next(play for play in plays if not play.won)
     reason = (
@@ -181,32 +194,28 @@ def _last_feedback(evidence: Evidence) -> Verdict:
         return Verdict("skipped", "It won no game.")
     for play, last_reply in games:
         if play.won and last_reply.failure:
-            return Verdict(
-                "failed",
-                f"Told that {play.target} was right:\n{last_reply.reason}",
-                "record_guess_results is called after the winning guess too, when no other "
-                "word may be left. Choose the next guess in make_guess, not there.",
-            )
+            is_same = any(each.reason == last_reply.reason for each in broken)
+            reason = f"Told that {play.target} was right:\n{last_reply.reason}"
+            return Verdict("failed", reason, _HINTS["same" if is_same else "winning"])
     return Verdict()
 
 
 class Requirement(NamedTuple):
-    """To add a check, write its function and add a line below."""
+    """To add a check, write its `judge` in a file of its own, and add a line below."""
 
     code: str
     title: str
     judge: Callable[[Evidence], Verdict]
-    runs_the_bot: bool = True  # If not, the games that were graded are all that it needs.
     feedback: str | None = None  # It is only for the bots that have this interface.
     required: bool = True
     after: str = "loads"  # It is skipped if this check has failed.
 
 
 REQUIREMENTS = [
-    Requirement("loads", "The bot loads and makes a first guess", _loads, runs_the_bot=False),
+    Requirement("loads", "The bot loads and makes a first guess", _loads),
     Requirement("letter", "Its Letter class, if it has one, meets the contract", _letter),
     Requirement("word_list", "It guesses only from the list that it is given", _word_list),
-    Requirement("legal", "It plays every game by the rules", _legal, runs_the_bot=False),
+    Requirement("legal", "It plays every game by the rules", _legal),
     Requirement("adapts", "It adapts, and wins a fair share of its games", _adapts),
     Requirement("last_feedback", "It takes the feedback for a winning guess", _last_feedback),
     Requirement(
@@ -240,27 +249,17 @@ def check_codes(feedback: str | None) -> tuple[str, ...]:
 CHECK_CODES = check_codes(None)
 
 
-def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
-    """With `provisional`, a check that would have to run the bot counts as passed."""
+def judge(evidence: Evidence) -> Checks:
     public = evidence.public
     codes = check_codes(evidence.settings.limits.feedback or public.feedback)
     checks: list[Check] = []
-    for code, title, verdict_of, runs_the_bot, _, required, after in REQUIREMENTS:
-        if code not in codes:
-            continue
-        if failed := [c for c in checks if c.code in ("loads", after) and c.status == "failed"]:
-            verdict = Verdict("skipped", f"First mend this: {failed[0].title}.")
-        elif runs_the_bot and provisional:
-            verdict = Verdict(reason="Not run yet.")
-        elif runs_the_bot and evidence.has_hung:
-            verdict = Verdict("skipped", "The checks stop at the first hang.")
-        else:
-            verdict = verdict_of(evidence)
-        checks.append(Check(code, title, *verdict, required))
+    for each in (each for each in REQUIREMENTS if each.code in codes):
+        verdict = _verdict(each, evidence, checks)
+        checks.append(Check(each.code, each.title, *verdict, each.required))
     advice = [
         f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
         for fault in evidence.graded.faults
-        if fault.code in _HABITS and not any(each in evidence.graded.losses for each in BROKEN)
+        if fault.code in _HABITS and not _broken_games(evidence.graded)
     ]
     messages = public.messages[public.status == "not_loaded" :]
     return Checks(
@@ -275,12 +274,31 @@ def judge(evidence: Evidence, *, provisional: bool = False) -> Checks:
     )
 
 
+def _verdict(requirement: Requirement, evidence: Evidence, earlier: Sequence[Check]) -> Verdict:
+    for check in earlier:
+        if check.code in ("loads", requirement.after) and check.status == "failed":
+            return Verdict("skipped", f"First mend this: {check.title}.")
+    try:
+        return requirement.judge(evidence)
+    except HasHungError:
+        return Verdict("skipped", "The checks stop at the first hang.")
+
+
 def _hint(play: Play, evidence: Evidence) -> str:
     if came_up_empty(play, evidence.public.causes):
         return _HINTS["empty"]
-    if play.outcome == "illegal_guess":
-        return _HINTS["shape" if play.rejected is None else "rules"]
-    return _HINTS[play.outcome]
+    if play.outcome != "illegal_guess":
+        return _HINTS[play.outcome]
+    if play.rejected is None:
+        return _HINTS["shape"]
+    game = evidence.settings.game
+    return _HINTS[
+        "unlisted" if isinstance(game, WordGame) and play.rejected not in game.words else "rules"
+    ]
+
+
+def _broken_games(result: Result) -> int:
+    return sum(result.losses.get(outcome, 0) for outcome in BROKEN)
 
 
 def _wins(plays: Sequence[Play]) -> int:
@@ -288,6 +306,8 @@ def _wins(plays: Sequence[Play]) -> int:
 
 
 def _tell_game(play: Play) -> str:
-    guesses = ", ".join(map(str, play.guesses)) or "nothing"
+    if not play.guesses:
+        return f"With the target {play.target} its first guess went wrong:\n{play.reason}"
+    guesses = ", ".join(map(str, play.guesses))
     then = f", and then:\n{play.reason}" if play.reason else "."
     return f"With the target {play.target} it guessed {guesses}{then}"

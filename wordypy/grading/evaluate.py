@@ -115,13 +115,9 @@ class Evaluation:
             seconds = time.monotonic() - self._began
             self.findings = outcome._replace(result=replace(outcome.result, seconds=seconds))
 
-    def provisional(self) -> Findings | None:
+    def provisional(self) -> Result | None:
         """What the lots so far show, for an instructor's eyes: it may quote a private list."""
-        if self.findings or not self.lots.has_first_lot:
-            return self.findings
-        lots, result = self.lots, sum_up(self.lots)
-        evidence = Evidence(lots.bot, lots.settings, result, result, result.plays)
-        return Findings(result, judge(evidence, provisional=True))
+        return sum_up(self.lots) if self.lots.has_first_lot else None
 
     def _record_round(self, sent: Round, played: Played) -> None:
         """A first load with a doubt may have left something for a trial to settle."""

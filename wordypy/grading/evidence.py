@@ -28,15 +28,26 @@ class Verdict(NamedTuple):
     misread: Misread | None = None
 
 
+class HasHungError(Exception):
+    """A check would run a bot that has hung already. It is skipped, so that nobody waits again."""
+
+
 @dataclass(frozen=True)
 class Evidence:
     """What a check may go by. Only `graded` can hold private words: take counts from it alone."""
 
-    bot: Playable
+    playable: Playable
     settings: Settings  # With the public game.
     graded: Result
     public: Result  # The same, unless the list is private.
     played: list[Play]  # The public games, with any that an estimate leaves out.
+
+    @property
+    def bot(self) -> Playable:
+        """For a check that runs it."""
+        if self.has_hung:
+            raise HasHungError
+        return self.playable
 
     def play(
         self,

@@ -119,7 +119,8 @@ def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
         detail = "skipped until the failed check is mended"
     elif rubric.in_proportion and check.failed_share:
         credit = max(1 - max(check.failed_share / NO_POINTS_AT, LEAST_LOSS), 0)
-        detail = f"failed in {percent(check.failed_share)} of the games; none at {NO_POINTS_AT:.0%}"
+        share = percent(check.failed_share)
+        detail = f"failed in {share} of the games; no points from {NO_POINTS_AT:.0%} up"
     # Any bot keeps the rules by never changing its guess.
     is_idle = any(each.code == "adapts" and each.status != "passed" for each in checks.checks)
     if rubric.in_proportion and check.code == "legal" and credit and is_idle:
@@ -169,13 +170,17 @@ def _credit(
     if shortfall <= 1e-9:
         return 1.0, detail + (", met within the margin of error" if gap > 1e-9 else "")
     span = better * (full.value - zero.value)
-    return (1 - shortfall / span if shortfall < span else 0.0), f"{detail}, none at {zero.text}"
+    return (
+        1 - shortfall / span if shortfall < span else 0.0
+    ), f"{detail}, and no points at {zero.text}"
 
 
 def _measured(measure: str, result: Result, rubric: Rubric) -> _Figure:
     value, margin = getattr(result, measure), getattr(result, f"{measure}_margin")
     value = rubric.attempts if value is None else value
-    text = _written(measure, value) + (f" ±{_written(measure, margin)}" if margin else "")
+    text = _written(measure, value) + (
+        f" ±{_written(measure, margin).rstrip('%')}" if margin else ""
+    )
     return _Figure(value, margin, text)
 
 
