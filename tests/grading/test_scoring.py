@@ -5,7 +5,7 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import write, write_assignment
 from tests.grading.careless import careless
-from tests.submissions import bot_source
+from tests.submissions import bot_source, settings_for
 from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.rubric import CHECK_POINTS as BY_FORMAT
 from wordypy.assignment.starters import starter_text
@@ -118,6 +118,33 @@ def test_legal_earns_part_marks_from_format_2_on(share, points):
     checks.checks[3] = replace(checks.checks[3], failed_share=share)
     assert score(FAIR, played(900, 4), checks, {}).lines[3].points == points
     assert score(RUBRIC, played(900, 4), checks, {}).lines[3].points == 0
+
+
+@pytest.mark.parametrize("adapts", ["failed", "skipped"])
+def test_from_format_2_on_keeping_the_rules_pays_only_a_bot_that_adapts(adapts):
+    assert score(FAIR, played(0, None), checked(adapts=adapts), {}).points == 9
+    assert score(RUBRIC, played(0, None), checked(adapts=adapts), {}).points == 45
+
+
+def test_own_tests_earn_points_and_marks_by_hand_only_raise_the_total():
+    rubric = replace(FAIR, tests={"test_a": 7, "test_b": 3}, manual={"style": 90})
+    own = [Check("test_a", "A", "passed"), Check("test_b", "B", "failed")]
+    checks = Checks("bot", [*checked().checks, *own, Check("test_free", "Free", "passed")])
+    earned = score(rubric, played(899, 4.0), checks, {})
+    assert (earned.points, earned.max_points) == (106.97, 200)
+    assert [line.title for line in earned.lines[6:]] == ["A", "B", "Win rate", "Mean guesses"]
+    assert sum(play_points(played(450, 4.0, 0.45), rubric)) == pytest.approx(15 + 4)
+
+
+def test_a_reference_bot_that_never_wins_has_all_the_attempts_as_its_mean():
+    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0), Scale(10, 4, "hopeless"))
+    assert play_points(played(900, 5.0), rubric, hopeless=played(0, None)) == [20, 5]
+
+
+def test_the_bots_at_both_ends_of_a_scale_play_the_students_sample():
+    rubric = Rubric(CHECK_POINTS, Scale(20, "consistent", "first"), Scale(10, 4, 6))
+    references = play_references(rubric, replace(settings_for(), sample=7))
+    assert {name: each.games for name, each in references.items()} == {"consistent": 7, "first": 7}
 
 
 def test_luck_is_worth_two_points_at_most():
