@@ -4,9 +4,9 @@ import ast
 import json
 
 import pytest
-from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.solver.games import few_then_many
 from tests.submissions import grade_bot
 from wordypy.games import RULE_SETS, word_game
 from wordypy.grading.ladder import LADDER_FILE, ladder_document, ladder_for
@@ -23,11 +23,12 @@ def word_lists(length):
     return st.lists(words, min_size=1, max_size=14, unique=True)
 
 
-@settings(max_examples=40)
-@given(
-    words=st.integers(1, 7).flatmap(word_lists),
-    rules=st.sampled_from([*RULE_SETS, "match"]),
-    attempts=st.integers(1, 8),
+@few_then_many(
+    8,
+    40,
+    st.integers(1, 7).flatmap(word_lists),
+    st.sampled_from([*RULE_SETS, "match"]),
+    st.integers(1, 8),
 )
 def test_no_reference_bot_ever_guesses_illegally(words, rules, attempts):
     game = word_game(rules, words, words[::2], attempts)
@@ -37,11 +38,18 @@ def test_no_reference_bot_ever_guesses_illegally(words, rules, attempts):
 
 
 @pytest.mark.parametrize(("name", "kind"), EVERY_BOT)
-def test_each_stands_alone_and_plays_the_same_as_a_submission(name, kind):
-    path = reference_path(name, kind)
-    nodes = ast.walk(ast.parse(path.read_text()))
+def test_each_stands_alone(name, kind):
+    nodes = ast.walk(ast.parse(reference_path(name, kind).read_text()))
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     assert not {module for module in modules if module.startswith(("bots", "wordypy.bots"))}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [pytest.param(*bot, marks=() if bot[0] == "random" else pytest.mark.slow) for bot in EVERY_BOT],
+)
+def test_each_plays_the_same_as_a_submission(name, kind):
+    path = reference_path(name, kind)
     if kind == "number":
         game = GameOptions("number", range=(1, 5)).load()[0]
     else:

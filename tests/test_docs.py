@@ -26,8 +26,14 @@ def anchors(page):
 
 
 # The tutorial's steps build on each other in their own way, and test_tutorial.py runs them.
+# The examples of api.md grade and review on the whole list.
 @pytest.mark.parametrize(
-    "page", [p for p in PAGES if examples(p) and p.stem != "tutorial"], ids=lambda p: p.stem
+    "page",
+    [
+        pytest.param(page, id=page.stem, marks=[pytest.mark.slow] if page.stem == "api" else [])
+        for page in PAGES
+        if examples(page) and page.stem != "tutorial"
+    ],
 )
 def test_the_examples_run(page, tmp_path):
     shutil.copy(ROOT / "words.txt", tmp_path)
@@ -39,6 +45,7 @@ def test_the_examples_run(page, tmp_path):
     assert run.returncode == 0, run.stderr.decode()
 
 
+@pytest.mark.slow
 def test_the_readmes_bot_meets_the_requirements(wordypy, tmp_path):
     (tmp_path / "my_bot.py").write_text(examples(ROOT / "README.md")[0])
     assert wordypy("check", "my_bot.py").returncode == 0

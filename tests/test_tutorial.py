@@ -8,12 +8,14 @@ import pytest
 
 from tests.helpers import ROOT, some_words, write_words
 from tests.submissions import grade_bot
+from wordypy import check
 from wordypy.assignment.starters import starter_text
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 
 TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 STEPS = re.findall(r"^## \d\..*?(?=^## )", TUTORIAL, re.DOTALL | re.MULTILINE)
+NUMBERS = range(1, len(STEPS) + 1)
 
 
 def program_after(steps):
@@ -30,13 +32,13 @@ def program_after(steps):
     return ast.unparse(program)
 
 
-# Every word takes long, so only the last step plays them all in the quick run.
+# Playing every word takes long, so the quick run plays only a sample of two steps.
 @pytest.mark.parametrize(
     ("number", "sample"),
     [
-        *((number, 150) for number in range(1, len(STEPS))),
-        *(pytest.param(number, None, marks=pytest.mark.slow) for number in range(1, len(STEPS))),
-        (len(STEPS), None),
+        (1, 150),
+        (4, 150),
+        *(pytest.param(number, None, marks=pytest.mark.slow) for number in NUMBERS),
     ],
 )
 def test_each_step_wins_what_it_says(number, sample):
@@ -54,8 +56,9 @@ def test_the_tutorial_ends_at_97_percent():
     assert "wins about **97%**" in STEPS[-1]
 
 
-def test_the_second_step_passes_the_checks(wordypy, tmp_path):
+@pytest.mark.slow
+def test_the_second_step_passes_the_checks(tmp_path):
     (tmp_path / "my_bot.py").write_text(program_after(STEPS[:2]))
     words = write_words(tmp_path / "few.txt", some_words(200))
-    checked = wordypy("check", "my_bot.py", "--words", words)
-    assert checked.returncode == 0, checked.stdout
+    checks = check(tmp_path / "my_bot.py", words)
+    assert checks.passed, checks

@@ -14,6 +14,7 @@ def cli(capsys, monkeypatch, tmp_path):
         own = {"WORDYPY_HOME": str(tmp_path / "home"), "COLUMNS": "100"}
         with monkeypatch.context() as patch, pytest.raises(SystemExit) as stop:
             patch.chdir(cwd)
+            patch.setattr("wordypy.lookup.cores", lambda: 1)  # Each core would start a process.
             patch.setattr("sys.stdin", io.StringIO(input))
             for name, value in (own | (env or {})).items():
                 patch.setenv(name, value)

@@ -27,7 +27,10 @@ def pack(tmp_path):
     (tmp_path / "my_bot.py").write_text(bot_source())
 
 
-@pytest.mark.parametrize("options", [[], ["--rules", "course", "--words", "words.txt"]])
+@pytest.mark.parametrize(
+    "options",
+    [[], pytest.param(["--rules", "course", "--words", "words.txt"], marks=pytest.mark.slow)],
+)
 def test_grade_finds_the_assignment_and_plays_its_public_list(cli, options):
     run = cli("grade", "my_bot.py", *options, "--json", "-")
     document = json.loads(run.stdout)
@@ -43,7 +46,7 @@ def test_check_finds_it_beside_the_bot(cli, tmp_path):
 
 
 def test_options_for_another_game_win_and_that_is_said(cli):
-    run = cli("check", "my_bot.py", "--rules", "wordypy", "--words", "words.txt")
+    run = cli("check", "first", "--rules", "wordypy", "--words", "words.txt")
     assert (run.returncode, "Not using assignment.toml, since --rules" in run.stderr) == (0, True)
 
 
@@ -76,7 +79,9 @@ class MyBot(Bot):
 """
 
 
-@pytest.mark.parametrize(("allowed", "status"), [("true", 0), ("false", 1)])
+@pytest.mark.parametrize(
+    ("allowed", "status"), [pytest.param("true", 0, marks=pytest.mark.slow), ("false", 1)]
+)
 def test_an_assignment_can_withhold_the_games_helpers(cli, tmp_path, allowed, status):
     text = f"game.words = 'words.txt'\nsubmission.allow_helpers = {allowed}"
     (tmp_path / "assignment.toml").write_text(text)

@@ -152,12 +152,17 @@ def test_the_other_games_use_the_same_grader(cli, rules, best):
     assert {each["name"]: each["win_rate"] for each in results}[best] == 1
 
 
-def test_check_gives_its_verdict_as_the_status_and_so_does_pytest(cli, tmp_path):
-    run = cli("check", "my_bot.py", *WORDS)
+def test_check_gives_its_verdict_as_the_status(cli, tmp_path):
+    run = cli("check", "first", *WORDS)
     assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)
     (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
     run = cli("check", "my_bot.py", *WORDS)
     assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 2, 2)
+
+
+@pytest.mark.slow
+def test_pytest_gives_the_same_verdict(tmp_path):
+    (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
     suite = [sys.executable, "-m", "pytest", ROOT / "tests/test_requirements.py", "--bot=my_bot.py"]
     run = subprocess.run([*suite, "-p", "no:cacheprovider"], cwd=tmp_path, capture_output=True)
     assert b"2 failed, 4 passed" in run.stdout

@@ -56,14 +56,10 @@ def lay_out(folder, words, bot=PLAIN):
     (folder / "bot.py").write_text(bot, encoding="utf-8")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "bot"),
-    [
-        ("turkish", SUBCLASS),
-        pytest.param("german", PLAIN, marks=pytest.mark.slow),
-        pytest.param("turkish", PLAIN, marks=pytest.mark.slow),
-        pytest.param("greek", PLAIN, marks=pytest.mark.slow),
-    ],
+    [("turkish", SUBCLASS), ("german", PLAIN), ("turkish", PLAIN), ("greek", PLAIN)],
     ids=["turkish subclass", "german", "turkish", "greek"],
 )
 def test_a_plain_bot_passes_every_check(wordypy, tmp_path, language, bot):

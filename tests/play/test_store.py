@@ -70,7 +70,11 @@ def test_reading_makes_no_file(path):
     assert not path.exists()
 
 
-@pytest.mark.parametrize("damage", [b"", b"not a database" * 99], ids=["new", "damaged"])
+@pytest.mark.parametrize(
+    "damage",
+    [b"", pytest.param(b"not a database" * 99, marks=pytest.mark.slow)],
+    ids=["new", "damaged"],
+)
 def test_games_that_end_at_once_are_all_kept(path, damage):
     if damage:
         path.write_bytes(damage)

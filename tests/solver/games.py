@@ -1,5 +1,7 @@
 """Small random games, on so few letters that repeats and near misses are common."""
 
+import pytest
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.submissions import grade_bot
@@ -53,3 +55,16 @@ def graded(bot_class, game):
     assert {play.outcome for play in plays} <= {"won", "out_of_attempts"}
     wins = [len(play.guesses) for play in plays if play.outcome == "won"]
     return len(plays) - len(wins), sum(wins)
+
+
+def few_then_many(few, many, *strategies):
+    """A property test that runs on a few examples, and again among the slow tests on many."""
+
+    def decorate(check):
+        @pytest.mark.parametrize("examples", [few, pytest.param(many, marks=pytest.mark.slow)])
+        def test(examples):
+            settings(max_examples=examples)(given(*strategies)(check))()
+
+        return test
+
+    return decorate

@@ -4,10 +4,9 @@ import json
 import shlex
 
 import pytest
-from hypothesis import given, settings
 
 from tests.helpers import WORDS, some_words
-from tests.solver.games import games, graded, replay
+from tests.solver.games import few_then_many, games, graded, replay
 from tests.submissions import grade_bot
 from wordypy import GameEngine
 from wordypy.games import word_game
@@ -21,8 +20,7 @@ from wordypy.submissions.reference import reference_class
 NAMES = {"letter": ("minimax", "entropy", "search"), "match": ("first", "minimax", "entropy")}
 
 
-@settings(max_examples=50)
-@given(games(lengths=(1, 2, 3, 5, 12), most_words=20, attempts=(1, 2, 3, 20)))
+@few_then_many(10, 50, games(lengths=(1, 2, 3, 5, 12), most_words=20, attempts=(1, 2, 3, 20)))
 def test_they_play_any_game_legally_and_win_given_time(game):
     allowed = {"won"} if game.attempts == 20 else {"won", "out_of_attempts"}
     for name in NAMES[game.kind]:
