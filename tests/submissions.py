@@ -4,6 +4,8 @@ import json
 import textwrap
 from dataclasses import replace
 
+import pytest
+
 from tests.helpers import some_words
 from wordypy.execution.backend import Limits
 from wordypy.games import word_game
@@ -92,6 +94,11 @@ def grade_files(files, *arguments, **options):
     return grade_bot(submission(files), settings_for(*arguments, **options))
 
 
+def grade_briefly(files, **options):
+    """For a test of loading. Each further word would cost the audit one more process."""
+    return grade_files(files, FEW_WORDS[::8], **options)
+
+
 def games(result):
     return [(play.target, play.outcome, play.guesses) for play in result.plays]
 
@@ -99,6 +106,21 @@ def games(result):
 def reasons(result):
     """Everything that the student is told."""
     return "\n".join(dict.fromkeys([*result.messages, *(play.reason for play in result.plays)]))
+
+
+def slow_but(cases, *quick):
+    """Parameters from a dict of named cases. All but the named ones are marked slow."""
+    assert set(quick) <= set(cases)
+    return [
+        pytest.param(case, id=name, marks=[pytest.mark.slow] * (name not in quick))
+        for name, case in cases.items()
+    ]
+
+
+def slow_after(count, cases):
+    """Parameters from a list, in which a tuple holds several. The later ones are marked slow."""
+    rows = [case if isinstance(case, tuple) else (case,) for case in cases]
+    return [*cases[:count], *(pytest.param(*row, marks=pytest.mark.slow) for row in rows[count:])]
 
 
 def line_of(source, text):

@@ -80,3 +80,19 @@ def test_a_list_of_bots_gives_a_leaderboard(run):
     _, shown = run("results = grade(['random', Good], 'few.txt')\nresults")
     assert shown["text/html"].index("Good") < shown["text/html"].index("random")
     assert run("[each.name for each in results]")[1]["text/plain"] == "['random', 'Good']"
+
+
+def test_a_seed_in_an_earlier_cell_is_a_doubt(run):
+    run("import random\nrandom.seed(42)")
+    run(BOT.format(name="Lucky", index="random.randrange(len(self.word_list))", call="()"))
+    assert "`random.seed(42)`" in run("grade(Lucky, 'few.txt').doubts")[1]["text/plain"]
+
+
+def test_a_method_that_is_misspelt_or_in_a_cell_of_its_own_is_shown_by_its_cell(run):
+    cell, _ = run(BOT.format(name="Typo", index=0, call="()").replace("_results", "_result"))
+    assert f"(cell [{cell}], line 6)" in run("grade(Typo, 'few.txt')")[1]["text/plain"]
+    run("class Half(Bot):\n    def make_guess(self): return self.word_list[0]")
+    cell, _ = run("    def record_guess_results(self, guess, results): pass")
+    assert f"feedback:\\n  cell [{cell}]" in run("grade(Half, 'few.txt').messages")[1][
+        "text/plain"
+    ].replace("'\n '", "")

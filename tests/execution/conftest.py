@@ -1,10 +1,10 @@
 import pytest
 
-from tests.submissions import bot_source, games, grade_files
+from tests.submissions import bot_source, games, grade_briefly
 
 
 @pytest.fixture(scope="session")
 def honest_games():
-    result = grade_files(bot_source())
+    result = grade_briefly(bot_source())
     assert result.win_rate == 1
     return games(result)

@@ -1,6 +1,7 @@
 """`grade(MyBot)` stops a bot that loops, and leaves the caller's Python as it found it."""
 
 import builtins
+import importlib
 import os
 import queue
 import random
@@ -59,7 +60,12 @@ def swallow_everything():
 
 @pytest.mark.usefixtures("clock")
 @pytest.mark.parametrize(
-    "misdeed", [loop, pytest.param(loop_in_a_library, marks=slow), swallow_everything]
+    "misdeed",
+    [
+        loop,
+        pytest.param(loop_in_a_library, marks=slow),
+        pytest.param(swallow_everything, marks=slow),
+    ],
 )
 def test_a_loop_is_stopped(misdeed, words):
     bot = type("Stuck", (InOrder,), {"misbehave": staticmethod(misdeed)})
@@ -138,6 +144,20 @@ def test_an_unknown_librarys_objects_are_doubted_but_never_put_back(words):
 
     assert "cannot be put back" in grade(Queueing, words, rules="wordle").doubts[0]
     assert Queueing.jobs.get_nowait() == "kept"
+
+
+@pytest.mark.parametrize(("guess", "doubts"), [("random.randrange(5)", 1), ("0", 0)])
+def test_a_seed_outside_the_class_is_a_doubt_if_it_draws(
+    guess, doubts, words, tmp_path, monkeypatch
+):
+    (tmp_path / "seeded.py").write_text(
+        "import random, wordypy\nrandom.seed(42)\nclass Seeded(wordypy.Bot):\n"
+        f"    def make_guess(self): return self.word_list[{guess}]"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    result = grade(importlib.import_module("seeded").Seeded, words, rules="wordle")
+    del sys.modules["seeded"]
+    assert ["`random.seed(42)`" in doubt for doubt in result.doubts] == [True] * doubts
 
 
 def test_a_class_needs_no_process_signal_or_thread(words):

@@ -5,7 +5,17 @@ import textwrap
 
 import pytest
 
-from tests.submissions import LETTER, bot_source, games, grade_files, line_of, notebook, reasons
+from tests.submissions import (
+    LETTER,
+    bot_source,
+    games,
+    grade_briefly,
+    line_of,
+    notebook,
+    reasons,
+    slow_after,
+    slow_but,
+)
 from wordypy.submissions.sources import read_source
 
 BOT = bot_source()
@@ -122,7 +132,7 @@ FORMS = {
     },
     "a global that only the guard sets": USES_FIRST
     + "PATH = 0\ndef setup():\n  global first\n  first = lambda words: words[PATH]\n"
-    + "if __name__ == '__main__':\n  PATH = -1\n  setup()\n",
+    + "if __name__ == '__main__':\n  PATH = 99\n  setup()\n",
     "a pickle of its own class": bot_source(
         top="import pickle\nclass Node: pass", init="pickle.loads(b'c__main__\\nNode\\n.')"
     ),
@@ -134,14 +144,21 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("files", FORMS.values(), ids=FORMS)
+QUICK_FORMS = ("an image bot below", "imported sibling", "one file a cell", "notebook", "cp1252")
+QUICK_FORMS += ("cells out of order", "a helper with a standard module's name", "saved as text")
+QUICK_FORMS += ("a global that only the guard sets", "old code below an exit")
+
+
+@pytest.mark.parametrize("files", slow_but(FORMS, *QUICK_FORMS))
 def test_each_form_plays_as_the_clean_file_does(files, honest_games):
-    assert games(grade_files(files)) == honest_games
+    assert games(grade_briefly(files)) == honest_games
 
 
-@pytest.mark.parametrize("ending", ["exit()", "raise SystemExit", "import sys\nsys.exit(0)"])
+@pytest.mark.parametrize(
+    "ending", slow_after(1, ["exit()", "raise SystemExit", "import sys\nsys.exit(0)"])
+)
 def test_a_script_that_ends_itself_has_not_failed(ending):
-    assert grade_files(BOT + ending).messages == []
+    assert grade_briefly(BOT + ending).messages == []
 
 
 def test_no_call_that_the_handout_teaches_is_run(honest_games):
@@ -151,32 +168,36 @@ def test_no_call_that_the_handout_teaches_is_run(honest_games):
         "review": "'duchy', 'crane', 'duchy'",
     }
     cells = [f"{name}({arguments})" for name, arguments in calls.items()]
-    result = grade_files({"a.ipynb": notebook("from wordypy import *", BOT, *cells)})
+    result = grade_briefly({"a.ipynb": notebook("from wordypy import *", BOT, *cells)})
     assert (games(result), result.doubts) == (honest_games, [])
     assert [note.partition(":")[0] for note in result.messages] == [
         f"Skipped a call of {name}" for name in calls
     ]
 
 
+@pytest.mark.slow
 def test_asserts_on_dir_pass_without_a_note():
-    assert grade_files(BOT + 'assert "Bot" in dir()').messages == []
+    assert grade_briefly(BOT + 'assert "Bot" in dir()').messages == []
 
 
 @pytest.mark.parametrize(
     ("source", "told"),
-    [
-        (BOT + 'open("C:/Users/ada/words.txt")', "FileNotFoundError"),
-        (BOT + "import os, no_such_package, sys", "no_such_package"),
-        (BOT + "from wordypy import grade\ngrade(Bot)", "Skipped a call of grade"),
-        (bot_source(record="if results[0].is_in_word: pass"), "named but not called"),
-        ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Bot"))}, "so another was graded"),
-        (BOT + "while True: input()", "nobody is there"),
-        (bot_source(guess='assert input("Go on?") == ""'), "answered with an empty line"),
-        (bot_source(guess='print("thinking\\n" * 50)'), "thousands of lines"),
-    ],
+    slow_after(
+        2,
+        [
+            (BOT + 'open("C:/Users/ada/words.txt")', "FileNotFoundError"),
+            (BOT + "import os, no_such_package, sys", "no_such_package"),
+            (BOT + "from wordypy import grade\ngrade(Bot)", "Skipped a call of grade"),
+            (bot_source(record="if results[0].is_in_word: pass"), "named but not called"),
+            ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Bot"))}, "so another was graded"),
+            (BOT + "while True: input()", "nobody is there"),
+            (bot_source(guess='assert input("Go on?") == ""'), "empty line:\n  my_bot.py, line 12"),
+            (bot_source(guess='print("thinking\\n" * 500)'), "thousands of lines"),
+        ],
+    ),
 )
 def test_the_student_is_told_what_was_passed_over(source, told, honest_games):
-    result = grade_files(source)
+    result = grade_briefly(source)
     assert games(result) == honest_games
     assert told in reasons(result)
 
@@ -196,8 +217,8 @@ UNLOADABLE = {
         "def record_guess_results(self, a, b): print(a)",
         "(line 4) is not a method of B",
     ),
-    "inside a function": (
-        "def main():\n" + textwrap.indent(BOT, "  "),
+    "inside a block that never runs": (
+        "if False:\n" + textwrap.indent(BOT, "  "),
         "Move it to the top level",
     ),
     "broken, beside a template": (
@@ -236,23 +257,28 @@ UNLOADABLE = {
 }
 
 
-@pytest.mark.parametrize("case", UNLOADABLE.values(), ids=UNLOADABLE)
+QUICK_UNLOADABLE = ("syntax in a cell", "misspelt method", "method outside the class", "RAR")
+QUICK_UNLOADABLE += ("blank template", "constructor fails")
+
+
+@pytest.mark.parametrize("case", slow_but(UNLOADABLE, *QUICK_UNLOADABLE))
 def test_what_cannot_load_is_named_for_what_it_is(case):
     files, *expected = case
-    result = grade_files(files)
-    assert (result.status, result.wins, result.games) == ("not_loaded", 0, 40)
+    result = grade_briefly(files)
+    assert (result.status, result.wins, result.games) == ("not_loaded", 0, 5)
     for text in expected:
         assert text in result.messages[0]
     assert "wordypy/" not in reasons(result)
 
 
+@pytest.mark.slow
 def test_the_third_assignment_gets_no_notes_on_its_missing_packages():
-    [told] = grade_files("import wordy, pytesseract\ndef solution(board): pass").messages
+    [told] = grade_briefly("import wordy, pytesseract\ndef solution(board): pass").messages
     assert "third assignment" in told
 
 
 def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():
-    told = reasons(grade_files(BOT + 'bot = Bot("mine.txt")\nbot.make_guess()'))
+    told = reasons(grade_briefly(BOT + 'bot = Bot("mine.txt")\nbot.make_guess()'))
     assert '__name__ == "__main__"' in told
     assert "The statement that defines `bot` failed first." in told
     assert "Did you mean" not in told
@@ -260,21 +286,22 @@ def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():
 
 
 def test_an_error_does_not_name_the_scratch_folder():
-    result = grade_files(BOT + 'import os\nopen(os.path.abspath("mine.txt"))', jobs=2)
+    result = grade_briefly(BOT + 'import os\nopen(os.path.abspath("mine.txt"))', jobs=2)
     [note] = result.messages
     assert "directory: 'mine.txt'" in note
 
 
 def test_a_traceback_holds_only_the_students_frames():
     source = bot_source(top="import random", guess="random.choice([])")
-    assert grade_files(source).plays[0].reason.splitlines()[1:] == [
+    assert grade_briefly(source).plays[0].reason.splitlines()[1:] == [
         f"  my_bot.py, line {line_of(source, 'choice')}, in make_guess: random.choice([])"
     ]
 
 
+@pytest.mark.slow
 def test_a_line_with_a_comprehension_is_shown_once():
     source = bot_source(guess="[w[9] for w in self.words]")
-    assert grade_files(source).plays[0].reason.splitlines()[1:] == [
+    assert grade_briefly(source).plays[0].reason.splitlines()[1:] == [
         f"  my_bot.py, line {line_of(source, '[9]')}, in make_guess: [w[9] for w in self.words]"
     ]
 
@@ -305,22 +332,31 @@ def test_a_mistake_is_not_taken_for_newer_syntax(code):
 
 @pytest.mark.parametrize(
     ("source", "doubt"),
-    [
-        (bot_source(top="import no_such_package", guess="no_such_package.go()"), "no_such_package"),
-        (bot_source(record="from no_such_package import go"), "no_such_package"),
-        (bot_source(top="import no_such_package", bottom="no_such_package.plot()"), None),
-        ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Best"))}, "Best has an error"),
-        ({"a.ipynb": notebook(BOT.replace("Bot:", "Bot"), BOT)}, None),
-        ({"bot.py": BOT, "hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
-        ({"bot.py": "import tools\n" + BOT, "tools.py": "def f(:"}, None),
-    ],
+    slow_after(
+        2,
+        [
+            (
+                bot_source(top="import no_such_package", guess="no_such_package.go()"),
+                "no_such_package",
+            ),
+            (bot_source(record="from no_such_package import go"), "no_such_package"),
+            (bot_source(top="import no_such_package", bottom="no_such_package.plot()"), None),
+            ({"a.ipynb": notebook(BOT, BOT.replace("Bot:", "Best"))}, "Best has an error"),
+            ({"a.ipynb": notebook(BOT.replace("Bot:", "Bot"), BOT)}, None),
+            ({"bot.py": BOT, "hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
+            ({"bot.py": "import tools\n" + BOT, "tools.py": "def f(:"}, None),
+            (BOT + "import os\nos.remove('words.txt'); os.mkdir('words.txt')", "loader failed"),
+        ],
+    ),
 )
 def test_only_what_could_change_the_grade_is_a_doubt(source, doubt):
-    assert [doubt in each for each in grade_files(source).doubts] == ([True] if doubt else [])
+    assert [doubt in each for each in grade_briefly(source).doubts] == ([True] if doubt else [])
 
 
-@pytest.mark.parametrize("module", ["bots.first_bot", "wordypy.bots.first_bot", "wordypy.solver"])
+@pytest.mark.parametrize(
+    "module", slow_after(1, ["bots.first_bot", "wordypy.bots.first_bot", "wordypy.solver"])
+)
 def test_borrowing_works_only_where_it_is_allowed(module):
     source = bot_source(init=f"import {module}")
-    assert grade_files(source).status == "graded"
-    assert "does not allow borrowing" in reasons(grade_files(source, borrow=False))
+    assert grade_briefly(source).status == "graded"
+    assert "does not allow borrowing" in reasons(grade_briefly(source, borrow=False))

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.submissions import bot_source, games, grade_files, notebook, reasons
+from tests.submissions import bot_source, games, grade_briefly, notebook, reasons
 
 TOOLS = "def double(x):\n    return 2 * x\nif __name__ == '__main__':\n    SEVEN = 7\n"
 # Each leaves a value in RESULT.
@@ -74,7 +74,7 @@ def test_the_bot_sees_what_it_would_in_ipython(name, exported, in_ipython, hones
     expected, script = in_ipython[name]
     bot = bot_source(init=f"assert RESULT == {expected!r}, RESULT")
     own = {"a.py": script + bot} if exported else {"a.ipynb": notebook(*NOTEBOOKS[name], bot)}
-    result = grade_files(FILES | own)
+    result = grade_briefly(FILES | own)
     assert games(result) == honest_games, reasons(result)
     assert "failed" not in reasons(result)
 
@@ -95,10 +95,10 @@ WRAPPED = {
 @pytest.mark.slow
 @pytest.mark.parametrize("files", WRAPPED.values(), ids=WRAPPED)
 def test_a_bot_inside_notebook_commands_plays(files, honest_games):
-    result = grade_files(files)
+    result = grade_briefly(files)
     assert (games(result), result.doubts) == (honest_games, [])
 
 
 def test_an_error_under_a_magic_names_its_own_cell_and_line():
-    result = grade_files({"a.ipynb": notebook(BOT, "%%time\nx = 1\n%time x.y")})
+    result = grade_briefly({"a.ipynb": notebook(BOT, "%%time\nx = 1\n%time x.y")})
     assert "a.ipynb, cell 3, line 3: %time x.y" in reasons(result)

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.submissions import bot_source, grade_files
+from tests.submissions import FEW_WORDS, bot_source, grade_files, slow_after
 from wordypy.execution.backend import MAX_TEXT, Reply
 from wordypy.execution.process.channel import (
     MAX_REPLY_BYTES,
@@ -25,6 +25,7 @@ VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3), max_le
 NEARLY_REPLIES = st.dictionaries(st.sampled_from([*FIELDS, "won"]), VALUES, max_size=3)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.binary() | NEARLY_REPLIES.map(lambda fields: json.dumps(fields).encode()))
 def test_any_bytes_give_a_sound_reply_or_a_refusal(data):
@@ -63,11 +64,11 @@ def test_an_endless_line_is_not_read_to_its_end():
 
 
 def test_a_reply_full_of_brackets_survives_the_trip():
-    reply = Reply(serial=3, guess="CRANE", printed='[{"\\' * 500, notes=["é\n"])
+    reply = Reply(serial=3, guess="CRANE", printed='[{"\\' * 500, notes=["é\n"], doubts=["[?]"])
     assert read_reply(io.BytesIO(encode_reply(reply))) == reply
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", slow_after(1, range(6)))
 def test_forged_replies_from_a_real_process_win_nothing_unearned(seed):
     draw = random.Random(seed)
     forged = [
@@ -82,6 +83,6 @@ def test_forged_replies_from_a_real_process_win_nothing_unearned(seed):
             try: os.write(descriptor, {junk!r})
             except OSError: pass
     """
-    result = grade_files(bot_source(top="import os", guess=write), move_time=0.2)
+    result = grade_files(bot_source(top="import os", guess=write), FEW_WORDS[:10], move_time=0.2)
     assert 1 <= result.wins < result.games
     assert all(play.guesses[-1] == play.target for play in result.plays if play.won)

@@ -1,16 +1,28 @@
 """Code that never ends is cut off once, and code that the bot needs never is."""
 
 import ast
+import random
 
 import pytest
 
-from tests.submissions import bot_source, games, grade_files, notebook, settings_for, submission
+from tests.submissions import (
+    FEW_WORDS,
+    bot_source,
+    games,
+    grade_briefly,
+    grade_files,
+    notebook,
+    settings_for,
+    slow_after,
+    submission,
+)
 from wordypy.execution.launch import open_player
 from wordypy.execution.scratch_code import SCRATCH_SECONDS
 from wordypy.grading.trial import choose_bot
 from wordypy.submissions.needs import Needs
 
 BOT = bot_source()
+RANDOM = bot_source(top="import random", guess="return random.choice(self.words)")
 USES_TABLE = bot_source(top="import random, time\nTABLE = {}", guess="TABLE['first'], random")
 
 
@@ -39,38 +51,21 @@ def test_what_the_bot_needs(code, is_needed):
 
 
 def test_a_demo_does_not_use_up_the_bots_random_draws():
-    bot = bot_source(top="import random", guess="return random.choice(self.words)")
-    assert games(grade_files(bot + "Bot('words.txt').make_guess()")) == games(grade_files(bot))
-
-
-GUARD = "if __name__ == '__main__':\n  "
-SET_UP = "def set_up():\n  global TABLE\n  TABLE = {'first': 0}\n"
+    with_demo, words = RANDOM + "Bot('words.txt').make_guess()", FEW_WORDS[:6]
+    assert games(grade_files(with_demo, words)) == games(grade_files(RANDOM, words))
 
 
 @pytest.mark.parametrize(
-    "code",
-    [GUARD + "for key in ['first']: TABLE[key] = 0", f"TABLE = None\n{SET_UP}{GUARD}set_up()"],
+    "seeding", slow_after(1, ["random.seed(4)", "from random import seed\nseed(4)"])
 )
-def test_a_blank_that_only_the_guard_fills_is_filled_and_is_a_doubt(code, honest_games):
-    result = grade_files(USES_TABLE + code)
-    assert games(result) == honest_games
-    assert ["uses TABLE" in doubt for doubt in result.doubts] == [True]
-
-
-@pytest.mark.parametrize(
-    "lines",
-    [{"record": "SEEN.append(guess)"}, {"bottom": "SEEN.append('')"}, {"bottom": "SEEN = [0]"}],
-)
-def test_a_demo_does_not_fill_what_is_filled_without_it(lines, honest_games):
-    bot = bot_source(top="SEEN = []", guess="assert 'demo' not in SEEN", **lines)
-    result = grade_files(bot + GUARD + "SEEN.append('demo')")
-    assert (games(result), result.doubts) == (honest_games, [])
+def test_a_seed_below_the_bot_is_not_taken_for_a_demo(seeding):
+    result = grade_files(RANDOM + seeding, FEW_WORDS[:6])
+    assert {play.guesses[0] for play in result.plays} == {random.Random(4).choice(FEW_WORDS[:6])}
 
 
 ENDLESS = {
-    "a menu that the guard's set-up leads to": bot_source(top="TABLE = []", guess="TABLE")
-    + GUARD
-    + "while True: TABLE[:] = [1]",
+    "a menu that the main block's set-up leads to": bot_source(guess="TABLE")
+    + "if __name__ == '__main__':\n  TABLE = []\n  while True: TABLE[:] = [1]",
     "a cell above the bot": {"a.ipynb": notebook("n = 0\nwhile n < 1: pass", BOT)},
     "a menu that catches everything": BOT
     + "import time\ndef menu():\n  while 1:\n    try: time.sleep(1)\n    except: pass\nmenu()",
@@ -82,10 +77,9 @@ ENDLESS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("files", ENDLESS.values(), ids=ENDLESS)
 def test_an_endless_statement_is_cut_off_and_is_a_doubt(files, honest_games):
-    result = grade_files(files, load_time=0.5 if "TABLE" in files else 60)
+    result = grade_briefly(files, load_time=0.5 if "TABLE" in files else 60)
     assert games(result) == honest_games
-    assert "cut off" in result.doubts[-1]
-    assert len(result.doubts) == 1 + ("__main__" in files)
+    assert ["cut off" in doubt for doubt in result.doubts] == [True]
 
 
 @pytest.mark.slow
@@ -101,6 +95,7 @@ def test_later_loads_do_not_run_it_again():
 def test_a_slow_table_that_the_bot_needs_is_waited_for():
     slow = f"def fill(t):\n  time.sleep({SCRATCH_SECONDS + 0.3})\n  t['first'] = 1\nfill(TABLE)"
     settings = settings_for()
-    with open_player(submission(USES_TABLE + slow), settings.game, settings.limits) as player:
+    bot = choose_bot(submission(USES_TABLE + slow), settings)
+    with open_player(bot, settings.game, settings.limits) as player:
         opening = player.move(0, (), 0)
     assert (opening.failure, opening.doubts) == ("", [])

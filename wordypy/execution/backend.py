@@ -9,6 +9,8 @@ MAX_OUTPUT = 50_000
 MAX_TEXT = 2000
 MAX_NOTES = 40
 
+AS_WRITTEN = "as written"  # The plain way to load a file. `variants.py` has the others.
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -42,6 +44,8 @@ class Setup:
     entry: str | None
     class_name: str | None
     limits: Limits
+    endless: tuple[str, ...] = ()  # This and `variant` are the Submission's.
+    variant: str | None = None
     forks: bool = False  # May the bot be copied by forking?
     only_fork: bool = False  # Even where a copy in memory would be exact?
     shows_output: bool = False
@@ -96,6 +100,22 @@ class Reply:
     class_name: str = ""
     feedback: str = ""  # The name of its interface.
     value: str = ""  # What a call returned, as JSON.
+
+    def doubt(self, told: str) -> None:
+        """Tell both the student and whoever looks over the grades."""
+        self.notes.append(told)
+        self.doubts.append(told)
+
+
+@dataclass
+class LoadFacts:
+    """What one load cannot settle, and `grading.trial` must. It travels as a reply's `value`."""
+
+    files: list[str] = field(default_factory=list)  # Those that could hold the bot.
+    passed_over: list[str] = field(default_factory=list)  # Notes on the other files.
+    classes: dict[str, list[str]] = field(default_factory=dict)  # Each bot, with its base classes.
+    endless: list[str] = field(default_factory=list)  # The statements that had to be cut off.
+    variants: list[str] = field(default_factory=list)  # The ways of loading that are worth a try.
 
 
 class Backend(Protocol):

@@ -18,7 +18,6 @@ from wordypy.interfaces import INTERFACES, interface_of, tell
 from wordypy.interfaces.construct import construct
 from wordypy.submissions.explain import explain, is_students, own_lines
 
-INPUT_NOTE = "The bot calls input(), and was answered with an empty line. Take that call out."
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO)
 
 # Gives the bot's class, and adds to the reply its file and any notes and doubts.
@@ -146,7 +145,7 @@ class Host:
             reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)
         reply.reason = reply.reason[:MAX_TEXT]
         reply.random = self.random_state.was_used()
-        reply.printed, reply.lines, asked_for_input = self._streams.take()
-        if asked_for_input:
-            reply.notes.append(INPUT_NOTE)
+        reply.printed, reply.lines, input_note = self._streams.take()
+        if input_note:
+            reply.notes.append(input_note)
         return reply

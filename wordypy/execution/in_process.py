@@ -20,6 +20,10 @@ UNSAVED_DOUBT = (
     "The bot {}, which cannot be put back between games in your own Python. If it changes, one "
     'game may affect the next. To be sure, grade the file: grade("my_bot.py").'
 )
+SEEDING_DOUBT = (
+    "Your code has `{}` outside the bot. That line has no effect on these games, but it does when "
+    "the file is graded, so the two grades may differ. Take it out: the grader seeds each game."
+)
 
 Surroundings = Callable[[], AbstractContextManager[object]]
 
@@ -37,12 +41,14 @@ class InProcessBackend:
         streams: Streams | None = None,
         scratch: Scratch | None = None,
         save_set: Saver | None = None,
+        seeding: str = "",
     ) -> None:
         """Without `streams`, the bot keeps the terminal. Without `scratch`, it is one of ours:
         its word file lasts for each load only, and it shares the game and so the solver's tables.
+        `seeding` is a line that would seed `random`, if the bot's file were loaded afresh.
         """
         self.isolation: list[str] = []
-        self._words = words
+        self._words, self._seeding = words, seeding
         self._scratch = scratch
         self._installed: Surroundings = streams.installed if streams else nullcontext
         if scratch and not "".join(words).isascii():
@@ -67,6 +73,8 @@ class InProcessBackend:
             )
         raise_machine_fault(reply)
         reply.level, reply.obstacle = len(self._copies.kept), obstacle
+        if self._seeding and reply.random:
+            reply.doubt(SEEDING_DOUBT.format(self._seeding))
         if self._scratch and request.action == "tell" and self._scratch.has_changed_words():
             reply.obstacle, reply.stale = "writes to its word list as it plays", True
         return reply
@@ -92,8 +100,7 @@ class InProcessBackend:
             if not self._scratch:
                 scratch.remove()
         if unsaved := self._copies.unused.unsaved:
-            reply.doubts.append(UNSAVED_DOUBT.format(unsaved))
-            reply.notes.append(reply.doubts[-1])
+            reply.doubt(UNSAVED_DOUBT.format(unsaved))
         return reply
 
     def _put_back(self) -> None:

@@ -13,6 +13,7 @@ from wordypy.execution.clock import Clock, TracingClock
 from wordypy.execution.copies import set_saver
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.player import Player
+from wordypy.execution.random_state import seeding_line
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.interfaces.choosing import of_the_kind
@@ -60,6 +61,7 @@ def open_player(
             clock=_quickest_clock(),
             streams=Streams(limits.output if shows_output else 0),
             save_set=set_saver(),
+            seeding=seeding_line(bot),
         )
     else:
         # Imported here, since a browser has none of what these need.

@@ -1,8 +1,4 @@
-"""Loads a submission. This runs the student's code, so it belongs in the bot's own process.
-
-What loading alone cannot settle goes into the reply's `value`, for `grading.trial`: the "files"
-or the "classes" that could be the bot, and the statements that proved "endless".
-"""
+"""Loads a submission. This runs the student's code, so it belongs in the bot's own process."""
 
 import ast
 import importlib.util
@@ -15,17 +11,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import wordypy
-from wordypy.execution.backend import Reply, Setup
+from wordypy.execution.backend import LoadFacts, Reply, Setup
 from wordypy.execution.clock import Clock
 from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
 from wordypy.files import read_bytes
 from wordypy.interfaces.choosing import of_the_kind, sort_out_kinds
 from wordypy.interfaces.letter_contract import BROKEN_LETTER
-from wordypy.submissions.bot_classes import bots_to_try, origin, own_classes, require_methods_inside
+from wordypy.submissions.bot_classes import bots_to_try, has_a_bot, origin, require_methods_inside
 from wordypy.submissions.candidates import (
     GRADING_CALLS,
     bot_definitions,
@@ -33,8 +29,8 @@ from wordypy.submissions.candidates import (
     named_bots,
 )
 from wordypy.submissions.explain import LoadError
-from wordypy.submissions.loose_files import wanted_from
 from wordypy.submissions.scratch import WORD_FILE, Scratch, write_words
+from wordypy.submissions.set_up import wanted_from
 from wordypy.submissions.sources import (
     MAX_CODE_MEGABYTES,
     NOT_AN_EXPORT,
@@ -45,57 +41,60 @@ from wordypy.submissions.sources import (
 )
 from wordypy.words.for_bots import USUAL_FILE
 
-# Among a submission's files, the list of statements to leave out. No student's file is so named.
-ENDLESS_FILE = ".endless"
-
 
 def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
     """The submission's bot class. What failed or was skipped on the way is added to `reply`."""
     warnings.simplefilter("ignore")
-    sources = _read_sources(setup, reply)
-    main = _main_source(setup, sources, reply)
-    reply.file = main.path
-    siblings = [source for source in sources if source.folder == main.folder and source is not main]
-    runner = Runner(main, siblings, scratch.work, clock, reply)
-    runner.known_endless = json.loads(setup.files.get(ENDLESS_FILE, "[]"))
-    module = _prepare_module(main, runner, scratch, reply)
-
-    # Many bots open words.txt whatever path they are given, and some demos overwrite it.
-    word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
-    USUAL_FILE.set(word_file)
-    _bring_data_files(setup.files, main)
-    write_words(word_file, setup.usual_words)
+    facts = LoadFacts()
     try:
+        sources = _read_sources(setup, reply)
+        main = _main_source(setup, sources, reply, facts)
+        reply.file = main.path
+        siblings = [each for each in sources if each.folder == main.folder and each is not main]
+        runner = Runner(setup, main, siblings, scratch.work, clock, reply, facts)
+        module = _prepare_module(main, runner, scratch, reply)
+
+        # Many bots open words.txt whatever path they are given, and some demos overwrite it.
+        word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
+        USUAL_FILE.set(word_file)
+        _bring_data_files(setup.files, main)
+        write_words(word_file, setup.usual_words)
         for source, wanted in wanted_from(siblings, main):
             runner.run(source, module, wanted.__contains__)
-        runner.run(main, module)
-        if not _has_a_bot(module):
-            for source in filter(bot_definitions, main.written):
-                runner.run(source, module)
-    finally:
-        _tell_trial(reply, endless=runner.endless)
-    write_words(word_file, setup.usual_words)
+        runner.run_main(module)
+        write_words(word_file, setup.usual_words)
 
-    _settle_letter(module, runner)
-    reply.doubts += _lacking_in_functions(main)
-    _require_unbroken(setup.class_name, module, runner, reply)
-    named = named_bots(main) or [
-        name for source in _importers(siblings, main) for name in named_bots(source)
-    ]
-    bots = bots_to_try(
-        module, [main, *siblings], setup.game.kind, setup.class_name, named, reply.notes
-    )
+        _settle_letter(module, runner)
+        reply.doubts += _lacking_in_functions(main)
+        _require_unbroken(setup.class_name, module, runner, reply)
+        return _only_bot(setup, module, [main, *siblings], reply, facts)
+    except Exception as error:
+        # The runner catches the errors of the student's statements, so this one may be ours.
+        if not isinstance(error, LoadError):
+            reply.doubts.append(f"The loader failed on these files, with {type(error).__name__}.")
+        raise
+    finally:
+        reply.value = json.dumps(vars(facts))
+
+
+def _only_bot(
+    setup: Setup, module: ModuleType, sources: list[Source], reply: Reply, facts: LoadFacts
+) -> type:
+    main, *siblings = sources
+    # A notebook may only import the bot and grade it.
+    importers = (s for s in siblings if s.mentions(main.stem) and not bot_definitions(s))
+    named = named_bots(main) or [name for source in importers for name in named_bots(source)]
+    bots = bots_to_try(module, sources, setup.game.kind, setup.class_name, named, reply.notes)
     bots = of_the_kind(bots, setup.limits.feedback)
-    _tell_trial(reply, classes={name: list(map(origin, cls.__mro__)) for name, cls in bots.items()})
-    if len(bots) > 1:
-        _leave_to_trial(list(bots), reply)
+    facts.classes = {name: list(map(origin, cls.__mro__)) for name, cls in bots.items()}
+    _require_one(list(bots), reply)
     [cls] = bots.values()
     require_methods_inside(cls, main)
     return cls
 
 
 def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
-    files = {path: content for path, content in setup.files.items() if path != ENDLESS_FILE}
+    files = setup.files
     closed = {path: name for path in files if (name := closed_format(files[path]))}
     sources = read_sources({path: files[path] for path in files if path not in closed}, setup.entry)
     for path, name in closed.items():
@@ -114,28 +113,24 @@ def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
     return sources
 
 
-def _main_source(setup: Setup, sources: list[Source], reply: Reply) -> Source:
+def _main_source(setup: Setup, sources: list[Source], reply: Reply, facts: LoadFacts) -> Source:
     if setup.entry:
         if named := [source for source in sources if source.path == setup.entry]:
             return named[0]
         found = ", ".join(source.path for source in sources[:10])
         raise LoadError(f"The submission has no file {setup.entry}. It holds: {found}.")
-    passed_over: list[str] = []
-    holders = files_with_a_bot(sources, setup.class_name, passed_over)
-    reply.notes += passed_over
-    _tell_trial(reply, files=[source.path for source in holders], passed_over=passed_over)
-    if len(holders) > 1:
-        _leave_to_trial([source.path for source in holders], reply)
+    holders = files_with_a_bot(sources, setup.class_name, facts.passed_over)
+    reply.notes += facts.passed_over
+    facts.files = [source.path for source in holders]
+    _require_one(facts.files, reply)
     return holders[0]
 
 
-def _tell_trial(reply: Reply, **facts: Any) -> None:
-    reply.value = json.dumps(json.loads(reply.value or "{}") | facts)
-
-
-def _leave_to_trial(names: list[str], reply: Reply) -> NoReturn:
-    reply.doubts.append(f"The submission holds several bots: {', '.join(names[:10])}.")
-    raise LoadError(f"{reply.doubts[-1]} Name one, as FILE:Class.")
+def _require_one(names: list[str], reply: Reply) -> None:
+    """The doubt is what starts a trial."""
+    if len(names) > 1:
+        reply.doubts.append(f"The submission holds several bots: {', '.join(names[:10])}.")
+        raise LoadError(f"{reply.doubts[-1]} Name one, as FILE:Class.")
 
 
 def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply) -> ModuleType:
@@ -189,21 +184,12 @@ def _run_file(runner: Runner, path: str, module: ModuleType) -> None:
     )
 
 
-def _importers(siblings: list[Source], main: Source) -> list[Source]:
-    """Such as a notebook that only imports the bot and grades it."""
-    return [s for s in siblings if s.mentions(main.stem) and not bot_definitions(s)]
-
-
-def _has_a_bot(module: ModuleType) -> bool:
-    return any(hasattr(cls, "make_guess") for cls in own_classes(module).values())
-
-
 def _require_unbroken(named: str | None, module: ModuleType, runner: Runner, reply: Reply) -> None:
     """A bot with an error is why nothing loads, or else it is a doubt."""
     if not (broken := runner.broken_bots):
         return
     name = named if named in broken else list(broken)[-1]
-    if not _has_a_bot(module) or (name == named and name not in vars(module)):
+    if not has_a_bot(module) or (name == named and name not in vars(module)):
         reply.notes[:] = [note for note in reply.notes if not note.endswith(broken[name])]
         raise LoadError(broken[name])
     told = f"The bot {name} has an error, shown in the notes, so another was graded."

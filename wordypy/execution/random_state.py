@@ -1,6 +1,8 @@
 """The global random generators: Python's, and NumPy's once a bot has imported it."""
 
+import linecache
 import random
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +10,10 @@ from types import ModuleType
 from typing import Any
 
 from wordypy.execution.import_hook import after_import
+from wordypy.submissions.explain import is_students
 
 _NUMPY = "numpy.random"
+_SEEDING = re.compile(r"^(?:import .*; *)?[\w.]*\bseed\(.*", re.MULTILINE)
 State = tuple[Any, Any]
 
 
@@ -24,13 +28,12 @@ class RandomState:
     @contextmanager
     def watching(self) -> Iterator[None]:
         """Watch for NumPy meanwhile, and then leave the generators as they were found."""
-        found = _current_state()
+        had_numpy = _NUMPY in sys.modules
         try:
-            with after_import(_NUMPY, self._seed_numpy):
+            with left_as_found(), after_import(_NUMPY, self._seed_numpy):
                 yield
         finally:
-            self._set(found)
-            if not found[1] and _NUMPY in sys.modules:
+            if not had_numpy and _NUMPY in sys.modules:
                 sys.modules[_NUMPY].seed()  # As if the caller had imported it.
 
     def seed(self, seed: int) -> None:
@@ -46,21 +49,43 @@ class RandomState:
 
     def restore(self, state: State) -> None:
         if self._used or state is not self._seeded:
-            self._set(state)
+            _set_state(state[0], state[1] or self._seeded[1])
 
     def was_used(self) -> bool:
         if not self._used:
             self._used = _comparable(_current_state()) != _comparable(self._seeded)
         return self._used
 
-    def _set(self, state: State) -> None:
-        random.setstate(state[0])
-        if numpy_state := state[1] or self._seeded[1]:
-            sys.modules[_NUMPY].set_state(numpy_state)
-
     def _seed_numpy(self, module: ModuleType) -> None:
         module.seed(self._seed)
         self._seeded = (self._seeded[0], module.get_state())
+
+
+@contextmanager
+def left_as_found() -> Iterator[None]:
+    """Undo whatever is drawn within the block."""
+    found = _current_state()
+    try:
+        yield
+    finally:
+        _set_state(*found)
+
+
+def seeding_line(bot: type) -> str:
+    """A top-level call of `random.seed` in the file, or the running notebook, of this class."""
+    for module in dict.fromkeys(sys.modules.get(cls.__module__) for cls in bot.__mro__):
+        file = getattr(module, "__file__", None)
+        cells = getattr(module, "_ih", [])  # IPython's list of the cells that it has run.
+        code = linecache.getlines(file) if file and is_students(file) else []
+        if found := _SEEDING.search("\n".join([*code, *cells])):
+            return found[0]
+    return ""
+
+
+def _set_state(python: Any, numpy: Any) -> None:
+    random.setstate(python)
+    if numpy:
+        sys.modules[_NUMPY].set_state(numpy)
 
 
 def _current_state() -> State:

@@ -5,63 +5,109 @@ import __future__
 import ast
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import Reply
+from wordypy.execution.backend import (
+    LoadFacts,
+    Reply,
+    Setup,
+)
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
 from wordypy.execution.scratch_code import (
     BARE_EXCEPT,
     as_scratch,
     is_exit,
-    is_main_guard,
     let_interruptions_through,
     may_be_slow,
-    needed_under_guard,
 )
-from wordypy.submissions.candidates import bot_definitions
+from wordypy.execution.variants import Variants
+from wordypy.submissions.bot_classes import has_a_bot, own_classes
+from wordypy.submissions.candidates import bot_definitions, looks_finished, may_be_the_latest
 from wordypy.submissions.explain import explain, own_lines, place, uncalled_getters
 from wordypy.submissions.needs import DEFINITIONS, Needs, names_in
+from wordypy.submissions.set_up import finishing_line, is_main_guard, read_block
 from wordypy.submissions.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
 _QUICK = (*DEFINITIONS, ast.Import, ast.ImportFrom)
+_CUT_OFF = (
+    "A statement ran on and on, and was cut off:\n{}\n"
+    'If it only tries the bot out, put it under `if __name__ == "__main__":`.'
+)
 
 
 class SkippedCallError(BaseException):
     """Raised in place of `grade`, `replay` and the like: a submission does not grade itself."""
 
 
-class _Early(NamedTuple):
-    """A statement that failed for want of a name."""
+class _Step(NamedTuple):
+    """A statement, where it stands, and the module that it runs in."""
 
-    name: str
     source: Source
     cell: Cell
     statement: ast.stmt
-    note: str
+    module: ModuleType
+
+    @property
+    def place(self) -> str:
+        return place(self.cell.name, self.statement.lineno)
 
 
 class Runner:
     """Runs sources into modules, and tells `reply` what failed or was left out."""
 
     def __init__(
-        self, main: Source, siblings: list[Source], root: str, clock: Clock, reply: Reply
+        self,
+        setup: Setup,
+        main: Source,
+        siblings: list[Source],
+        root: str,
+        clock: Clock,
+        reply: Reply,
+        facts: LoadFacts,
     ) -> None:
         self.siblings = Siblings(siblings, self.run)
-        self.known_endless: list[str] = []  # The places that an earlier load had to cut off.
-        self.endless: list[str] = []  # Those that this one had to.
         self.broken_bots: dict[str, str] = {}  # Why a class could not be defined, by its name.
         self.broken_letter = ""
-        self._main, self._root, self._clock, self._reply = main, root, clock, reply
+        self._setup, self._main, self._root = setup, main, root
+        self._clock, self._reply, self._facts = clock, reply, facts
         self._undefined: set[str] = set()  # Names that failed statements would have defined.
-        self._too_early: list[_Early] = []
+        # Each statement that failed for want of a name, with that name and the note about it.
+        self._too_early: dict[_Step, tuple[str, str]] = {}
         self._has_a_bot = False
+        self._notebook_bots: list[tuple[_Step, type]] = []
+        self._variants = Variants(setup.variant, reply, facts)
         self._needs = cache(self._find_needs)
+
+    def run_main(self, module: ModuleType) -> None:
+        """Run the bot's file. If that defines no bot, look where importing it does not."""
+        main = self._main
+        self.run(main, module)
+        self._variants.undo_changes(vars(module))
+        for step, cls in self._notebook_bots:
+            is_replaced = cls not in getattr(vars(module).get(cls.__name__), "__mro__", [cls])
+            if (
+                is_replaced
+                and may_be_the_latest(step.statement, main)
+                and self._variants.takes_earlier_class(cls.__name__, step.place)
+            ):
+                vars(module)[cls.__name__] = cls
+        if not has_a_bot(module):
+            for source in filter(bot_definitions, main.written):
+                self.run(source, module)
+        if not has_a_bot(module):
+            self._run_function_with_a_bot(module)
+        if line := finishing_line(main):
+            self._variants.doubt_if_broken(
+                f"This line changes the bot after it is made, which the grader never does:\n{line}"
+                "\nIf the bot needs that, do it in `__init__`."
+            )
 
     def run(
         self,
@@ -77,34 +123,69 @@ class Runner:
         for cell in source.cells:
             if cell.error:
                 self._skip_cell(source, cell, is_whole_file=wanted is None)
-            self._reply.notes.extend(
-                uncalled_getters(cell.name, cell.text.splitlines()) if wanted is None else ()
-            )
+            if wanted is None:
+                self._reply.notes += uncalled_getters(cell.name, cell.text.splitlines())
             for top in filter(wanted, cell.statements):
-                for statement in self._statements(
-                    source, cell, top, as_main or source is self._main
-                ):
-                    self._execute(source, cell, statement, module)
-                if self._ends_the_script(source, top):
+                step = _Step(source, cell, top, module)
+                if not (isinstance(top, ast.If) and is_main_guard(top)):
+                    self._run_statement(step)
+                elif as_main or source is self._main:
+                    self._run_block(step, top.body, top.orelse)
+                else:
+                    self._execute(step)
+                if self._ends_the_script(step):
                     return
         if source.is_notebook:
             self._run_early_statements(source, module)
 
-    def _ends_the_script(self, source: Source, statement: ast.stmt) -> bool:
+    def _run_statement(self, step: _Step) -> None:
+        source, cell, top, module = step
+        if source is self._main and self._has_a_bot:
+            self._variants.remember(self._needs(source).used, vars(module))
+        if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
+            let_interruptions_through(top)
+        if isinstance(top, ast.ClassDef):
+            top.body = [self._without_placeholder(cell, member) for member in top.body]
+        for statement in plain_statements(self._without_placeholder(cell, top)):
+            self._execute(step._replace(statement=statement))
+
+    def _run_block(self, step: _Step, body: list[ast.stmt], then: Sequence[ast.stmt] = ()) -> None:
+        """Run only what the bot needs of a `__main__` block or a function, and `then` the rest."""
+        outside = dict.fromkeys([*step.source.statements, *self._main.statements])
+        del outside[step.statement]
+        block = read_block(body, list(outside), bot_definitions(self._main))
+        sets_up = self._variants.makes_changes(block.changed, step.place)
+        for statement in [*(block.with_set_up if sets_up else block.needed), *then]:
+            self._execute(step._replace(statement=statement))
+
+    def _run_function_with_a_bot(self, module: ModuleType) -> None:
+        bots = bot_definitions(self._main)
+        for cell in self._main.cells:
+            for top in cell.statements:
+                if isinstance(top, ast.FunctionDef) and any(n in bots for n in ast.walk(top)):
+                    self._run_block(step := _Step(self._main, cell, top, module), top.body)
+                    self._reply.doubt(
+                        "The bot's class is inside a function, so only the lines that it needs "
+                        f"were run:\n{step.place}\nMove it to the top level."
+                    )
+
+    def _ends_the_script(self, step: _Step) -> bool:
         """Students park old code below an `exit()`, where Python never gets to it."""
-        is_script = source is self._main and not source.is_notebook
-        return is_script and self._has_a_bot and is_exit(statement)
+        is_script = step.source is self._main and not step.source.is_notebook
+        return is_script and self._has_a_bot and is_exit(step.statement)
 
     def _run_early_statements(self, source: Source, module: ModuleType) -> None:
         """A student runs cells in any order, so one may use a name that a later one defines."""
         while ready := [
-            each for each in self._too_early if each.source is source and each.name in vars(module)
+            step
+            for step, (name, _) in self._too_early.items()
+            if step.source is source and name in vars(module)
         ]:
-            self._too_early.remove(early := ready[0])
-            is_needed = early.statement in self._needs(source).statements
-            if is_needed and not names_in(early.statement).sets & vars(module).keys():
-                self._reply.notes.remove(early.note)
-                self._execute(source, early.cell, early.statement, module)
+            _, note = self._too_early.pop(step := ready[0])
+            is_needed = step.statement in self._needs(source).statements
+            if is_needed and not names_in(step.statement).sets & vars(module).keys():
+                self._reply.notes.remove(note)
+                self._execute(step)
 
     def _find_needs(self, source: Source) -> Needs:
         """In a helper, whatever it defines may be needed."""
@@ -126,26 +207,7 @@ class Runner:
             self._reply.notes[-1] = f"Skipped {cell.name}.\n{cell.error}"
             self._reply.doubts.append(f"{cell.name} needs Python {cell.needs_python} or newer.")
 
-    def _statements(
-        self, source: Source, cell: Cell, top: ast.stmt, is_main: bool
-    ) -> Iterator[ast.stmt]:
-        if isinstance(top, ast.If) and is_main and is_main_guard(top):
-            outside = dict.fromkeys([*source.statements, *self._main.statements])
-            needed, blanks = needed_under_guard(top, [each for each in outside if each is not top])
-            if blanks:
-                self._doubt(
-                    f"The bot uses {', '.join(sorted(blanks))}, which only this block fills in, so "
-                    f"that part was run:\n{place(cell.name, top.lineno)}\n"
-                    "Move whatever the bot needs out of the block."
-                )
-            yield from needed
-        if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
-            let_interruptions_through(top)
-        if isinstance(top, ast.ClassDef):
-            top.body = [self._defuse(cell, member) for member in top.body]
-        yield from plain_statements(self._defuse(cell, top))
-
-    def _defuse(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
+    def _without_placeholder(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
         if not is_placeholder(statement):
             return statement
         self._reply.notes.append(
@@ -153,71 +215,68 @@ class Runner:
         )
         return ast.copy_location(ast.Pass(), statement)
 
-    def _execute(self, source: Source, cell: Cell, statement: ast.stmt, module: ModuleType) -> None:
+    def _execute(self, step: _Step) -> None:
+        source, cell, statement, module = step
         where = f"{cell.name}:{statement.lineno}:{statement.col_offset}"
-        if where in self.known_endless:
-            self._tell_of_cut(cell, statement)
+        if where in self._setup.endless:
+            self._reply.doubt(_CUT_OFF.format(step.place))
             return
         # In a notebook, the student may have stopped any cell and gone on to the next.
         may_cut = source is self._main and (self._has_a_bot or source.is_notebook)
         may_cut &= not isinstance(statement, _QUICK)
         try:
             code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
-            if (
+            is_scratch = (
                 may_cut
-                and statement in cell.statements  # One from under a main guard is needed.
+                and statement in cell.statements  # One from inside a block is there by need.
                 and may_be_slow(statement)
                 and statement not in self._needs(source).statements
-            ):
-                with as_scratch(self._clock):
-                    exec(code, vars(module))
-            else:
+            )
+            with as_scratch(self._clock) if is_scratch else nullcontext():
                 exec(code, vars(module))
         except (OutOfTime, MemoryError) as error:
             if not may_cut:
                 raise
-            self.endless.append(where)
-            self._tell_of_cut(cell, statement)
+            self._facts.endless.append(where)
+            self._reply.doubt(_CUT_OFF.format(step.place))
             if self._clock.expired or isinstance(error, MemoryError):
                 raise  # Only a fresh process can go on without it.
         except SkippedCallError as call:
-            skipped = place(cell.name, statement.lineno)
-            self._reply.notes.append(f"Skipped a call of {call}:\n{skipped}")
+            self._reply.notes.append(
+                f"Skipped a call of {call}:\n{step.place}\nThat is as usual, and costs nothing."
+            )
         except BaseException as error:
-            if not (isinstance(error, SystemExit) and self._ends_the_script(source, statement)):
-                self._tell_of_failure(source, cell, statement, module, error)
+            if not (isinstance(error, SystemExit) and self._ends_the_script(step)):
+                self._tell_of_failure(step, error)
         else:
             if isinstance(statement, ast.ClassDef):
-                self.broken_bots.pop(statement.name, None)
-                self._has_a_bot |= hasattr(vars(module).get(statement.name), "make_guess")
+                self._note_class(step, statement)
 
-    def _tell_of_cut(self, cell: Cell, statement: ast.stmt) -> None:
-        self._doubt(
-            f"A statement ran on and on, and was cut off:\n{place(cell.name, statement.lineno)}\n"
-            'If it only tries the bot out, put it under `if __name__ == "__main__":`.'
-        )
+    def _note_class(self, step: _Step, definition: ast.ClassDef) -> None:
+        self.broken_bots.pop(definition.name, None)
+        if (cls := own_classes(step.module).get(definition.name)) and hasattr(cls, "make_guess"):
+            self._has_a_bot = True
+            self._variants.forget()  # Only what is changed below the last bot is in question.
+            if step.source is self._main and step.source.is_notebook:
+                self._notebook_bots.append((step, cls))
+        elif definition.decorator_list and looks_finished(definition):
+            line = place(step.cell.name, definition.decorator_list.pop(0).lineno)
+            self._reply.doubt(
+                f"This decorator replaces {definition.name} with something that is not a bot's "
+                f"class, so the bot was graded without it:\n{line}"
+            )
+            self._execute(step)
 
-    def _doubt(self, told: str) -> None:
-        self._reply.notes.append(told)
-        self._reply.doubts.append(told)
-
-    def _tell_of_failure(
-        self,
-        source: Source,
-        cell: Cell,
-        statement: ast.stmt,
-        module: ModuleType,
-        error: BaseException,
-    ) -> None:
+    def _tell_of_failure(self, step: _Step, error: BaseException) -> None:
+        source, cell, statement, module = step
         reason, defines = explain(error, self._cure(error)), names_in(statement).sets
         self._undefined |= defines
         if isinstance(error, SyntaxError):
             reason += "\n" + place(cell.name, error.lineno or statement.lineno)
-        self._reply.notes.append(
-            note := f"A statement failed, and loading went on without it:\n{reason}"
-        )
+        note = f"A statement failed, and loading went on without it:\n{reason}"
+        self._reply.notes.append(note)
         if isinstance(error, NameError) and error.name not in vars(module):
-            self._too_early.append(_Early(error.name or "", source, cell, statement, note))
+            self._too_early[step] = error.name or "", note
         if isinstance(error, ImportError) and error.name:
             needs = self._needs(source)
             if defines & needs.names or statement in needs.statements:

@@ -1,19 +1,26 @@
-"""What a bot prints, and what it is told when it asks for input."""
+"""A bot has no terminal: what it prints is kept, `input()` gets an empty line, and a command that
+clears the screen does nothing.
+"""
 
 import builtins
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from types import FrameType
 from typing import Any
 
-from wordypy.execution import screen
+from wordypy.submissions.explain import place
 
 # A demo's menu must end soon, but a pause for debugging may come once for each word of the list.
 INPUTS_TO_LOAD, INPUTS_A_MOVE = 100, 100_000
 _NOBODY = "input() was called again and again, but nobody is there to answer"
+_CLEAR = r"(cmd(\.exe)? /c |(ba)?sh -c |(/usr)?/bin/)?(cls|clear|reset|tput (clear|reset))"
+_CLEARING = re.compile(rf"{_CLEAR}( ?(\|\||&&?|;) ?{_CLEAR})*", re.IGNORECASE)
+_real_system = os.system
 
 
 class Streams(io.RawIOBase):
@@ -24,7 +31,7 @@ class Streams(io.RawIOBase):
     def __init__(self, keep: int) -> None:
         self.max_inputs = INPUTS_TO_LOAD
         self._keep = keep
-        self._kept = b""
+        self._kept, self._input_note = b"", ""
         self._size = self._lines = self._inputs = 0
         self._text = io.TextIOWrapper(
             self, "utf-8", "backslashreplace", newline="\n", write_through=True
@@ -37,23 +44,23 @@ class Streams(io.RawIOBase):
         popen = subprocess and subprocess.Popen
         try:
             sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._text, self._text
-            builtins.input, os.system = self._input, screen.system
+            builtins.input, os.system = self._input, _system
             if subprocess:
-                subprocess.Popen = screen.quiet_popen(popen)
+                subprocess.Popen = quiet_popen(popen)
             yield
         finally:
             sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system = saved
             if subprocess:
                 subprocess.Popen = popen
 
-    def take(self) -> tuple[str, int, bool]:
-        """The text kept, the lines printed and whether input was asked for, since last time."""
+    def take(self) -> tuple[str, int, str]:
+        """The text kept, the number of lines printed and a note on any input, since last time."""
         if not (self._size or self._inputs):
-            return "", 0, False
+            return "", 0, ""
         text = self._kept.decode(errors="ignore")
         if self._keep and self._size > self._keep:
             text += f"\n[{self._size - self._keep:,} more bytes were printed]\n"
-        taken = text, self._lines, self._inputs > 0
+        taken = text, self._lines, self._input_note if self._inputs else ""
         self._kept, self._size, self._lines, self._inputs = b"", 0, 0, 0
         return taken
 
@@ -72,6 +79,11 @@ class Streams(io.RawIOBase):
         """Stay open: the stream outlives the game in which a bot closed it."""
 
     def _input(self, prompt: object = "") -> str:
+        if not self._inputs:
+            caller = sys._getframe(1)
+            self._input_note = "This call of input() was answered with an empty line:\n" + place(
+                caller.f_code.co_filename, caller.f_lineno
+            )
         self._inputs += 1
         if self._inputs > self.max_inputs:
             _fail_again_on_the_next_line(sys._getframe(1))
@@ -89,3 +101,35 @@ def _fail_again_on_the_next_line(frame: FrameType) -> None:
 
     frame.f_trace = fail
     sys.settrace(lambda *event: None)
+
+
+def _system(command: Any) -> int:
+    """Stands in for `os.system`."""
+    return 0 if _clears(command) else _real_system(command)
+
+
+@cache
+def quiet_popen(real: Any) -> type:
+    """Stands in for `subprocess.Popen`, which the rest of that module goes through."""
+
+    class Popen(real):  # type: ignore[misc]
+        def __init__(self, args: Any, *more: Any, **options: Any) -> None:
+            self._is_skipped = _clears(args)
+            if not self._is_skipped:
+                super().__init__(args, *more, **options)
+                return
+            is_text = any(map(options.get, ("text", "universal_newlines", "encoding")))
+            self.args, self.returncode, self.stdin = args, 0, None
+            self.stdout = self.stderr = io.StringIO() if is_text else io.BytesIO()
+
+        def communicate(self, *more: Any, **options: Any) -> Any:
+            if self._is_skipped:
+                return self.stdout.read(), self.stderr.read()
+            return super().communicate(*more, **options)
+
+    return Popen
+
+
+def _clears(command: Any) -> bool:
+    words = command if isinstance(command, list | tuple) else str(command).split()
+    return bool(_CLEARING.fullmatch(" ".join(map(str, words))))

@@ -1,18 +1,18 @@
-"""Settles what one load cannot: which of several bots to grade, and which statements never end.
+"""Settles by play what one load cannot: which of several bots to grade, and how to load it.
 
 The bots play the same few games on the public list, so the choice depends on neither `--seed`
 nor a private list. A submission that loads without a doubt never comes here.
 """
 
 import json
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import Reply, Request
+from wordypy.execution.backend import AS_WRITTEN, LoadFacts, Reply, Request
 from wordypy.execution.launch import Playable, open_player
-from wordypy.execution.loader import ENDLESS_FILE
 from wordypy.grading.lots import Runner
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
@@ -20,6 +20,7 @@ from wordypy.grading.walk import Pace, Walk
 from wordypy.submissions.submission import Choice, Submission
 
 MAX_BOTS = 8
+MAX_VARIANTS = 4
 GAMES = 128
 # The games are played in pieces, so that those of a bot too slow for them all are a fair sample.
 PIECE_ENDS = (4, 16, 32, 64, 96, GAMES)
@@ -29,34 +30,12 @@ SHARE_OF_DEADLINE = 0.3
 _NOT_TRIED = "was not tried"
 
 
-@dataclass
-class _Facts:
-    """What the loader says of one load. A bot could write this, so it is checked."""
-
-    files: list[str] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
-    classes: dict[str, list[str]] = field(default_factory=dict)  # Each with its lineage.
-    endless: list[str] = field(default_factory=list)
-
-    @classmethod
-    def of(cls, reply: Reply) -> "_Facts":
-        def texts(values: Any) -> list[str]:
-            return [str(value)[:300] for value in values][:100]
-
-        try:
-            given = json.loads(reply.value)
-            lists = {key: texts(given.get(key, ())) for key in ("files", "passed_over", "endless")}
-            classes = {name: texts(bases) for name, bases in given.get("classes", {}).items()}
-        except (ValueError, TypeError, AttributeError, RecursionError):
-            return cls()
-        return cls(classes=classes, **lists)
-
-
 class _Candidate(NamedTuple):
     bot: Submission
     name: str  # As FILE:Class.
     lineage: list[str]  # Its class, and then the base classes.
     left_out: str = ""  # Why it does not play in the trial.
+    variants: Sequence[str] = ()  # The ways to load it that are worth a try.
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +48,8 @@ class Trial:
 
     def run(self, runner: Runner) -> Submission:
         runner.close()
-        return _Search(self.settings).choose(
-            _leaving_out(self.bot, _Facts.of(self.opening).endless)
-        )
+        endless = tuple(_facts_in(self.opening).endless)
+        return _Search(self.settings).choose(replace(self.bot, endless=endless))
 
 
 def choose_bot(bot: Playable, settings: Settings) -> Playable:
@@ -92,6 +70,7 @@ class _Search:
 
     def choose(self, bot: Submission) -> Submission:
         found = self._candidates(bot)
+        found[-MAX_BOTS:] = map(self._best_variant, found[-MAX_BOTS:])
         if len(found) == 1:
             return replace(found[0].bot, choice=Choice())
         results: dict[str, Result] = {}
@@ -120,6 +99,23 @@ class _Search:
         choice = Choice((told, advice, *self._notes), () if is_sure else (told,))
         return replace(best.bot, choice=choice)
 
+    def _best_variant(self, found: _Candidate) -> _Candidate:
+        """The way of loading it that plays best. If it breaks in every way, its doubt stays."""
+        if not found.variants:
+            return found
+        ways = [found._replace(bot=replace(found.bot, variant=AS_WRITTEN))]
+        for variant in [each for each in found.variants if each != AS_WRITTEN][-MAX_VARIANTS:]:
+            ways += self._candidates(replace(found.bot, variant=variant), may_split=False)[-1:]
+        played = [self._play(way.bot, self._left / len(ways)).plays for way in ways]
+        # A slow bot gets further in one try than in another, so only the same games are compared.
+        shared = {play.target for play in min(filter(None, played), key=len, default=[])}
+        results = [
+            Result.of("", "graded", [p for p in each if p.target in shared]) for each in played
+        ]
+        best = min(results, key=lambda result: (result.rank_key, not result.games))
+        broken = best.games - best.wins - best.losses.get("out_of_attempts", 0)
+        return ways[results.index(best)] if broken < best.games / 2 else found
+
     def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
         bot, facts, reply = self._survey(bot)
         if may_split and len(files := [path for path in facts.files if path in bot.files]) > 1:
@@ -137,17 +133,22 @@ class _Search:
         if len(facts.classes) < 2:
             name, bases = next(iter(facts.classes.items()), ("", []))
             left_out = f"did not load ({reply.reason.splitlines()[0]})" if reply.reason else ""
-            return [
-                _Candidate(bot, f"{reply.file or bot.entry}:{name}".rstrip(":"), bases, left_out)
-            ]
+            name = f"{reply.file or bot.entry}:{name}".rstrip(":")
+            return [_Candidate(bot, name, bases, left_out, facts.variants)]
         self._notes += facts.passed_over
         entry = reply.file if reply.file in bot.files else bot.entry
         return [
-            _Candidate(replace(bot, entry=entry, class_name=name), f"{entry}:{name}", bases)
+            _Candidate(
+                replace(bot, entry=entry, class_name=name),
+                f"{entry}:{name}",
+                bases,
+                "",
+                facts.variants,
+            )
             for name, bases in facts.classes.items()
         ]
 
-    def _survey(self, bot: Submission) -> tuple[Submission, _Facts, Reply]:
+    def _survey(self, bot: Submission) -> tuple[Submission, LoadFacts, Reply]:
         """Load it, and again if an endless statement used up all the time for loading."""
         game, limits = self._settings.game, self._settings.limits
         request = Request("load", 1, min(limits.load_time, limits.time))
@@ -155,8 +156,8 @@ class _Search:
             with open_player(bot, game, limits) as player:
                 reply = player.backend.ask(request)
             self._left -= reply.seconds
-            facts = _Facts.of(reply)
-            bot = _leaving_out(bot, facts.endless)
+            facts = _facts_in(reply)
+            bot = replace(bot, endless=(*bot.endless, *facts.endless))
             if facts.classes or not facts.endless or self._left <= 0:
                 break
         return bot, facts, reply
@@ -189,8 +190,15 @@ def _rank(result: Result) -> tuple[float, ...]:
     return *result.rank_key, result.status != "graded"
 
 
-def _leaving_out(bot: Submission, endless: list[str]) -> Submission:
-    if not endless:
-        return bot
-    known = json.loads(bot.files.get(ENDLESS_FILE, b"[]"))
-    return replace(bot, files=bot.files | {ENDLESS_FILE: json.dumps(known + endless).encode()})
+def _facts_in(reply: Reply) -> LoadFacts:
+    """A bot could have written them, so they are checked."""
+
+    def texts(values: Any) -> Any:
+        return [str(value)[:300] for value in values][:100]
+
+    try:
+        given = json.loads(reply.value)
+        classes = {name: texts(bases) for name, bases in given.pop("classes").items()}
+        return LoadFacts(classes=classes, **{key: texts(each) for key, each in given.items()})
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return LoadFacts()

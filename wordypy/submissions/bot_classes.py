@@ -1,7 +1,6 @@
 """Which classes of a loaded file are bots, or why none is."""
 
 import ast
-import os
 import sys
 from types import ModuleType
 
@@ -14,7 +13,7 @@ from wordypy.submissions.candidates import (
     last_name,
     looks_finished,
 )
-from wordypy.submissions.explain import LoadError, is_students, nearest
+from wordypy.submissions.explain import LoadError, is_students, nearest, short_name
 from wordypy.submissions.scratch import without_scratch_paths
 from wordypy.submissions.sources import Source, is_stub
 
@@ -35,6 +34,10 @@ def own_classes(module: ModuleType) -> dict[str, type]:
     homes = {name: sys.modules.get(cls.__module__) for name, cls in classes.items()}
     files = {name: getattr(home, "__file__", None) for name, home in homes.items()}
     return {name: classes[name] for name, file in files.items() if file and is_students(file)}
+
+
+def has_a_bot(module: ModuleType) -> bool:
+    return any(hasattr(cls, METHODS[0]) for cls in own_classes(module).values())
 
 
 def origin(cls: type) -> str:
@@ -78,7 +81,7 @@ def bots_to_try(
     asked = [known.get(last_name(name)) for name in named]
     bots = keep([cls for cls in bots if kind_of(cls) in (kind, None)], "it plays another game")
     bots = keep([cls for cls in bots if names[cls] not in starters], "it is the untouched starter")
-    bots = keep([cls for cls in bots if cls in asked], "the submission names another bot")
+    bots = keep([cls for cls in bots if cls in asked], "your call of grade or check names another")
     bots = keep([cls for cls in bots if cls.__module__ == module.__name__], "it is only imported")
     distinct = {
         body_of(definitions[names[cls]]) if names[cls] in definitions else cls: cls for cls in bots
@@ -97,9 +100,10 @@ def require_methods_inside(cls: type, source: Source) -> None:
     members = [member for node in nodes if isinstance(node, ast.ClassDef) for member in node.body]
     for node in nodes:
         if isinstance(node, ast.FunctionDef) and node.name == METHODS[1] and node not in members:
+            move = "Put it in the same cell as the class. " if source.is_notebook else ""
             raise LoadError(
                 f"In {_cell_of(node, source)}, {METHODS[1]} (line {node.lineno}) is not a method "
-                f"of {cls.__name__}. Indent its `def` exactly as far as that of make_guess."
+                f"of {cls.__name__}. {move}Indent its `def` exactly as far as that of make_guess."
             )
 
 
@@ -188,11 +192,7 @@ def _why_not_a_bot(cls: type) -> str:
     for method in missing:
         if wrong := _misspelt(cls, method):
             code = getattr(getattr(cls, wrong), "__code__", None)
-            line = (
-                f" ({os.path.basename(code.co_filename)}, line {code.co_firstlineno})"
-                if code
-                else ""
-            )
+            line = f" ({short_name(code.co_filename)}, line {code.co_firstlineno})" if code else ""
             return f"{cls.__name__} has a method `{wrong}`{line}: did you mean `{method}`?"
     if not [name for name in vars(cls) if not name.startswith("__")]:
         return f"{cls.__name__} is a blank template: it has no methods yet. {_INTERFACE}"

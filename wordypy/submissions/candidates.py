@@ -51,6 +51,23 @@ def bot_definitions(source: Source, others: Collection[str] = ()) -> list[ast.Cl
     return list(found.values())
 
 
+def may_be_the_latest(bot: ast.stmt, notebook: Source) -> bool:
+    """Could this be the student's real bot, though a later cell defines its name again?
+
+    Not if the saved notebook shows that the later cell was also run later.
+    """
+    if not isinstance(bot, ast.ClassDef) or is_untouched_starter(bot):
+        return False
+    run_as = {
+        each: cell.execution_count
+        for cell in notebook.cells
+        for each in cell.statements
+        if isinstance(each, ast.ClassDef) and each.name == bot.name
+    }
+    last = list(run_as)[-1] if bot in run_as else bot
+    return body_of(last) != body_of(bot) and not 0 < run_as[bot] <= run_as[last]
+
+
 def is_untouched_starter(bot: ast.ClassDef) -> bool:
     return body_of(bot) in _starters()
 
@@ -97,7 +114,7 @@ def files_with_a_bot(
     holders = keep([s for s in holders if s not in shipped], "it is one of WordyPy's own bots")
     naming = [s for s in sources if s not in starters]
     named = {holder for source in naming for holder in _named_files(source, holders, bots)}
-    holders = keep([s for s in holders if s in named], "the submission names another bot")
+    holders = keep([s for s in holders if s in named], "your call of grade or check names another")
     distinct = {_fingerprint(source, bots[source], sources): source for source in holders}
     return keep([s for s in holders if s in distinct.values()], "its bot is an identical copy")
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from types import CodeType, TracebackType
 
+from wordypy.bot import BaseBot
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.scratch import without_scratch_paths
 
@@ -85,11 +86,15 @@ def own_lines(traceback: TracebackType | None) -> list[str]:
 def place(filename: str, line: int, function: str = "<module>", source: str | None = None) -> str:
     """Such as "  my_bot.py, line 7, in make_guess: return self.words[0]"."""
     source = (linecache.getline(filename, line) if source is None else source).strip()[:MAX_LINE]
-    name = os.path.basename(filename) if os.path.isabs(filename) else filename
-    if (cell := running_cell(filename)) is not None:
-        name = f"cell [{cell}]"
     inside = "" if function.startswith("<") else f", in {function}"
-    return f"  {name}, line {line}{inside}: {source}".removesuffix(": ")
+    return f"  {short_name(filename)}, line {line}{inside}: {source}".removesuffix(": ")
+
+
+def short_name(filename: str) -> str:
+    """A file, or a cell, by the name that the student sees."""
+    if (cell := running_cell(filename)) is not None:
+        return f"cell [{cell}]"
+    return os.path.basename(filename) if os.path.isabs(filename) else filename
 
 
 def running_cell(filename: str) -> int | None:
@@ -117,6 +122,14 @@ def notes_on_class(bot: type) -> list[str]:
             last = max(line or 0 for _, _, line in code.co_lines())
             lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : last]
             notes += uncalled_getters(code.co_filename, lines, code.co_firstlineno)
+    stray = getattr(sys.modules.get(bot.__module__), "record_guess_results", None)
+    is_inherited = getattr(bot, "record_guess_results", None) is BaseBot.record_guess_results
+    if is_inherited and (code := getattr(stray, "__code__", None)):
+        notes.append(
+            f"This is outside the class, so {bot.__name__} never hears its feedback:\n"
+            f"{place(code.co_filename, code.co_firstlineno)}\n"
+            "Put it in the same cell as the class, indented as far as make_guess."
+        )
     return notes
 
 

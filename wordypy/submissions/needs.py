@@ -7,12 +7,13 @@ import ast
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 _SCOPES = (ast.ClassDef, *_FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
-# These stand among the names that a statement changes.
+# Stand-ins for a name: the code may change anything at all, or the arguments that it is given.
 _ANYTHING, _ARGUMENTS = "<anything>", "<arguments>"
 _REACH_ANYTHING = {"write", "writelines", "writerows", "write_text", "dump", "save", "savez"}
 _REACH_ANYTHING |= {"to_csv", "exec", "globals", "run_line_magic", "run_cell_magic"}
@@ -27,7 +28,7 @@ _LIBRARIES = {
     "tqdm",
     "IPython",
 }
-_PLAYING = {"__init__", "make_guess", "record_guess_results"}
+PLAYING = {"__init__", "make_guess", "record_guess_results"}
 
 
 @dataclass
@@ -37,22 +38,32 @@ class Names:
     sets: set[str] = field(default_factory=set)
     reads: set[str] = field(default_factory=set)
     changes: set[str] = field(default_factory=set)
+    may_change: set[str] = field(default_factory=set)  # Through another name for the same object.
     calls: set[str] = field(default_factory=set)  # Functions and methods, by their last name.
     passes: set[str] = field(default_factory=set)  # As arguments, or as the owner of a method.
 
 
 class Needs:
-    """The `statements` and `names` that the `wanted` names depend on."""
+    """The `statements` and `names` that the `wanted` names depend on.
+
+    `effects` gives the names that each statement may set or change, and `sure_effects` those
+    that it plainly does.
+    """
 
     def __init__(self, statements: list[ast.stmt], wanted: Iterable[str]) -> None:
         self.names = set(wanted)
+        self.used = set(self.names)  # Without those that only top-level code reads.
         self.statements: set[ast.stmt] = set()
         self._names_of = {statement: names_in(statement) for statement in statements}
         self._functions: dict[str, list[ast.AST]] = {}
         self._module_of: dict[str, str] = {}  # For each imported name.
         for statement in statements:
             self._index(statement)
-        self.effects = {statement: self._effect(statement) for statement in statements}
+        self.effects: dict[ast.stmt, set[str]] = {}
+        self.sure_effects: dict[ast.stmt, set[str]] = {}
+        for statement in statements:
+            sure, possible = self._effects_of(statement)
+            self.sure_effects[statement], self.effects[statement] = sure, sure | possible
         while more := [
             statement
             for statement, effect in self.effects.items()
@@ -60,6 +71,7 @@ class Needs:
         ]:
             self.statements.update(more)
             self.names.update(*(self._names_of[statement].reads for statement in more))
+            self.used.update(*(self._names_of[s].reads for s in more if isinstance(s, DEFINITIONS)))
 
     def _index(self, statement: ast.stmt) -> None:
         if isinstance(statement, ast.Import | ast.ImportFrom):
@@ -67,32 +79,32 @@ class Needs:
                 module = (getattr(statement, "module", None) or each.name).partition(".")[0]
                 self._module_of[(each.asname or each.name).partition(".")[0]] = module
         for node in statement.body if isinstance(statement, ast.ClassDef) else [statement]:
-            if isinstance(node, ast.FunctionDef) and node.name not in _PLAYING:
+            if isinstance(node, ast.FunctionDef) and node.name not in PLAYING:
                 self._functions.setdefault(node.name, []).append(node)
 
-    def _effect(self, statement: ast.stmt) -> set[str]:
-        """The names that running it sets or changes, in the functions that it calls too."""
+    def _effects_of(self, statement: ast.stmt) -> tuple[set[str], set[str]]:
+        """The names that it surely sets or changes, and those that it may, through calls too."""
         own = self._names_of[statement]
         if isinstance(statement, DEFINITIONS):
-            return own.sets
-        changes, calls, passes = set(own.changes), list(own.calls), set(own.passes)
+            return own.sets, set()
+        sure, possible = set(own.changes), set(own.may_change)
+        calls, passes = list(own.calls), set(own.passes)
         for name in calls:
             for function in map(names_in, self._functions.get(name, ())):
-                changes |= function.changes
+                sure |= function.changes
+                possible |= function.may_change
                 passes |= function.passes
                 calls += function.calls.difference(calls)
-        if _ARGUMENTS in changes:
-            changes |= passes
+        if _ARGUMENTS in sure:
+            possible |= passes
         # A call into another of the student's files may change whatever comes from that file.
-        used = {self._module_of.get(name) for name in (*calls, *passes)}
-        for name, module in self._module_of.items():
-            if module in _LIBRARIES:
-                changes.discard(name)
-            elif module in used:
-                changes.add(name)
-        return own.sets | changes
+        called = {self._module_of.get(name) for name in (*calls, *passes)}
+        possible.update(name for name, module in self._module_of.items() if module in called)
+        libraries = {name for name, module in self._module_of.items() if module in _LIBRARIES}
+        return own.sets | (sure - libraries), possible - libraries
 
 
+@lru_cache(maxsize=1024)
 def names_in(statement: ast.AST) -> Names:
     return _scan([statement])
 
@@ -123,16 +135,18 @@ def _scan(nodes: list[ast.AST]) -> Names:
                 | ast.Subscript(ctx=ast.Store() | ast.Del())
             ):
                 names.changes |= _owner(node)
-            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method not in _PLAYING:
-                names.changes |= _owner(owner)  # It is called only for what it does.
+            case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method not in PLAYING:
+                # Its result is thrown away, so it is called for what it changes.
+                changed = names.may_change if isinstance(owner, ast.Call) else names.changes
+                changed |= _owner(owner)
             case ast.Call():
                 _add_call(names, node)
             case ast.Assign([target, *_], whole) | ast.For(target, whole):
                 parts_of.append((target, whole))
     # After `for row in TABLE`, a change to `row` is a change to TABLE.
     for part, origin in parts_of if names.changes else ():
-        if names.changes & _plain_names(part):
-            names.changes |= _plain_names(origin)
+        if (names.changes | names.may_change) & _plain_names(part):
+            names.may_change |= _plain_names(origin)
     names.changes |= shared & names.sets
     names.sets -= shared
     return names
@@ -144,16 +158,17 @@ def _add_scope(names: Names, scope: ast.AST) -> None:
     hidden = set() if isinstance(scope, ast.ClassDef) else inner.sets
     names.reads |= inner.reads - hidden
     names.changes |= inner.changes - hidden
+    names.may_change |= inner.may_change - hidden
     names.passes |= inner.passes - hidden
     names.calls |= inner.calls
     if isinstance(scope, _FUNCTIONS):
         parameters = {each.arg for each in scope.args.args}
-        names.changes |= {_ARGUMENTS} if inner.changes & parameters else set()
-        names.changes |= {_ANYTHING} if "cls" in inner.changes else set()
+        if changed := parameters & (inner.changes | inner.may_change):
+            names.changes |= {_ARGUMENTS, _ANYTHING} if "cls" in changed else {_ARGUMENTS}
     if isinstance(scope, DEFINITIONS):
         names.sets.add(scope.name)
         if any("cache" in ast.unparse(each) for each in scope.decorator_list):
-            names.changes.add(scope.name)  # Calling it fills its cache.
+            names.may_change.add(scope.name)  # Calling it fills its cache.
 
 
 def _add_call(names: Names, call: ast.Call) -> None:

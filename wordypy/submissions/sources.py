@@ -7,7 +7,7 @@ import re
 import sys
 import textwrap
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,7 +28,7 @@ _DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cell:
     """A notebook's cell, or a whole script. `error` explains why it has no statements."""
 
@@ -37,6 +37,7 @@ class Cell:
     statements: list[ast.stmt] = field(default_factory=list)
     error: str = ""
     needs_python: str | None = None  # The newer version in which there would be no error.
+    execution_count: int = 0  # When it was last run, as a saved notebook shows: 3 for `In [3]`.
 
     @property
     def is_broken_bot(self) -> bool:
@@ -124,12 +125,16 @@ def read_source(path: str, content: bytes) -> Source:
         if "\0" in text or is_document:
             raise LoadError(f"{path} is not a Python file or a notebook. {NOT_AN_EXPORT}")
         is_notebook = path.lower().endswith(".ipynb") or _NOTEBOOK.match(text)
-        named = _notebook_cells(path, text) if is_notebook else {path: text}
-        if sum(map(len, named.values())) > MAX_CODE_MEGABYTES * MEGABYTE:
+        named = _notebook_cells(path, text) if is_notebook else {path: (text, 0)}
+        if sum(len(code) for code, _ in named.values()) > MAX_CODE_MEGABYTES * MEGABYTE:
             raise LoadError(f"{path} has more code than the limit of {MAX_CODE_MEGABYTES} MB.")
     except LoadError as error:
         return Source(path, [Cell(path, text, error=str(error))])
-    return Source(path, [_read_cell(name, code) for name, code in named.items()], path not in named)
+    cells = [
+        replace(_read_cell(name, code), execution_count=count)
+        for name, (code, count) in named.items()
+    ]
+    return Source(path, cells, is_notebook=path not in named)
 
 
 def is_stub(function: ast.FunctionDef) -> bool:
@@ -161,15 +166,17 @@ def _decode(content: bytes) -> str:
     return decode(content)
 
 
-def _notebook_cells(path: str, text: str) -> dict[str, str]:
+def _notebook_cells(path: str, text: str) -> dict[str, tuple[str, int]]:
+    """The code and the execution count of each cell, by its name."""
     try:
         notebook: Any = json.loads(text, strict=False)
         cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
         if len(cells) > MAX_CELLS:
             raise LoadError(f"{path} has more cells than the limit of {MAX_CELLS:,}.")
         return {
-            f"{path}, cell {number}": textwrap.dedent(
-                "".join(cell.get("source", cell.get("input", "")))
+            f"{path}, cell {number}": (
+                textwrap.dedent("".join(cell.get("source", cell.get("input", "")))),
+                count if isinstance(count := cell.get("execution_count"), int) else 0,
             )
             for number, cell in enumerate(cells, start=1)
             if cell["cell_type"] == "code"
@@ -178,7 +185,7 @@ def _notebook_cells(path: str, text: str) -> dict[str, str]:
         raise LoadError(f"{path} is nested too deeply to be a notebook.") from None
     except (ValueError, LookupError, TypeError, AttributeError):
         if re.search(r"^class \w+", text, re.MULTILINE):
-            return {path: text}  # A script that was only renamed.
+            return {path: (text, 0)}  # A script that was only renamed.
         raise LoadError(f"{path} is damaged, or is not a notebook. Save it again.") from None
 
 

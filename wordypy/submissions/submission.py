@@ -35,6 +35,9 @@ class Submission:
     class_name: str | None = None
     # How the bot was chosen, for the report. None until it has been.
     choice: Choice | None = None
+    # What a trial has found out: the statements that never end, and the best way to load the file.
+    endless: tuple[str, ...] = ()
+    variant: str | None = None
 
     @property
     def sha256(self) -> str:

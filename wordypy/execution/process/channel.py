@@ -12,6 +12,7 @@ from typing import IO, Any
 from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request, Setup
 
 MAX_REPLY_BYTES = 512 * 1024
+_MOST_BRACKETS = 100
 FAILURES = ("", "illegal_guess", "crash", "timeout")
 
 # What the grader writes to the control pipe: a fresh marker for "start again", or this.
@@ -40,7 +41,7 @@ def read_reply(stream: IO[bytes]) -> Reply:
     if not line:
         raise EOFError
     # Deep nesting can overflow the C stack of some versions of Python.
-    if line.count(b"[") + line.count(b"{") > 100 and _nesting(line) > 2:
+    if _brackets(line) > _MOST_BRACKETS and _brackets(_without_strings(line)) > _MOST_BRACKETS:
         raise GarbledReplyError
     try:
         given = json.loads(line.decode("ascii"))
@@ -61,11 +62,13 @@ def read_reply(stream: IO[bytes]) -> Reply:
     return reply
 
 
-def _nesting(line: bytes) -> int:
-    """An upper bound on how deeply a line of JSON nests: its brackets outside strings."""
+def _brackets(text: bytes) -> int:
+    return text.count(b"[") + text.count(b"{")
+
+
+def _without_strings(line: bytes) -> bytes:
     unescaped = line.replace(b"\\\\", b"").replace(b'\\"', b"")
-    outside = b"".join(unescaped.split(b'"')[::2])
-    return outside.count(b"[") + outside.count(b"{")
+    return b"".join(unescaped.split(b'"')[::2])
 
 
 def encode_request(request: Request | Setup) -> bytes:

@@ -50,6 +50,8 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
         submission.entry,
         submission.class_name,
         limits,
+        submission.endless,
+        submission.variant,
         handed=words,
         usual_words=words,
         python_path=libraries,

@@ -1,6 +1,7 @@
 """The child process in which a submission runs. It never holds a target or a score."""
 
 import faulthandler
+import gc
 import os
 import signal
 import site
@@ -57,6 +58,7 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)
+    gc.freeze()  # Or the collector would touch, and so copy, all these pages in each fresh process.
 
     def confine_and_serve() -> None:
         channel.greet(confinement.enter())

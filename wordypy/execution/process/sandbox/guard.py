@@ -16,7 +16,7 @@ from wordypy.execution.backend import Setup
 from wordypy.execution.import_hook import after_import
 from wordypy.execution.process.deaths import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
-from wordypy.execution.screen import quiet_popen
+from wordypy.execution.streams import quiet_popen
 from wordypy.interfaces.picture import lend_font
 
 _STARTING = {
