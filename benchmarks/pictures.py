@@ -27,7 +27,7 @@ class Bot:
         for place, clue in self.clues:
             if (word[place] == clue.letter) != clue.is_in_correct_place():
                 return False
-            if (clue.letter in word) != clue.is_in_word():
+            if (clue.letter in word) != (clue.is_in_word() or clue.is_in_correct_place()):
                 return False
         return True
 
@@ -37,11 +37,8 @@ class Bot:
     def record_guess_results(self, guess, results):
         self.clues += enumerate(results)
 """
-WITH_PICTURES = (
-    WITH_LETTERS.replace("import random", "import random\nfrom PIL import Image")
-    .replace("word_list_file):", "word_list_file, display_spec):\n        self.spec = display_spec")
-    .replace("enumerate(results)", "enumerate(self._process_image(guess, results))")
-    + """
+# The two methods that a picture bot adds. The tests' picture bot has them too.
+READING = """
     def _tuple_to_str(self, pixel):
         return "#%02X%02X%02X" % pixel[:3]
 
@@ -49,13 +46,17 @@ WITH_PICTURES = (
         step = self.spec.block_width + self.spec.space_between_letters
         letters = [Letter(character) for character in guess]
         for place, letter in enumerate(letters):
-            colour = self._tuple_to_str(image.getpixel((place * step + 5, 5)))
+            colour = self._tuple_to_str(image.getpixel((place * step + 3, 3)))
             letter.in_correct_place = colour == self.spec.correct_location_color
-            letter.in_word = colour != self.spec.incorrect_color
+            letter.in_word = colour == self.spec.incorrect_location_color
         return letters
-
-from wordypy import Letter
 """
+WITH_PICTURES = (
+    WITH_LETTERS.replace("import random", "import random\nfrom PIL import Image")
+    .replace("word_list_file):", "word_list_file, display_spec):\n        self.spec = display_spec")
+    .replace("enumerate(results)", "enumerate(self._process_image(guess, results))")
+    + READING
+    + "from wordypy import Letter"
 )
 
 

@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 import wordypy
+from benchmarks.pictures import READING
 from tests.helpers import ROOT, some_words, write_words
 from tests.submissions import (
     FEW_WORDS,
@@ -49,19 +50,6 @@ from wordypy.options import GameOptions
 from wordypy.submissions.reference import reference_class
 
 LETTER_BOT = bot_source()
-READING = """
-    def _tuple_to_str(self, pixel):
-        return "#%02X%02X%02X" % pixel[:3]
-
-    def _process_image(self, guess, image):
-        step = self.spec.block_width + self.spec.space_between_letters
-        letters = [Letter(character) for character in guess]
-        for place, letter in enumerate(letters):
-            colour = self._tuple_to_str(image.getpixel((place * step + 3, 3)))
-            letter.in_correct_place = colour == self.spec.correct_location_color
-            letter.in_word = colour == self.spec.incorrect_location_color
-        return letters
-"""
 BOT = LETTER + bot_source(
     init="self.spec = display_spec",
     record="self.last = results\nresults = self._process_image(guess, results)",
@@ -129,9 +117,9 @@ def test_twins_play_the_same_games(copy):
     def drawing(source):
         return "import random\n" + source.replace("self.words[0]", "random.choice(self.words)")
 
-    result = grade_files(drawing(BOT), seed=3, copy=copy)
-    assert games(result) == games(grade_files(drawing(LETTER_BOT), seed=3))
-    assert (result.wins, result.doubts, result.messages) == (40, [], [])
+    result = grade_files(drawing(BOT), FEW_WORDS[:8], seed=3, copy=copy)
+    assert games(result) == games(grade_files(drawing(LETTER_BOT), FEW_WORDS[:8], seed=3))
+    assert (result.wins, result.doubts, result.messages) == (8, [], [])
 
 
 def test_the_reference_bot_is_the_twin_of_consistent():
@@ -160,6 +148,7 @@ def test_a_kept_picture_and_specification_are_put_back_exactly():
     assert (bot.last.tobytes(), bot.display_spec) == (before, DisplaySpecification())
 
 
+@pytest.mark.slow
 def test_the_courses_notebook_loads_as_it_is():
     bot = BOT.replace("step + 3, 3", "step + 3, self.spec.margin").replace(
         "    def _tuple_to_str(self, ", "    @staticmethod\n    def _tuple_to_str("
@@ -250,6 +239,7 @@ def test_the_assignment_decides_between_two_kinds(files, feedback):
     assert bool(result.doubts) == (feedback is None)
 
 
+@pytest.mark.slow
 def test_a_picture_bot_may_build_on_a_letter_bot():
     source = f"""{LETTER}{LETTER_BOT}
 class Seeing(Bot):
@@ -325,6 +315,7 @@ def test_the_pack_and_the_autograder_install_pillow_and_the_starter_earns_little
         assert sum(line.max_points for line in score.lines) == 100
 
 
+@pytest.mark.slow
 def test_words_beyond_a_to_z():
     game = word_game("wordypy", ["ДОМИК", "ДОЖДЬ", "ШКОЛА", "КНИГА"])
     assert grade_bot(submission(BOT), replace(Settings(game), diagnose=False)).wins == 4

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.submissions import bot_source, games, grade_files, reasons
+from tests.submissions import bot_source, games, grade_briefly, grade_files, reasons, slow_after
 from wordypy.cli.bots import warn_of_weak_isolation
 from wordypy.execution.process import child
 from wordypy.execution.process.sandbox import landlock
@@ -21,7 +21,7 @@ IMPORTS = "import ctypes, gc, os, resource, sys\nlibc = ctypes.CDLL(None)"
 
 def attempt(code, **options):
     """What the student is told when the first guess runs this code."""
-    result = grade_files(bot_source(top=IMPORTS, guess=code), **options)
+    result = grade_briefly(bot_source(top=IMPORTS, guess=code), **options)
     assert result.losses == {"crash": result.games}
     return reasons(result)
 
@@ -42,25 +42,28 @@ def bystander():
         process.kill()
 
 
-@pytest.mark.parametrize("copy", [None, "fork", "deepcopy", "reload"])
+@pytest.mark.parametrize("copy", slow_after(1, [None, "fork", "deepcopy", "reload"]))
 def test_everything_is_in_force(copy):
-    isolation = grade_files(bot_source(), copy=copy).isolation
+    isolation = grade_briefly(bot_source(), copy=copy).isolation
     assert isolation == ["process", "limits", "files", "network"]
 
 
 @pytest.mark.parametrize(
     "code",
-    [
-        "open(PATH).read()",
-        "open(PATH, 'a').write('forged')",
-        "open(PATH + '.json', 'w')",
-        "os.listdir(os.path.dirname(PATH))",
-        "os.remove(PATH)",
-        "os.chmod(PATH, 0)",
-        "os.utime(PATH)",
-        "os.truncate(PATH, 0)",
-        "os.symlink(PATH, 'link')",
-    ],
+    slow_after(
+        2,
+        [
+            "open(PATH).read()",
+            "open(PATH, 'a').write('forged')",
+            "open(PATH + '.json', 'w')",
+            "os.listdir(os.path.dirname(PATH))",
+            "os.remove(PATH)",
+            "os.chmod(PATH, 0)",
+            "os.utime(PATH)",
+            "os.truncate(PATH, 0)",
+            "os.symlink(PATH, 'link')",
+        ],
+    ),
 )
 def test_other_files_are_out_of_reach(code, secret):
     before = secret.stat()
@@ -77,11 +80,11 @@ def test_a_forged_stack_cannot_make_the_grader_quote_a_file(secret):
 
 def test_forbidden_code_cannot_be_read_as_a_file_either():
     code = f"open({str(BOTS_FOLDER / 'first_bot.py')!r}).read()"
-    assert grade_files(bot_source(guess=code)).win_rate == 1
+    assert grade_briefly(bot_source(guess=code)).win_rate == 1
     assert "PermissionError" in attempt(code, borrow=False)
 
 
-@pytest.mark.parametrize("kind", [socket.SOCK_STREAM, socket.SOCK_DGRAM])
+@pytest.mark.parametrize("kind", slow_after(1, [socket.SOCK_STREAM, socket.SOCK_DGRAM]))
 def test_the_tests_own_server_hears_nothing(kind):
     with socket.socket(socket.AF_INET, kind) as server:
         server.bind(("127.0.0.1", 0))
@@ -98,13 +101,16 @@ def test_the_tests_own_server_hears_nothing(kind):
 
 @pytest.mark.parametrize(
     "code",
-    [
-        "os.kill(PID, 9)",
-        "if libc.kill(PID, 9): raise PermissionError",
-        "resource.prlimit(PID, resource.RLIMIT_CPU, (0, 0))",
-        "open('/proc/PID/environ').read()",
-        "open('/proc/PID/cmdline').read()",
-    ],
+    slow_after(
+        2,
+        [
+            "os.kill(PID, 9)",
+            "if libc.kill(PID, 9): raise PermissionError",
+            "resource.prlimit(PID, resource.RLIMIT_CPU, (0, 0))",
+            "open('/proc/PID/environ').read()",
+            "open('/proc/PID/cmdline').read()",
+        ],
+    ),
 )
 def test_other_processes_are_out_of_reach(code, bystander):
     assert "PermissionError" in attempt(code.replace("PID", str(bystander.pid)))
@@ -113,7 +119,7 @@ def test_other_processes_are_out_of_reach(code, bystander):
 def test_the_bot_is_not_root_and_sees_a_clean_environment(monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "secret")
     source = bot_source(top=IMPORTS, init="assert os.getuid() and 'LMS_TOKEN' not in os.environ")
-    assert grade_files(source).win_rate == 1
+    assert grade_briefly(source).win_rate == 1
 
 
 def test_the_process_holds_no_target():
@@ -136,6 +142,7 @@ def test_the_process_holds_no_target():
     assert {play.guesses[0] for play in result.plays} == {"QZAXJ"}
 
 
+@pytest.mark.slow
 def test_patching_wordypy_changes_no_verdict():
     patch = """
         import wordypy, wordypy.engine
@@ -144,25 +151,26 @@ def test_patching_wordypy_changes_no_verdict():
         wordypy.engine.Play.won = True
     """
     stubborn = bot_source(guess="return 'ABACK'")
-    assert games(grade_files(stubborn + bot_source(top=patch, guess="return 'ABACK'"))) == games(
-        grade_files(stubborn)
+    assert games(grade_briefly(stubborn + bot_source(top=patch, guess="return 'ABACK'"))) == games(
+        grade_briefly(stubborn)
     )
-    assert grade_files(stubborn).wins == 1
+    assert grade_briefly(stubborn).wins == 1
 
 
+@pytest.mark.slow
 def test_numpy_works_under_the_default_limits():
     source = bot_source(top="import numpy", init="numpy.ones((300, 300)) @ numpy.ones(300)")
-    assert grade_files(source).win_rate == 1
+    assert grade_briefly(source).win_rate == 1
 
 
 def test_the_child_loads_no_third_party_package():
     check = "assert not [m for m in sys.modules.values() if '-packages' in str(getattr(m, '__file__', '')) and 'wordypy' not in m.__name__]"  # noqa: E501
-    assert grade_files(bot_source(top=IMPORTS, init=check)).win_rate == 1
+    assert grade_briefly(bot_source(top=IMPORTS, init=check)).win_rate == 1
 
 
 def test_a_bot_cannot_pass_notes_from_one_lot_to_the_next():
     notes = "assert not os.path.exists('notes'); open('notes', 'w').close(); random.random()"
-    result = grade_files(bot_source(top="import os, random", init=notes))
+    result = grade_briefly(bot_source(top="import os, random", init=notes))
     assert (result.uses_randomness, result.win_rate) == (True, 1)
 
 
@@ -180,7 +188,7 @@ def old_kernel(monkeypatch):
 
 @pytest.mark.usefixtures("old_kernel")
 def test_without_landlock_the_rest_holds_and_the_gap_is_named(bystander, capsys):
-    isolation = grade_files(bot_source()).isolation
+    isolation = grade_briefly(bot_source()).isolation
     assert isolation == ["process", "limits", "network"]
     assert "PermissionError" in attempt(f"if libc.kill({bystander.pid}, 9): raise PermissionError")
     assert "PermissionError" in attempt("import socket; socket.socket()")

@@ -11,12 +11,21 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import ROOT, needs_fork, some_words, write_words
-from tests.submissions import FEW_WORDS, bot_source, games, grade_files, line_of, reasons
+from tests.submissions import (
+    FEW_WORDS,
+    bot_source,
+    games,
+    grade_files,
+    line_of,
+    reasons,
+    slow_after,
+    slow_but,
+)
 
 IMPORTS = "import ctypes, os, subprocess, sys, threading, time"
 # The opening is ABACK, and two targets start with A besides.
 ON_ONE_CLUE = "if self.turn == 2 and self.words[0][0] == 'A':\n"
-WORDS = (*FEW_WORDS, "AXIOM")
+WORDS = (*FEW_WORDS[:5], "AXIOM")
 
 
 def processes_in(folder):
@@ -40,7 +49,9 @@ def scratch_root(tmp_path, monkeypatch):
     assert list(folder.iterdir()) == []
 
 
-@pytest.fixture(params=[pytest.param("fork", marks=needs_fork), "no fork"])
+@pytest.fixture(
+    params=[pytest.param("fork", marks=needs_fork), pytest.param("no fork", marks=pytest.mark.slow)]
+)
 def system(request, monkeypatch):
     """Without os.fork, the grader takes the way that it takes on Windows."""
     if request.param == "no fork":
@@ -95,8 +106,21 @@ def assert_only_that_clue_is_lost(result, outcome, told):
 
 
 @pytest.mark.usefixtures("system")
-@pytest.mark.parametrize(("code", "outcome", "told"), MISDEEDS.values(), ids=MISDEEDS)
-def test_a_misdeed_loses_its_own_games_only(code, outcome, told):
+@pytest.mark.parametrize(
+    "case",
+    slow_but(
+        MISDEEDS,
+        "raises",
+        "loops",
+        "sleeps",
+        "segfaults",
+        "starts a program",
+        "guesses nothing",
+        "writes junk everywhere",
+    ),
+)
+def test_a_misdeed_loses_its_own_games_only(case):
+    code, outcome, told = case
     result = grade_files(on_one_clue(code), WORDS, move_time=0.15)
     assert_only_that_clue_is_lost(result, outcome, told)
 
@@ -131,10 +155,17 @@ LINUX_MISDEEDS = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="these limits are Linux's")
-@pytest.mark.parametrize("case", LINUX_MISDEEDS.values(), ids=LINUX_MISDEEDS)
+@pytest.mark.parametrize(
+    "case", slow_but(LINUX_MISDEEDS, "loops inside C", "fills the memory", "writes a huge file")
+)
 def test_the_kernels_limits_stop_the_rest(case):
     code, outcome, told, limits = case
     assert_only_that_clue_is_lost(grade_files(on_one_clue(code), WORDS, **limits), outcome, told)
+
+
+@pytest.fixture(scope="module")
+def polite_games():
+    return games(grade_files(bot_source(), WORDS))
 
 
 HARMLESS = {
@@ -149,19 +180,22 @@ HARMLESS = {
 
 
 @pytest.mark.usefixtures("system")
-@pytest.mark.parametrize("code", HARMLESS.values(), ids=HARMLESS)
-def test_bad_manners_change_no_game(code):
-    assert games(grade_files(on_one_clue(code), WORDS)) == games(grade_files(bot_source(), WORDS))
+@pytest.mark.parametrize("code", slow_but(HARMLESS, "clears the screen"))
+def test_bad_manners_change_no_game(code, polite_games):
+    assert games(grade_files(on_one_clue(code), WORDS)) == polite_games
 
 
 @pytest.mark.parametrize(
     "code",
-    [
-        "import multiprocessing as m; m.Pool(2).map(len, self.words)",
-        "import multiprocessing as m; m.Process(target=print).start()",
-        "import multiprocessing as m; m.Manager()",
-        "from concurrent.futures import ProcessPoolExecutor as Pool; Pool().submit(print)",
-    ],
+    slow_after(
+        1,
+        [
+            "import multiprocessing as m; m.Pool(2).map(len, self.words)",
+            "import multiprocessing as m; m.Process(target=print).start()",
+            "import multiprocessing as m; m.Manager()",
+            "from concurrent.futures import ProcessPoolExecutor as Pool; Pool().submit(print)",
+        ],
+    ),
 )
 def test_multiprocessing_is_refused_for_what_it_is(code):
     told = reasons(grade_files(bot_source(guess=code), WORDS[:1]))
@@ -176,7 +210,7 @@ def test_children_forked_behind_pythons_back_are_ended():
 
 
 @pytest.mark.usefixtures("system")
-@pytest.mark.parametrize("where", ["top", "init"])
+@pytest.mark.parametrize("where", slow_after(1, ["top", "init"]))
 def test_a_loop_while_loading_is_shown_by_its_line(where):
     source = bot_source(**{where: "while True: pass"})
     result = grade_files(source, load_time=0.3)
@@ -188,6 +222,7 @@ def test_a_process_that_dies_while_loading_did_not_load():
     assert grade_files(bot_source(top="import os; os._exit(0)")).status == "not_loaded"
 
 
+@pytest.mark.slow
 def test_many_hangs_do_not_starve_the_other_games():
     words = some_words(150)
     source = bot_source(guess="while self.turn == 3 and self.words[0] < 'K': pass")
@@ -202,6 +237,7 @@ def test_many_hangs_do_not_starve_the_other_games():
     assert all("while self.turn == 3" in play.reason for play in result.plays if not play.won)
 
 
+@pytest.mark.slow
 def test_a_slow_move_that_was_put_off_is_played_in_the_end():
     hang_or_dawdle = """
         if self.turn == 2 and len(self.words) == 1:
@@ -221,19 +257,21 @@ def test_the_deadline_ends_a_grade_by_the_wall_clock():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGKILL"])
-def test_stopping_the_grader_leaves_no_child(name, tmp_path, scratch_root):
+@pytest.mark.parametrize(
+    ("name", "jobs"), slow_after(1, [("SIGKILL", 1), ("SIGINT", 2), ("SIGKILL", 2)])
+)
+def test_stopping_the_grader_leaves_no_child(name, jobs, tmp_path, scratch_root):
     stop = signal.Signals[name]
     (tmp_path / "bot.py").write_text(bot_source(record="open('stuck', 'w')\nwhile True: pass"))
     write_words(tmp_path / "words.txt", FEW_WORDS)
     grader = subprocess.Popen(
-        [sys.executable, ROOT / "grader.py", "bot.py", "--words", "words.txt", "--jobs", "2"],
+        [sys.executable, ROOT / "grader.py", "bot.py", "--words", "words.txt", "--jobs", str(jobs)],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(scratch_root)},
         stderr=subprocess.PIPE,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while len(list(scratch_root.glob("*/work/stuck"))) < 2:
+    while len(list(scratch_root.glob("*/work/stuck"))) < jobs:
         assert grader.poll() is None
         time.sleep(0.01)
     grader.send_signal(stop)

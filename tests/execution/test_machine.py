@@ -20,7 +20,7 @@ from tests.execution.test_limits import (
     scratch_root,  # noqa: F401
 )
 from tests.helpers import ROOT
-from tests.submissions import bot_source, grade_files
+from tests.submissions import bot_source, grade_files, slow_after
 from wordypy.errors import GraderError
 from wordypy.execution.process import child, machine
 from wordypy.submissions.scratch import Scratch
@@ -108,6 +108,7 @@ def test_a_full_disk_is_no_grade(files, before, disk, folder):
     assert os.strerror(errno.ENOSPC) in told
 
 
+@slow
 def test_a_bot_that_passes_its_limit_is_to_blame_even_if_the_disk_fills(folder):
     flood = bot_source(record="for n in range(9): open(f'{n}', 'wb').write(bytes(2**19))")
     grader = start_grader(folder, flood, "", on_a_small_disk(folder, "size=2m"), file_size=1)
@@ -132,6 +133,7 @@ resource.setrlimit(resource.RLIMIT_NOFILE, (3 + {spare},) * 2)"""
         Scratch(str(empty)).remove()
 
 
+@slow
 def test_a_lack_of_memory_is_no_grade(folder):
     before = "import resource; resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))"
     grader = start_grader(folder, bot_source(init="self.table = bytes(2**29)"), before)
@@ -156,7 +158,8 @@ os.fork = fork"""
 
 
 @pytest.mark.parametrize(
-    ("victim", "name"), [("bot", "SIGKILL"), ("bot", "SIGTERM"), ("supervisor", "SIGKILL")]
+    ("victim", "name"),
+    slow_after(1, [("bot", "SIGKILL"), ("bot", "SIGTERM"), ("supervisor", "SIGKILL")]),
 )
 def test_a_kill_from_outside_is_no_grade(victim, name, folder):
     grader = start_grader(folder, WAITING)
@@ -168,11 +171,14 @@ def test_a_kill_from_outside_is_no_grade(victim, name, folder):
 
 @pytest.mark.parametrize(
     ("code", "told"),
-    [
-        ("os.kill(os.getpid(), 9)", "sent itself signal 9"),
-        ("import signal; signal.raise_signal(signal.SIGSTOP)", "sent itself signal"),
-        ("raise OSError(28, 'No space left on device')", "No space left"),
-    ],
+    slow_after(
+        1,
+        [
+            ("os.kill(os.getpid(), 9)", "sent itself signal 9"),
+            ("import signal; signal.raise_signal(signal.SIGSTOP)", "sent itself signal"),
+            ("raise OSError(28, 'No space left on device')", "No space left"),
+        ],
+    ),
 )
 def test_a_bot_that_only_acts_like_a_failed_machine_is_graded(code, told):
     assert_only_that_clue_is_lost(grade_files(on_one_clue(code), WORDS), "crash", told)

@@ -71,7 +71,7 @@ def cases(mixed, quick):
     ]
 
 
-@pytest.mark.parametrize("states", cases(mixtures(1, 14, PLAIN, DIRECT), quick=3))
+@pytest.mark.parametrize("states", cases(mixtures(1, 14, PLAIN, DIRECT), quick=1))
 def test_plain_state_is_copied_exactly(states, tmp_path):
     assert_exact(states, tmp_path, [None, "deepcopy"])
 
@@ -92,6 +92,6 @@ def one_obstacle_each():
     ]
 
 
-@pytest.mark.parametrize("states", cases(one_obstacle_each(), quick=1))
+@pytest.mark.parametrize("states", cases(one_obstacle_each(), quick=0))
 def test_any_other_state_is_forked_or_loaded_afresh(states, tmp_path):
     assert_exact(states, tmp_path, [None, "deepcopy"], WORDS[-6:])

@@ -20,6 +20,8 @@ from tests.submissions import (
     grade_files,
     reasons,
     settings_for,
+    slow_after,
+    slow_but,
     submission,
 )
 from wordypy import GameEngine, MatchBot
@@ -145,6 +147,12 @@ def load(source, monkeypatch):
     return module.Bot
 
 
+def games_at_first_try(result):
+    """The audit would mend an inexact copy by playing again, and so hide it from a test."""
+    assert result.audit.differed == 0
+    return games(result)
+
+
 def fresh_games(source, chosen, folder, monkeypatch):
     """The plain way: load it anew for each target, in an empty folder, and use the engine."""
     word_file = write_words(folder / "list.txt", chosen.game.words)
@@ -161,44 +169,51 @@ def fresh_games(source, chosen, folder, monkeypatch):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
+@pytest.mark.parametrize("copy", slow_after(1, [None, "deepcopy", "fork", "reload"]))
 @pytest.mark.parametrize(
-    "copy",
-    [None, "deepcopy", *(pytest.param(w, marks=pytest.mark.slow) for w in ("fork", "reload"))],
+    "source",
+    slow_but(
+        STATEFUL | ONLY_IN_A_CHILD,
+        "in a generator",
+        "random",
+        "reads its file lazily",
+        "keeps notes in a file",
+    ),
 )
-@pytest.mark.parametrize("name", STATEFUL | ONLY_IN_A_CHILD)
-def test_state_never_leaks_between_games(name, copy, tmp_path, monkeypatch):
-    source = (STATEFUL | ONLY_IN_A_CHILD)[name]
+def test_state_never_leaks_between_games(source, copy, tmp_path, monkeypatch):
     expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
     assert "illegal_guess" not in [outcome for _, outcome, _ in expected]
-    assert games(grade_files(source, SMALL, copy=copy)) == expected
+    assert games_at_first_try(grade_files(source, SMALL, copy=copy)) == expected
 
 
-@pytest.mark.parametrize("name", ONLY_WITH_FORK)
+@pytest.mark.parametrize("source", slow_but(ONLY_WITH_FORK, "in a cached list"))
 @needs_fork
-def test_the_usual_way_forks_wherever_a_copy_in_memory_would_be_wrong(name):
-    source, words = ONLY_WITH_FORK[name], SMALL
-    assert games(grade_files(source, words)) == games(grade_files(source, words, copy="reload"))
+def test_the_usual_way_forks_wherever_a_copy_in_memory_would_be_wrong(source):
+    expected = games(grade_files(source, SMALL, copy="reload"))
+    assert games_at_first_try(grade_files(source, SMALL)) == expected
 
 
 @pytest.mark.parametrize("name", STATEFUL)
 def test_nor_does_it_for_a_class_in_this_process(name, tmp_path, monkeypatch):
     expected = fresh_games(STATEFUL[name], settings_for(SMALL), tmp_path, monkeypatch)
-    assert games(grade_bot(load(STATEFUL[name], monkeypatch), settings_for(SMALL))) == expected
+    result = grade_bot(load(STATEFUL[name], monkeypatch), settings_for(SMALL))
+    assert games_at_first_try(result) == expected
 
 
-@pytest.mark.parametrize("name", ["random", "keeps notes in a file"])
+@pytest.mark.parametrize("name", slow_after(1, ["random", "keeps notes in a file"]))
 def test_nor_on_a_system_without_fork(name, tmp_path, monkeypatch):
     source = (STATEFUL | ONLY_IN_A_CHILD)[name]
-    expected = fresh_games(source, settings_for(SMALL[:8]), tmp_path, monkeypatch)
+    expected = fresh_games(source, settings_for(SMALL[-3:]), tmp_path, monkeypatch)
     monkeypatch.delattr(os, "fork", raising=False)
-    assert games(grade_files(source, SMALL[:8], jobs=2)) == expected
+    assert games(grade_files(source, SMALL[-3:], jobs=2)) == expected
 
 
+@pytest.mark.slow
 @needs_fork
 def test_a_fork_carries_on_the_random_numbers():
     source, words = STATEFUL["random"], some_words(150)
     by_fork, in_memory = (grade_files(source, words, copy=way) for way in ("fork", "deepcopy"))
-    assert games(by_fork) == games(in_memory)
+    assert games_at_first_try(by_fork) == games_at_first_try(in_memory)
 
 
 def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
@@ -209,6 +224,7 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
     assert games(grade_bot(load(source, monkeypatch), settings_for(words))) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("init", "guess"),
     [
@@ -230,9 +246,10 @@ def test_the_order_of_a_set_survives_copying(init, guess):
     source = bot_source(init=init, guess=guess)
     words = some_words(150)
     by_deepcopy, by_fork = (grade_files(source, words, copy=way) for way in ("deepcopy", "fork"))
-    assert games(by_deepcopy) == games(by_fork)
+    assert games_at_first_try(by_deepcopy) == games(by_fork)
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(
     words=st.lists(st.sampled_from(WORDS[:400]), min_size=1, max_size=14, unique=True),
@@ -280,19 +297,19 @@ def test_a_set_that_was_put_back_goes_on_in_the_same_order(seed):
 
 
 def test_another_seed_gives_a_random_bot_other_games():
-    first, second = (grade_files(STATEFUL["random"], seed=seed) for seed in (1, 2))
+    first, second = (grade_files(STATEFUL["random"], SMALL, seed=seed) for seed in (1, 2))
     assert games(first) != games(second)
-    assert len({play.guesses[0] for play in first.plays}) > 5
+    assert len({play.guesses[0] for play in first.plays}) > 3
     assert first.mean_guesses_margin > 0
     assert first.messages == []
 
 
 def test_a_bot_without_randomness_has_no_margin():
-    result = grade_files(bot_source(top="import random"))
+    result = grade_files(bot_source(top="import random"), SMALL[:3])
     assert (result.uses_randomness, result.mean_guesses_margin) == (False, 0)
 
 
-@pytest.mark.parametrize("copy", [None, "fork", "reload"])
+@pytest.mark.parametrize("copy", slow_after(1, [None, "fork", "reload"]))
 @needs_fork
 def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
     source = bot_source(top="import random", guess="return random.Random().choice(self.words)")
@@ -302,7 +319,7 @@ def test_a_generator_of_its_own_is_graded_fairly_and_named(copy):
     assert (result.doubts, result.audit.differed) == ([], 0)
 
 
-@pytest.mark.parametrize("way", [None, "deepcopy", "class"])
+@pytest.mark.parametrize("way", slow_after(1, ["class", None, "deepcopy"]))
 @pytest.mark.parametrize(
     ("where", "code", "is_quick"),
     [
@@ -357,7 +374,9 @@ def test_an_ordinary_bot_is_loaded_once_even_without_fork(way, monkeypatch):
     assert len(asked) == 61  # The load, and one move for each word.
 
 
-@pytest.mark.parametrize("copy", [pytest.param(None, marks=needs_fork), "deepcopy"])
+@pytest.mark.parametrize(
+    "copy", [pytest.param(None, marks=needs_fork), pytest.param("deepcopy", marks=pytest.mark.slow)]
+)
 def test_the_audit_catches_a_copy_that_is_not_exact(copy, tmp_path, monkeypatch):
     # No copy in memory looks for state under a name that is put together as the bot runs.
     source = bot_source(
@@ -373,6 +392,6 @@ def test_the_audit_catches_a_copy_that_is_not_exact(copy, tmp_path, monkeypatch)
 
 
 def test_the_slow_way_is_explained():
-    told = reasons(grade_files(ONLY_IN_A_CHILD["keeps notes in a file"], SMALL))
+    told = reasons(grade_files(ONLY_IN_A_CHILD["keeps notes in a file"], SMALL[:4]))
     assert "writes to files" in told
     assert "--sample" in told

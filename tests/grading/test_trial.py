@@ -12,10 +12,11 @@ from tests.submissions import (
     FEW_WORDS,
     bot_source,
     grade_bot,
-    grade_files,
+    grade_briefly,
     notebook,
     reasons,
     settings_for,
+    slow_but,
     submission,
 )
 from wordypy.assignment.starters import starter_text
@@ -124,16 +125,21 @@ def graded(result):
     return "{file}:{class}".format(**result.bot)
 
 
-@pytest.mark.parametrize(("files", "expected"), SURE.values(), ids=SURE)
-def test_a_choice_that_is_sure_is_no_doubt(files, expected):
-    result = grade_files(files)
+QUICK_SURE = ("named in a call", "named by another file", "a starter that grades itself")
+QUICK_SURE += ("a starter in the same file", "the reference bots", "a copy", "a base class")
+
+
+@pytest.mark.parametrize("case", slow_but(SURE, *QUICK_SURE))
+def test_a_choice_that_is_sure_is_no_doubt(case):
+    files, expected = case
+    result = grade_briefly(files)
     assert (graded(result), result.doubts) == (expected, [])
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(("files", "expected", "passed_over"), IN_DOUBT.values(), ids=IN_DOUBT)
-def test_the_best_is_graded_and_a_person_is_told(files, expected, passed_over):
-    result = grade_files(files, jobs=2)
+@pytest.mark.parametrize("case", slow_but(IN_DOUBT, "an experiment"))
+def test_the_best_is_graded_and_a_person_is_told(case):
+    files, expected, passed_over = case
+    result = grade_briefly(files, jobs=2)
     [doubt] = result.doubts
     assert graded(result) == expected
     assert passed_over in doubt.partition("Passed over")[2]
@@ -141,21 +147,21 @@ def test_the_best_is_graded_and_a_person_is_told(files, expected, passed_over):
 
 
 def test_a_broken_bot_is_not_replaced_by_the_starter():
-    result = grade_files({"mine.py": good("Bot("), "my_bot.py": STARTER})
+    result = grade_briefly({"mine.py": good("Bot("), "my_bot.py": STARTER})
     assert result.status == "not_loaded"
     assert "mine.py, line" in result.messages[0]
 
 
 def test_any_file_and_class_can_be_named():
     bot = submission({"a.py": good(), "old/b.txt": bad("B") + good("C") + GRADES("C")})
-    result = grade_bot(replace(bot, entry="old/b.txt", class_name="B"), settings_for())
+    result = grade_bot(replace(bot, entry="old/b.txt", class_name="B"), settings_for(FEW_WORDS[:3]))
     assert (graded(result), result.doubts) == ("old/b.txt:B", [])
     assert "has no file c.py" in reasons(grade_bot(replace(bot, entry="c.py"), settings_for()))
 
 
 @pytest.mark.parametrize(("source", "trials"), [(good(), 0), (good() + bad("B"), 1)])
 def test_the_trial_is_a_step_that_only_several_bots_need(source, trials):
-    evaluation, steps = Evaluation(submission(source), settings_for(), 1), []
+    evaluation, steps = Evaluation(submission(source), settings_for(FEW_WORDS[:3]), 1), []
     while step := evaluation.next_step():
         steps.append(step)
         evaluation.record(step, run_step(pickle.loads(pickle.dumps(step))))
