@@ -13,7 +13,20 @@ VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 10)
 
 _NEEDED = ("click", "jinja2", "numpy", "rich")
-_EXTRAS = {"test": ("hypothesis", "PIL", "pytest", "pytest_timeout", "xdist"), "pictures": ("PIL",)}
+_EXTRAS = {
+    "test": (
+        "hypothesis",
+        "IPython",
+        "ipykernel",
+        "PIL",
+        "psutil",
+        "pytest",
+        "pytest_timeout",
+        "xdist",
+        "yaml",
+    ),
+    "pictures": ("PIL",),
+}
 
 
 def ensure_packages(extra: str = "") -> None:

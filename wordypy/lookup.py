@@ -25,6 +25,7 @@ from wordypy.submissions.explain import nearest
 from wordypy.submissions.reference import (
     REFERENCE_BOTS,
     dropped_bots,
+    has_reference_bots,
     reference_class,
     reference_names,
 )
@@ -102,7 +103,7 @@ def find_bot(name: str, game: AnyGame) -> Playable:
         return reference_class(name, game.kind)
     path, _ = split_class(name)
     if not os.path.exists(path):
-        raise InputError(_not_found(path, references))
+        raise InputError(_not_found(path, references if has_reference_bots() else ()))
     submission = read_submission(name)
     if submission.entry and not holds_code(path.name, submission.files[path.name]):
         from wordypy.solver import strategy  # Only a tree pays for NumPy.
@@ -116,4 +117,6 @@ def _not_found(path: Path, references: tuple[str, ...]) -> str:
     beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []
     if match := nearest(path.name, [*references, *beside]):
         return f"{path} does not exist. Did you mean {match}?"
+    if not references:
+        return f"{path} does not exist."
     return f"{path} does not exist, and is none of this game's bots: {', '.join(references)}."

@@ -144,7 +144,9 @@ class _Hunt:
         weights = [_WEIGHT_WITH_A_LIE_TO_SPARE if spare else 1 for spare in spare_lies.values()]
         targets = np.repeat(np.arange(len(candidates)), weights)
         table = Table("match", guesses, candidates)
-        best = cheapest(table, targets, np.arange(len(guesses)), *self._measure)
+        cost, combine = self._measure
+        costs = [0, *map(cost, range(1, len(targets) + 1))]
+        best = cheapest(table, targets, np.arange(len(guesses)), costs, combine)
         tied: list[str] = [guesses[number] for number in best.tolist()]
         # Of equal guesses, take the one that is most likely to be the secret.
         return self._as_given[max(tied, key=lambda word: spare_lies.get(word, -1))]

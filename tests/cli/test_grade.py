@@ -199,3 +199,9 @@ def test_bots_of_one_name_are_told_apart(cli, tmp_path):
 def test_without_a_command_the_commands_are_listed(cli, group, listed):
     run = cli(*group)
     assert (run.returncode, f"\n  {listed} " in run.stdout) == (0, True)
+
+
+def test_a_pack_without_reference_bots_offers_none(cli, monkeypatch):
+    assert "none of this game's bots: random, first" in cli("grade", "zzz").stderr
+    monkeypatch.setattr("wordypy.lookup.has_reference_bots", lambda: False)
+    assert cli("grade", "zzz").stderr == "Error: zzz does not exist.\n"

@@ -71,3 +71,10 @@ def test_numbers_in_a_range_of_a_billion(cli):
 def test_a_missing_or_impossible_target_is_bad_input(replay, arguments):
     run = replay(bot_source(), *arguments)
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
+
+
+def test_a_target_before_the_bot_is_explained(cli):
+    assert (
+        "bot first, and then the target: replay bot.py crane"
+        in cli("replay", "crane", "bot.py").stderr
+    )

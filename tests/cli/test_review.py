@@ -38,6 +38,10 @@ def test_the_table_and_the_json_agree(review, tmp_path):
     }
 
 
+def test_an_unfinished_game_says_which_word_was_taken_as_the_target(review):
+    assert "before the guesses, was BILLS." in review("bills", "fills", "hills").stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "patterns"),
     [("--rules match hills zills", [4]), ("mills zzzzz mills", [".....", "GGGGG"])],

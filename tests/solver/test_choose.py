@@ -92,3 +92,11 @@ def test_bad_arguments_are_refused():
         rank_guesses(number_game(1, 9), [])
     with pytest.raises(InputError, match="sum or max"):
         best_guess(game, [], float, min)
+
+
+def test_the_opening_is_chosen_afresh_for_other_costs_and_without_probes():
+    game = word_game("wordle", [*FAMILY, "FIGHT"], FAMILY)
+    assert best_guess(game, [], lambda size: size * size) == "FIGHT"
+    assert best_guess(game, [], lambda size: size * size, probe=False) == "BILLS"
+    assert best_guess(game, [], lambda size: size) == "BILLS"
+    assert best_guess(game, [], lambda size: size, max) == "FIGHT"

@@ -61,6 +61,8 @@ def command(
     """
     if (target is None) != adversary:
         raise InputError("Give either a TARGET, as in `replay my_bot.py crane`, or --adversary.")
+    if target and target.endswith((".py", ".ipynb")):
+        raise InputError(f"Give the bot first, and then the target: replay {target} {name}")
     if debug and os.environ.get("PYTHONHASHSEED") != HASH_SEED:
         return _again_with_the_hash_seed()
     job = bots.prepare_job([name], options)

@@ -76,6 +76,8 @@ def review_notes(review: "Review") -> list[str]:
     notes = [f"{printable(review.refused)} The review stops there."] if review.refused else []
     if not turns:
         return notes
+    if not (review.over or review.refused):  # Perhaps the first guess was taken for the target.
+        notes.append(f"The target, which is given before the guesses, was {review.target}.")
     start = f"Left counts the answers that still fit, of {turns[0].before:,}."
     if isinstance(game, NumberGame):
         middle = "Middle is the guess that would have halved them."
@@ -115,7 +117,7 @@ def _sum(review: "Review", expected: float) -> str:
     if review.won:
         ending = f"won in {counted(played, 'guess', 'guesses')}"
     else:
-        ending = f"lost, which counts as {played + 1}" if review.over else "not finished"
+        ending = f"lost, which counts as {played + 1} guesses" if review.over else "not finished"
     return (
         f"Best play averages {expected:.2f} guesses. "
         f"The choices {'added' if cost >= 0 else 'saved'} {abs(cost):.2f}, "

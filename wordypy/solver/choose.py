@@ -54,7 +54,18 @@ def best_guess(
     candidates = _candidates(game, history)
     if len(candidates) <= 2:
         return min(candidates)
-    index = _index(game)
+    costs = (0, *(float(cost(size)) for size in range(1, len(candidates) + 1)))
+    return (_choose if history else _choose_opening)(game, tuple(history), costs, combine, probe)
+
+
+def _choose(
+    game: WordGame[Any],
+    history: tuple[tuple[str, Any], ...],
+    costs: tuple[float, ...],
+    combine: Combine,
+    probe: bool,
+) -> str:
+    index, candidates = _index(game), _fitting(game, history)
     if probe and len(history) + 1 < game.attempts:
         demands = 0
         for guess, _ in history:
@@ -63,22 +74,28 @@ def best_guess(
     else:
         guesses = np.sort([index.guess_numbers[word] for word in candidates])
     targets = np.array([index.target_numbers[word] for word in candidates])
-    numbers: list[int] = cheapest(index.table, targets, guesses, cost, combine).tolist()
+    numbers: list[int] = cheapest(index.table, targets, guesses, costs, combine).tolist()
     tied = [game.words[number] for number in numbers]
     return min(set(tied).intersection(candidates) or tied)
 
 
-def cheapest(table: Table, targets: Array, guesses: Array, cost: Cost, combine: Combine) -> Array:
-    """Those of the guesses that tie for the least combined cost of their groups."""
-    by_size = np.array([0, *map(cost, range(1, len(targets) + 1))], float)
-    costs = np.concatenate(
+# The opening is by far the slowest move, and every new bot asks for the same one.
+_choose_opening = lru_cache(maxsize=8)(_choose)
+
+
+def cheapest(
+    table: Table, targets: Array, guesses: Array, costs: Sequence[float], combine: Combine
+) -> Array:
+    """The guesses that tie for the least combined cost. A group of `size` costs `costs[size]`."""
+    by_size = np.array(costs, float)
+    totals = np.concatenate(
         [
             by_size.take(sizes.max(axis=0)) if combine is max else _add_up(by_size, sizes)
             for sizes in _sizes_by_block(table, targets, guesses)
         ]
     )
-    least = costs.min()
-    return guesses.compress(costs <= least + _NOISE * abs(least))
+    least = totals.min()
+    return guesses.compress(totals <= least + _NOISE * abs(least))
 
 
 def rank_guesses(
