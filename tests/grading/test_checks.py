@@ -5,6 +5,7 @@ import pytest
 
 from tests.grading.careless import careless
 from tests.grading.classes import bot_class
+from tests.helpers import some_words
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
 from wordypy.games import word_game
 from wordypy.grading.checks import CHECK_CODES
@@ -119,6 +120,13 @@ def test_a_bot_that_keeps_its_greens_may_repeat_itself_by_chance():
     """
     guess = "return random.choice(self.words)"
     assert check(bot_source(top="import random", guess=guess, record=record)).passed
+
+
+def test_a_bot_that_adapts_and_often_crashes_pays_only_for_the_crashes():
+    source = bot_source("import random", guess="return random.choice(self.words)")
+    source = source.replace("letter in w and w[place] != letter", "letter not in w")
+    checks = check_bot(bot_class(source), settings_for(some_words(80))).checks
+    assert (checks[3].failed_share > 1 / 2, checks[4].status) == (True, "passed")
 
 
 def test_the_rule_set_decides_what_is_legal():

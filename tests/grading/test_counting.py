@@ -4,6 +4,8 @@ import statistics
 
 import pytest
 
+from tests.grading.classes import bot_class
+from tests.helpers import some_words
 from tests.submissions import bot_source, grade_bot, grade_files, settings_for
 from wordypy import NumberBot
 from wordypy.engine import Play
@@ -92,6 +94,24 @@ def test_a_sample_follows_the_seed_and_has_a_margin():
     assert (result.win_rate, result.mean_guesses_margin > 0) == (1, True)
     with pytest.raises(InputError, match="--sample"):
         len(Settings(game).targets)
+
+
+@pytest.mark.parametrize(
+    ("parts", "has_luck"),
+    [
+        ({}, True),
+        ({"guess": "if self.turn == 1: return self.words[0]"}, True),
+        ({"init": "random.seed(42)"}, False),
+        ({"guess": "random.seed(42)"}, False),
+        ({"guess": "random.random(); return self.words[0]"}, False),
+        ({"guess": "assert random.random() < 0.8; return self.words[0]"}, True),
+    ],
+)
+def test_only_draws_that_change_the_games_earn_a_margin(parts, has_luck):
+    guess = parts.get("guess", "") + "\nreturn random.choice(self.words)"
+    source = bot_source("import random", **parts | {"guess": guess})
+    result = grade_bot(bot_class(source), settings_for(some_words(80)))
+    assert (result.mean_guesses_margin > 0) == has_luck
 
 
 def test_every_lot_is_used_and_has_a_seed_of_its_own():

@@ -14,6 +14,8 @@ from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
 from wordypy.text import counted
 
 FEW_GAMES = 10
+# A bot plainly adapts if it wins so many times as often as blind guesses do, and this often.
+TIMES_BLIND, LEAST_WIN_RATE = 3, 0.05
 BROKEN = ("illegal_guess", "crash", "timeout")
 
 _HINTS = {
@@ -159,9 +161,11 @@ def _legal(evidence: Evidence) -> Verdict:
 
 def _adapts(evidence: Evidence) -> Verdict:
     graded, real = evidence.graded, evidence.settings.game
-    blind = real.attempts / len(real.answers)
-    # Far more wins than blind guessing gets settle it. A weaker bot is given an easy list.
-    if graded.wins > 2 and blind < 1 / 2 and graded.win_rate >= max(min(5 * blind, 0.9), 0.05):
+    # Far more wins than as many blind guesses would get settle it. If not, an easy list does.
+    guesses = sum(len(play.guesses) + (play.outcome in BROKEN) for play in graded.plays)
+    blind = guesses / (graded.counted or 1) / len(real.answers)
+    is_telling = graded.wins > 2 and len(real.answers) > 2 * real.attempts
+    if is_telling and graded.win_rate >= max(min(TIMES_BLIND * blind, 0.9), LEAST_WIN_RATE):
         return Verdict()
     plays = [play for play, _ in evidence.fair_games]
     if 2 * _wins(plays) >= len(plays):

@@ -6,6 +6,8 @@ from itertools import takewhile
 
 from wordypy.engine import Play
 from wordypy.execution.launch import bot_name
+from wordypy.execution.player import Turns
+from wordypy.games import AnyGame
 from wordypy.grading.lots import Lots, fair_pieces
 from wordypy.grading.results import Result
 from wordypy.interfaces import INTERFACES
@@ -16,7 +18,7 @@ MANY_LINES = 1000
 # With fewer lots than this, their spread says too little, and the games' own is used.
 ENOUGH_LOTS = 4
 OUT_OF_TIME = "The bot's total time ran out first."
-SAMPLE_ADVICE = "Add --sample 200 for a quick estimate."
+SAMPLE_ADVICE = "For a quick estimate, add --sample 200 (in Python, sample=200)."
 
 
 def sum_up(lots: Lots) -> Result:
@@ -110,7 +112,8 @@ def _margins(lots: Lots, sample: Sequence[Play], estimated: bool) -> tuple[float
     """Luck comes from the bot's draws, which the games of a lot share, and from sampling."""
     settings = lots.settings
     by_lot: dict[int, list[Play]] = {}
-    for play in sample if lots.walked.uses_randomness else ():
+    has_luck = lots.walked.uses_randomness and _varies(settings.game, sample)
+    for play in sample if has_luck else ():
         by_lot.setdefault(settings.lot(play.target), []).append(play)
     is_sampled = estimated or len(settings.targets) < len(settings.game.answers)
     if len(by_lot) >= ENOUGH_LOTS:
@@ -121,6 +124,21 @@ def _margins(lots: Lots, sample: Sequence[Play], estimated: bool) -> tuple[float
         rate = (sum(play.won for play in sample) + 2) / (len(sample) + 4)
         wins = max(wins, 1.96 * math.sqrt(rate * (1 - rate) / (len(sample) + 4)))
     return wins, guesses
+
+
+def _varies(game: AnyGame, plays: Sequence[Play]) -> bool:
+    """Did the same clues ever lead to different guesses? Not if the bot seeds `random` itself."""
+    chosen: dict[Turns, object] = {}
+    for play in plays:
+        history: Turns = ()
+        for guess in play.guesses:
+            if chosen.setdefault(history, guess) != guess:
+                return True
+            history += ((guess, game.feedback(guess, play.target)),)
+        is_broken = play.outcome not in ("won", "out_of_attempts")
+        if is_broken and chosen.setdefault(history, None) is not None:
+            return True
+    return False
 
 
 def margins(groups: Sequence[Sequence[Play]]) -> tuple[float, float]:

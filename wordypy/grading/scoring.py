@@ -105,7 +105,7 @@ def score(rubric: Rubric, result: Result, checks: Checks, references: References
                 replace(
                     bare,
                     points=round(bare.points + (lucky.points - bare.points) * most / gain, 2),
-                    detail=f"{bare.detail}; luck counts for at most {most:g} points in all",
+                    detail=f"{bare.detail}; margins of error add at most {most:g} points in all",
                 )
                 for bare, lucky in zip(plain, play, strict=True)
             ]
