@@ -140,7 +140,7 @@ class _Batch:
 
     def _task_of(self, entry: _Entry) -> _Task | None:
         if self._capacity > 1 and not self._new:
-            share = self._seconds_to_come() / self._capacity / 4
+            share = self._seconds_to_come() / self._capacity / 2
             entry.evaluation.lots.round_seconds = min(max(share, SHORTEST_ROUND), LONGEST_ROUND)
         step = entry.evaluation.next_step()
         entry.steps_out += step is not None
