@@ -19,7 +19,7 @@ from wordypy.engine import Play
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame, word_game
-from wordypy.grading.diagnosis.causes import find_causes
+from wordypy.grading.diagnosis.causes import find_causes, wastes_last_guess
 from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Cause
 from wordypy.grading.settings import Settings
@@ -107,8 +107,7 @@ def _shows_a_mistake(game: AnyGame, play: Play) -> bool:
     """It broke off, or was lost with a last guess that the clues had ruled out."""
     if play.outcome != "out_of_attempts":
         return play.outcome not in ("won", "unplayed")
-    *earlier, last = play.guesses
-    return any(game.feedback(each, last) != game.feedback(each, play.target) for each in earlier)
+    return wastes_last_guess(game, play)
 
 
 def main() -> None:

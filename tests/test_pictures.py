@@ -187,7 +187,7 @@ def test_a_bot_that_hits_the_letter_is_shown_the_pixel():
         "skipped",
     ]
     assert [(cause.code, cause.source) for cause in checks.causes] == [
-        ("misread", "def _process_image(self, guess, image):")
+        ("misread", "colour = self._tuple_to_str(image.getpixel((place * step + 40, 40)))")
     ]
     assert Checks.from_json(json.loads(json.dumps(asdict(checks)))) == checks
 

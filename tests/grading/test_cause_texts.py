@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.grading.test_causes import graded, slipped
+from tests.grading.test_causes import CLUES, LIST, graded, graded_here, slipped, slow
 from tests.submissions import line_of, notebook
+from tests.test_pictures import BOT as READER
 
 HELPER = """\
 def fits(word, allowed, needed):
@@ -40,6 +41,7 @@ class Bot:
             elif letter.isalpha():
                 self.allowed = [each.replace(letter, "") for each in self.allowed]
 """
+CAUTION = "Start at this line, but the mistake may be on another."
 UNSET = slipped(BOT, "set()", "{}")
 
 
@@ -47,8 +49,8 @@ UNSET = slipped(BOT, "set()", "{}")
     ("files", "where"),
     [
         ({"bot.ipynb": notebook(HELPER, UNSET)}, " of cell 2"),
-        ({"bot.py": "from rules import fits\n" + UNSET, "rules.py": HELPER}, " of rules.py"),
-        ({"bot.py": HELPER + UNSET}, ""),
+        slow({"bot.py": "from rules import fits\n" + UNSET, "rules.py": HELPER}, " of rules.py"),
+        slow({"bot.py": HELPER + UNSET}, ""),
     ],
 )
 def test_a_line_in_another_cell_or_file_is_named_with_it(files, where):
@@ -65,10 +67,97 @@ def test_a_line_in_another_cell_or_file_is_named_with_it(files, where):
         ("    return True", "        return True", "last to run in `fits`, which gave None"),
         ("self.words.append(word)", "self.words += word", "It adds to what was there"),
         ("self.allowed, self.needed)", "self.needed, self.allowed)", "A small change"),
-        ("elif letter.isalpha", "if letter.isalpha", "A small change"),
+        ("elif letter.isalpha", "if letter.isalpha", "It runs even when the `if` above"),
     ],
 )
 def test_a_slip_is_described_as_it_is(right, wrong, said):
     [cause] = graded(slipped(HELPER + BOT, right, wrong)).causes
     assert cause.line == line_of(HELPER + BOT, right)
     assert said in cause.text
+    assert CAUTION not in cause.text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("right", "wrong", "said"),
+    [
+        ("return random.choice(self.left)", "print(random.choice(self.left))", "`print` shows"),
+        ("random.choice(", "random.choices(", "`random.choices` gives a list"),
+        ("self.left = list", "left = list", "need `self.`"),
+        ("self.left = list", "self.left == list", "`==` compares"),
+        (
+            "self.left = [w for w in self.left if letter not",
+            "self.lft = [w for w in self.left if letter not",
+            "the name it sets",
+        ),
+        ("guess[i]", "guess[i].lower()", "come in capitals"),
+        ("range(len(guess))", "range(1, len(guess) + 1)", "Python counts from 0"),
+    ],
+)
+def test_the_advice_fits_the_slip(right, wrong, said):
+    [cause] = graded_here(slipped(LIST, right, wrong)).causes
+    assert cause.line == line_of(LIST, right)
+    assert said in cause.text
+
+
+def test_a_line_that_no_change_confirms_is_only_a_place_to_start():
+    [cause] = graded_here(slipped(LIST, "letter = guess[i]", "letter = {}[i]")).causes
+    assert cause.source == "letter = {}[i]"
+    assert cause.text.endswith(f"Print the values that it uses. {CAUTION}")
+
+
+@pytest.mark.slow
+def test_tests_in_the_wrong_order_are_named():
+    source = slipped(LIST, "elif result.is_in_word", "elif result.is_in_correct_place")
+    source = slipped(source, " if result.is_in_correct_place", " if result.is_in_word")
+    [cause] = graded_here(source).causes
+    assert cause.source == "if result.is_in_word():"
+    assert "order of these tests" in cause.text
+
+
+@pytest.mark.slow
+def test_a_place_that_is_looked_up_by_its_letter_is_named():
+    source = slipped(LIST, "for i in range(len(guess)):", "for result in guess_results:")
+    source = slipped(source, "result = guess_results[i]", "i = guess.index(result.letter)")
+    [cause] = graded_here(source).causes
+    assert cause.source == "i = guess.index(result.letter)"
+    assert "`index` finds the first" in cause.text
+
+
+@pytest.mark.slow
+def test_a_line_that_runs_for_yellow_and_absent_letters_need_not_treat_them_alike():
+    both = """\
+            else:
+                (self.absent, self.needed)[result.is_in_word()].add(result.letter)
+"""
+    source = CLUES[: CLUES.index("            elif result.is_in_word")] + both
+    source = slipped(source, "self.yellows = []", "self.yellows, self.needed = [], set()")
+    source = slipped(source, "return True", "return [0 for _ in self.needed] == []")
+    result = graded_here(source)
+    assert result.causes[0].code == "target_dropped"
+    assert "treats it as absent" not in result.causes[0].text
+
+
+@pytest.mark.slow
+def test_a_second_reading_of_the_file_is_named_for_its_lower_case():
+    source = slipped(LIST, "list(self.word_list)", "open(word_list_file).readlines()")
+    [cause] = graded_here(source).causes
+    assert (cause.code, cause.line) == ("lower_case", line_of(source, "readlines"))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("right", "wrong", "named", "is_certain"),
+    [
+        ("place * step + 3", "place * 80 + 3", "getpixel", False),
+        ("spec.incorrect_location_color", "spec.incorrect_color", "incorrect_color", True),
+        ("        return letters", "            return letters", "return letters", True),
+        ("return letters", "return dict(letters)", "return dict", False),
+        ('"#%02X', '"%02X', "def _process_image", False),
+    ],
+)
+def test_a_misread_picture_is_traced_to_its_line(right, wrong, named, is_certain):
+    source = slipped(READER, right, wrong)
+    [cause] = graded(source, sample=8).causes
+    assert (cause.code, cause.line) == ("misread", line_of(source, named))
+    assert cause.text.endswith("alone can fix this." if is_certain else CAUTION)

@@ -1,6 +1,7 @@
 """A slip is traced to its own line, a sound bot is told nothing, and the search leaves no mark."""
 
 import json
+import random
 import subprocess
 import sys
 from dataclasses import replace
@@ -12,9 +13,9 @@ from tests.helpers import ROOT, some_words
 from tests.submissions import bot_source, games, line_of, notebook, settings_for, submission
 from tests.test_tutorial import STEPS, program_after
 from wordypy.games import number_game
-from wordypy.grading.diagnosis import causes as finder
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES, find_causes
 from wordypy.grading.evaluate import evaluate
+from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
 
@@ -49,6 +50,11 @@ def graded(source, rules="wordypy", sample=32):
     return evaluate(submission(source), replace(settings(rules), sample=sample)).result
 
 
+def graded_here(source, rules="wordypy"):
+    """As a class in this process, which is quicker."""
+    return evaluate(as_class(source), settings(rules)).result
+
+
 def slipped(source, right, wrong):
     assert source.count(right) == 1
     return source.replace(right, wrong)
@@ -65,9 +71,9 @@ def slow(*case):
         slow(LIST, "letter in w and w[i] != letter", "w[i] != letter", "word_kept"),
         slow(LIST, "range(len(guess))", "range(1, len(guess) + 1)", "crash"),
         slow(LIST, CHOOSE, "print(random.choice(self.left))", "no_guess"),
-        (LIST, "def make_guess", "def makeGuess", "method_name"),
+        slow(LIST, "def make_guess", "def makeGuess", "method_name"),
         (LIST, "result.is_in_correct_place():", "result.is_in_correct_place()", "syntax"),
-        (
+        slow(
             CLUES,
             "self.greens[place] = result.letter",
             "self.greens[place] = result",
@@ -83,7 +89,6 @@ def slow(*case):
             "word_kept",
         ),
         slow(CLUES, "open(path)", 'open("C:/Users/me/words.txt")', "crash"),
-        slow(DRAWS, "word = random.choice(self.words)", "word = self.words[0]", "hang"),
         slow(DRAWS, "return self.in_word", "return self.is_in_word", "target_dropped"),
         slow(LIST, "def __init__", "def _init_", "method_name"),
         slow(LIST, "def record_guess_results(self, ", "def record_guess_results(", "crash"),
@@ -102,13 +107,13 @@ def test_a_slip_is_traced_to_its_line(source, right, wrong, code):
     source = slipped(source, right, wrong)
     [cause] = graded(source).causes
     assert (cause.file, cause.cell, cause.code) == ("my_bot.py", None, code)
-    assert cause.line == line or (code == "hang" and cause.line == line - 1)
+    assert cause.line == line
     assert cause.source == source.splitlines()[cause.line - 1].strip()
     assert code in CAUSE_TITLES
 
 
 def test_a_yellow_that_is_taken_for_absent_is_named_with_its_game():
-    result = graded(slipped(LIST, YELLOW_CASE, ""))
+    result = graded_here(slipped(LIST, YELLOW_CASE, ""))
     [cause] = result.causes
     assert cause.source == "self.left = [w for w in self.left if letter not in w]"
     assert "dropped it from `self.left`" in cause.text
@@ -116,6 +121,7 @@ def test_a_yellow_that_is_taken_for_absent_is_named_with_its_game():
     assert result.faults[0].code == "ran_out_of_candidates"
 
 
+@pytest.mark.slow
 def test_a_wrong_index_is_not_said_to_have_crossed_off_the_target():
     bot = submission(slipped(LIST, CHOOSE, RANDINT))
     result, checks = evaluate(bot, replace(settings(), checks=True))
@@ -142,7 +148,7 @@ def test_a_notebook_names_the_cell_and_a_helper_names_its_file():
     assert (cause.file, cause.cell, cause.source) == ("tools.py", None, "return words[1]")
 
 
-@pytest.mark.parametrize("make", [submission, slow(as_class)])
+@pytest.mark.parametrize("make", [as_class, slow(submission)])
 def test_state_that_games_share_is_found_though_the_grade_is_good(make):
     source = slipped(CLUES, "        self.absent = set()\n", "")
     source = slipped(source, "class Bot:\n", "class Bot:\n    absent = set()\n")
@@ -155,9 +161,13 @@ def test_a_class_is_left_as_it_was_found():
     source = slipped(LIST, "file=None):", "file=None, tried=[]):\n        self.tried = tried")
     cls = as_class(slipped(source, CHOOSE, f"self.tried.append(1)\n        {RANDINT}"))
     code, tracer, asks = cls.make_guess.__code__, sys.gettrace(), input
-    assert evaluate(cls, settings()).result.causes[0].source == RANDINT
+    state = random.getstate()
+    result = evaluate(cls, settings()).result
+    assert result.causes[0].source == RANDINT
+    assert "ran_out_of_candidates" not in [fault.code for fault in result.faults]
     assert (cls.make_guess.__code__, sys.gettrace(), input) == (code, tracer, asks)
     assert cls.__init__.__defaults__ == (None, [])
+    assert random.getstate() == state
 
 
 @pytest.mark.slow
@@ -169,7 +179,7 @@ def test_the_search_changes_no_game():
 
 
 def test_another_game_gets_its_crash():
-    [cause] = evaluate(submission(NUMBERS), Settings(number_game(1, 50, 7))).result.causes
+    [cause] = evaluate(as_class(NUMBERS), Settings(number_game(1, 50, 7))).result.causes
     assert (cause.code, cause.line) == ("crash", line_of(NUMBERS, "self.game"))
 
 
@@ -194,7 +204,7 @@ class MyBot(Bot):
 
 @pytest.mark.parametrize("more", ["", slow("self.left = self.game.candidates(self.history)")])
 def test_a_bot_that_probes_on_purpose_has_no_cause(more):
-    result = graded(PROBER.format(more=more), "wordle")
+    result = graded_here(PROBER.format(more=more), "wordle")
     assert "reused_absent" in [fault.code for fault in result.faults]
     assert result.causes == []
 
@@ -215,7 +225,7 @@ def test_a_repeated_letter_is_named_where_the_rules_count_them():
 
 @pytest.mark.parametrize("source", [LIST, slow(CLUES), slow(DRAWS)], ids=["list", "clues", "draws"])
 def test_a_correct_bot_has_no_cause(source):
-    assert graded(source).causes == []
+    assert graded_here(source).causes == []
 
 
 @pytest.mark.slow
@@ -246,23 +256,65 @@ def test_the_search_gives_up_on_a_slow_bot():
     assert find_causes(submission(sleepy), settings(), result) == []
 
 
+def forged(rows):
+    """The causes of a bot that gives these rows in place of the search's own."""
+    top = f"""
+    import wordypy.grading.diagnosis.investigate as search
+    search.investigate = lambda *_: {rows!r}
+    """
+    return find_causes(submission(bot_source(top=top)), settings(), Result.of("bot", "graded", []))
+
+
 @pytest.mark.slow
-def test_only_a_real_line_and_a_known_code_come_back_from_the_bots_process(monkeypatch):
-    result = graded(LIST)
-    for row in (
+@pytest.mark.parametrize(
+    "row",
+    [
         None,
+        ["my_bot.py", "1", "crash", ""],
+        ["my_bot.py", 0, "crash", ""],
         ["my_bot.py", 999, "crash", ""],
         ["other.py", 1, "crash", ""],
         ["my_bot.py", 1, "new", ""],
-    ):
-        monkeypatch.setattr(finder, "_investigate", lambda *_, row=row: [row])
-        assert find_causes(submission(LIST), settings(), result) == []
-    rows = [["my_bot.py", 1, "crash", "\x1b[2J" + "x" * 9999]] * 9
-    monkeypatch.setattr(finder, "_investigate", lambda *_: rows)
-    found = find_causes(submission(LIST), settings(), result)
-    assert len(found) == 3
-    assert found[0].text.isprintable()
-    assert len(found[0].text) < 1000
+    ],
+)
+def test_only_a_real_line_and_a_known_code_come_back_from_the_bots_process(row):
+    assert [cause.text for cause in forged([row, ["my_bot.py", 1, "crash", "Real"]])] == ["Real"]
+
+
+def test_what_comes_back_from_the_bots_process_is_short_and_printable():
+    found = forged([["my_bot.py", 1, "crash", "\x1b[2J" + "x" * 999]] * 9)
+    assert [cause.text for cause in found] == ["[2J" + "x" * 696] * 3
+
+
+@pytest.mark.slow
+def test_a_loop_that_does_not_end_is_named():
+    [cause] = graded(slipped(DRAWS, "random.choice(self.words)", "self.words[0]")).causes
+    assert (cause.code, cause.source) == ("hang", "while True:")
+
+
+@pytest.mark.slow
+def test_a_slow_bot_is_not_said_to_hang():
+    busy = "for _ in range(10**9 if self.turn == 2 else 0):\n    self.busy = True"
+    result = graded_here(bot_source(guess=busy))
+    assert "timeout" in result.losses
+    assert result.causes == []
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        'self.marks = "gyw", "w"\nopen(NOTES, "r").close()',
+        slow('self.draft = "notes"\nprint(file=open("log", "w"))'),
+    ],
+    ids=["mode", "name"],
+)
+def test_no_change_that_is_tried_harms_a_file(lines, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (notes := tmp_path / "notes").write_text("mine")
+    source = bot_source(top=f"NOTES = {str(notes)!r}", init=lines, guess="int('no')")
+    source = slipped(source, "return self.words[0]", "return int('nor')")
+    assert graded_here(source).causes[0].code == "crash"
+    assert notes.read_text() == "mine"
 
 
 @pytest.mark.slow

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
+from benchmarks.causes import as_class
 from tests.grading.careless import careless
 from tests.helpers import some_words
-from tests.submissions import bot_source, grade_bot, grade_files, settings_for, submission
+from tests.submissions import bot_source, grade_bot, settings_for
 from wordypy.engine import Play
 from wordypy.games import word_game
 from wordypy.grading.diagnosis.faults import diagnose, faults_by_target
 from wordypy.grading.evaluate import evaluate
-from wordypy.grading.results import Fault
+from wordypy.grading.results import Cause, Fault
 from wordypy.submissions.reference import reference_class
 
 WORDS = some_words(200)
@@ -27,13 +30,15 @@ HABITS = {
 
 @pytest.mark.parametrize("code", HABITS)
 def test_each_habit_is_named_first(code):
-    faults = evaluate(submission(HABITS[code]), settings_for(WORDS)).result.faults
+    # Only a cause can show that the bot ran out of words.
+    chosen = replace(settings_for(WORDS), finds_causes=code == "ran_out_of_candidates")
+    faults = evaluate(as_class(HABITS[code]), chosen).result.faults
     assert faults[0].code == code
     assert faults[0].count > 5
 
 
 def test_a_family_is_named_with_its_game():
-    [fault] = grade_files(bot_source(), FAMILY).faults
+    [fault] = grade_bot(as_class(bot_source()), settings_for(FAMILY)).faults
     assert (fault.code, fault.count, fault.lost, fault.target) == ("walked_family", 2, 2, "MILLS")
     assert "BILLS, DILLS, FILLS" in fault.detail
 
@@ -66,7 +71,9 @@ def test_a_lost_game_is_shown_before_a_shorter_win_and_every_game_can_be_found()
 
 
 @pytest.mark.parametrize("rules", ["wordypy", "wordle"])
-@pytest.mark.parametrize("name", ["minimax", "entropy", "search"])
+@pytest.mark.parametrize(
+    "name", ["entropy", *(pytest.param(n, marks=pytest.mark.slow) for n in ("minimax", "search"))]
+)
 def test_a_deliberate_probe_is_no_fault(name, rules):
     chosen = settings_for(sorted({*WORDS, *FAMILY}), rules)
     result = grade_bot(reference_class(name, "letter"), chosen)
@@ -81,4 +88,11 @@ def test_a_deliberate_probe_is_no_fault(name, rules):
 
 
 def test_a_typo_is_not_mistaken_for_running_out():
-    assert grade_files(bot_source(guess="if self.turn > 1: self.wrods")).faults == []
+    game = word_game("wordle", FAMILY)
+    plays = [Play("MILLS", "crash", ["BILLS"], error=name) for name in ("IndexError", "NameError")]
+    dropped = [Cause("bot.py", None, 1, "", "target_dropped")]
+    assert faults_by_target(game, plays[:1], dropped) == {"MILLS": {"ran_out_of_candidates": 2}}
+    assert faults_by_target(game, plays[:1], []) == {}
+    assert faults_by_target(game, plays[1:], dropped) == {}
+    typo = as_class(bot_source(guess="if self.turn > 1: self.wrods"))
+    assert evaluate(typo, settings_for()).result.faults == []

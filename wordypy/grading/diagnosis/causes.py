@@ -14,8 +14,9 @@ from typing import Any
 from wordypy.engine import Play
 from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, WordGame, word_game
-from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
-from wordypy.grading.diagnosis.investigate import Brief, investigate
+from wordypy.grading.diagnosis.faults import COLOUR_OF_HABIT
+from wordypy.grading.diagnosis.follow import CAUTION
+from wordypy.grading.diagnosis.investigate import Symptoms, investigate
 from wordypy.grading.diagnosis.program import FILE_MARK, Program
 from wordypy.grading.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
 from wordypy.grading.picture_checks import misread_causes
@@ -31,7 +32,7 @@ CAUSE_TITLES = {
     "method_name": "A method is misspelt or wrongly indented",
     "crash": "A line raises an error",
     "bad_value": "A line leaves a value empty or None",
-    "hang": "A loop never ends",
+    "hang": "A loop does not end",
     "no_guess": "make_guess does not return a guess",
     "target_dropped": "The target is crossed off",
     "word_kept": "A guess that was ruled out is kept",
@@ -41,10 +42,12 @@ CAUSE_TITLES = {
     "shared_state": "One game's clues are left for the next",
 }
 
-MOST_CAUSES = 3
+MOST_CAUSES, MOST_PLAYS = 3, 500
 MAX_TEXT, MAX_SOURCE, MAX_CODE = 700, 200, 300_000
 # Seconds: for loading, for loading and searching together, and for the search to wind up.
 LOAD_SECONDS, SECONDS, SPARE_SECONDS = 0.7, 1.4, 0.2
+PICTURE_SECONDS = 0.8  # Less, since finding the misread picture has taken some.
+# The short list has the words of a few games, words like their first targets, and some others.
 EXAMPLES, FAMILIES, FAMILY_SIZE, OTHER_WORDS = 6, 3, 12, 20
 
 
@@ -59,51 +62,56 @@ def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause
 
 
 def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
-    game = settings.game
-    plays = [play for play in result.plays if play.outcome != "unplayed"]
-    wrong, problems, may_probe = _trouble(game, plays, result)
-    cells = _cells(bot)
+    if not (cells := _cells(bot)):
+        return []
+    game, symptoms = _symptoms(settings.game, result)
     rows: list[Any] = []
     if result.status == "not_loaded":
-        problems = ["crash"]
-        rows = [*syntax_errors(cells)] or [*missing_bases(cells)]
-    if not rows and problems:
+        rows = [*syntax_errors(cells)][:1] or [*missing_bases(cells)][:1]
+    if not rows and symptoms.problems:
         named = result.bot["class"] if result.bot else None
-        rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))
-    if not rows and problems and result.feedback == "picture" and result.status == "graded":
-        rows = misread_causes(bot, settings)
-    if rows:
-        rows = rows[:1]
-    elif cells:
-        short, targets = _short_game(game, plays, wrong)
-        errors = sorted({play.error for play in plays})
-        rows = _investigate(bot, settings, short, Brief(problems, errors, targets, may_probe))
-    causes = (_cause(row, cells) for row in rows[:MOST_CAUSES])
-    return [cause for cause in causes if cause]
+        rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))[:1]
+    if (
+        not rows
+        and symptoms.problems
+        and result.feedback == "picture"
+        and result.status == "graded"
+    ):
+        rows = _misread(bot, settings, game)
+    rows = rows or _investigate(bot, settings, game, symptoms, SECONDS)
+    return [cause for row in rows[:MOST_CAUSES] if (cause := _cause(row, cells))]
 
 
-def _trouble(
-    game: AnyGame, plays: Sequence[Play], result: Result
-) -> tuple[list[Play], list[str], bool]:
-    """The games that bad luck does not explain, their problems, and whether the bot may probe."""
+def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
+    """What bad luck does not explain, and a short game in which to look for it again."""
+    plays = [play for play in result.plays if play.outcome != "unplayed"]
     broken = [play for play in plays if play.outcome not in ("won", "out_of_attempts")]
-    problems = [
-        name for name, _ in Counter(_problem(game, play) for play in broken[:500]).most_common()
-    ]
+    counts = Counter(_problem(game, play) for play in broken[:MOST_PLAYS])
+    problems = [name for name, _ in counts.most_common()]
     lost = [play for play in plays if play.outcome == "out_of_attempts"]
     # Nothing can be learnt from the last attempt, so no bot means to waste it.
-    wasted = [play for play in lost[:500] if not _fits(game, play, len(play.guesses) - 1)]
-    shown = {
-        fault.target
-        for fault in result.faults
-        if fault.code in (*COLOUR_OF_HABIT, "repeated_guess")
-    }
+    wasted = [play for play in lost[:MOST_PLAYS] if wastes_last_guess(game, play)]
+    habits = (*COLOUR_OF_HABIT, "repeated_guess")
+    shown = {fault.target for fault in result.faults if fault.code in habits}
     careless = wasted or [play for play in plays if play.target in shown]
     if broken and "illegal" not in problems:
         problems.append("illegal")  # On another list, the same slip may break a rule first.
     if careless or broken:
         problems.append("ruled_out")
-    return broken + careless, problems, not wasted
+    if result.status == "not_loaded":
+        problems = ["crash"]
+    short, targets = _short_game(game, plays, broken + careless)
+    return short, Symptoms(problems, sorted({play.error for play in plays}), targets, not wasted)
+
+
+def _misread(bot: Playable, settings: Settings, game: AnyGame) -> list[Any]:
+    """The picture that the bot misreads. If no line is found, the method's first is named."""
+    for file, line, code, told in misread_causes(bot, settings):
+        match _investigate(bot, settings, game, Symptoms(["misread"]), PICTURE_SECONDS):
+            case [[found_file, found_line, _, str(more)]]:
+                return [[found_file, found_line, code, f"{told} {more}"]]
+        return [[file, line, code, f"{told} {CAUTION}"]]
+    return []
 
 
 def _problem(game: AnyGame, play: Play) -> str:
@@ -114,9 +122,10 @@ def _problem(game: AnyGame, play: Play) -> str:
     return "illegal" if play.rejected in getattr(game, "words", game.answers) else "unlisted"
 
 
-def _fits(game: AnyGame, play: Play, turn: int) -> bool:
-    guess, earlier = play.guesses[turn], play.guesses[:turn]
-    return all(game.feedback(each, guess) == game.feedback(each, play.target) for each in earlier)
+def wastes_last_guess(game: AnyGame, play: Play) -> bool:
+    """Had the earlier clues ruled it out?"""
+    *earlier, last = play.guesses
+    return any(game.feedback(each, last) != game.feedback(each, play.target) for each in earlier)
 
 
 def _short_game(
@@ -147,20 +156,22 @@ def _spread(items: Sequence[Any], most: int) -> list[Any]:
     return list(items[:: len(items) // most or 1][:most])
 
 
-def _investigate(bot: Playable, settings: Settings, game: AnyGame, brief: Brief) -> list[Any]:
+def _investigate(
+    bot: Playable, settings: Settings, game: AnyGame, symptoms: Symptoms, seconds: float
+) -> list[Any]:
     limits = replace(settings.limits, load_time=LOAD_SECONDS)
     with open_player(bot, game, limits, copy=settings.copy) as player:
         opening = player.move(0, (), LOAD_SECONDS)
-        seconds = SECONDS - opening.seconds
+        seconds -= opening.seconds
         named = bot if isinstance(bot, type) else opening.class_name
         rows, _ = player.call(
-            investigate, named, tuple(brief), seconds, limit=seconds + SPARE_SECONDS
+            investigate, named, tuple(symptoms), seconds, limit=seconds + SPARE_SECONDS
         )
     return rows if isinstance(rows, list) else []
 
 
 def _cells(bot: Playable) -> list[Cell]:
-    """The student's code, under the names that a traceback gives. Vast code is left unread."""
+    """The student's code, under the names that a traceback gives. Huge code is left unread."""
     if isinstance(bot, type):
         texts = {file: "".join(linecache.getlines(file)) for file in sorted(Program(bot).files)}
         return [Cell(file, text, _statements(text)) for file, text in texts.items()]

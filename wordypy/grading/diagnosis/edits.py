@@ -5,11 +5,14 @@ line, and never what the change was.
 """
 
 import ast
+import copy
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wordypy.grading.diagnosis.program import Function, Program
+from wordypy.grading.diagnosis.program import Function, Program, is_of_self
 
+# Each of these may have been written for another of its group.
 _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Eq, ast.NotEq),
     (ast.In, ast.NotIn),
@@ -24,43 +27,50 @@ _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Div, ast.FloorDiv),
     (ast.BitAnd, ast.BitOr, ast.Sub),
 ]
-_NOTHINGS = {
-    "[]": ast.List([], ast.Load()),
-    "{}": ast.Dict([], []),
-    "set()": ast.Call(ast.Name("set", ast.Load()), [], []),
-    "''": ast.Constant(""),
-    "0": ast.Constant(0),
-    "None": ast.Constant(None),
+_ALIKE = {
+    ("any", "all"): "method",
+    ("min", "max"): "method",
+    ("list", "set"): "method",
+    ("add", "append", "discard", "remove", "update", "extend"): "method",
+    ("match", "search", "fullmatch"): "method",
+    ("read", "readline", "readlines"): "method",
+    ("split", "splitlines", "strip"): "method",
+    ("keys", "values", "items"): "method",
+    ("issubset", "issuperset", "isdisjoint"): "method",
+    ("union", "intersection", "difference"): "method",
+    ("index", "count", "find"): "method",
+    ("is_in_word", "is_in_correct_place"): "colour",
+    ("in_word", "in_correct_place"): "colour",
+    ("upper", "lower"): "capitals",
+    ("ascii_lowercase", "ascii_uppercase"): "capitals",
+    ("choice", "choices"): "choices",
+    ("randint", "randrange"): "randint",
 }
-_ALIKE = [
-    ("any", "all"),
-    ("min", "max"),
-    ("list", "set"),
-    ("upper", "lower"),
-    ("is_in_word", "is_in_correct_place"),
-    ("in_word", "in_correct_place"),
-    ("add", "append", "discard", "remove", "update", "extend"),
-    ("choice", "choices"),
-    ("randint", "randrange"),
-    ("match", "search", "fullmatch"),
-    ("read", "readline", "readlines"),
-    ("split", "splitlines", "strip"),
-    ("keys", "values", "items"),
-    ("issubset", "issuperset", "isdisjoint"),
-    ("union", "intersection", "difference"),
-    ("index", "count", "find"),
-    ("ascii_lowercase", "ascii_uppercase"),
-]
+_EMPTY_VALUES = ("[]", "{}", "set()", "''", "0", "None")
+_COMMON_METHODS = {"is_in_word", "is_in_correct_place", "upper", "lower", "strip", "copy", "split"}
+
+# The kind of slip that a change undoes, and the new code, as text or as a tree.
+Changes = Iterator[tuple[str, Any]]
 
 
 class Edit(NamedTuple):
-    """Set `field` of `holder` to `value`. The field of a list is an index or a slice."""
+    """Put `new` at `holder[key]`. The holder is a list of nodes, or the fields of a node."""
 
     kind: str
     line: int
     holder: Any
-    field: Any
-    value: Any
+    key: int | slice | str  # A slice stands for whole statements.
+    new: Any
+
+    def tree(self) -> Any:
+        """Text is parsed only now, since most edits are never tried."""
+        if not isinstance(self.new, str):
+            return self.new
+        if isinstance(self.key, slice):
+            return ast.parse(self.new).body
+        node: Any = ast.parse(self.new, mode="eval").body
+        node.ctx = getattr(self.holder[self.key], "ctx", ast.Load())
+        return node
 
 
 class Names(NamedTuple):
@@ -77,167 +87,148 @@ class Names(NamedTuple):
         own = list(ast.walk(function.tree))
         stored = {n.id for n in own if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         return cls(
-            {each.tree.name for each in program.functions}
-            | {"is_in_word", "is_in_correct_place", "upper", "lower", "strip", "copy", "split"},
-            sorted({node.attr for node in nodes if _is_of_self(node)}),
+            {each.tree.name for each in program.functions} | _COMMON_METHODS,
+            sorted({node.attr for node in nodes if is_of_self(node)}),
             sorted((stored | {n.arg for n in own if isinstance(n, ast.arg)}) - {"self"}),
             sorted({n.value for n in nodes if _is_constant(n, str) and len(n.value) < 10}),
         )
 
 
+def changed(node: Any, **fields: Any) -> Any:
+    """A copy of a node, with other values in these fields."""
+    node = copy.copy(node)
+    vars(node).update(fields)
+    return node
+
+
 def expression_edits(function: Function, names: Names) -> Iterator[Edit]:
     for parent in (node for statement in function.tree.body for node in ast.walk(statement)):
-        for field, child in ast.iter_fields(parent):
-            slots = (
-                [(child, i, each) for i, each in enumerate(child)]
-                if isinstance(child, list)
-                else [(parent, field, child)]
-            )
-            for holder, key, node in slots:
-                if isinstance(node, ast.expr) and not isinstance(parent, ast.Expr | ast.Raise):
-                    for kind, value in _replacements(node, parent, field, names):
-                        yield Edit(kind, node.lineno, holder, key, value)
-        yield from _operator_edits(parent)
+        for field, holder, key, node in _children(parent):
+            if isinstance(node, ast.expr) and not isinstance(parent, ast.Expr | ast.Raise):
+                for kind, new in _replacements(node, parent, field, names):
+                    yield Edit(kind, node.lineno, holder, key, new)
+            elif field in ("op", "ops"):
+                line = (parent.values[1] if isinstance(parent, ast.BoolOp) else parent).lineno  # type: ignore[attr-defined]
+                yield from (Edit(kind, line, holder, key, new) for kind, new in _operators(node))
 
 
-def _operator_edits(node: Any) -> Iterator[Edit]:
-    if isinstance(node, ast.Compare):
-        slots: list[Any] = [(node.ops, index, op) for index, op in enumerate(node.ops)]
-    else:
-        has_one = isinstance(node, ast.BoolOp | ast.BinOp | ast.AugAssign)
-        slots = [(node, "op", node.op)] if has_one else []
-    for holder, key, operator in slots:
-        line = node.values[1].lineno if isinstance(node, ast.BoolOp) else node.lineno
-        groups = [group for group in _OPERATORS if type(operator) in group]
-        for other in dict.fromkeys(each for group in groups for each in group):
-            if other is not type(operator):
-                yield Edit("test" if other in groups[0] else "number", line, holder, key, other())
+def _children(parent: ast.AST) -> Iterator[tuple[str, Any, Any, Any]]:
+    """Each child's field, its holder and key as in an Edit, and the child."""
+    for field, child in ast.iter_fields(parent):
+        if isinstance(child, list):
+            yield from ((field, child, index, each) for index, each in enumerate(child))
+        else:
+            yield field, vars(parent), field, child
 
 
-def _replacements(node: Any, parent: Any, field: str, names: Names) -> Iterator[tuple[str, Any]]:
-    is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+def _operators(operator: ast.AST) -> Changes:
+    groups = [group for group in _OPERATORS if type(operator) in group]
+    for other in dict.fromkeys(each for group in groups for each in group):
+        if other is not type(operator):
+            yield "test" if other in groups[0] else "number", other()
+
+
+def _replacements(node: Any, parent: Any, field: str, names: Names) -> Changes:
     if isinstance(node, ast.Name | ast.Attribute):
         yield from _other_names(node, parent, field, names)
     if isinstance(node, ast.Tuple) and len(node.elts) == 2:
-        yield "other", ast.Tuple(node.elts[::-1], node.ctx)
-    if not is_read or field == "func":
+        yield "other", changed(node, elts=node.elts[::-1])
+    if field == "func" or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return
-    if isinstance(parent, ast.Assign) and (ast.unparse(node) in _NOTHINGS or _is_a_copy(node)):
-        yield from (("start", nothing) for nothing in _NOTHINGS.values())
+    code, is_assigned = ast.unparse(node), isinstance(parent, ast.Assign)
+    if is_assigned and (code in _EMPTY_VALUES or code.endswith(("[:]", ".copy()"))):
+        yield from (("start", empty) for empty in _EMPTY_VALUES)
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.Invert):
         yield "test", node.operand
     elif field in ("test", "ifs") or isinstance(parent, ast.BoolOp | ast.Return):
-        yield "opposite", ast.UnaryOp(ast.Not(), node)
-    if isinstance(node, ast.GeneratorExp | ast.ListComp) and not isinstance(parent, ast.Call):
-        yield from (("other", _call(each, node)) for each in ("all", "any", "list"))
-    if isinstance(node, ast.BoolOp):
-        yield from (("extra", value) for value in node.values)
-    if isinstance(node, ast.BinOp) and _is_constant(node.right, int):
-        yield "offset", node.left
-    elif _is_constant(node, bool):
-        yield "value", ast.Constant(not node.value)
-    elif _is_constant(node, int):
-        yield from (("number", ast.Constant(node.value + step)) for step in (-1, 1))
-        if field == "slice":
-            yield from (("name", _name(each)) for each in names.variables)
-    elif _is_constant(node, str) and len(node.value) < 10:
-        yield from (("other", ast.Constant(each)) for each in names.strings if each != node.value)
-        cases = {node.value.upper(), node.value.lower()} - {node.value}
-        yield from (("value", ast.Constant(each)) for each in sorted(cases))
-        if node.value.endswith(("[", "[^")):
-            toggled = node.value[:-1] if node.value.endswith("^") else node.value + "^"
-            yield "value", ast.Constant(toggled)
-    elif isinstance(node, ast.Call):
-        yield from _other_calls(node)
-    elif isinstance(node, ast.Subscript):
-        yield "offset" if isinstance(node.slice, ast.Slice) else "other", node.value
-    if isinstance(node, ast.BinOp) and len(getattr(node.left, "elts", ())) == 1:  # [set()] * 5
-        each = ast.comprehension(ast.Name("_", ast.Store()), _call("range", node.right), [], 0)
-        yield "copy", ast.ListComp(vars(node.left)["elts"][0], [each])
-    if isinstance(node, ast.Name | ast.Attribute):
-        if isinstance(parent, ast.For) and field == "iter":
-            yield "loop", _call("list", node)
-        elif isinstance(parent, ast.Assign):
-            yield "copy", _method(node, "copy")
-    is_number = field == "slice" or getattr(getattr(node, "func", None), "id", "") == "len"
-    if isinstance(node, ast.Name | ast.Call) and (is_number or isinstance(parent, ast.Assign)):
-        yield from (("number", ast.BinOp(node, op(), ast.Constant(1))) for op in (ast.Sub, ast.Add))
+        yield "opposite", f"not ({code})"
+    match node:
+        case ast.GeneratorExp() | ast.ListComp() if not isinstance(parent, ast.Call):
+            yield from (("other", f"{each}({code})") for each in ("all", "any", "list"))
+        case ast.BoolOp():
+            yield from (("extra", value) for value in node.values)
+        case ast.BinOp(left=left, right=right):
+            if _is_constant(right, int):
+                yield "offset", left
+            if isinstance(left, ast.List) and len(left.elts) == 1:  # As in [set()] * 5.
+                yield "copy", f"[{ast.unparse(left.elts[0])} for _ in range({ast.unparse(right)})]"
+        case ast.Constant():
+            yield from _other_constants(node.value, field, names)
+        case ast.Call():
+            yield from _other_calls(node)
+        case ast.Subscript():
+            yield "offset" if isinstance(node.slice, ast.Slice) else "other", node.value
+        case ast.Name() | ast.Attribute() if isinstance(parent, ast.For):
+            yield "loop", f"list({code})"
+        case ast.Name() | ast.Attribute() if is_assigned:
+            yield "copy", f"{code}.copy()"
+    may_be_a_number = is_assigned or field == "slice" or code.startswith("len(")
+    if isinstance(node, ast.Name | ast.Call) and may_be_a_number:
+        yield from (("number", f"{code} {sign} 1") for sign in "-+")
     if field == "elt" or (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)):
-        yield from (("case", _method(node, each)) for each in ("upper", "strip"))
+        yield from (("case", f"({code}).{each}()") for each in ("upper", "strip"))
 
 
-def _other_names(node: Any, parent: Any, field: str, names: Names) -> Iterator[tuple[str, Any]]:
-    is_name, is_read = isinstance(node, ast.Name), isinstance(node.ctx, ast.Load)
-    name = node.id if is_name else node.attr
+def _other_constants(value: Any, field: str, names: Names) -> Changes:
+    if isinstance(value, bool):
+        yield "value", repr(not value)
+    elif isinstance(value, int):
+        yield from (("number", repr(value + step)) for step in (-1, 1))
+        if field == "slice":
+            yield from (("name", each) for each in names.variables)
+    # A file's mode is left alone: "w" in place of "r" would empty the file.
+    elif isinstance(value, str) and len(value) < 10 and not re.fullmatch("r[bt+]*", value):
+        yield from (("other", repr(each)) for each in names.strings if each != value)
+        yield from (("value", repr(s)) for s in (value.upper(), value.lower()) if s != value)
+        if value.endswith(("[", "[^")):  # Part of a regular expression.
+            yield "value", repr(value[:-1] if value.endswith("^") else value + "^")
 
-    def renamed(other: str) -> ast.expr:
-        return ast.Name(other, node.ctx) if is_name else ast.Attribute(node.value, other, node.ctx)
 
-    for group in _ALIKE:
+def _other_names(node: Any, parent: Any, field: str, names: Names) -> Changes:
+    is_plain, is_read = isinstance(node, ast.Name), isinstance(node.ctx, ast.Load)
+    code, name = ast.unparse(node), node.id if is_plain else node.attr
+    for group, kind in _ALIKE.items():
         if name in group and name not in names.variables:
-            yield from (("method", renamed(other)) for other in group if other != name)
-    if is_name and (name in names.attributes or name in (*names.methods, "letter")):
-        yield "unused", ast.Attribute(_name("self"), name, node.ctx)
+            yield from ((kind, code.removesuffix(name) + each) for each in group if each != name)
+    if is_plain and name in (*names.attributes, *names.methods, "letter"):
+        yield "self", f"self.{name}"
     if field == "func":
         return
-    if isinstance(parent, ast.For | ast.comprehension) and field == "iter":
-        yield "method", _method(node, "items")
-    if not is_name and is_read and name in names.methods:
-        yield "call", ast.Call(node, [], [])
-        if _is_of_self(node):
-            yield from (("call", ast.Call(node, [_name(each)], [])) for each in names.variables)
-    if _is_of_self(node):
-        others = (each for each in names.attributes if each not in names.methods)
-        yield from (("name", renamed(other)) for other in others if other != name)
+    if field == "iter":
+        yield "method", f"{code}.items()"
+    if not is_plain and is_read and name in names.methods:
+        arguments = ["", *names.variables] if is_of_self(node) else [""]
+        yield from (("call", f"{code}({each})") for each in arguments)
+    if is_of_self(node):
+        others = (each for each in names.attributes if each not in (name, *names.methods))
+        yield from (("name" if is_read else "spelling", f"self.{each}") for each in others)
         if is_read:
             kind = "name" if isinstance(parent, ast.Call) else "other"
-            yield from ((kind, _name(other)) for other in names.variables)
-    elif is_name and name in names.variables:
+            yield from ((kind, each) for each in names.variables)
+    elif is_plain and name in names.variables:
         if is_read or isinstance(parent, ast.Assign):
-            yield from (("other", renamed(other)) for other in names.variables if other != name)
+            yield from (("other", each) for each in names.variables if each != name)
         if is_read and not isinstance(parent, ast.Attribute):
-            yield "letter", ast.Attribute(node, "letter", ast.Load())
+            yield "letter", f"{name}.letter"
     if is_read and isinstance(parent, ast.Compare):
-        for index in names.variables:
-            yield "other", ast.Subscript(node, _name(index), ast.Load())
+        yield from (("other", f"{code}[{each}]") for each in names.variables)
 
 
-def _other_calls(node: ast.Call) -> Iterator[tuple[str, Any]]:
-    name = getattr(node.func, "id", "")
-    if isinstance(node.func, ast.Attribute) and not node.args:
-        yield "method", node.func.value
-    if name == "enumerate" and (node.args[1:] or node.keywords):
-        yield "offset", _call(name, node.args[0])
-    elif name == "range" and len(node.args) > 1:
-        yield "offset", _call(name, node.args[1])
-        yield "offset", _call(name, ast.BinOp(node.args[1], ast.Sub(), ast.Constant(1)))
-    elif len(node.args) > 1:
-        for at in range(len(node.args) - 1):
-            swapped = [*node.args[:at], node.args[at + 1], node.args[at], *node.args[at + 2 :]]
-            yield "name", ast.Call(node.func, swapped, node.keywords)
-    elif name in ("reversed", "sorted", "set", "str") and node.args:
-        yield "method", node.args[0]
-
-
-def _is_a_copy(node: ast.expr) -> bool:
-    return ast.unparse(node).endswith(("[:]", ".copy()"))
-
-
-def _is_of_self(node: ast.AST) -> bool:
-    return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
+def _other_calls(node: ast.Call) -> Changes:
+    name, given = getattr(node.func, "id", ""), node.args
+    if isinstance(node.func, ast.Attribute) and not given:
+        yield "capitals" if node.func.attr == "lower" else "method", node.func.value
+    if name == "enumerate" and (given[1:] or node.keywords):
+        yield "offset", changed(node, args=given[:1], keywords=[])
+    elif name == "range" and len(given) > 1:
+        yield from (("offset", f"range({ast.unparse(given[1])}{less})") for less in ("", " - 1"))
+    elif len(given) > 1:
+        for at in range(len(given) - 1):
+            swapped = [*given[:at], given[at + 1], given[at], *given[at + 2 :]]
+            yield "name", changed(node, args=swapped)
+    elif name in ("reversed", "sorted", "set", "str") and given:
+        yield "method", given[0]
 
 
 def _is_constant(node: ast.AST, kind: type) -> bool:
     return isinstance(node, ast.Constant) and type(node.value) is kind
-
-
-def _name(name: str) -> ast.Name:
-    return ast.Name(name, ast.Load())
-
-
-def _call(name: str, argument: ast.expr) -> ast.Call:
-    return ast.Call(_name(name), [argument], [])
-
-
-def _method(node: ast.expr, name: str) -> ast.Call:
-    return ast.Call(ast.Attribute(node, name, ast.Load()), [], [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import ne
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -9,11 +10,23 @@ from wordypy.engine import Play
 from wordypy.execution.player import Turns
 from wordypy.games import AnyGame, LetterGame
 from wordypy.games.demands import avoid_absent, keep_greens
-from wordypy.games.patterns import YELLOW
+from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.grading.results import Cause, Fault, Result
 
+# The habits that disregard a clue, and the colour of that clue.
+COLOUR_OF_HABIT = {
+    "dropped_green": GREEN,
+    "reused_absent": ABSENT,
+    "ignored_yellow": YELLOW,
+    "retried_yellow": YELLOW,
+}
+# If this share of a bot's probes are good, it is taken to mean the rest too: it may see further.
+_DELIBERATE_SHARE = 0.8
+_RIVALS, _MOST_CANDIDATES = 3, 40
 # These mean a slip in the line itself, whatever has become of the bot's words.
 _ERRORS_OF_A_TYPO = ("NameError", "AttributeError", "TypeError")
+
+_Move = tuple[Turns, Any]  # A history, and the guess that followed it.
 
 
 class _Sighting(NamedTuple):
@@ -48,12 +61,17 @@ def faults_by_target(
 
 
 def _sightings(game: AnyGame, plays: Sequence[Play]) -> Iterator[tuple[Play, _Sighting]]:
-    """The first sighting of each fault in each game."""
+    """Where each fault first shows in each game."""
     # In order, so that games which begin alike are neighbours and share their candidates.
     plays = sorted((p for p in plays if p.outcome != "unplayed"), key=lambda play: play.guesses)
     histories = [tuple((g, game.feedback(g, play.target)) for g in play.guesses) for play in plays]
-    slips = _find_slips(game, plays, histories)
-    excused = excused_guesses(game, [move for move, found in slips.items() if found])
+    slips: dict[_Move, list[_Sighting]] = {}
+    for play, history in zip(plays, histories, strict=True):
+        for move in _moves(play, history):
+            if move not in slips:
+                # The target fits every clue, so a winning guess needs no second look.
+                slips[move] = [] if move[1] == play.target else list(_slips(game, *move))
+    excused = _probes(game, [move for move, found in slips.items() if found])
 
     for play, history in zip(plays, histories, strict=True):
         seen = [
@@ -62,7 +80,7 @@ def _sightings(game: AnyGame, plays: Sequence[Play]) -> Iterator[tuple[Play, _Si
             if move not in excused or move[1] == play.rejected
             for sighting in slips[move]
         ]
-        first_of_each = {s.code: s for s in reversed([*seen, *_ending(game, play)])}
+        first_of_each = {s.code: s for s in reversed([*seen, *_walked_family(game, play)])}
         yield from ((play, sighting) for sighting in first_of_each.values())
 
 
@@ -91,22 +109,10 @@ def _in_order(faults: list[Fault]) -> list[Fault]:
     return sorted(faults, key=lambda fault: (-fault.lost, -fault.count, fault.code))
 
 
-def _moves(play: Play, history: Turns) -> Iterator[tuple[Turns, Any]]:
+def _moves(play: Play, history: Turns) -> Iterator[_Move]:
     """Each guess after the first, with the history before it."""
     guesses = play.guesses if play.rejected is None else [*play.guesses, play.rejected]
     return ((history[:turn], guesses[turn]) for turn in range(1, len(guesses)))
-
-
-def _find_slips(
-    game: AnyGame, plays: Sequence[Play], histories: Sequence[Turns]
-) -> dict[tuple[Turns, Any], list[_Sighting]]:
-    slips: dict[tuple[Turns, Any], list[_Sighting]] = {}
-    for play, history in zip(plays, histories, strict=True):
-        for move in _moves(play, history):
-            if move not in slips:
-                # The target fits every clue, so a winning guess needs no second look.
-                slips[move] = [] if move[1] == play.target else list(_slips(game, *move))
-    return slips
 
 
 def _slips(game: AnyGame, history: Turns, guess: Any) -> Iterator[_Sighting]:
@@ -145,31 +151,19 @@ def disregarded(earlier: str, pattern: str, guess: str) -> Iterator[tuple[str, s
             yield "retried_yellow", f"puts {letter} in place {place + 1}, as {earlier} did"
 
 
-def _ending(game: AnyGame, play: Play) -> Iterator[_Sighting]:
-    """What the end of a lost game shows."""
-    is_lost = play.outcome == "out_of_attempts" and isinstance(game, LetterGame)
-    if is_lost and len(family := _family(play)) > 1:
-        detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
-        yield _Sighting("walked_family", len(play.guesses) - len(family) + 1, detail)
-
-
-def _family(play: Play) -> list[str]:
-    """The last guesses, as far back as they miss the target in the same one place."""
+def _walked_family(game: AnyGame, play: Play) -> Iterator[_Sighting]:
+    """Did a lost game end with different guesses that all miss the target in the same one place?"""
+    if play.outcome != "out_of_attempts" or not isinstance(game, LetterGame):
+        return
     family: list[str] = []
-    for guess in reversed(play.guesses):
-        missed = _missed_places(guess, play.target)
-        if (
-            len(missed) > 1
-            or guess in family
-            or missed != _missed_places(play.guesses[-1], play.target)
-        ):
+    last_missed = list(map(ne, play.guesses[-1], play.target))
+    for guess in reversed(play.guesses) if sum(last_missed) == 1 else ():
+        if guess in family or list(map(ne, guess, play.target)) != last_missed:
             break
         family.insert(0, guess)
-    return family
-
-
-def _missed_places(guess: str, target: str) -> list[int]:
-    return [place for place, letter in enumerate(guess) if letter != target[place]]
+    if len(family) > 1:
+        detail = f"{', '.join(family)} and the target {play.target} differ in one letter."
+        yield _Sighting("walked_family", len(play.guesses) - len(family) + 1, detail)
 
 
 def _summarise(games: list[tuple[Play, _Sighting]]) -> Fault:
@@ -178,16 +172,11 @@ def _summarise(games: list[tuple[Play, _Sighting]]) -> Fault:
     return Fault(sighting.code, len(games), lost, play.target, sighting.turn, sighting.detail)
 
 
-Move = tuple[Turns, Any]
+def _probes(game: AnyGame, moves: Sequence[_Move]) -> set[_Move]:
+    """Of these guesses, which all disregard a clue, those that do so to learn more.
 
-# A bot whose probes are this often good is taken to mean the others too: it may see further.
-DELIBERATE_SHARE = 0.8
-_RIVALS = 3
-_MOST_CANDIDATES = 40
-
-
-def excused_guesses(game: AnyGame, moves: Sequence[Move]) -> set[Move]:
-    """Of these guesses, which all disregard a clue, those that do so to learn more."""
+    One is good if it splits the candidates as finely as a typical candidate would.
+    """
     informative, good = set(), set()
     for move in moves:
         history, guess = move
@@ -200,7 +189,7 @@ def excused_guesses(game: AnyGame, moves: Sequence[Move]) -> set[Move]:
             rivals = _spread(candidates, _RIVALS)
             if groups >= median(len(game.partition(rival, candidates)) for rival in rivals):
                 good.add(move)
-    return informative if len(good) >= DELIBERATE_SHARE * len(moves) else good
+    return informative if len(good) >= _DELIBERATE_SHARE * len(moves) else good
 
 
 def _spread(words: Sequence[Any], most: int) -> Sequence[Any]:

@@ -1,12 +1,13 @@
 """The two ways for a bot to filter wrongly: it drops the target, or keeps a word that is out."""
 
 import ast
+from collections import Counter
 from collections.abc import Sequence
 
 from wordypy.games import LetterGame
 from wordypy.games.patterns import ABSENT, YELLOW
-from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT, Colours, only_habit
-from wordypy.grading.diagnosis.faults import disregarded
+from wordypy.grading.diagnosis.colours import Colours
+from wordypy.grading.diagnosis.faults import COLOUR_OF_HABIT, disregarded, habits_of
 from wordypy.grading.diagnosis.follow import Drop, Follower, Sighting, is_empty
 from wordypy.grading.diagnosis.program import Place
 from wordypy.grading.diagnosis.trials import Trial, Trials, spelled
@@ -29,21 +30,11 @@ def dropped(trials: Trials, trial: Trial, follower: Follower) -> Sighting | None
     if drop.ended:
         act = f"was the last to run in `{drop.ended}`, which gave None for it"
     seen = f"The target was {trial.target}. {after}, line {drop.place.number} {act}."
-    if clues and isinstance(trials.game, LetterGame):
-        colours, (guess, pattern) = Colours(trials), clues[-1]
-        if YELLOW in pattern and (place := colours.treats_yellow_as_absent()):
-            advice = (
-                f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.number} "
-                "treats it as absent. Give yellow letters a case of their own."
-            )
-            return Sighting("target_dropped", seen, place, advice)
-        spare = [c for c in _letters(guess, pattern, ABSENT) if c in trial.target]
-        if spare and drop.place in colours.only_for(ABSENT):
-            advice = (
-                f"One {spare[0]} of {guess} had no colour only because the target has no more of "
-                "them. Look at the other copies of a letter before you rule it out."
-            )
-            return Sighting("target_dropped", seen, colours.takes_in(ABSENT) or drop.place, advice)
+    is_coloured = clues and isinstance(trials.game, LetterGame)
+    if is_coloured and (
+        slip := _common_slip(trials, follower, trial.target, *clues[-1], drop.place)
+    ):
+        return Sighting("target_dropped", seen, *slip)
     statement = trials.program.statements.get(drop.place)
     if isinstance(statement, ast.Assign) and not _compares(statement):
         return Sighting("target_dropped", seen)  # It only hands on what other lines decided.
@@ -51,8 +42,33 @@ def dropped(trials: Trials, trial: Trial, follower: Follower) -> Sighting | None
     return Sighting("target_dropped", seen, drop.place, advice)
 
 
+def _common_slip(
+    trials: Trials, follower: Follower, target: str, guess: str, pattern: str, dropped_at: Place
+) -> tuple[Place, str] | None:
+    """The line and the advice, if the target was lost in one of three well-known ways."""
+    colours = Colours(trials)
+    if YELLOW in pattern and (place := colours.treats_yellow_as_absent()):
+        return place, (
+            f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.number} "
+            "treats it as absent. Give yellow letters a case of their own."
+        )
+    spare = [letter for letter in _letters(guess, pattern, ABSENT) if letter in target]
+    if spare and dropped_at in colours.only_for(ABSENT):
+        return colours.takes_in_absent() or dropped_at, (
+            f"One {spare[0]} of {guess} had no colour only because the target has no more of "
+            "them. Look at the other copies of a letter before you rule it out."
+        )
+    repeated = [letter for letter in guess if guess.count(letter) > 1]
+    for place in follower.ran if repeated else ():
+        match trials.program.statements.get(place):
+            case ast.Assign(_, ast.Call(ast.Attribute(ast.Name(name), "index" | "find" as method))):
+                if isinstance(follower.values.get(name), str):
+                    return place, f"{guess} repeats {repeated[0]}, and `{method}` finds the first."
+    return None
+
+
 def _drop(trials: Trials, trial: Trial, follower: Follower) -> Drop | None:
-    if trial.problem == "crash" and not _is_for_want_of_words(trials, trial, follower):
+    if trial.problem == "crash" and not _ran_out_of_words(trials, trial, follower):
         return None
     emptied = [drop for name, drop in follower.drops.items() if is_empty(follower.values[name])]
     if drop := min(emptied, key=lambda drop: drop.turn, default=None):
@@ -61,7 +77,7 @@ def _drop(trials: Trials, trial: Trial, follower: Follower) -> Drop | None:
     return None if turn in follower.overruled else follower.refusals.get(turn)
 
 
-def _is_for_want_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:
+def _ran_out_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:
     """Did the bot crash because it had no word left, and not for a reason of the line's own?"""
     if isinstance(trial.error, NameError | AttributeError | TypeError) or not follower.raised_at:
         return False
@@ -87,21 +103,28 @@ def kept(trials: Trials, trial: Trial, wrong: Sequence[Trial]) -> Sighting:
         seen = f"{trial.when} the bot guessed {guess} again."
     elif isinstance(game, LetterGame):
         seen += "".join(f" It {why}." for _, why in list(disregarded(*clue, guess))[:1])
-    if not (habit := only_habit(wrong, trials)):
+    if not (habit := _only_habit(trials, wrong)):
         return Sighting("word_kept", seen)
-    follower = Follower(trials, guess)
-    trials.play(trial.target, trial.seed, follower)
-    narrowing = [
-        place for place in follower.narrowed_at if _compares(trials.program.statements.get(place))
-    ]
-    place = Colours(trials).line_for(habit) or (narrowing[0] if len(narrowing) == 1 else None)
+    trials.again(trial, follower := Follower(trials, guess))
+    colour, statements = COLOUR_OF_HABIT[habit], trials.program.statements
+    narrowing = [place for place in follower.narrowed_at if _compares(statements.get(place))]
+    place = Colours(trials).line_for(colour) or (narrowing[0] if len(narrowing) == 1 else None)
     if place and habit in ("reused_absent", "ignored_yellow"):
-        place = _past_the_store(trials, follower, place, _letters(*clue, COLOUR_OF_HABIT[habit]))
+        place = _reader_of_letters(trials, follower, place, _letters(*clue, colour))
     advice = f"Work out {_NEXT_FOR_HABIT[habit]}, and check that the bot uses it."
     return Sighting("word_kept", seen, place, advice)
 
 
-def _past_the_store(
+def _only_habit(trials: Trials, wrong: Sequence[Trial]) -> str:
+    """The commonest habit, if all are of one colour and not merely of forgetting older clues."""
+    if not any(habits_of(trials.game, trial.history[-1:], trial.guess) for trial in wrong):
+        return ""
+    habits = Counter(h for t in wrong for h in habits_of(trials.game, t.history, t.guess))
+    is_one_colour = len({COLOUR_OF_HABIT[habit] for habit in habits}) == 1
+    return max(sorted(habits), key=habits.__getitem__) if is_one_colour else ""
+
+
+def _reader_of_letters(
     trials: Trials, follower: Follower, place: Place, letters: list[str]
 ) -> Place | None:
     """If this line duly stored the letters, the fault is in the line that tests for them."""

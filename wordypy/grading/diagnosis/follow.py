@@ -5,10 +5,11 @@ import io
 from types import FrameType
 from typing import Any, NamedTuple
 
-from wordypy.grading.diagnosis.program import Place
+from wordypy.grading.diagnosis.program import Place, is_of_self
 from wordypy.grading.diagnosis.trials import Trial, Trials
 
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
+CAUTION = "Start at this line, but the mistake may be on another."
 
 
 class Sighting(NamedTuple):
@@ -17,10 +18,18 @@ class Sighting(NamedTuple):
     code: str
     seen: str
     place: Place | None = None  # None if the trace points to no one line.
-    advice: str = ""  # It is about `place`, so it is left out if another line is blamed.
+    advice: str = ""  # It is about `place`, so it is left out if a repair is found.
+    is_certain: bool = False  # Is the line known to be at fault, and not only where a fault showed?
+
+    @property
+    def text(self) -> str:
+        caution = "" if self.is_certain else CAUTION
+        return " ".join(filter(None, [self.seen, self.advice, caution]))
 
 
 class Drop(NamedTuple):
+    """Where the word left a collection, or was turned away by a test."""
+
     place: Place
     turn: int  # How many guesses the bot had been told about.
     holder: str = ""  # The collection that the word left, if it left one.
@@ -34,12 +43,11 @@ class Follower:
         self.ran: dict[Place, None] = {}  # In the order that they first ran.
         self.last: Place | None = None  # The statement that is running.
         self.returned_from: Place | None = None  # Where make_guess last returned.
-        self.returned: Any = ...  # What a function of the student's last returned, and where.
-        self._returned_at: Place | None = None
+        self.returned: Any = ...  # What a function of the student's last returned.
         self.raised_at: Place | None = None  # Where the last exception began.
         self.values: dict[str, Any] = {}
         self.set_at: dict[str, Place] = {}  # Where each name last changed.
-        self.drops: dict[str, Drop] = {}
+        self.drops: dict[str, Drop] = {}  # For each collection that has lost the word.
         self.narrowed_at: dict[Place, str] = {}  # Lines that made a collection of words shorter.
         self.kept_in: set[str] = set()  # The collections that hold the word, or once did.
         self.arrived_at: Place | None = None  # Where the word first came into the bot.
@@ -47,49 +55,33 @@ class Follower:
         self.overruled: set[int] = set()  # The turns in which a short list took it in after that.
         self.looked_at: set[int] = set()  # The turns in which make_guess came to the word.
         self._trials = trials
+        self._returned_at: Place | None = None
         self._is_raising = False  # A function that an exception ends seems to return None.
         self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
         self._names: dict[Place, set[str]] = {}
-        self._marks: dict[str, tuple[int, int]] = {}
+        self._marks: dict[str, tuple[int, int]] = {}  # The identity and size of each value.
         self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
 
     def __call__(self, trial: Trial, frame: FrameType, event: str, value: Any) -> None:
         program, variables = self._trials.program, frame.f_locals
-        place = program.start_of(Place(frame.f_code.co_filename, frame.f_lineno or 0))
-        bot = trial.bot or variables.get("self")
+        place = program.running(frame)
+        bot, turn = trial.bot or variables.get("self"), len(trial.history)
         named = {f"self.{name}": each for name, each in getattr(bot, "__dict__", {}).items()}
         if self.last:
             for name, each in (named | dict(variables)).items():
-                self._note_value(name, each, self.last, len(trial.history))
+                self._note_value(name, each, self.last, turn)
         own = {name for name, each in variables.items() if self._is_the_word(each)}
-        statement = program.statements.get(place)
-        turn = len(trial.history)
         if event == "exception" and not self._is_raising:
             self.raised_at = place
         self._is_raising = event == "exception" or (self._is_raising and event == "return")
         if own and trial.method == "make_guess":
             self.looked_at.add(turn)
         if event == "line":
-            self._note_test(place, statement, own, turn)
+            self._note_test(place, own, turn)
             self.ran[place], self._returned_at = None, None
             self.last = place
         elif event == "return" and not self._is_raising:
-            self.returned, self._returned_at = value, place
-            if not self.arrived_at and self._holds(value):
-                self.arrived_at = place
-            if frame.f_code.co_name == "make_guess":
-                self.returned_from = place
-            if (caller := frame.f_back) and caller.f_code.co_filename in program.files:
-                self.last = program.start_of(Place(caller.f_code.co_filename, caller.f_lineno or 0))
-                is_asked = not isinstance(program.statements.get(self.last), ast.Expr)
-                code = frame.f_code
-                if (
-                    (value is None or value is False)
-                    and is_asked
-                    and own.intersection(code.co_varnames[: code.co_argcount])
-                ):
-                    ended = "" if isinstance(statement, ast.Return) else code.co_name
-                    self.refusals.setdefault(turn, Drop(place, turn, ended=ended))
+            self._note_return(frame, value, own, turn)
 
     def names_at(self, place: Place) -> set[str]:
         """Those in a statement, without the block under it."""
@@ -122,7 +114,26 @@ class Follower:
         elif name in self.kept_in:
             self.drops.setdefault(name, Drop(place, turn, name))
 
-    def _note_test(self, place: Place, statement: Any, own: set[str], turn: int) -> None:
+    def _note_return(self, frame: FrameType, value: Any, own: set[str], turn: int) -> None:
+        """`own` has the variables that hold the word."""
+        program, code, caller = self._trials.program, frame.f_code, frame.f_back
+        place = program.running(frame)
+        self.returned, self._returned_at = value, place
+        if not self.arrived_at and self._holds(value):
+            self.arrived_at = place
+        if code.co_name == "make_guess":
+            self.returned_from = place
+        if not caller or caller.f_code.co_filename not in program.files:
+            return
+        self.last = program.running(caller)
+        is_used = not isinstance(program.statements.get(self.last), ast.Expr)
+        is_about_the_word = own.intersection(code.co_varnames[: code.co_argcount])
+        if is_used and is_about_the_word and (value is None or value is False):
+            ended = "" if isinstance(program.statements.get(place), ast.Return) else code.co_name
+            self.refusals.setdefault(turn, Drop(place, turn, ended=ended))
+
+    def _note_test(self, place: Place, own: set[str], turn: int) -> None:
+        statement = self._trials.program.statements.get(place)
         if self._test and self._test[0] != place:
             tested, node = self._test
             self._test = None
@@ -153,12 +164,8 @@ def is_empty(value: Any) -> bool:
 
 def _names_in(tree: ast.AST) -> set[str]:
     """The variables and the attributes of `self` that this code names."""
-    return {
-        node.id if isinstance(node, ast.Name) else f"self.{node.attr}"
-        for node in ast.walk(tree)
-        if isinstance(node, ast.Name)
-        or (isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self")
-    }
+    nodes = ast.walk(tree)
+    return {ast.unparse(each) for each in nodes if isinstance(each, ast.Name) or is_of_self(each)}
 
 
 def _turns_away(body: list[ast.stmt]) -> bool:

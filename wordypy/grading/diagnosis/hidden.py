@@ -10,10 +10,10 @@ from itertools import chain
 from typing import Any
 
 from wordypy.games import AnyGame, WordGame, word_game
-from wordypy.grading.diagnosis.colours import COLOUR_OF_HABIT
+from wordypy.grading.diagnosis.faults import COLOUR_OF_HABIT
 from wordypy.grading.diagnosis.follow import Sighting
 from wordypy.grading.diagnosis.program import Place
-from wordypy.grading.diagnosis.repairs import ADVICE, find_repair, lines_run
+from wordypy.grading.diagnosis.repairs import ADVICE, find_repair
 from wordypy.grading.diagnosis.shared import where_shared
 from wordypy.grading.diagnosis.sightings import origin_of, sight
 from wordypy.grading.diagnosis.trials import TimeIsUp, Trial, Trials
@@ -25,11 +25,13 @@ def hidden_mistakes(trials: Trials, targets: Sequence[Any]) -> Iterator[Sighting
     trials.overlooked = COLOUR_OF_HABIT
     games = [trials.play(target, seed) for seed, target in enumerate(targets[:FEW_GAMES])]
     if late := [game for game in games if game.won and game.problem == "crash"]:
-        yield from (sighted[0] for sighted in [sight(trials, late)] if sighted)
+        if sighted := sight(trials, late):
+            yield sighted[0]
     elif sound := [game for game in games if not game.problem]:
         yield from _shared_state(trials, sound)
         if isinstance(trials.game, WordGame):
-            yield from _other_lists(trials, trials.game, sound)
+            game = trials.game
+            yield from [*_stray_guess(trials, game, sound)] or _lower_case(trials, game, sound)
 
 
 def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
@@ -42,9 +44,11 @@ def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
                 "shared_state",
                 f"`{shared.name}` is made once, and every bot shares it. A first game went well, "
                 f"but a new bot then found in it what earlier games had left, and failed on "
-                f"{game.target}.",
+                f"{game.target}. Each graded game starts afresh, so this shows only when you play "
+                "several games yourself.",
                 where_shared(trials.program, shared),
                 "Give each bot a value of its own, made in `__init__`.",
+                is_certain=True,
             )
             return
 
@@ -58,36 +62,37 @@ def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Tria
     return None
 
 
-def _other_lists(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
-    """A list without the words that the bot opened with, and then a list in lower case."""
+def _stray_guess(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
+    """Play on a list without the words that the bot opened with."""
     openers = {each.history[0][0] for each in sound}
     words = [word for word in game.words if word not in openers][::2]
-    if len(words) > FEW_GAMES:
-        other = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
-        with _given(trials, other, words):
-            trials.must_be_listed = True
-            games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
-            if stray := [each for each in games if each.problem == "unlisted"]:
-                sighted = sight(trials, stray)
-                if sighted and _is_in_the_code(sighted[0].place, stray[0].guess):
-                    yield sighted[0]
-                return
+    if len(words) <= FEW_GAMES:
+        return
+    other = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
+    with _given(trials, other, words):
+        trials.must_be_listed = True
+        games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
+        stray = [each for each in games if each.problem == "unlisted"]
+        sighted = sight(trials, stray)
+    if sighted and _is_in_the_code(sighted[0].place, stray[0].guess):
+        yield sighted[0]
+
+
+def _lower_case(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
     with _given(trials, game, [*map(game.alphabet.lower_case, game.words)]):
-        games = (trials.play(each.target, each.seed) for each in sound)
-        wrong = [each for each in games if each.problem]
-        if 2 * len(wrong) > len(sound):
-            place = origin_of(trials, wrong[0], wrong[0].target)
-            trials.lose_patience()
-            with suppress(TimeIsUp):
-                repair = find_repair(trials, sound, lines_run(trials, wrong[:1]), kinds=["case"])
-                place = repair.place if repair else place
-            yield Sighting(
-                "lower_case",
-                "The bot plays a list in capitals, but fails on the same list in lower case. "
-                "This line takes in the words as the file has them.",
-                place,
-                ADVICE["case"],
-            )
+        wrong = [each for each in map(trials.again, sound) if each.problem]
+        if 2 * len(wrong) <= len(sound):
+            return
+        place = origin_of(trials, wrong[0], game.alphabet.lower_case(wrong[0].target))
+        trials.limit_steps()
+        with suppress(TimeIsUp):
+            repair = find_repair(trials, sound, trials.lines_run(wrong[:1]), kinds=["case"])
+            place = repair.place if repair else place
+    seen = (
+        "The bot plays a list in capitals, but fails on the same list in lower case. "
+        "This line takes in the words as the file has them."
+    )
+    yield Sighting("lower_case", seen, place, ADVICE["case"], is_certain=True)
 
 
 def _is_in_the_code(place: Place | None, word: str) -> bool:

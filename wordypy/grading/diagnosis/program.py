@@ -10,14 +10,14 @@ import tokenize
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from wordypy.interfaces import letter_class
 from wordypy.submissions.explain import is_students
 
 MAX_FUNCTIONS = 200
-FILE_MARK = "\0"  # No file has it in its name.
+FILE_MARK = "\0"  # Brackets a file's name in a text. No name can hold it.
 
 
 class Place(NamedTuple):
@@ -27,12 +27,8 @@ class Place(NamedTuple):
     line: int
 
     @property
-    def source(self) -> str:
-        return linecache.getline(self.file, self.line).strip()
-
-    @property
     def number(self) -> str:
-        """For a cause's text. The file is shown in the end only if the cause is in another."""
+        """For a cause's text. The marked file is later named or left out, as the reader needs."""
         return f"{self.line}{FILE_MARK}{self.file}{FILE_MARK}"
 
 
@@ -49,8 +45,7 @@ class Function:
             warnings.simplefilter("ignore")
             flags = __future__.annotations.compiler_flag
             code: CodeType = compile(self.module, self.file, "exec", flags, True)
-        found = (each for each in codes_in(code) if each.co_name == self.tree.name)
-        return next(found)
+        return next(each for each in _codes_in(code) if each.co_name == self.tree.name)
 
 
 class Program:
@@ -61,7 +56,7 @@ class Program:
         self.functions: list[Function] = []
         self.classes: list[type] = []
         self.globals: list[tuple[dict[str, Any], str]] = []  # Those that the functions name.
-        self.caches: list[Any] = []  # Functions under functools.cache.
+        self._caches: list[Any] = []  # Functions under functools.cache.
         self._seen: set[int] = set()
         self._take(cls)
         self._take(letter_class(cls))
@@ -84,6 +79,14 @@ class Program:
         statement = self.statements.get(place)
         return Place(place.file, statement.lineno) if statement else place
 
+    def running(self, frame: FrameType) -> Place:
+        """The statement that this frame has come to."""
+        return self.start_of(Place(frame.f_code.co_filename, frame.f_lineno or 0))
+
+    def clear_caches(self) -> None:
+        for cache in self._caches:
+            cache.cache_clear()
+
     def assignment_of(self, name: str) -> Place | None:
         """Where a module or a class sets this name, outside every function."""
         places = (
@@ -95,6 +98,7 @@ class Program:
         return next((place for place in places if place not in self.statements), None)
 
     def _take(self, value: Any, owner: str = "Owner") -> None:
+        """Collect the student's functions in this value, and all that they name."""
         if id(value) in self._seen or len(self.functions) >= MAX_FUNCTIONS:
             return
         self._seen.add(id(value))
@@ -114,20 +118,16 @@ class Program:
         elif type(value).__name__ == "_lru_cache_wrapper":
             before = len(self.functions)
             self._take(value.__wrapped__, owner)
-            self.caches += [value] * (len(self.functions) > before)
+            self._caches += [value] * (len(self.functions) > before)
 
     def _take_function(self, live: FunctionType, owner: str) -> None:
         if not is_students(live.__code__.co_filename):
             return
         if function := _parse(live, owner):
             self.functions.append(function)
-        names = sorted({name for code in codes_in(live.__code__) for name in code.co_names})
-        spaces = [live.__globals__]
-        for value in map(live.__globals__.get, names):
-            if isinstance(value, ModuleType) and is_students(
-                vars(value).get("__file__") or "<frozen "
-            ):
-                spaces.append(vars(value))
+        names = sorted(names_used(live.__code__))
+        modules = filter(is_students_module, map(live.__globals__.get, names))
+        spaces = [live.__globals__, *map(vars, modules)]
         for space in spaces:
             for name in names:
                 if name in space:
@@ -135,11 +135,25 @@ class Program:
                     self._take(space[name])
 
 
-def codes_in(code: CodeType) -> Iterator[CodeType]:
+def is_students_module(value: Any) -> bool:
+    file = vars(value).get("__file__") if isinstance(value, ModuleType) else None
+    return isinstance(file, str) and is_students(file)
+
+
+def is_of_self(node: ast.AST) -> bool:
+    return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
+
+
+def names_used(code: CodeType) -> set[str]:
+    """The global names and the attributes."""
+    return {name for each in _codes_in(code) for name in each.co_names}
+
+
+def _codes_in(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from codes_in(constant)
+            yield from _codes_in(constant)
 
 
 def _parse(live: FunctionType, owner: str) -> Function | None:

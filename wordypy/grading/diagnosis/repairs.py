@@ -1,53 +1,73 @@
 """Finds the line at fault by trying small changes, until one puts every trial game right."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wordypy.grading.diagnosis.edits import Edit, Names, expression_edits
-from wordypy.grading.diagnosis.program import Function, Place, Program, codes_in
+from wordypy.grading.diagnosis.program import Function, Place, Program, names_used
 from wordypy.grading.diagnosis.statement_edits import statement_edits
 from wordypy.grading.diagnosis.trials import Problem, Trial, Trials
 from wordypy.interfaces import letter_class
 
-# The likeliest slips come first. Where changes to two lines would both do, the first is blamed.
+_NUMBERS = "Check its numbers. Python counts from 0, and a range stops just before its end."
+_TEST = "Read its test aloud, and try it by hand on this game."
+_NAMES = "Print each name that it uses, and check that it holds what you meant."
+_CAPITALS = "Guesses and Letters come in capitals, with no spaces or line ends."
+# For each kind of slip. The likeliest come first, and the first change that works is believed.
 ADVICE = {
     "call": "A method that is named without () is not called, and always counts as true.",
-    "offset": "Check its numbers: places count from 0, and a range stops before its end.",
+    "offset": _NUMBERS,
     "loop": "A loop skips items if its list changes while it runs.",
-    "unused": "It works out a value, so check where that value goes.",
+    "self": "The bot's own values and methods need `self.` before their names. A name without it "
+    "is forgotten when the method ends.",
+    "printed": "`print` shows a value on the screen, but does not give it to the caller.",
+    "compared": "`==` compares two values, and changes neither.",
+    "unused": "It works out a value, but neither keeps it nor returns it.",
     "none": "A method that changes a list in place gives None, and not the list.",
     "indent": "Check how far it is indented, and so which loop or `if` it belongs to.",
     "order": "Check the order of these tests: a green letter is in the word too.",
-    "test": "Read its test aloud, and try it by hand on this game.",
-    "method": "Print what each part of it gives, and check that it is what you meant.",
+    "test": _TEST,
+    "colour": "Check which colour it asks about: a green letter is in the word too.",
+    "capitals": _CAPITALS,
+    "choices": "`random.choices` gives a list, and `random.choice` gives one item.",
+    "randint": "`randint(a, b)` can give b itself, but `randrange(a, b)` cannot.",
+    "method": "Print what each call on it gives, and check that it is what you meant.",
     "value": "Check the value that it gives.",
     "letter": "A Letter is an object, and is never equal to the character that it holds.",
-    "name": "Print each name that it uses, and check that it holds what you meant.",
-    "flow": "Check what should happen next when the code gets here.",
+    "spelling": "Check that the name it sets is the one that the other lines read.",
+    "name": _NAMES,
+    "elif": "It runs even when the `if` above it has run. Check whether both should.",
+    "flow": "Check which line runs after this one, and which should.",
     "ending": "A function that reaches its end gives None, which counts as false.",
     "copy": "Two names for one list or set both show every change to it.",
     "replace": "It replaces what was there, so check what is lost.",
     "adds": "It adds to what was there, so print what that leaves.",
     "start": "Check that it starts with the kind of value that the other lines expect.",
-    "case": "Guesses and Letters come in capitals, with no spaces or line ends.",
+    "case": _CAPITALS,
     "extra": "Ask what it undoes or rules out, and whether it should.",
-    "number": "Check its numbers: places count from 0, and a range stops before its end.",
-    "opposite": "Read its test aloud, and try it by hand on this game.",
-    "other": "Print each name that it uses, and check that it holds what you meant.",
+    "number": _NUMBERS,
+    "opposite": _TEST,
+    "other": _NAMES,
 }
-
-SHORT_TRY = 2000  # Lines.
-_TELLING = ("call", "offset", "unused", "none", "letter", "method")
-# A class from Python runs unconfined, so code that could change files is never run altered.
-_RISKY = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "write", "write_text"}
+# These kinds of change cannot seem to work merely by switching a test off.
+_SPECIFIC = {"call", "offset", "self", "printed", "compared", "unused", "none", "letter"}
+_SPECIFIC |= {"colour", "capitals", "choices", "randint", "method"}
+_FILE_CHANGERS = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "truncate"}
+_FILE_CHANGERS |= {"write", "write_text", "write_bytes", "save", "savez", "savetxt", "to_csv"}
+_SHORT_TRY = 2000  # Lines.
 
 
 class Repair(NamedTuple):
     place: Place
     kind: str  # A key of ADVICE.
+
+    @property
+    def proof(self) -> str:
+        return f"A small change to line {self.place.number} alone can fix this."
 
 
 def find_repair(
@@ -60,60 +80,52 @@ def find_repair(
 ) -> Repair | None:
     """Only statements that `ran` are changed. The games that went wrong should come first.
 
-    With `same_openings`, a change must mend those games, and not merely steer clear of them.
+    With `same_openings`, a change must mend those games, and not merely open with another word.
     """
-    program, order, patience = trials.program, list(games), trials.most_steps
-    used = {n for f in program.functions for c in codes_in(f.live.__code__) for n in c.co_names}
-    if used & _RISKY or {"os", "remove"} <= used:
+    program, order, full_try = trials.program, list(games), trials.most_steps
+    if _may_change_files(program):
         return None
     failed: dict[str, list[tuple[Function, Edit]]] = defaultdict(list)
     made_letters = _makes_letters(program)
 
-    def first_that_works(edits: list[tuple[Function, Edit]], first_steps: int) -> Repair | None:
+    def first_that_works(edits: list[tuple[Function, Edit]], first_try: int) -> Repair | None:
         for function, edit in edits:
-            for cache in program.caches:
-                cache.cache_clear()
-            with _applied(function, edit) as is_valid:
-                problem = (
-                    _first_problem(trials, order, first_steps, patience) if is_valid else "crash"
-                )
-                if not problem and same_openings and not _opens_as_before(trials, games):
+            program.clear_caches()
+            with _applied(function, edit) as is_python:
+                if not is_python:
                     continue
-                if not problem and made_letters and not _makes_letters(program):
+                if problem := _first_problem(trials, order, first_try, full_try):
+                    failed[problem].append((function, edit))
+                elif made_letters and not _makes_letters(program):
                     continue  # The bot was given our Letters, which hides any slip in its own.
-            if not problem:
-                return Repair(Place(function.file, edit.line), edit.kind)
-            failed[problem].append((function, edit))
+                elif not same_openings or _opens_as_before(trials, games):
+                    return Repair(Place(function.file, edit.line), edit.kind)
         return None
 
-    is_broken, trials.overlooked = bool(trials.overlooked), ()
+    games_broke_off, trials.overlooked = bool(trials.overlooked), ()
     # Most changes to a bot that hangs hang too, so at first each gets only a short try.
-    repair = first_that_works(
-        [e for e in _edits(program, ran) if e[1].kind in kinds], max(SHORT_TRY, trials.longest_move)
-    )
-    repair = repair or first_that_works(failed.pop("hang", []), patience)
-    if repair or not is_broken:
+    edits = [each for each in _edits(program, ran) if each[1].kind in kinds]
+    repair = first_that_works(edits, max(_SHORT_TRY, trials.longest_move))
+    repair = repair or first_that_works(failed.pop("hang", []), full_try)
+    if repair or not games_broke_off:
         return repair
-    # Many bots never use their yellows. A change that only switches a test off proves nothing.
+    # Many bots never use their yellows, so no one change could put their games wholly right.
     trials.overlooked = ("ignored_yellow", "retried_yellow")
-    return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _TELLING], patience)
+    return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _SPECIFIC], full_try)
 
 
-def lines_run(trials: Trials, games: Sequence[Trial]) -> list[Place]:
-    ran = set()
-    for game in games:
-        if game.problem != "hang":
-            trials.play(
-                game.target,
-                game.seed,
-                lambda trial, frame, *_: ran.add((frame.f_code.co_filename, frame.f_lineno)),
-            )
-    return sorted(trials.program.start_of(Place(*each)) for each in ran)
+def _may_change_files(program: Program) -> bool:
+    """A class from Python runs unconfined, so such code is never run in an altered form."""
+    used = {name for each in program.functions for name in names_used(each.live.__code__)}
+    calls = (node for _, node in program.nodes() if isinstance(node, ast.Call))
+    opens = (ast.unparse(call) for call in calls if ast.unparse(call.func).endswith("open"))
+    opens_to_write = any(re.search(r"'[wax][bt+]*'", call) for call in opens)
+    return opens_to_write or bool(used & _FILE_CHANGERS) or {"os", "remove"} <= used
 
 
 def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
     """The likeliest kinds first, and then the lines that ran first: a wrong value starts there."""
-    turn_of = {place: index for index, place in reversed(list(enumerate(ran)))}
+    turn_of = {place: index for index, place in enumerate(dict.fromkeys(ran))}
     rank_of = {kind: index for index, kind in enumerate(ADVICE)}
     ranked = []
     for function in program.functions:
@@ -122,16 +134,15 @@ def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]
             for edit in (*expression_edits(function, names), *statement_edits(function, names)):
                 place = program.start_of(Place(function.file, edit.line))
                 if place in turn_of or edit.kind in ("indent", "ending"):
-                    ranked.append(
-                        (rank_of[edit.kind], turn_of.get(place, len(ran)), function, edit)
-                    )
-    return [each[2:] for each in sorted(ranked, key=lambda each: each[:2])]
+                    rank = rank_of[edit.kind], turn_of.get(place, len(ran))
+                    ranked.append((rank, (function, edit)))
+    return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _first_problem(trials: Trials, games: list[Trial], first_steps: int, steps: int) -> Problem:
+def _first_problem(trials: Trials, games: list[Trial], first_try: int, full_try: int) -> Problem:
     for index, game in enumerate(games):
-        trials.most_steps = steps if index else first_steps
-        if problem := trials.play(game.target, game.seed).problem:
+        trials.most_steps = full_try if index else first_try
+        if problem := trials.again(game).problem:
             games.insert(0, games.pop(index))  # It may well fail the next change too.
             return problem
     return ""
@@ -147,39 +158,21 @@ def _makes_letters(program: Program) -> bool:
 
 def _opens_as_before(trials: Trials, games: Sequence[Trial]) -> bool:
     wrong = [game for game in games if game.problem and game.history]
-    again = (trials.play(game.target, game.seed).history[:1] == game.history[:1] for game in wrong)
-    return not wrong or any(again)
+    return not wrong or any(trials.again(game).history[:1] == game.history[:1] for game in wrong)
 
 
 @contextmanager
 def _applied(function: Function, edit: Edit) -> Iterator[bool]:
     """Meanwhile the live function runs the changed code. Gives False if that is not Python."""
     holder, original = edit.holder, function.live.__code__
-    is_list = isinstance(holder, list)
-    before = holder[:] if is_list else getattr(holder, edit.field)
-    for new in edit.value if isinstance(edit.value, list) else [edit.value]:
-        _locate(new, edit.line)
+    changing = slice(None) if isinstance(holder, list) else edit.key
+    before = holder[changing]
     try:
-        holder.__setitem__(edit.field, edit.value) if is_list else setattr(
-            holder, edit.field, edit.value
-        )
-        try:
-            function.live.__code__ = function.compiled()
-        except (SyntaxError, ValueError, TypeError):
-            yield False
-        else:
-            yield True
+        holder[edit.key] = edit.tree()
+        function.live.__code__ = function.compiled()
+    except (SyntaxError, ValueError, TypeError):
+        yield False
+    else:
+        yield True
     finally:
-        function.live.__code__ = original
-        holder.__setitem__(slice(None), before) if is_list else setattr(holder, edit.field, before)
-
-
-def _locate(node: Any, line: int) -> None:
-    """Give the new nodes a line. Those that came from the parser have theirs."""
-    if "lineno" in node._attributes:
-        if hasattr(node, "lineno"):
-            return
-        node.lineno = node.end_lineno = line
-        node.col_offset = node.end_col_offset = 0
-    for child in ast.iter_child_nodes(node):
-        _locate(child, line)
+        function.live.__code__, holder[changing] = original, before

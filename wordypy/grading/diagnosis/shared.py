@@ -14,18 +14,18 @@ _MOST_NESTED = 100
 
 
 class SharedValue:
-    """One such value, as it was before any game of ours. It is put back in place."""
+    """Remembers one such value as it was before any trial game, so as to put it back."""
 
     def __init__(
         self, name: str, value: Any, bind: Callable[[Any], None], place: Place | None = None
     ) -> None:
         self.name = name
-        self.place = place
+        self.place = place  # Known only for a default argument.
         self.value = value
         self._bind = bind
         inner = value.values() if isinstance(value, dict) else value
         is_small = isinstance(value, (*_CONTAINERS, tuple)) and len(value) <= _MOST_NESTED
-        containers = (each for each in (value, *(inner if is_small else ())))
+        containers = (value, *inner) if is_small else (value,)
         self._contents = [(c, c.copy()) for c in containers if isinstance(c, _CONTAINERS)]
 
     def holds(self, word: str) -> bool:

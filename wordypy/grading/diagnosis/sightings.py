@@ -17,12 +17,12 @@ def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]
     """What the first game that goes wrong again shows, and the statements that ran in it."""
     for first in wrong:
         follower = Follower(trials, first.target)
-        trial = trials.play(first.target, first.seed, follower)
+        trial = trials.again(first, follower)
         if trial.problem == first.problem:
             sighting = _explain(trials, trial, follower, wrong)
             if place := _missing_step(trials, trial, sighting, follower):
                 advice = f"Line {place.number} ran, and does nothing. Is a step missing there?"
-                sighting = sighting._replace(place=place, advice=advice)
+                sighting = sighting._replace(place=place, advice=advice, is_certain=False)
             return sighting, list(follower.ran)
     return None
 
@@ -36,7 +36,7 @@ def _missing_step(
         isinstance(error, NameError)
         or (isinstance(error, AttributeError) and type(error.obj) in program.classes)
     ) and getattr(error, "name", "") not in sys.stdlib_module_names
-    harmless: list[ast.stmt] = []
+    harmless: list[ast.stmt] = []  # Places where a `pass` is usual.
     for _, node in program.nodes():
         if isinstance(node, ast.ExceptHandler):
             harmless += node.body
@@ -49,11 +49,8 @@ def _missing_step(
         for place in follower.ran
         if isinstance(node := program.statements.get(place), ast.Pass) and node not in harmless
     ]
-    return (
-        idle[0]
-        if len(idle) == 1 and (is_unset or sighting.code != "crash" or not sighting.place)
-        else None
-    )
+    is_likelier = is_unset or sighting.code != "crash" or not sighting.place
+    return idle[0] if len(idle) == 1 and is_likelier else None
 
 
 def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[Trial]) -> Sighting:
@@ -61,7 +58,7 @@ def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[T
         return _unlisted(trials, trial)
     if not trial.won and (sighting := dropped(trials, trial, follower)):
         return sighting
-    if not trial.history and (sighting := _unsplit(trial, follower)):
+    if not trial.history and (sighting := _text_for_list(trial, follower)):
         return sighting
     if trial.problem == "crash":
         return _crash(trials, trial, follower)
@@ -86,7 +83,7 @@ def _no_guess(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
     return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
 
 
-def _unsplit(trial: Trial, follower: Follower) -> Sighting | None:
+def _text_for_list(trial: Trial, follower: Follower) -> Sighting | None:
     """The bot has the text of its file, but never had a collection of words."""
     if any(name.startswith("self.") for name in follower.kept_in):
         return None
@@ -101,36 +98,39 @@ def _unsplit(trial: Trial, follower: Follower) -> Sighting | None:
 
 def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
     assert trial.error
-    program = trials.program
-    headline, *rest = explain(trial.error).splitlines()
+    program, error = trials.program, trial.error
+    headline, *rest = explain(error).splitlines()
     cure = " ".join(line for line in rest if not line.startswith(" "))
     frames = _frames(trials, trial)
     if not frames:  # The call itself failed, so the method's heading is at fault.
-        is_of_call = isinstance(trial.error, TypeError)
+        is_of_call = isinstance(error, TypeError)
         headings = (f for f in program.functions if is_of_call and f.tree.name == trial.method)
         place = next((Place(each.file, each.tree.lineno) for each in headings), None)
         seen = f"Calling {trial.method} raised {headline.rstrip('.')}."
-        return Sighting("crash", seen, place, cure or "Check its parameters.")
+        return Sighting("crash", seen, place, cure or "Check its parameters.", is_certain=True)
     place = frames[-1]
     seen = f"{trial.when} line {place.number} raised {headline.rstrip('.')}."
     if trial.won:
         advice = "The bot is told about its winning guess too, when no other word may be left."
         return Sighting("crash", seen, place, advice)
     if isinstance(program.statements.get(place), ast.Raise | ast.Assert) and trial.history:
-        return Sighting("crash", seen)  # The bot's own alarm, which is right to go off.
-    if isinstance(trial.error, TypeError | AttributeError | IndexError | ValueError):
-        is_of_none = isinstance(trial.error, TypeError | AttributeError)
+        return Sighting("crash", seen)  # The bot's own check, so the fault is elsewhere.
+    if isinstance(error, TypeError | AttributeError | IndexError | ValueError):
+        is_of_none = isinstance(error, TypeError | AttributeError)
         named = follower.names_at(place)
         for name, origin in follower.set_at.items():
             value = follower.values[name]
             if name in named and (value is None if is_of_none else is_empty(value)):
                 state = "None" if value is None else "empty"
                 seen += f" `{name}` was {state}, as line {origin.number} had left it."
-                return Sighting("bad_value", seen, origin, "Print the value that this line gives.")
-    return Sighting("crash", seen, place, cure or "Print the values that this line uses.")
+                return Sighting("bad_value", seen, origin, "Print the value that it gives.")
+    is_a_module = isinstance(error, NameError) and error.name in sys.stdlib_module_names
+    is_certain = is_a_module or isinstance(error, OSError | ImportError)
+    return Sighting("crash", seen, place, cure or "Print the values that it uses.", is_certain)
 
 
-def _hang(trials: Trials, trial: Trial) -> Sighting:
+def stuck_in(trials: Trials, trial: Trial) -> Place | None:
+    """The innermost `while` loop that a move which hung was in."""
     loops = [
         Place(file, node.lineno)
         for frame in _frames(trials, trial)
@@ -138,9 +138,13 @@ def _hang(trials: Trials, trial: Trial) -> Sighting:
         if isinstance(node, ast.While) and file == frame.file
         if node.lineno <= frame.line <= (node.end_lineno or 0)
     ]
-    seen = f"{trial.when} {trial.method} went round a loop without end."
+    return loops[-1] if loops else None
+
+
+def _hang(trials: Trials, trial: Trial) -> Sighting:
+    seen = f"{trial.when} {trial.method} kept going round a loop, and had to be stopped."
     advice = "Check that each round changes something that can end the loop."
-    return Sighting("hang", seen, loops[-1] if loops else None, advice)
+    return Sighting("hang", seen, stuck_in(trials, trial), advice)
 
 
 def _unlisted(trials: Trials, trial: Trial) -> Sighting:
@@ -148,13 +152,12 @@ def _unlisted(trials: Trials, trial: Trial) -> Sighting:
     advice = "Take every guess from the file whose path the constructor is given."
     written = (each.name for each in trials.shared if each.holds(trial.guess))
     place = trials.program.assignment_of(next(written, "")) or origin_of(trials, trial, trial.guess)
-    return Sighting("unlisted_guess", seen, place, advice)
+    return Sighting("unlisted_guess", seen, place, advice, is_certain=True)
 
 
 def origin_of(trials: Trials, trial: Trial, word: str) -> Place | None:
     """The line by which a word came into the bot in this game."""
-    follower = Follower(trials, word)
-    trials.play(trial.target, trial.seed, follower)
+    trials.again(trial, follower := Follower(trials, word))
     return follower.arrived_at
 
 

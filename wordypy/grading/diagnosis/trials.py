@@ -14,7 +14,7 @@ from wordypy.errors import IllegalGuessError
 from wordypy.execution.clock import Interruption, OutOfTime
 from wordypy.games import AnyGame
 from wordypy.grading.diagnosis.faults import habits_of
-from wordypy.grading.diagnosis.program import Program
+from wordypy.grading.diagnosis.program import Place, Program
 from wordypy.grading.diagnosis.shared import SharedValue, shared_values
 from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
@@ -22,10 +22,12 @@ from wordypy.interfaces.construct import construct
 # A move hangs if it runs so many of the student's lines. Lines, unlike seconds, repeat exactly.
 FEWEST_STEPS, MOST_STEPS = 10_000, 200_000
 _STEPS_BETWEEN_CLOCKS = 500
-PROBES = 4  # So many first guesses may be probes, however few words are left.
+# A probe is a guess that cannot win, made on purpose to learn more. A bot may open with this
+# many, however few words are left.
+_OPENING_PROBES = 4
 
-Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out"]
-# Is shown each line of the student's before it runs, and each return.
+Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out", "misread"]
+# Is called before each of the student's lines, and at each return and exception.
 Watcher = Callable[["Trial", FrameType, str, Any], None]
 
 
@@ -63,7 +65,7 @@ class Trial:
 
 
 class Trials:
-    """Plays fresh bots. Each finds the values that bots share as the first one found them."""
+    """Plays fresh bots. The values that bots share are put back before each game."""
 
     def __init__(self, program: Program, game: AnyGame, word_file: str, seconds: float) -> None:
         self.program = program
@@ -72,21 +74,21 @@ class Trials:
         self.shared = shared_values(program)
         self.most_steps = MOST_STEPS
         self.longest_move = 0  # In lines, of those that finished.
-        self.must_be_listed = False
-        self.may_probe = False  # May a bot whose list is right guess from outside it?
-        self.is_trusted = False  # May one that keeps no list do so, early in a game?
-        self.overlooked: Collection[str] = ()  # Habits that a game goes on in spite of.
+        self.must_be_listed = False  # Is a guess from outside the word list a problem?
+        self.may_probe = False  # May a bot whose own list is right guess from outside it?
+        self.may_probe_unchecked = False  # May one that keeps no list do so, early in a game?
+        self.overlooked: Collection[str] = ()  # Habits that do not end a game.
         self._seconds, self._began = seconds, time.thread_time()
         self._steps = 0
-        self._written = " ".join(
-            str(node.value).upper() for _, node in program.nodes() if isinstance(node, ast.Constant)
-        ) + " ".join(str(each.value).upper() for each in self.shared if _is_short(each.value))
+        constants = [node.value for _, node in program.nodes() if isinstance(node, ast.Constant)]
+        favourites = [each.value for each in self.shared if _is_short(each.value)]
+        self._written = " ".join(map(str, constants + favourites)).upper()
 
     def share_used(self) -> float:
         """Of the time for the whole search."""
         return (time.thread_time() - self._began) / self._seconds
 
-    def lose_patience(self) -> None:
+    def limit_steps(self) -> None:
         """From now on, a move hangs if it runs far longer than any that has finished."""
         self.most_steps = max(FEWEST_STEPS, 4 * self.longest_move)
 
@@ -105,7 +107,7 @@ class Trials:
         feedback: Any = None,
     ) -> Trial:
         """`keep` is left as the last game left it. Given `feedback`, that is all the bot hears."""
-        self._look_at_the_clock()
+        self._check_time()
         self.restore(keep)
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
@@ -114,7 +116,7 @@ class Trials:
         try:
             with self._tracing(trial, watcher):
                 trial.bot = construct(self.program.cls, self.game, self.word_file)
-                self._take_turns(trial, feedback)
+                self.take_turns(trial, feedback)
         except _Hung as error:
             trial.problem, trial.error = "hang", error
         except (TimeIsUp, OutOfTime, KeyboardInterrupt):
@@ -123,7 +125,18 @@ class Trials:
             trial.problem, trial.error = "crash", error
         return trial
 
-    def _take_turns(self, trial: Trial, feedback: Any) -> None:
+    def again(self, trial: Trial, watcher: Watcher | None = None) -> Trial:
+        return self.play(trial.target, trial.seed, watcher)
+
+    def lines_run(self, games: Sequence[Trial]) -> list[Place]:
+        """The statements that run in those of these games that do not hang."""
+        ran = set()
+        for game in games:
+            if game.problem != "hang":
+                self.again(game, lambda _, frame, *__: ran.add(self.program.running(frame)))
+        return sorted(ran)
+
+    def take_turns(self, trial: Trial, feedback: Any) -> None:
         while not trial.won and len(trial.history) < self.game.attempts:
             trial.method, self._steps = "make_guess", 0
             trial.guess = trial.bot.make_guess()
@@ -158,7 +171,7 @@ class Trials:
         return "" if self._is_a_probe(trial) else "ruled_out"
 
     def _is_a_probe(self, trial: Trial) -> bool:
-        """Does the bot know that this guess cannot win? It wrote it down, or its list is right."""
+        """It is if the guess is written in the code, or if the bot knows which words are left."""
         if any(trial.guess == earlier for earlier, _ in trial.history):
             return False
         if isinstance(trial.guess, str) and trial.guess in self._written:
@@ -174,9 +187,11 @@ class Trials:
         ]
         if right in lists:
             return True
-        is_believed = any({trial.guess, trial.target} <= words for words in lists)
-        is_early = len(trial.history) < (self.game.attempts - 1 if len(right) > 1 else PROBES)
-        return self.is_trusted and is_early and not is_believed
+        is_thought_possible = any({trial.guess, trial.target} <= words for words in lists)
+        is_early = len(trial.history) < (
+            self.game.attempts - 1 if len(right) > 1 else _OPENING_PROBES
+        )
+        return self.may_probe_unchecked and is_early and not is_thought_possible
 
     @contextmanager
     def _tracing(self, trial: Trial, watcher: Watcher | None) -> Iterator[None]:
@@ -185,7 +200,7 @@ class Trials:
         def on_line(frame: FrameType, event: str, value: Any) -> Any:
             self._steps += 1
             if not self._steps % _STEPS_BETWEEN_CLOCKS:
-                self._look_at_the_clock()
+                self._check_time()
                 if self._steps > self.most_steps:
                     raise _Hung
             if watcher:
@@ -204,7 +219,7 @@ class Trials:
         finally:
             sys.settrace(before)
 
-    def _look_at_the_clock(self) -> None:
+    def _check_time(self) -> None:
         if self.share_used() > 1:
             raise TimeIsUp
 
