@@ -73,7 +73,7 @@ def test_an_override_survives_a_rerun_and_reaches_the_export(graded, run, resubm
     run("override", "out", "103", "61", "--reason", "A <stray> bracket")
     run("override", "out", "Absent", "20", "--reason", "On paper")
     resubmit(classes.BROKEN + "# again")
-    assert "new files after the override" in run(*AGAIN)
+    assert "other files than at the time of the override" in run(*AGAIN)
     assert [read_grades(graded)["103"][key] for key in ("score", "status")] == ["61", "overridden"]
     assert [exported(run)[who] for who in ("103", "104")] == ["30.5", "10"]
     assert "A &lt;stray&gt; bracket" in (graded / "feedback/103.html").read_text(encoding="utf-8")
@@ -117,6 +117,10 @@ def test_repairing_one_file_keeps_the_others(graded, run):
 def test_a_repair_that_changes_nothing_is_not_reported_as_one(graded, run):
     same = write(Path("fix/bot.py"), classes.BROKEN)
     assert "nothing to repair" in run("repair", "out", "103", same, status=2)
+
+
+@pytest.mark.slow
+def test_a_repair_that_plays_the_same_games_is_not_kept(graded, run):
     printed = run("repair", "out", "101", write(Path("fix/helper.py"), "ANSWER = 43\n"))
     assert "changed nothing" in printed
     assert read_grades(graded)["101"]["status"] == "graded"

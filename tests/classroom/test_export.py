@@ -125,13 +125,19 @@ def test_a_translated_worksheet_is_filled_in_its_own_style(moodle):
     assert (jose[0], jose[4], jose[9][:11]) == ("Teilnehmer/in11", "8,75", "Score: 87.5")
 
 
+# The pairs of columns that can change places without moving the id, the name or the grade.
+HARMLESS_SWAPS = "23 26 27 28 29 36 37 38 39 67 68 78 89"
+
+
 @pytest.mark.parametrize(("first", "second"), list(itertools.combinations(range(10), 2)))
-def test_a_reordered_translated_worksheet_is_refused_or_read_rightly(moodle, first, second):
+def test_a_reordered_translated_worksheet_is_read_only_if_that_is_safe(moodle, first, second):
     rows = list(csv.reader(classes.GERMAN_WORKSHEET.splitlines()))
     for row in rows:
         row[first], row[second] = row[second], row[first]
     sheet = write(Path("sheet.csv"), csv_bytes(rows))
-    if classes.run_class("export", "out", "--to", "moodle", "--roster", sheet) != 2:
+    status = classes.run_class("export", "out", "--to", "moodle", "--roster", sheet)
+    assert status == (0 if f"{first}{second}" in HARMLESS_SWAPS else 2)
+    if status == 0:
         jose = read_table("out/moodle-grades.csv")[0]
         assert (jose["ID"], jose["Bewertung"]) == ("Teilnehmer/in11", "8,75")
 

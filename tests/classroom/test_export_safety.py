@@ -11,6 +11,8 @@ from tests.classroom.test_export import read_rows
 from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
 from wordypy.classroom.export import refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
+from wordypy.classroom.intake import take_in
+from wordypy.classroom.store import Store
 from wordypy.errors import InputError
 
 CANVAS = """\
@@ -106,7 +108,7 @@ def test_no_zero_goes_to_a_member_of_a_group_that_handed_in_twice(grade, run):
     sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n"
     sheet += "Participant 1,Al,X,,100\nParticipant 2,Bo,X,,100\nParticipant 3,Cy,X,,100"
     grade(["al.py"], sheet)
-    classes.write_folder(Path("work"), {"al.py": classes.BROKEN, "bo.py": classes.BROKEN * 2})
+    classes.write_folder(Path("work"), {"al.py": classes.BROKEN, "bo.zip": "damaged"})
     run("grade", "work", "--out", "out")
     assert "Cy is in X" in run("export", "out", "--to", "moodle", "--zero-missing")
     assert [row["Grade"] for row in read_table("out/moodle-grades.csv")] == ["0.00", "0.00", ""]
@@ -121,6 +123,16 @@ def test_no_zero_is_sent_while_some_work_may_be_anyones(grade, run, stray, sent)
     grade([own, stray], NO_GROUPS.format(bo="", cy=""), {1: 80})
     run("export", "out", "--to", "canvas", "--zero-missing")
     assert canvas_grades() == sent
+
+
+def test_no_zero_goes_to_someone_whose_work_an_earlier_download_had(grade, run):
+    roster = NO_GROUPS.format(bo="", cy="").replace(",50,", ',"1,000.00",')
+    first = write(Path("first.zip"), classes.zipped({"roybo_2_52_a.py": "("}))
+    with (store := Store(Path("out"))).locked():
+        take_in(store, [first], classes.write_assignment(Path()), None, None, print)
+    grade(["leeann_1_51_a.py"], roster, {1: 80})
+    run("export", "out", "--to", "canvas", "--zero-missing")
+    assert canvas_grades() == {"1": "800", "3": "0"}
 
 
 def test_no_zero_goes_to_someone_whose_work_moodle_has(grade, run):
@@ -202,5 +214,6 @@ def test_unfinished_scores_are_refused(graded):
     unmarked, said = [replace(done, unmarked=["style"])], []
     with pytest.raises(InputError, match=r"José \(style\).*--allow-unmarked"):
         refuse_unfinished(unmarked, False, print)
-    refuse_unfinished(unmarked, True, said.append)
+    refuse_unfinished(unmarked * 7, True, said.append)
+    assert "(style) and 2 more." in said[0]
     assert "count as 0" in said[0]

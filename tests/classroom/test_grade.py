@@ -69,6 +69,15 @@ def test_a_second_run_plays_nothing_and_remembers_its_settings(graded, run):
     assert "Lee, Bo: Did not load" in printed
 
 
+def test_an_edit_that_the_saved_copies_lack_is_named(graded, run):
+    assert "has changed" not in run(*AGAIN, "--roster", "roster.csv")
+    classes.write_assignment(Path(), "[rubric.manual]\nstyle = 5")
+    write(Path("roster.csv"), classes.CANVAS_ROSTER.replace("Evening", "Night"))
+    for command in (AGAIN[:4], ("export", "out", "--to", "canvas")):
+        changed = re.findall(r"(\w+\.\w+) has changed", run(*command))
+        assert changed == ["assignment.toml", "roster.csv"]
+
+
 def test_a_rubric_change_rescores_without_playing(graded, run):
     before = saved_results(graded)
     rubric = "[rubric]\ntotal = 50\nchecks.loads = 10\nwin_rate = {points = 40, full = 1}"

@@ -77,7 +77,11 @@ def test_it_gives_the_grade_that_class_grade_gives(autograde, graded, root):
 
 @pytest.mark.parametrize(
     ("files", "reason"),
-    [({}, "holds no files"), ({"a.zip": "x"}, "damaged"), ({"bot.py": classes.BROKEN}, "bot.py")],
+    [
+        ({"bot.py": classes.BROKEN}, "bot.py"),
+        pytest.param({}, "holds no files", marks=pytest.mark.slow),
+        pytest.param({"a.zip": "x"}, "damaged", marks=pytest.mark.slow),
+    ],
 )
 def test_what_cannot_be_graded_gets_a_valid_result(autograde, files, reason):
     results = autograde(files)
@@ -86,16 +90,27 @@ def test_what_cannot_be_graded_gets_a_valid_result(autograde, files, reason):
     assert results["output_format"] == "text"
 
 
+SLEEP = "__import__('time').sleep(3600)"
+
+
 @pytest.mark.slow
-def test_it_stops_a_bot_before_gradescope_would(autograde):
-    sleeper = classes.GOOD.replace("return", "__import__('time').sleep(3600)\n        return")
+@pytest.mark.parametrize(
+    ("old", "new", "status"),
+    [
+        ("class MyBot", f"{SLEEP}\nclass MyBot", "not_loaded"),
+        ("for place", f"{SLEEP}\n        for place", "partial"),
+    ],
+    ids=["while it loads", "in its games"],
+)
+def test_it_stops_a_bot_before_gradescope_would(autograde, old, new, status):
     # The bot's own limits would let it sleep for longer than this test may take.
-    limits = "[limits]\ntime = 3000\nload_time = 3000"
-    results = autograde({"bot.py": sleeper}, limits, ("--minutes", 0.05))
-    assert results["extra_data"]["status"] in ("partial", "not_loaded", "graded")
+    limits = "[limits]\ntime = 3000\nload_time = 3000\nmove_time = 3000"
+    results = autograde({"bot.py": classes.GOOD.replace(old, new)}, limits, ("--minutes", 0.3))
+    assert results["extra_data"]["status"] == status
     assert results["score"] < 70
 
 
+@pytest.mark.slow
 def test_a_private_list_stays_out_of_the_result(autograde, tmp_path):
     write(tmp_path / "secret.txt", "QZQZA\nQZQZB\nQZQZC\n")
     leak = classes.GOOD.replace("for place", "raise ValueError(self.word_list)\n        for place")

@@ -44,7 +44,8 @@ def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):
     ],
 )
 def test_the_pack_follows_the_game(tmp_path, run, options, in_handout, in_starter):
-    run("init", tmp_path, *options)
+    words = write(tmp_path / "few.txt", "\n".join(classes.WORDS))
+    run("init", tmp_path, *options, *(() if "number" in options else ("--words", words)))
     pack = unzipped(tmp_path / "starter-pack.zip")
     assert in_handout in pack["handout.md"].decode()
     assert in_starter in pack["my_bot.py"].decode()
@@ -128,6 +129,7 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     assert (python.parent / ("wordypy.exe" if sys.platform == "win32" else "wordypy")).exists()
 
 
+@pytest.mark.slow
 def test_a_pack_in_another_alphabet_plays_its_own_words(tmp_path, run, wordypy):
     words = ["GRÜẞE", "KÄFER", "MÜHLE"]
     run(

@@ -12,9 +12,11 @@ from tests.classroom import classes
 from tests.classroom.classes import read_grades, read_table, write
 from wordypy.assignment.file import Late
 from wordypy.classroom.gradebook import Gradebook, days_late
+from wordypy.classroom.intake import take_in
 from wordypy.classroom.leaderboard import with_aliases
 from wordypy.classroom.records import Student
 from wordypy.classroom.reports import publish
+from wordypy.classroom.store import Store
 
 pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")
@@ -98,7 +100,7 @@ def test_marks_survive_a_resubmission_which_is_a_doubt(marked, run, resubmit):
     run(*AGAIN)
     row = read_grades(marked)["103"]
     assert (row["score"], row["style"]) == ("4", "4")
-    assert "new files after the marks" in row["doubts"]
+    assert "other files than were marked" in row["doubts"]
     assert "# again" in (marked / "marking/103.html").read_text(encoding="utf-8")
 
 
@@ -210,15 +212,48 @@ def test_no_two_students_share_an_alias():
     assert len(set(with_aliases({}, list(map(str, range(3000)))).values())) == 3000
 
 
-def test_new_work_with_an_old_worksheet_is_named(tmp_path, monkeypatch, run):
-    monkeypatch.chdir(tmp_path)
-    options = ("--assignment", classes.write_assignment(Path(), LATE), "--roster", "sheet.csv")
+@pytest.fixture
+def hand_in(tmp_path):
+    """Take in one student's file from Moodle, without grading it. Get the notes on José."""
+    store, assignment = Store(tmp_path / "out"), classes.write_assignment(tmp_path, LATE)
 
-    def is_named(code, worksheet):
-        write(Path("submissions.zip"), classes.zipped({"José_11_assignsubmission_file/a.py": code}))
-        sheet(worksheet)
-        return "no new time from 1 student: José Núñez" in run(*AGAIN, *options)
+    def hand_in(code, time="9:05", who="José_11"):
+        download = classes.zipped({f"{who}_assignsubmission_file/a.py": code})
+        roster = write(tmp_path / "sheet.csv", classes.MOODLE_WORKSHEET.replace("9:05", time))
+        with store.locked():
+            take_in(store, [write(tmp_path / "a.zip", download)], assignment, roster, None, print)
+        return " ".join(Gradebook(store.folder).find("11").student.notes)
 
-    assert not is_named("(", classes.MOODLE_WORKSHEET)
-    assert is_named("((", classes.MOODLE_WORKSHEET)
-    assert not is_named("(((", classes.MOODLE_WORKSHEET.replace("9:05", "9:30"))
+    return hand_in
+
+
+def test_new_work_with_an_old_worksheet_is_a_doubt_until_a_fresh_one_comes(hand_in):
+    assert hand_in("first") == ""
+    assert "give a fresh worksheet" in hand_in("second")
+    assert "give a fresh worksheet" in hand_in("second")
+    assert hand_in("second", "9:30") == ""
+
+
+def test_an_old_download_is_a_doubt_but_old_files_handed_in_again_are_not(hand_in):
+    assert hand_in("first") == hand_in("second", "9:30") == ""
+    assert "Is the download old?" in hand_in("first", "9:30")
+    assert "Is the download old?" in hand_in("first")
+    assert hand_in("second", "9:30") == hand_in("first", "9:45") == ""
+
+
+def test_work_that_a_later_download_lacks_is_a_doubt(hand_in):
+    hand_in("first")
+    assert "Each run needs the whole class" in hand_in("other", who="Eve_12")
+
+
+def test_marks_are_set_aside_while_their_line_has_other_points(marked, run):
+    marks = sheet("id,style,report\n101,9,2\n103,4,1")
+    run("marks", "out", marks)
+    changed = classes.write_assignment(Path("changed"), "[rubric.manual]\nstyle = 5")
+    printed = run(*AGAIN, "--assignment", changed)
+    assert all(f"line {name} has been changed" in printed for name in ("style", "report"))
+    assert "Lee, Bo (103): from 5 to 0" in printed
+    run("marks", "out", sheet("id,style\n103,4", "again.csv"))
+    assert [scores(marked)[who] for who in ("101", "103")] == ["100", "4"]
+    run(*AGAIN, "--assignment", "assignment.toml")
+    assert [scores(marked)[who] for who in ("101", "103")] == ["111", "1"]

@@ -37,10 +37,12 @@ def test_tests_earn_points_and_changing_them_replays_no_game(tmp_path, run):
     page = (out / "feedback/two.html").read_text("utf-8")
     assert scores() == ["10", "1"]
     assert ("N-IS-NOT-ONE" in page, "test_hidden" in page, "SECRET" in page) == (True, True, False)
+    assert "test_hidden: SECRET" in run("show", out, "two")
 
     played = {path: path.stat().st_mtime_ns for path in out.glob("records/results/*.[gj]*")}
     assert "nothing is played again" in grade(HIDDEN.format(2))
     assert scores() == ["4", "7"]
+    assert "cannot run the test" in (out / "feedback/one.html").read_text("utf-8")
     assert {path: path.stat().st_mtime_ns for path in played} == played
 
     assert "tests are broken" in grade("def test_hidden(gmaes): pass", status=2)

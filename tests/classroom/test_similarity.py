@@ -129,6 +129,7 @@ def test_a_graded_class_has_the_ranking_and_exports_its_own_code(tmp_path, run, 
         {"first": "al", "second": "bo", "similarity": "1.000", "kind": "student"}
     ]
     assert 'href="similar.html"' in Path("out/class.html").read_text()
+    assert "al and bo, is 100% alike" in Path("out/class.html").read_text()
     assert "cy handed in no code but the starter's" in run("export", "out", "--to", "sources")
     scripts = {
         path.name: ast.dump(ast.parse(path.read_text())) for path in Path("out/sources").iterdir()

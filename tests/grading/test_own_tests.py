@@ -49,13 +49,14 @@ def test_secret(student):
 """
 HALF = "def half(n): return {'half': (n // 2,)}\n"
 WORDS = some_words(20)
+pytestmark = pytest.mark.xdist_group("own tests")
 
 
 def run(source, public=PUBLIC, hidden=HIDDEN, **more):
     files = (settings.TestFile("tests.py", public, False), settings.TestFile("h.py", hidden, True))
-    chosen = replace(settings_for(WORDS, move_time=0.5), tests=files, **more)
-    result = evaluate(submission(source), chosen).result
-    tested = run_tests(submission(source), chosen, result.plays)
+    chosen = replace(settings_for(WORDS, move_time=1), tests=files, **more)
+    bot, bare = submission(source), replace(chosen, checks=False, diagnose=False)
+    tested = run_tests(bot, chosen, evaluate(bot, bare).result.plays if "games" in public else [])
     return {each.code: each for each in tested.checks}, tested.doubts
 
 
@@ -84,30 +85,49 @@ def test_a_submission_cannot_forge_a_pass_or_blame_the_test(body):
     assert (checks["test_secret"].status, doubts) == ("failed", [])
 
 
-def test_a_submission_cannot_read_the_tests():
+TROUBLED = """
+def test_peek(student):
+    student.peek(">" + __file__)
+
+def test_all(games):
+    assert not games
+
+def test_trips():
+    {}[0]
+"""
+
+
+@pytest.fixture(scope="module")
+def troubled():
     peek = "def peek(path):\n    return open(path[1:]).read()\n"
-    public = "def test_peek(student):\n    student.peek('>' + __file__)"
-    checks, _ = run(peek + bot_source(), public)
-    assert checks["test_peek"].reason.startswith("PermissionError")
+    public_game = word_game("wordypy", ["DOGGY", "DRIVE"])
+    return run(peek + bot_source(), TROUBLED, "", public_game=public_game)
 
 
+def test_a_submission_cannot_read_the_tests(troubled):
+    assert troubled[0]["test_peek"].reason.startswith("PermissionError")
+
+
+@pytest.mark.slow
 def test_a_bot_that_does_not_load_passes_no_test_of_its_games_but_keeps_its_letter():
     checks, _ = run(LETTER + "class Bot:\n    pass\n")
     assert [name for name, each in checks.items() if each.status == "passed"] == ["test_letter"]
+    assert "did not load, so `half` could not be tested" in checks["test_says_why"].reason
 
 
-def test_a_message_never_quotes_a_private_game():
-    public = "def test_all(games):\n    assert not games"
-    checks, _ = run(bot_source(), public, "", public_game=word_game("wordypy", ["DOGGY", "DRIVE"]))
-    assert checks["test_all"].status == "failed"
-    assert not any(word in checks["test_all"].reason for word in WORDS)
+def test_a_message_never_quotes_a_private_game(troubled):
+    assert troubled[0]["test_all"].status == "failed"
+    assert not any(word in troubled[0]["test_all"].reason for word in WORDS)
 
 
-def test_an_error_in_the_tests_own_code_is_a_doubt_or_no_grade_at_all():
-    _, doubts = run(HALF + bot_source(), "def test_a(student):\n    student.half(1)[0]", "")
-    assert doubts == ["test_a earned nothing: it ended with KeyError at tests.py, line 2."]
+def test_an_error_in_the_tests_own_code_is_a_doubt(troubled):
+    assert troubled[1] == ["test_trips earned nothing: it ended with KeyError at tests.py, line 9."]
+
+
+@pytest.mark.slow
+def test_an_error_that_no_student_could_cause_gives_no_grade_at_all():
     with pytest.raises(BrokenTestsError, match=r"tests\.py, line 2: NameError"):
-        run(bot_source(), "def test_a(games):\n    assert gmaes", "")
+        run(bot_source(), "def test_a():\n    assert gmaes", "")
 
 
 @pytest.fixture
@@ -143,3 +163,6 @@ def test_a_class_in_this_process_is_tested_too_and_sees_an_edit(tmp_path, assign
     for count, status in ((20, "passed"), (3, "failed")):
         write(tmp_path / "tests.py", f"def test_a(games):\n    assert len(games) == {count}")
         assert check(First, assignment=assignment).checks[-1].status == status
+    write(tmp_path / "tests.py", "def test_a():\n    assert gmaes")
+    with pytest.raises(BrokenTestsError, match="NameError"):
+        check(First, assignment=assignment)

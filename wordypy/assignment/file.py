@@ -7,7 +7,7 @@ from pathlib import Path
 from wordypy.alphabet import LETTERS
 from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
 from wordypy.assignment.rubric import CHECK_POINTS, RUBRIC_LAYOUT, read_rubric
-from wordypy.assignment.toml_section import Layout, Section, read_toml, suggest
+from wordypy.assignment.toml_section import EXAMPLE_TIME, Layout, Section, read_toml
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath, decode, read_bytes
@@ -24,23 +24,13 @@ CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
 
 _TIMES = ("time", "load_time", "move_time")
 _AMOUNTS = ("memory", "file_size", "processes")
-_TAKEN = ("conftest.py", "my_bot.py")  # By the starter pack.
-_UNPLAYED = ("estimated", "lost")
+_TAKEN = ("conftest.py", "my_bot.py")  # The starter pack has files of these names.
+_WORD_KEYS = ("words", "answers", "length", "letters")
 _TABLES = ("game", "private", "submission", "limits", "rubric", "feedback", "late", "tests")
 _LAYOUT: Layout = {
     "": ("format", "title", *_TABLES),
     "tests": ("public", "hidden"),
-    "game": (
-        "rules",
-        "words",
-        "answers",
-        "length",
-        "range",
-        "attempts",
-        "sample",
-        "letters",
-        "feedback",
-    ),
+    "game": ("rules", *_WORD_KEYS, "range", "attempts", "sample", "feedback"),
     "private": ("words", "answers"),
     "submission": ("require_letter", "allow_borrowing", "allow_helpers"),
     "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
@@ -128,9 +118,11 @@ def read_assignment(path: FilePath) -> Assignment:
     game, submission = top.table("game"), top.table("submission")
     public = _public_options(game)
     require_letter = bool(submission.flag("require_letter"))
-    if require_letter and public.rules in ("match", "number"):
+    feedback, has_letters = game.choice("feedback", INTERFACES), public.load()[0].kind == "letter"
+    if require_letter and not has_letters:
         submission.refuse("require_letter", f"cannot be met: {public.rules} has no Letter.")
-    feedback = _feedback(game, public)
+    if feedback and not has_letters:
+        game.refuse("feedback", f"cannot be chosen: {public.rules} has no Letters or pictures.")
     return Assignment(
         title=top.text("title") or "WordyPy",
         options=_private_options(top.table("private"), public),
@@ -147,34 +139,18 @@ def read_assignment(path: FilePath) -> Assignment:
 
 
 def _public_options(game: Section) -> GameOptions:
-    rules = (game.text("rules") or GameOptions.rules).lower()
-    if rules not in RULES:
-        game.refuse("rules", f"cannot be {rules!r}. {suggest(rules, RULES)}")
-    letters = (game.text("letters") or GameOptions.letters).lower()
-    if letters not in LETTERS:
-        game.refuse("letters", f"cannot be {letters!r}. {suggest(letters, LETTERS)}")
     ends = game.values.get("range")
     if ends is not None and not (isinstance(ends, list) and list(map(type, ends)) == [int, int]):
         game.refuse("range", "must be two whole numbers, such as [1, 100].")
     return GameOptions(
-        rules,
+        game.choice("rules", RULES) or GameOptions.rules,
         game.path("words"),
         game.path("answers"),
         game.count("length"),
         (ends[0], ends[1]) if ends else None,
         game.count("attempts"),
-        letters,
+        game.choice("letters", LETTERS) or GameOptions.letters,
     )
-
-
-def _feedback(game: Section, options: GameOptions) -> str | None:
-    if not (feedback := (game.text("feedback") or "").lower()):
-        return None
-    if feedback not in INTERFACES:
-        game.refuse("feedback", f"cannot be {feedback!r}. {suggest(feedback, list(INTERFACES))}")
-    if options.rules in ("match", "number"):
-        game.refuse("feedback", f"cannot be chosen: {options.rules} has no Letters or pictures.")
-    return feedback
 
 
 def _private_options(private: Section, public: GameOptions) -> GameOptions:
@@ -192,14 +168,12 @@ def _limits(table: Section, submission: Section, version: int) -> Limits:
     given = {key: table.number(key) for key in _TIMES} | {key: table.count(key) for key in _AMOUNTS}
     for key in (key for key, value in given.items() if value == 0):
         table.refuse(key, "must be more than 0.")
-    unplayed = (table.text("unplayed") or ("lost" if version == 1 else Limits.unplayed)).lower()
-    if unplayed not in _UNPLAYED:
-        table.refuse("unplayed", f"cannot be {unplayed!r}. {suggest(unplayed, _UNPLAYED)}")
+    usual = "lost" if version == 1 else Limits.unplayed
     return replace(
         replace(CLASS_LIMITS, **table.values),
         borrow=bool(submission.flag("allow_borrowing")),
         helpers=submission.flag("allow_helpers") is not False,
-        unplayed=unplayed,
+        unplayed=table.choice("unplayed", ("estimated", "lost")) or usual,
     )
 
 
@@ -220,8 +194,7 @@ def _late(table: Section) -> Late | None:
         return None
     due, per_day, most = table.values.get("due"), table.number("per_day"), table.number("most")
     if not (isinstance(due, datetime) and due.tzinfo):
-        example = "2027-03-01T23:59:00-05:00"
-        table.refuse("due", f"must be a time with its zone and no quotes, such as {example}.")
+        table.refuse("due", f"must be a time with its zone and no quotes, such as {EXAMPLE_TIME}.")
     if per_day is None:
         table.refuse("per_day", "is missing: give the percent of the total that each day costs.")
     return Late(due, per_day, 100 if most is None else most)

@@ -63,9 +63,16 @@ def read_rubric(table: Section, options: GameOptions, version: int, feedback: st
         tests=tests,
         in_proportion=version > 1,
     )
-    if "total" not in table.values and math.isclose(math.fsum(points.values()), 100):
-        return rubric  # Any further lines come on top.
-    total = 100 if "total" not in table.values else table.number("total")
+    if (total := table.number("total")) is None:
+        # The instructor's own lines come on top of the 100, or else make up a part of it.
+        usual_lines = math.fsum(points.values())
+        if not (math.isclose(usual_lines, 100) or math.isclose(rubric.total, 100)):
+            table.refuse(
+                "total",
+                f"is left out, so the checks, the win rate and the mean must add up to 100, not "
+                f"{usual_lines:g}. Change their points, or set total = {rubric.total:g}.",
+            )
+        return rubric
     if not total:
         table.refuse("total", "must be more than 0.")
     if not math.isclose(rubric.total, total):

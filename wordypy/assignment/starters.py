@@ -11,6 +11,10 @@ from wordypy.submissions.sources import read_source
 
 TEMPLATES = Path(__file__).with_name("templates")
 USUAL_RULES = "wordypy"
+_BEFORE_HANDING_IN = """## Before you hand it in
+
+Restart the kernel, run all the cells, and save. A running notebook remembers code that you have
+since deleted or renamed, but the grader sees only the saved file."""
 
 
 def starter_text(
@@ -95,6 +99,7 @@ def _notebook(code: str, class_name: str, rules: str, first_cell: str) -> str:
         ("code", f"check({arguments})"),
         ("markdown", "## How well does it play?"),
         ("code", f"grade({arguments})"),
+        ("markdown", _BEFORE_HANDING_IN),
     ]
     notebook = {
         "cells": [_cell(number, *cell) for number, cell in enumerate(cells, 1)],

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import sys
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ if sys.version_info >= (3, 11):
 else:
     import tomli as tomllib
 
+EXAMPLE_TIME = "2027-03-01T23:59:00-05:00"
 # The keys that each table may hold, by the table's dotted name. The top level is "".
 # None stands for a table whose keys the instructor chooses.
 Layout = Mapping[str, Collection[str] | None]
@@ -62,6 +64,12 @@ class Section:
             self.refuse(key, "is empty.")
         return value and value.strip()
 
+    def choice(self, key: str, choices: Collection[str]) -> str | None:
+        value = (self.text(key) or "").lower() or None
+        if value and value not in choices:
+            self.refuse(key, f"cannot be {value!r}. {suggest(value, choices)}")
+        return value
+
     def count(self, key: str) -> int | None:
         value: int | None = self._get(key, int, "a whole number")
         if value is not None and value < 1:
@@ -99,6 +107,12 @@ def read_toml(file: Path) -> dict[str, Any]:
     try:
         values: dict[str, Any] = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cure = " Write paths with /, not \\." if "\\" in text else ""
-        raise InputError(f"{file} is not valid TOML: {error}.{cure}") from None
+        place = re.search(r"at line (\d+)", str(error))  # Before 3.14 it is only in the message.
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        advice = f" That line is: {line:.100}" if line else ""
+        if "\\" in (line or text):
+            advice += " (Write paths with /, not \\.)"
+        elif line.startswith("due"):
+            advice += f" (Write a time in full, such as {EXAMPLE_TIME}.)"
+        raise InputError(f"{file} is not valid TOML: {error}.{advice}") from None
     return values

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wordypy.assignment.file import Assignment
+from wordypy.classroom import a_few
 from wordypy.classroom.gradebook import Grade
 from wordypy.classroom.platforms import platform_for
 from wordypy.classroom.records import Student
@@ -38,7 +39,7 @@ def concerns(grades: list[Grade], assignment: Assignment) -> dict[str, Concerns]
         doubts = list(_resubmissions(grade))
         others: list[str] = []
         if not grade.override:  # An instructor who set the score has looked already.
-            doubts += [*_doubts(grade, assignment), *student.notes]
+            doubts += [*student.notes, *_doubts(grade, assignment)]
             if len({each.points for each in members[student.team] if not each.override}) > 1:
                 doubts.append(f"The members of {student.group} have different scores.")
             others += _troubles(grade)
@@ -51,15 +52,14 @@ def concerns(grades: list[Grade], assignment: Assignment) -> dict[str, Concerns]
 
 def _same_files(student: Student, owners: list[Student]) -> Iterator[str]:
     if names := [other.name for other in owners if other.team != student.team]:
-        more = f" and {len(names) - 3} more" if names[3:] else ""
-        yield f"Handed in the same files as {'; '.join(names[:3])}{more}."
+        yield f"Handed in the same files as {a_few(names, 3)}."
 
 
 def _resubmissions(grade: Grade) -> Iterator[str]:
     upload = grade.student.upload
     for name, adjustment in (("repair", grade.repair), ("override", grade.override)):
         if adjustment and upload and upload.key != adjustment.original:
-            yield f"Handed in new files after the {name}, which still stands."
+            yield f"Has other files than at the time of the {name}, which still stands."
 
 
 def _doubts(grade: Grade, assignment: Assignment) -> Iterator[str]:
@@ -70,9 +70,9 @@ def _doubts(grade: Grade, assignment: Assignment) -> Iterator[str]:
             yield f"Ran out of time, with {counted(result.losses['unplayed'], 'game')} not played."
     if any(marks.lines.values()) or marks.adjustment:
         if grade.status == "missing":
-            yield "Has marks, but handed in nothing, so has no score unless you override it."
+            yield "Has marks, but no work in the download, and so no score."
         elif student.upload and student.upload.key != marks.original:
-            yield "Handed in new files after the marks, which still stand."
+            yield "Has other files than were marked. The marks still stand."
     is_ours_to_judge = assignment.late and not platform_for(student.platform).penalises_late_work
     if is_ours_to_judge and grade.late and grade.days_late is None:
         yield "Marked as late, but with no time, so no penalty was taken."

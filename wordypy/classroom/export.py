@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from wordypy.classroom import Say
+from wordypy.classroom import Say, a_few
 from wordypy.classroom.feedback import feedback_page, points_text
 from wordypy.classroom.gradebook import Grade, Gradebook
 from wordypy.classroom.platforms import PLATFORMS
@@ -23,7 +23,7 @@ def refuse_unfinished(grades: list[Grade], allow_unmarked: bool, say: Say) -> No
             "Let `class grade` finish, or run it again."
         )
     unmarked = [grade for grade in grades if grade.unmarked and grade.points is not None]
-    some = "; ".join(f"{one.student.name} ({', '.join(one.unmarked)})" for one in unmarked[:5])
+    some = a_few([f"{one.student.name} ({', '.join(one.unmarked)})" for one in unmarked])
     lacking = f"Marks by hand are missing for {counted(len(unmarked), 'student')}: {some}."
     if unmarked and not allow_unmarked:
         raise InputError(f"{lacking} Enter them with `class marks`, or give --allow-unmarked.")
@@ -63,6 +63,8 @@ def prepare(
             say(f"Left out: {student.name} handed in nothing; --zero-missing would send a 0.")
         elif grade.points is None and student.group in groups:
             say(f"Left out: {student.name} is in {student.group}, which handed in work.")
+        elif grade.points is None and student.person in gradebook.register.attempts:
+            say(f"Left out: {student.name} handed in work that the latest download lacks.")
         elif grade.points is None and strays and student.id in ids:
             say(
                 f"Left out: {student.name} may have handed in the work of {strays[0].name}, "

@@ -38,6 +38,7 @@ def _jinja() -> Environment:
 
 def _visible(grade: Grade, assignment: Assignment) -> Grade:
     """The part of a grade that its student may see. Everything that they are told passes here."""
+    grade = replace(grade, withheld=dict.fromkeys(grade.withheld, ""))
     if grade.provisional:
         return replace(grade, result=None)
     if grade.result and assignment.is_private:
@@ -195,8 +196,13 @@ def _next_step(grade: Grade, assignment: Assignment) -> str:
             "that, look for what the bot takes for granted, such as that some word is in the list "
             "or that a word is always left. Try other lists with `wordypy grade --words`."
         )
+    if told := [check for check in grade.failed_checks if check.code not in grade.withheld]:
+        return f'Mend the failed check "{told[0].title}", and {again}.'
     if grade.failed_checks:
-        return f"Mend the first failed check below, and {again}."
+        return (
+            "You cannot run the test that failed. Read its name and the handout again, and try "
+            "your code on unusual inputs."
+        )
     if result.partial:
         return "Make the bot quicker: cross off words once for each clue, and keep what is left."
     if result.faults:

@@ -8,6 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from wordypy.assignment.file import Assignment, Late, read_assignment
+from wordypy.classroom import a_few
 from wordypy.classroom.platforms import platform_for
 from wordypy.classroom.records import Adjustment, Marks, Student, Upload, Work
 from wordypy.classroom.saved_results import SavedResults
@@ -37,6 +38,8 @@ class Grade:
     provisional: bool = False
     marks: Marks = field(default_factory=Marks)
     unmarked: list[str] = field(default_factory=list)  # Manual lines that lack a mark.
+    set_aside: list[str] = field(default_factory=list)  # Those marked under another rubric.
+    withheld: dict[str, str] = field(default_factory=dict)  # As in `Tested`.
     days_late: int | None = None  # None where [late] does not apply.
     late_penalty: float = 0.0  # Already taken off `points`.
 
@@ -136,7 +139,8 @@ class Gradebook:
         if not self.assignment.shows_causes:
             result, checks = replace(result, causes=[]), replace(checks, causes=[])
         points = score(self.assignment.rubric, result, checks, references)
-        return replace(grade, result=result, checks=checks, score=points, grader=saved.grader)
+        grade = replace(grade, grader=saved.grader, withheld=tested.withheld)
+        return replace(grade, result=result, checks=checks, score=points)
 
     def lost_results(self) -> list[str]:
         """A line for each saved result that is missing, or that was damaged when it was read."""
@@ -159,7 +163,7 @@ class Gradebook:
         if not found:
             raise InputError(f"No student is called {who!r}. See {self.store.grades_file}.")
         if len(found) > 1:
-            some = "; ".join(f"{grade.student.id} ({grade.student.name})" for grade in found[:5])
+            some = a_few([f"{grade.student.id} ({grade.student.name})" for grade in found])
             raise InputError(f"{who!r} fits {len(found)} students. Give an id: {some}.")
         return found[0]
 
@@ -176,18 +180,16 @@ def _has_all(student: Student, words: list[str]) -> bool:
 def _with_marks(grade: Grade, marks: Marks, assignment: Assignment) -> Grade:
     """Add the marks and the late penalty. An override stands in place of both."""
     rubric, late = assignment.rubric, assignment.late
-    # A mark above a line's points, which were lowered since, must be given again.
-    lines = {
-        name: mark for name, mark in marks.lines.items() if mark <= rubric.manual.get(name, -1)
-    }
+    counting = marks.counting(rubric.manual)
+    set_aside = [name for name in marks.lines if name not in counting.lines]
     days = days_late(grade.student, late, marks.extra_days) if late else None
-    grade = replace(grade, marks=replace(marks, lines=lines), days_late=days)
+    grade = replace(grade, marks=counting, set_aside=set_aside, days_late=days)
     if grade.override or grade.points is None:
         return grade
     share = min(days * late.per_day, late.most) / 100 if late and days else 0
     return replace(
         grade,
-        unmarked=[name for name in rubric.manual if name not in lines],
+        unmarked=[name for name in rubric.manual if name not in counting.lines],
         late_penalty=min(round(share * rubric.total, 2), grade.points),
     )
 

@@ -1,6 +1,7 @@
 """The first step of grading: copy the download, the assignment and the roster into the records."""
 
 import secrets
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from typing import Any
 from wordypy.assignment.file import Assignment, default_assignment, read_assignment
 from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
-from wordypy.classroom import Say
+from wordypy.classroom import Say, a_few
 from wordypy.classroom.leaderboard import with_aliases
 from wordypy.classroom.records import Adjustments, DamageError, Register, Student, digest
 from wordypy.classroom.roster import read_roster
@@ -17,6 +18,8 @@ from wordypy.classroom.students import read_class
 from wordypy.errors import InputError
 from wordypy.grading.settings import Settings
 from wordypy.text import counted
+
+_WHOLE_CLASS = "Each run needs the whole class, in one download or in several."
 
 
 def draw_seed() -> int:
@@ -41,15 +44,17 @@ def take_in(
     if last.copies and not (losses or store.adjustments_file.exists()):
         losses.append(f"{store.adjustments_file} is missing: no repair, override or mark is left.")
 
+    given = {"--assignment": assignment_file, "--roster": roster_file}
+    originals = {option: str(path.absolute()) for option, path in given.items() if path}
     if assignment_file is None and (earlier or store.assignment_file.exists()):
         store.check_assignment(last)
-        say("Using the assignment of the last run.")
+        say("Using the saved copy of the last run's assignment.")
         assignment_file = store.assignment_file
     assignment = _read_assignment(assignment_file, say)
     if assignment_file != store.assignment_file:
         verify_tests(assignment)
     if roster_file is None and (roster_file := store.checked_roster(last)):
-        say("Using the roster of the last run.")
+        say("Using the saved copy of the last run's roster.")
     roster = read_roster(roster_file) if roster_file else None
 
     uploads = [student.upload for student in last.students]
@@ -64,13 +69,12 @@ def take_in(
 
     handed_in = {student.id for student in students if student.platform}
     if gone := [old.name for old in last.students if old.platform and old.id not in handed_in]:
-        some = "; ".join(gone[:5])
-        say(f"This download lacks {counted(len(gone), 'student')} of the last run: {some}.")
-    if assignment.late and (untimed := _new_work_at_old_times(last.students, students)):
-        say(
-            f"There are new files but no new time from {counted(len(untimed), 'student')}: "
-            f"{'; '.join(untimed[:5])}. For [late] to be right, give a fresh worksheet as --roster."
-        )
+        lacks = f"This download lacks {counted(len(gone), 'student')} of the last run"
+        say(f"{lacks}: {a_few(gone)}. {_WHOLE_CLASS}")
+    attempts = {who: dict(own) for who, own in last.attempts.items()}
+    for old in (old for old in last.students if old.person not in attempts):
+        _record_attempt(old, attempts, assignment)  # Release 1.0 kept only the latest.
+    students = [_record_attempt(student, attempts, assignment) for student in students]
     students += _carry_adjustments(adjustments, last.students, students)
     ids = [student.id for student in students]
 
@@ -87,19 +91,50 @@ def take_in(
         aliases=with_aliases(last.aliases, ids),
         former=sorted({*last.former, *(old.id for old in last.students)} - set(ids)),
         copies={name: digest(content) for name, content in copies.items()},
+        originals=last.originals | originals,
+        attempts=attempts,
     )
     store.save_register(register)
 
 
-def _new_work_at_old_times(before: list[Student], now: list[Student]) -> list[str]:
-    """Moodle's times are in its worksheet, which may be older than the download."""
-    last = {old.id: old for old in before if old.submitted}
-    pairs = ((last[new.id], new) for new in now if new.id in last)
-    return [
-        new.name
-        for old, new in pairs
-        if old.submitted == new.submitted and old.upload != new.upload
-    ]
+def edited_originals(store: Store, register: Register) -> Iterator[str]:
+    """A line for each file of settings that differs from the copy that the grades come from."""
+    for option, path in register.originals.items():
+        try:
+            if option == "--roster":
+                is_same = Path(path).read_bytes() == store.roster_file.read_bytes()
+            else:
+                now, saved = read_assignment(path), read_assignment(store.assignment_file)
+                is_same = assignment_files(now) == assignment_files(saved)
+        except (InputError, OSError):
+            continue  # It has been moved or deleted, which is what the copy is for.
+        if not is_same:
+            yield (
+                f"{path} has changed, but the grades still come from the saved copy. "
+                f"To use the change, give it to `class grade` as {option}."
+            )
+
+
+def _record_attempt(
+    student: Student, attempts: dict[str, dict[str, str | None]], assignment: Assignment
+) -> Student:
+    """Add the student's upload to their attempts, with a note if it does not follow from them."""
+    own, time = attempts.get(student.person, {}), student.submitted
+    if not student.upload:
+        lacking = f"Handed in work before, which this download lacks. {_WHOLE_CLASS}"
+        return student.noted(lacking) if own and not student.platform else student
+    key, latest = student.upload.key, next(reversed(own), "")
+    if key in own and key != latest and (time or "") <= max(each or "" for each in own.values()):
+        return student.noted("These files are older than some graded before. Is the download old?")
+    others = {other: at for other, at in own.items() if other != key}
+    attempts[student.person] = others | {key: time}
+    # Moodle's times are in its worksheet, which may be older than the download.
+    if assignment.late and time and time in others.values():
+        return student.noted(
+            "Handed in new files, but has the time of the old ones. "
+            "For [late] to be right, give a fresh worksheet as --roster."
+        )
+    return student
 
 
 def _earlier_register(store: Store, seed: int | None, say: Say) -> Register | None:

@@ -1,11 +1,11 @@
 """A leaderboard that can be published: aliases and play, with no name, id or grade."""
 
 import secrets
+from collections.abc import Callable
 from itertools import count
 
 from wordypy.classroom.feedback import render_page
 from wordypy.classroom.gradebook import Grade, Gradebook
-from wordypy.grading.results import Result
 
 _ADJECTIVES = """
 Agile Arctic Astral Bold Breezy Bright Cheerful Cobalt Cosmic Crimson Curious Dapper Daring
@@ -36,16 +36,22 @@ def with_aliases(aliases: dict[str, str], ids: list[str]) -> dict[str, str]:
     return aliases
 
 
+def with_places(
+    grades: list[Grade], rank: Callable[[Grade], tuple[float, ...]]
+) -> list[tuple[int, Grade]]:
+    """The lowest rank first, each with its place. Equal ranks share one, and keep their order."""
+    places: dict[tuple[float, ...], int] = {}
+    in_order = enumerate(sorted(grades, key=rank), 1)
+    return [(places.setdefault(rank(grade), place), grade) for place, grade in in_order]
+
+
 def leaderboard_page(gradebook: Gradebook, grades: list[Grade]) -> str:
-    """A group has one row. Equal play shares a place, and is listed by alias."""
+    """A group has one row. Ties are listed by alias, since the order of names would tell."""
     played = {
-        grade.student.team: (grade.alias, grade.result)
-        for grade in grades
-        if grade.alias and grade.result and grade.result.status == "graded"
-        if not grade.provisional
+        grade.alias: grade
+        for grade in sorted(grades, key=lambda grade: grade.alias)
+        if grade.alias and grade.score and grade.result and grade.result.status == "graded"
     }
-    rows: list[tuple[int, str, Result]] = []
-    places: dict[tuple[float, float], int] = {}
-    for alias, result in sorted(played.values(), key=lambda row: (row[1].rank_key, row[0])):
-        rows.append((places.setdefault(result.rank_key, len(rows) + 1), alias, result))
+    ranked = with_places([*played.values()], lambda one: one.result.rank_key if one.result else ())
+    rows = [(place, grade.alias, grade.result) for place, grade in ranked]
     return render_page("leaderboard.html", title=gradebook.assignment.title, rows=rows)

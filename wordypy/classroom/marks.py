@@ -54,21 +54,24 @@ def apply_sheets(gradebook: Gradebook, paths: list[Path], reason: str) -> list[s
         raise InputError("\n  ".join(["No mark was changed.", *problems[:_MOST_LISTED], *more]))
 
     adjustments, told, changed = gradebook.store.adjustments(), sheets.notes, 0
+    manual = gradebook.assignment.rubric.manual
     for student in gradebook.register.students:
         marks = adjustments.marks.get(student.id, Marks())
-        before, given = _cells(marks), sheets.given.get(student.team, {})
-        new = {column: cell for column, cell in given.items() if cell[0] != before.get(column)}
-        for column, (value, place) in new.items():
-            old = _written(before.get(column))
+        before, given = _cells(marks.counting(manual)), sheets.given.get(student.team, {})
+        new = {name: value for name, (value, _) in given.items() if value != before.get(name)}
+        for column, value in new.items():
+            old, place = _written(before.get(column)), given[column][1]
             what = f"{column} from {old or 'nothing'} to {_written(value) or 'nothing'}"
             adjustments.note_change(student, what, f"{reason} ({place})" if reason else place)
             told += [f"{student.name}: {what}."] * bool(old)
         if new:
             # Only a new mark shows that the marker has seen new files.
             is_seen = new.keys() - {"extra_days", "comment"} or not marks.original
-            original = student.upload.key if student.upload and is_seen else marks.original
-            after = before | {column: value for column, (value, _) in new.items()}
-            adjustments.marks[student.id] = replace(_marks(after), original=original)
+            adjustments.marks[student.id] = replace(
+                _marks(_cells(marks) | new),
+                original=student.upload.key if student.upload and is_seen else marks.original,
+                out_of=marks.out_of | {name: manual[name] for name in new if name in manual},
+            )
             changed += 1
     gradebook.store.save_adjustments(adjustments)
     return [*told, f"Changed the marks of {counted(changed, 'student')}."]

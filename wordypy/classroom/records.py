@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import types
-from dataclasses import asdict, dataclass, field, is_dataclass
+from dataclasses import asdict, dataclass, field, is_dataclass, replace
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -50,6 +50,15 @@ class Student:
     section: str = ""
     submitted: str | None = None  # An ISO time, without a zone if the download gives none.
 
+    def noted(self, note: str) -> "Student":
+        """With one more doubt for the instructor to look at."""
+        return replace(self, notes=[*self.notes, note])
+
+    @property
+    def person(self) -> str:
+        """An id that stays the same whether or not they have handed in work."""
+        return self.roster_id or self.id
+
     @property
     def team(self) -> Team:
         """Equal only for the members of one group. Two sections may each have a "Group 1"."""
@@ -70,6 +79,9 @@ class Register:
     # These two list the other records, so that the loss of one is noticed.
     copies: dict[str, str] = field(default_factory=dict)  # The digest of each file of settings.
     results: list[str] = field(default_factory=list)  # The name of each saved result.
+    originals: dict[str, str] = field(default_factory=dict)  # The last path given, by option.
+    # By `Student.person`: the key of each upload so far, oldest first, with its time.
+    attempts: dict[str, dict[str, str | None]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -116,6 +128,13 @@ class Marks:
     adjustment: float = 0.0
     extra_days: float = 0.0
     comment: str = ""
+    out_of: dict[str, float] = field(default_factory=dict)  # Each line's points when it was marked.
+
+    def counting(self, manual: dict[str, float]) -> "Marks":
+        """Without the marks of lines that the rubric has since dropped, or given other points."""
+        same = {name: most for name, most in manual.items() if self.out_of.get(name, most) == most}
+        lines = {name: mark for name, mark in self.lines.items() if mark <= same.get(name, -1)}
+        return replace(self, lines=lines)
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,16 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
 from wordypy.assignment.file import Assignment
 from wordypy.classroom.concerns import Concerns, concerns
 from wordypy.classroom.feedback import causes, feedback_page, render_page
 from wordypy.classroom.gradebook import Grade, Gradebook
-from wordypy.classroom.leaderboard import leaderboard_page
+from wordypy.classroom.leaderboard import leaderboard_page, with_places
 from wordypy.classroom.marker_page import write_marker_page
 from wordypy.classroom.platforms import platform_for
-from wordypy.classroom.similarity.report import write_similar
+from wordypy.classroom.similarity.report import closest_pair, write_similar
 from wordypy.classroom.spreadsheet import text_csv, write_number
 from wordypy.classroom.store import file_name, make_folder, write_if_changed
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES
@@ -22,17 +21,9 @@ from wordypy.text import counted
 _RELEASED = ("id", "name", "score", "max_score", "win_rate", "mean_guesses", "status", "late")
 COLUMNS = (*_RELEASED, "doubts", "section", "group", "automatic", "adjustment", "late_penalty")
 _BANDS = 10
+Chart = list[tuple[str, int]]  # Each bar's label, and its number of students.
 # In the head of every page that any release has written.
 _OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
-
-
-@dataclass(frozen=True)
-class Tally:
-    """One row of a bar chart. `width` is a percentage of the longest row."""
-
-    label: str
-    students: int
-    width: float
 
 
 def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
@@ -77,6 +68,11 @@ def class_notes(grades: list[Grade], assignment: Assignment) -> list[str]:
     notes = []
     if unmarked := sum(bool(grade.unmarked) for grade in grades):
         notes.append(f"Marks by hand are lacking for {counted(unmarked, 'student')}.")
+    for name, count in Counter(name for grade in grades for name in grade.set_aside).items():
+        notes.append(
+            f"The rubric's line {name} has been changed or removed since it was marked, which sets "
+            f"aside {counted(count, 'mark')}. Enter the marks again, or restore that line."
+        )
     unjudged = Counter(
         platform_for(grade.student.platform)
         for grade in grades
@@ -138,6 +134,7 @@ def _class_page(gradebook: Gradebook, grades: list[Grade], found: dict[str, Conc
         notes=class_notes(grades, assignment),
         marking=_has_marker_pages(gradebook),
         concerns=found,
+        closest=closest_pair(gradebook.store.folder),
         left_out=gradebook.register.left_out,
         file_name=file_name,
         median=median_points,
@@ -149,43 +146,28 @@ def _class_page(gradebook: Gradebook, grades: list[Grade], found: dict[str, Conc
 
 
 def _ranked(grades: list[Grade]) -> list[tuple[int, Grade]]:
-    """Best first, each with its place. Equal results share one."""
-    places: dict[tuple[float, float, float], int] = {}
-    in_order = enumerate(
-        sorted((one for one in grades if one.points is not None or one.result), key=_rank), 1
-    )
-    return [(places.setdefault(_rank(grade), place), grade) for place, grade in in_order]
+    def rank(grade: Grade) -> tuple[float, ...]:
+        return (-(grade.points or 0), *(grade.result.rank_key if grade.result else (0.0, 0.0)))
+
+    return with_places([one for one in grades if one.points is not None or one.result], rank)
 
 
-def _rank(grade: Grade) -> tuple[float, float, float]:
-    return (-(grade.points or 0), *(grade.result.rank_key if grade.result else (0.0, 0.0)))
-
-
-def _bands(grades: list[Grade], total: float) -> list[Tally]:
+def _bands(grades: list[Grade], total: float) -> Chart:
     scores = [grade.points for grade in grades if grade.points is not None]
     counts = Counter(min(int(points * _BANDS / total), _BANDS - 1) for points in scores)
     edges = [write_number(total * band / _BANDS) for band in range(_BANDS + 1)]
-    labels = [f"{edges[band]} to {edges[band + 1]}" for band in range(_BANDS)]
-    return _tallies([(labels[band], counts[band]) for band in reversed(range(_BANDS))])
+    return [(f"{edges[n]} to {edges[n + 1]}", counts[n]) for n in reversed(range(_BANDS))]
 
 
-def _commonest_faults(grades: list[Grade]) -> list[Tally]:
+def _commonest_faults(grades: list[Grade]) -> Chart:
     counts: Counter[str] = Counter()
     for grade in grades:
         faults = grade.result.faults if grade.result else []
         counts.update(FAULTS[fault.code].title for fault in faults)
         counts.update(f"Failed the check: {check.title}" for check in grade.failed_checks)
-    return _tallies(counts.most_common())
+    return counts.most_common()
 
 
-def _commonest_causes(grades: list[Grade], assignment: Assignment) -> list[Tally]:
-    counts: Counter[str] = Counter()
-    for grade in grades:
-        codes = sorted({cause.code for cause in causes(grade, assignment)})
-        counts.update(CAUSE_TITLES.get(code, "Other") for code in codes)
-    return _tallies(counts.most_common())
-
-
-def _tallies(counts: list[tuple[str, int]]) -> list[Tally]:
-    longest = max((count for _, count in counts), default=0) or 1
-    return [Tally(label, count, round(100 * count / longest, 1)) for label, count in counts]
+def _commonest_causes(grades: list[Grade], assignment: Assignment) -> Chart:
+    codes = (sorted({cause.code for cause in causes(grade, assignment)}) for grade in grades)
+    return Counter(CAUSE_TITLES.get(code, "Other") for own in codes for code in own).most_common()

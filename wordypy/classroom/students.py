@@ -67,7 +67,7 @@ def _later(first: Student, second: Student) -> Student:
     if first.upload == second.upload:
         return second
     which = second.submitted or second.section or "the last download"
-    return _noted(second, f"Handed in twice. Graded the work of {which}.")
+    return second.noted(f"Handed in twice. Graded the work of {which}.")
 
 
 def _receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
@@ -107,7 +107,7 @@ def enrol(students: list[Student], roster: Roster | None) -> list[Student]:
     enrolled = [
         _as_person(student, matches[student.id])
         if student.id in matches
-        else _noted(student, "Not found on the roster.")
+        else student.noted("Not found on the roster.")
         for student in students
         if student.id not in groups
     ]
@@ -135,22 +135,18 @@ def _share_work(students: list[Student]) -> list[Student]:
         near = [one for one in sent if student.section in ("", one.section)]
         sent = near if near or is_by_section else sent
         if _are_different(sent):
-            student = _noted(student, "This group handed in different work, so none is shared.")
+            student = student.noted("This group handed in different work, so none is shared.")
         elif sent and not student.platform:
             own = {name: getattr(student, name) for name in ("id", "name", "roster_id")}
             student = replace(sent[0], **own, section=student.section or sent[0].section)
             if not near:
-                student = _noted(student, f"Has the work of {sent[0].name}, of another section.")
+                student = student.noted(f"Has the work of {sent[0].name}, of another section.")
         shared.append(student)
     return shared
 
 
 def _are_different(students: list[Student]) -> bool:
     return len({student.upload.sha256 if student.upload else None for student in students}) > 1
-
-
-def _noted(student: Student, note: str) -> Student:
-    return replace(student, notes=[*student.notes, note])
 
 
 def _as_person(student: Student, person: Person) -> Student:
@@ -163,7 +159,7 @@ def _as_person(student: Student, person: Person) -> Student:
     )
     if student.platform is None:
         lacking = f"The roster shows work of {person.submitted}, which is not in the download."
-        return _noted(student, lacking) if person.submitted else student
+        return student.noted(lacking) if person.submitted else student
     return replace(
         student,
         late=person.late if student.late is None else student.late,

@@ -6,6 +6,7 @@ import click
 
 from wordypy.classroom.export import prepare, refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
+from wordypy.classroom.intake import edited_originals
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
 from wordypy.classroom.similarity.report import write_sources
@@ -49,6 +50,8 @@ def command(
         return 0
     grades = gradebook.grades()
     note_damage(gradebook)
+    for line in edited_originals(gradebook.store, gradebook.register):
+        note(line)
     refuse_unfinished(grades, allow_unmarked, note)
     outputs = _EXPORTS[to](prepare(gradebook, grades, to, roster, column, zero_missing, note))
     is_unfinished = any(grade.status == "not_graded" for grade in grades)

@@ -1,21 +1,24 @@
 """`wordypy class grade`: from a download to grades.csv and the feedback pages."""
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
 from wordypy.classroom.concerns import concerns
 from wordypy.classroom.gradebook import Grade, Gradebook
-from wordypy.classroom.intake import take_in
+from wordypy.classroom.intake import edited_originals, take_in
 from wordypy.classroom.reports import class_notes, median_points, publish
 from wordypy.classroom.running import grade_class
+from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.store import Store
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.bots import warn_of_weak_isolation
 from wordypy.cli.class_shared import PATH, assignment_option, note, note_stale_exports, say
 from wordypy.cli.options import jobs_option, seed_option
+from wordypy.errors import InputError
 from wordypy.text import counted
 
 _MOST_LISTED = 10
@@ -48,18 +51,21 @@ def command(
     """
     store = Store(out)
     with store.opened_for(sources):
+        before = []
+        with suppress(InputError):  # A new folder has no grades, and `take_in` names any damage.
+            before = Gradebook(out).grades()
         take_in(store, list(sources), assignment_file, roster, seed, note)
         gradebook = Gradebook(out)
-        before = gradebook.grades() if regrade else []
         try:
             is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler, regrade=regrade)
-        finally:
-            if regrade:  # Also after Ctrl-C, since the next run cannot know the old scores.
-                _list_changes(before, gradebook.grades())
+        finally:  # Also after Ctrl-C, since the next run cannot know the old scores.
+            _list_changes(before, gradebook.grades(), in_full=regrade)
         grades = publish(gradebook)
     warn_of_weak_isolation(grade.result.isolation for grade in grades if grade.result)
     _report(gradebook, grades)
     note_stale_exports(gradebook)
+    for line in edited_originals(store, gradebook.register):
+        note(line)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The same command tries again.")
     return GRADER_FAILED if waiting or not is_sound else 0
@@ -82,20 +88,25 @@ def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
     say(f"Class page   {store.class_page}")
     say(f"Feedback     {store.feedback}")
     say(f"Leaderboard  {store.leaderboard}")
+    say(f"Similar code {store.folder / PAGE}  {closest_pair(store.folder)}".strip())
     if gradebook.assignment.rubric.manual:
         say(f"For markers  {store.marking}")
 
 
-def _list_changes(before: list[Grade], after: list[Grade]) -> None:
+def _list_changes(before: list[Grade], after: list[Grade], in_full: bool) -> None:
+    old = {grade.student.id: grade.points for grade in before}
     changed = [
         f"  {new.student.name} ({new.student.id}): "
-        f"from {write_number(old.points)} to {write_number(new.points)}"
-        for old, new in zip(before, after, strict=True)
-        if old.points not in (None, new.points) and not old.provisional
+        f"from {write_number(points)} to {write_number(new.points) or 'no score'}"
+        for new in after
+        if (points := old.get(new.student.id)) not in (None, new.points)
     ]
-    say(f"{counted(len(changed), 'score')} changed:" if changed else "No score changed.")
-    for line in changed:
+    if changed or in_full:
+        say(f"{counted(len(changed), 'score')} changed:" if changed else "No score changed.")
+    for line in changed if in_full else changed[:_MOST_LISTED]:
         say(line)
+    if changed[_MOST_LISTED:] and not in_full:
+        say(f"  And {len(changed) - _MOST_LISTED} more.")
 
 
 def _list(heading: str, lines: list[str]) -> None:

@@ -9,7 +9,6 @@ from wordypy.classroom.concerns import concerns
 from wordypy.classroom.disputes import reproducing_arguments
 from wordypy.classroom.feedback import advice_text, rubric_lines
 from wordypy.classroom.gradebook import Grade, Gradebook
-from wordypy.classroom.records import Upload
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.store import file_name
 from wordypy.cli.bots import command_line
@@ -39,9 +38,12 @@ def command(folder: Path, student: str) -> None:
     _rubric_lines(gradebook, grade)
     for paragraph in advice_text(grade, gradebook.assignment):
         say(f"\n{paragraph}")
+    for message in grade.withheld.values():
+        say(f"\nNot shown to the student: {message}")
     say("")
     for label, fact in _facts(gradebook, grade).items():
-        say(f"{label:<11}{fact}")
+        if fact:
+            say(f"{label:<11}{fact}")
     if changes := gradebook.store.adjustments().changes.get(grade.student.id):
         say("\nChanges by hand:")
         for change in changes:
@@ -66,21 +68,18 @@ def _rubric_lines(gradebook: Gradebook, grade: Grade) -> None:
         say(f"{-grade.late_penalty:>+6g}{'':9}Late by {counted(grade.days_late or 0, 'day')}")
 
 
-def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
+def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str | None]:
     settings, limits = gradebook.settings, gradebook.settings.limits
-    facts = _about(gradebook, grade.upload) if grade.upload else {}
-    student = grade.student
-    known = {
-        "Bot": grade.bot,
-        "Group": student.group,
-        "Section": student.section,
-        "Submitted": student.submitted,
-        "Extra days": write_number(grade.marks.extra_days or None),
-        "Comment": grade.marks.comment,
-        "Alias": grade.alias,
-    }
-    facts |= {label: fact for label, fact in known.items() if fact}
-    if grade.repair and (own := grade.student.upload):
+    student, upload, facts = grade.student, grade.upload, dict[str, str | None]()
+    if upload:
+        facts["Files"] = textwrap.shorten(", ".join(upload.files), 300)
+        facts["SHA-256"] = upload.sha256
+        facts["Kept in"] = str(gradebook.store.upload_file(upload))
+    facts |= {"Bot": grade.bot, "Group": student.group, "Section": student.section}
+    facts["Submitted"] = student.submitted
+    facts["Extra days"] = write_number(grade.marks.extra_days or None)
+    facts |= {"Comment": grade.marks.comment, "Alias": grade.alias}
+    if grade.repair and (own := student.upload):
         facts["Handed in"] = f"{gradebook.store.upload_file(own)} (SHA-256 {own.sha256})"
     facts["Game"] = (
         f"{settings.game.rules} rules, {settings.game.attempts} attempts, "
@@ -98,11 +97,3 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str]:
         facts["Grader"] = grade.grader
     facts["Feedback"] = str(gradebook.store.feedback / file_name(student.id))
     return facts
-
-
-def _about(gradebook: Gradebook, upload: Upload) -> dict[str, str]:
-    return {
-        "Files": textwrap.shorten(", ".join(upload.files), 300),
-        "SHA-256": upload.sha256,
-        "Kept in": str(gradebook.store.upload_file(upload)),
-    }

@@ -1,5 +1,6 @@
 """Writes similar.csv and similar.html, and each student's own code for MOSS, JPlag or Dolos."""
 
+import csv
 import textwrap
 from collections.abc import Callable
 from contextlib import suppress
@@ -64,6 +65,15 @@ def write_similar(
         unread=unread + [program.name for program in programs if program.is_broken],
     )
     write_whole(folder / PAGE, text)
+
+
+def closest_pair(folder: Path) -> str:
+    """A sentence on the top of the ranking that was written there, if it has two students."""
+    with suppress(OSError, ValueError), open(folder / TABLE, encoding="utf-8", newline="") as file:
+        for first, second, similarity, kind in csv.reader(file):
+            if kind == "student":
+                return f"The closest pair, {first} and {second}, is {float(similarity):.0%} alike."
+    return ""
 
 
 def _authors(students: list[Student]) -> list[tuple[Upload, list[Student]]]:

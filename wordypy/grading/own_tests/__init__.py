@@ -6,7 +6,7 @@ import pickle
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wordypy.engine import Play
@@ -32,13 +32,15 @@ class Tested:
 
     checks: list[Check]
     doubts: list[str]
+    # By test, why it failed, where the student must not be told. Only `class show` prints these.
+    withheld: dict[str, str] = field(default_factory=dict)
 
     def added_to(self, result: Result, checks: Checks) -> tuple[Result, Checks]:
         result = replace(result, doubts=[*result.doubts, *self.doubts])
         return result, replace(checks, checks=[*checks.checks, *self.checks])
 
 
-Outcome = tuple[Tested, list[str]]  # With what is broken.
+Outcome = tuple[Tested, list[str]]  # The list says what is broken in the test files.
 
 
 @dataclass(frozen=True)

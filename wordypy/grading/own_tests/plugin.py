@@ -29,8 +29,9 @@ _PRIVATE = "It failed on the games of the private list, so its message is not sh
 class _Plugin:
     def __init__(self, job: Job) -> None:
         self.checks: dict[str, Check] = {}
-        self.doubts: dict[str, None] = {}
-        self.broken: dict[str, None] = {}
+        self.doubts: list[str] = []
+        self.broken: list[str] = []
+        self.withheld: dict[str, str] = {}
         self._job = job
         self._files = {file.name: file for file in job.settings.tests}
         self._owners: dict[str, TestFile] = {}
@@ -69,7 +70,7 @@ class _Plugin:
             lines = [
                 line[1:].strip() for line in report.longreprtext.splitlines() if line[:1] == "E"
             ]
-            self.broken[f"{Path(report.nodeid).name}: {' '.join(lines)[-MAX_MESSAGE:]}"] = None
+            self.broken.append(f"{Path(report.nodeid).name}: {' '.join(lines)[-MAX_MESSAGE:]}")
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -78,7 +79,7 @@ class _Plugin:
         report = yield
         file, name = self._files[item.path.name], item.originalname
         if self._owners.setdefault(name, file) is not file:
-            self.broken[f"Both test files have a test called {name}."] = None
+            self.broken.append(f"Both test files have a test called {name}.")
         check = self.checks.setdefault(name, Check(name, name, "passed"))
         if call.excinfo and check.status == "passed":  # Its first case to fail speaks for it.
             self.checks[name] = Check(name, name, "failed", self._reason(item, file, call.excinfo))
@@ -90,24 +91,23 @@ class _Plugin:
         error, name = raised.value, item.originalname
         is_verdict = isinstance(error, AssertionError | pytest.fail.Exception)
         if isinstance(error, pytest.FixtureLookupError):
-            self.broken[f"{file.name}: {name} asks for {error.argname}, which is no fixture."] = (
-                None
+            self.broken.append(
+                f"{file.name}: {name} asks for {error.argname}, which is no fixture."
             )
         elif not (is_verdict or is_from_student(error)):
             lines = [each.lineno + 1 for each in raised.traceback if each.path == item.path]
             where = f"{file.name}, line {lines[-1]}" if lines else file.name
             if isinstance(error, _MISTAKES_OF_THE_TEST):
-                self.broken[f"{where}: {raised.typename}: {error}"] = None
+                self.broken.append(f"{where}: {raised.typename}: {error}")
             # The test may have tripped over what the student gave it, or over itself.
-            self.doubts[f"{name} earned nothing: it ended with {raised.typename} at {where}."] = (
-                None
+            self.doubts.append(
+                f"{name} earned nothing: it ended with {raised.typename} at {where}."
             )
-        if file.hidden:
-            return "This test is hidden."
-        if self._job.settings.public_game and "games" in item.fixturenames:
-            return _PRIVATE
-        message = str(error) if is_verdict else f"{raised.typename}: {error}"
-        return message[:MAX_MESSAGE]
+        message = (str(error) if is_verdict else f"{raised.typename}: {error}")[:MAX_MESSAGE]
+        if file.hidden or (self._job.settings.public_game and "games" in item.fixturenames):
+            self.withheld[name] = f"{item.name}: {message}"
+            return "This test is hidden." if file.hidden else _PRIVATE
+        return message
 
 
 def run_pytest(job: Job, folder: Path) -> Outcome:
@@ -127,5 +127,6 @@ def run_pytest(job: Job, folder: Path) -> Outcome:
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not plugin.broken:
         if status == pytest.ExitCode.INTERRUPTED:
             raise KeyboardInterrupt
-        plugin.broken["pytest found no test to run. A test's name starts with test_."] = None
-    return Tested(list(plugin.checks.values()), list(plugin.doubts)), list(plugin.broken)
+        plugin.broken.append("pytest found no test to run. A test's name starts with test_.")
+    tested = Tested(list(plugin.checks.values()), plugin.doubts, plugin.withheld)
+    return tested, list(dict.fromkeys(plugin.broken))

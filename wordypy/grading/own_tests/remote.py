@@ -169,6 +169,8 @@ class _Names:
         for names in map(vars, filter(None, modules)):
             if name in names:
                 return names[name]
+        if _host.bot is None:
+            raise AttributeError(f"The submission did not load, so `{name}` could not be tested.")
         raise AttributeError(f"The submission defines no `{name}`.")
 
 
