@@ -90,8 +90,7 @@ def _platform_ids(
 ) -> dict[str, str]:
     """The platform's id for each of ours. An id from another roster is never taken for one."""
     if roster is None:
-        own = (one for one in students if one.platform == to and not one.group)
-        return {one.id: one.id for one in own if one.id.isdigit() or PLATFORMS[to].ids == "login"}
+        return {one.id: one.id for one in students if one.platform == to and not one.group}
     if not was_graded_with_one:
         # A group's members go by the other roster's ids, as those who handed in nothing do.
         students = [replace(one, platform=None) if one.group else one for one in students]

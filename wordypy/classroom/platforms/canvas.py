@@ -106,6 +106,9 @@ def _read_roster(table: Roster) -> list[Person] | None:
 
 
 def _export(export: Export) -> list[Output]:
+    for user in [user for user in export.grades if not user.isdigit()]:
+        export.without_id.append(export.grades[user])
+        export.leave_out(user, "is anonymous.")
     _protect_groups(export)
     rows = _gradebook(export) if export.grades else []
     files = {}
