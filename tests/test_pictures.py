@@ -34,7 +34,6 @@ from wordypy.assignment.pack import build_pack
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom.autograder import build_autograder
 from wordypy.classroom.saved_results import SavedResults
-from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.snapshot import Copier
 from wordypy.games import word_game
 from wordypy.grading.evaluate import check_bot, evaluate
@@ -139,7 +138,7 @@ def test_a_kept_picture_and_specification_are_put_back_exactly():
     bot = wordypy.PictureBot()
     bot.last = draw("CRANE", "G.Y..")
     before = bot.last.tobytes()
-    snapshot = Copier(type(bot), set_saver()).take([bot], most=600)
+    snapshot = Copier(type(bot)).take([bot], most=600)
     assert not snapshot.obstacle
     bot.last.putpixel((1, 1), (1, 2, 3))
     bot.last.putalpha(7)
@@ -226,6 +225,9 @@ def test_other_sizes_are_no_requirement():
 BOTH = {
     "one name": LETTER_BOT + BOT,
     "one name, the picture bot first": {"a.ipynb": notebook(BOT, LETTER_BOT)},
+    "one name, known by a class attribute": LETTER_BOT
+    + BOT.replace("display_spec", "look").replace("def _process_image", "def read")
+    + "    _process_image = read",
     "two folders": {"A1/bot.py": LETTER_BOT, "A2/bot.py": BOT},
 }
 

@@ -100,6 +100,10 @@ MENDED = {
         bot_source(top="SEEN = []", guess="assert not SEEN", bottom="SEEN.append(1)"),
         "`SEEN`",
     ),
+    "a main block that is put another way": (
+        USES_TABLE + "if __name__ in ('__main__', 'builtins'): TABLE['first'] = 0",
+        "`TABLE`",
+    ),
     "one of two bots": (
         {"a.py": bot_source(record="return"), "b.py": USES_ATTRIBUTE + GUARD + "Bot.ready = 1"},
         "holds 2 bots",

@@ -69,7 +69,7 @@ class Request(NamedTuple):
     feedback: Any = None
     keep: bool = False  # Put a copy of the bot aside first.
     ask: bool = True  # Ask for the next guess afterwards.
-    again: bool = False  # In a "load": the seed is the last one, and no fresh process is demanded.
+    again: bool = False  # In a "load": the seed is the same as before, so the process may be too.
     function: str = ""  # One of ours, as "module:name". It is given the Host and the arguments.
     arguments: tuple[Any, ...] = ()
 
@@ -85,7 +85,7 @@ class Reply:
     reason: str = ""
     error: str = ""  # The type of the exception, after a crash.
     seconds: float = 0.0
-    ended: bool = False  # The bot's process died, and its parent is speaking for it.
+    ended: bool = False  # The bot's process died, and its parent sent this reply.
     random: bool = False  # The bot has drawn random numbers.
     obstacle: str = ""  # Why no copy could be put aside.
     stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
@@ -136,6 +136,12 @@ class Backend(Protocol):
         """Leave no process or file behind."""
 
 
+def ended(failure: str = "crash", level: int = -1, **facts: Any) -> Reply:
+    """The reply that stands in for that of a process which has died, or has been stopped."""
+    return Reply(level=level, ended=True, failure=failure, **facts)
+
+
 def garbled() -> Reply:
-    reason = "The bot wrote to the grader's own channel. Use print(), not raw file descriptors."
-    return Reply(level=-1, ended=True, failure="crash", reason=reason)
+    return ended(
+        reason="The bot wrote to the grader's own channel. Use print(), not raw file descriptors."
+    )

@@ -23,7 +23,7 @@ _RULES = os.path.join(PACKAGE_FOLDER, "games")
 
 
 class Interruption(BaseException):
-    """Stops a bot. One that swallows it drops it, and that is the moment to insist."""
+    """Stops a bot. If the bot catches and discards it, its deletion makes the clock try again."""
 
     def __del__(self) -> None:
         if clock := WatchingClock.current:

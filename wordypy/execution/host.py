@@ -16,7 +16,7 @@ from wordypy.execution.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
 from wordypy.games import AnyGame
 from wordypy.interfaces import INTERFACES, interface_of, tell
 from wordypy.interfaces.construct import construct
-from wordypy.submissions.explain import explain, is_students, own_lines
+from wordypy.submissions.explain import explain, innermost, is_students, own_lines
 
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO)
 
@@ -37,15 +37,12 @@ def raise_machine_fault(reply: Reply) -> None:
 
 def _machine_fault(error: BaseException) -> str:
     """A full or broken disk, unless the bot's own `raise` only says so."""
-    if not (isinstance(error, OSError) and error.errno in _MACHINE_ERRORS):
+    last = innermost(error)
+    if not (last and isinstance(error, OSError) and error.errno in _MACHINE_ERRORS):
         return ""
-    last = error.__traceback__
-    while last and last.tb_next:
-        last = last.tb_next
-    if last and is_students((code := last.tb_frame.f_code).co_filename):  # noqa: SIM102
-        if dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS":
-            return ""
-    return f"{os.strerror(error.errno)}."
+    code = last.tb_frame.f_code
+    is_raised = dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+    return "" if is_raised and is_students(code.co_filename) else f"{os.strerror(error.errno)}."
 
 
 def _is_stop_request(error: BaseException) -> bool:

@@ -8,7 +8,6 @@ from functools import partial
 
 from wordypy.execution.backend import Reply, Request
 from wordypy.execution.clock import Clock
-from wordypy.execution.copies.kinds import Saver
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.host import ClassLoader, Host, raise_machine_fault
 from wordypy.execution.streams import Streams
@@ -40,11 +39,12 @@ class InProcessBackend:
         *,
         streams: Streams | None = None,
         scratch: Scratch | None = None,
-        save_set: Saver | None = None,
         seeding: str = "",
     ) -> None:
-        """Without `streams`, the bot keeps the terminal. Without `scratch`, it is one of ours:
-        its word file lasts for each load only, and it shares the game and so the solver's tables.
+        """Without `streams`, the bot keeps the terminal.
+
+        Without `scratch`, it is a reference bot. Its word file then lasts only while it loads, and
+        it shares the caller's game, and so the solver's tables.
         `seeding` is a line that would seed `random`, if the bot's file were loaded afresh.
         """
         self.isolation: list[str] = []
@@ -55,7 +55,7 @@ class InProcessBackend:
             self._installed = partial(_with_utf8, self._installed)
         game = copy.copy(game) if scratch else game
         host = Host(game, "", clock, streams or Streams(0), interruptible=True)
-        self._copies = CopyStack(host, load, save_set, reloads=scratch is not None)
+        self._copies = CopyStack(host, load, reloads=scratch is not None)
         self._cleanup = ExitStack()
         self._cleanup.callback(clock.close)
         self._cleanup.callback(clock.stop)
@@ -68,9 +68,8 @@ class InProcessBackend:
     def ask(self, request: Request) -> Reply:
         with self._installed():
             obstacle = self._copies.keep() if request.keep else ""
-            reply = (
-                self._load(request) if request.action == "load" else self._copies.answer(request)
-            )
+            answer = self._load if request.action == "load" else self._copies.answer
+            reply = answer(request)
         raise_machine_fault(reply)
         reply.level, reply.obstacle = len(self._copies.kept), obstacle
         if self._seeding and reply.random:

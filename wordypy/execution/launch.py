@@ -1,7 +1,6 @@
 """Chooses the backend that a bot runs on, and how it is copied."""
 
 import os
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -10,7 +9,6 @@ from functools import partial
 from wordypy.errors import InputError
 from wordypy.execution.backend import Backend, Limits, Reply
 from wordypy.execution.clock import Clock, TracingClock
-from wordypy.execution.copies import set_saver
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.player import Player
 from wordypy.execution.random_state import seeding_line
@@ -51,7 +49,7 @@ def open_player(
         game = replace(game, lends_helpers=False)
     backend: Backend
     if isinstance(bot, type) and reference_name(bot):
-        backend = InProcessBackend(game, lambda reply: bot, handed, Clock(), save_set=set_saver())
+        backend = InProcessBackend(game, lambda reply: bot, handed, Clock())
     elif isinstance(bot, type):
         backend = InProcessBackend(
             game,
@@ -60,7 +58,6 @@ def open_player(
             scratch=Scratch.temporary(),
             clock=_quickest_clock(),
             streams=Streams(limits.output if shows_output else 0),
-            save_set=set_saver(),
             seeding=seeding_line(bot),
         )
     else:
@@ -68,16 +65,17 @@ def open_player(
         from wordypy.execution.process.backend import ProcessBackend
         from wordypy.execution.process.environment import prepare
 
-        setup = replace(
-            prepare(bot, game, limits),
+        setup = prepare(
+            bot,
+            game,
+            limits,
             forks=hasattr(os, "fork") and copy != "deepcopy",
             only_fork=copy == "fork",
             shows_output=shows_output,
             handed=handed,
             usual_words=tuple(usual_words or handed),
         )
-        deadline = time.monotonic() + (float("inf") if limits.deadline is None else limits.deadline)
-        backend = ProcessBackend(setup, deadline)
+        backend = ProcessBackend(setup)
     with closing(backend):
         yield Player(backend, limits, copies=copy != "reload")
 
@@ -88,10 +86,11 @@ def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) ->
     from wordypy.execution.loader import load_class
     from wordypy.execution.process.environment import prepare
 
-    setup, scratch = prepare(bot, game, Limits(feedback=feedback)), Scratch.temporary()
+    words, scratch = getattr(game, "words", ()), Scratch.temporary()
+    setup = prepare(bot, game, Limits(feedback=feedback), usual_words=words)
     load = partial(load_class, setup, scratch, Clock())
-    with closing(InProcessBackend(game, load, setup.handed, Clock(), scratch=scratch)) as backend:
-        scratch.lay_out(setup.files, setup.handed)
+    with closing(InProcessBackend(game, load, words, Clock(), scratch=scratch)) as backend:
+        scratch.lay_out(setup.files, words)
         yield Player(backend, Limits())
 
 

@@ -5,7 +5,7 @@ import os
 import shlex
 import sys
 from collections.abc import Callable
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from wordypy.submissions.explain import is_students, place
@@ -55,10 +55,7 @@ class Shell:
     def run_line_magic(self, name: str, line: str = "") -> None:
         if name == "run":
             words = [word for word in shlex.split(line) if not word.startswith("-")]
-            caller = sys._getframe(1)
-            while not is_students(caller.f_code.co_filename) and caller.f_back:
-                caller = caller.f_back
-            self._run_file(words[0], sys.modules[caller.f_globals["__name__"]])
+            self._run_file(words[0], sys.modules[_caller().f_globals["__name__"]])
         elif name == "cd" and os.path.isdir(line) and not os.path.isabs(line) and ".." not in line:
             os.chdir(line)
         elif name in ("env", "set_env") and len(pair := line.replace("=", " ", 1).split()) == 2:
@@ -82,9 +79,7 @@ class Shell:
         self.run_line_magic(name, line)
 
     def system(self, command: str = "") -> None:
-        caller = sys._getframe(1)
-        while caller.f_code.co_filename == __file__ and caller.f_back:
-            caller = caller.f_back
+        caller = _caller()
         note = f"Skipped a notebook command:\n{place(caller.f_code.co_filename, caller.f_lineno)}"
         if note not in self._notes:
             self._notes.append(note)
@@ -97,6 +92,14 @@ def display(*values: object, **options: object) -> Shown:
         if not isinstance(value, Shown):
             print(repr(value))
     return Shown()
+
+
+def _caller() -> FrameType:
+    """The innermost frame of the student's code."""
+    frame = sys._getframe()
+    while frame.f_back and not is_students(frame.f_code.co_filename):
+        frame = frame.f_back
+    return frame
 
 
 def _any_class(name: str) -> Any:

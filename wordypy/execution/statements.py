@@ -101,7 +101,7 @@ class Runner:
         if not has_a_bot(module):
             for source in filter(bot_definitions, main.written):
                 self.run(source, module)
-        if not has_a_bot(module):
+        if not (has_a_bot(module) or self.broken_bots):
             self._run_function_with_a_bot(module)
         if line := finishing_line(main):
             self._variants.doubt_if_broken(
@@ -127,12 +127,10 @@ class Runner:
                 self._reply.notes += uncalled_getters(cell.name, cell.text.splitlines())
             for top in filter(wanted, cell.statements):
                 step = _Step(source, cell, top, module)
-                if not (isinstance(top, ast.If) and is_main_guard(top)):
-                    self._run_statement(step)
-                elif as_main or source is self._main:
+                if (as_main or source is self._main) and is_main_guard(top):
                     self._run_block(step, top.body, top.orelse)
                 else:
-                    self._execute(step)
+                    self._run_statement(step)
                 if self._ends_the_script(step):
                     return
         if source.is_notebook:

@@ -37,7 +37,8 @@ class Outline(NamedTuple):
         methods = {each.name: each for each in bot.body if isinstance(each, ast.FunctionDef)}
         bases = [ast.unparse(base).rpartition(".")[2] for base in bot.bases]
         inherited = [known[base] for base in bases if base in known]
-        names = frozenset([*methods, *bases]).union(*(base.names for base in inherited))
+        members = (name for each in bot.body for name in _defined_by(each))
+        names = frozenset([*members, *bases]).union(*(base.names for base in inherited))
         if "__init__" not in methods:
             return inherited[0]._replace(names=names) if inherited else cls(names, [], [])
         given = methods["__init__"].args
@@ -53,7 +54,10 @@ class Outline(NamedTuple):
 
 
 class Interface:
-    """The usual one: a bot is told Letters, a count or a Hint. Another overrides what differs."""
+    """The usual interface, by which a bot is told Letters, a count or a Hint.
+
+    To add another, subclass this in a new file, override what differs, and add it to `INTERFACES`.
+    """
 
     name = "letters"  # As `feedback` in an assignment names it.
     tells = "a list of Letters"
@@ -80,6 +84,13 @@ class Interface:
             with suppress(TypeError, AttributeError):
                 return game.results(guess, feedback, letter_class(type(bot)))
         return game.results(guess, feedback)
+
+
+def _defined_by(member: ast.stmt) -> list[str]:
+    match member:
+        case ast.FunctionDef(name) | ast.AnnAssign(ast.Name(name)) | ast.Assign([ast.Name(name)]):
+            return [name]
+    return []
 
 
 def letter_class(bot_class: type) -> type:

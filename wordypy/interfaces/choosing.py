@@ -19,7 +19,7 @@ class Written(NamedTuple):
 
 
 def written_bots(sources: list[Source]) -> list[Written]:
-    """With those that a later class of the same name replaces. Empty if all are the usual kind."""
+    """Every bot class, even one that is defined again later. Empty if all are of the usual kind."""
     classes = [
         (cell, each)
         for source in sources
@@ -51,9 +51,9 @@ def sort_out_kinds(
     """Before any of the code runs, leave only the bots of the kind that is wanted."""
     _refuse_third_assignment(sources)
     bots = written_bots(sources)
-    if len({bot.interface for bot in bots}) > 1:  # noqa: SIM102
-        if not (class_name or any(map(named_bots, sources))) or feedback:
-            bots = _set_others_aside(bots, feedback, class_name, notes, doubts)
+    is_mixed = len({bot.interface for bot in bots}) > 1
+    if is_mixed and (feedback or not (class_name or any(map(named_bots, sources)))):
+        bots = _set_others_aside(bots, feedback, class_name, notes, doubts)
     # Without its packages, such a bot would only seem to be broken.
     if len(kinds := {bot.interface for bot in bots}) == 1:
         [kind] = kinds
@@ -68,7 +68,7 @@ def _set_others_aside(
     notes: list[str],
     doubts: list[str],
 ) -> list[Written]:
-    """They are taken out, since one could hide its namesake. By default, Letters are wanted."""
+    """Delete the other kinds' classes, since one could replace a wanted bot of the same name."""
     bots = [bot for bot in bots if not is_untouched_starter(bot.definition)]
     wanted = INTERFACES[feedback or Interface.name]
     kept = [bot for bot in bots if bot.interface is wanted]
@@ -105,16 +105,13 @@ def of_the_kind(bots: dict[str, type], feedback: str | None) -> dict[str, type]:
 
 def _refuse_third_assignment(sources: list[Source]) -> None:
     """Raise LoadError if the submission holds that and no bot."""
-    for source in sources:
-        if any(getattr(each, "name", "") == "solution" for each in source.statements):  # noqa: SIM102
-            if not any(
-                each.mentions("def make_guess") or bot_definitions(each) for each in sources
-            ):
-                raise LoadError(
-                    f"{source.path} defines solution(board), which belongs to the course's third "
-                    "assignment. Of the later image assignments, WordyPy grades only the second, "
-                    "whose bot is told a picture of each guess."
-                )
+    holders = [s for s in sources if "solution" in (getattr(e, "name", "") for e in s.statements)]
+    if holders and not any(s.mentions("def make_guess") or bot_definitions(s) for s in sources):
+        raise LoadError(
+            f"{holders[0].path} defines solution(board), which belongs to the course's third "
+            "assignment. Of the later image assignments, WordyPy grades only the second, "
+            "whose bot is told a picture of each guess."
+        )
 
 
 def _builds_on(bot: Written, other: Written) -> bool:

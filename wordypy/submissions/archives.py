@@ -15,6 +15,7 @@ from wordypy.files import MEGABYTE, FilePath, read_bytes
 from wordypy.submissions.sources import closed_format
 
 MAX_MEGABYTES = 50
+_MAX_BYTES = MAX_MEGABYTES * MEGABYTE
 MAX_FILES = 1000
 MAX_FOLDER_DEPTH = 20
 MAX_ZIP_DEPTH = 3
@@ -47,7 +48,7 @@ def member_path(name: str) -> str:
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """One file of an archive. No more is unpacked than the size that the archive declares."""
-    if member.file_size > MAX_MEGABYTES * MEGABYTE:
+    if member.file_size > _MAX_BYTES:
         raise InputError(f"{member.filename} is larger than the limit of {MAX_MEGABYTES} MB.")
     if member.flag_bits & 1:
         raise InputError(f"{member.filename} needs a password. Zip it again without one.")
@@ -72,7 +73,7 @@ class _Tally:
         self.size += size
         if self.files > MAX_FILES:
             raise InputError(f"The submission has more than the limit of {MAX_FILES:,} files.")
-        if self.size > MAX_MEGABYTES * MEGABYTE:
+        if self.size > _MAX_BYTES:
             raise InputError(f"The submission is larger than the limit of {MAX_MEGABYTES} MB.")
 
 
@@ -91,7 +92,7 @@ def read_folder(folder: FilePath) -> Files:
 
 
 def is_archive(path: str, content: bytes, *, is_alone: bool) -> bool:
-    """Beside other files, only one that is named so: NumPy's and Office's files are zips too."""
+    """Is it to be unpacked? Among other files it must be named so, as NumPy's data are zips too."""
     if closed_format(content):
         return False
     if _ARCHIVE_SUFFIX.search(path):
@@ -114,10 +115,7 @@ def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
         if is_clutter(path):
             continue
         if path.lower().endswith((".py.gz", ".ipynb.gz")):
-            path, content = (
-                path[: -len(".gz")],
-                _decompressed(content, MAX_MEGABYTES * MEGABYTE + 1),
-            )
+            path, content = path[: -len(".gz")], _decompressed(content, _MAX_BYTES + 1)
             tally.add(len(content))
         if not is_archive(path, content, is_alone=len(files) == 1):
             if depth == 0:
@@ -167,8 +165,8 @@ def _decompressed(content: bytes, size: int) -> bytes:
 def _read_tar(name: str, content: bytes, tally: _Tally) -> Files:
     import tarfile  # Only a tar archive pays for it.
 
-    content = _decompressed(content, MAX_MEGABYTES * MEGABYTE + 1)
-    if len(content) > MAX_MEGABYTES * MEGABYTE:
+    content = _decompressed(content, _MAX_BYTES + 1)
+    if len(content) > _MAX_BYTES:
         raise InputError(f"{name} unpacks to more than the limit of {MAX_MEGABYTES} MB.")
     files: Files = {}
     try:

@@ -83,6 +83,14 @@ def own_lines(traceback: TracebackType | None) -> list[str]:
     return [place(*line, function) for line, function in list(frames.items())[-MAX_FRAMES:]]
 
 
+def innermost(error: BaseException) -> TracebackType | None:
+    """The entry of its traceback at which it was raised."""
+    last = error.__traceback__
+    while last and last.tb_next:
+        last = last.tb_next
+    return last
+
+
 def place(filename: str, line: int, function: str = "<module>", source: str | None = None) -> str:
     """Such as "  my_bot.py, line 7, in make_guess: return self.words[0]"."""
     source = (linecache.getline(filename, line) if source is None else source).strip()[:MAX_LINE]
@@ -149,7 +157,9 @@ def _cure(error: BaseException) -> str:
             return f"Add `import {name}` at the top."
         if name in ("Bot", "Letter", "MatchBot", "NumberBot", "PictureBot", "DisplaySpecification"):
             return f"Add `from wordypy import {name}` at the top."
-        return _did_you_mean(name, [*_names_in_scope(error.__traceback__), *dir(builtins)])
+        last = innermost(error)
+        in_scope = [*last.tb_frame.f_locals, *last.tb_frame.f_globals] if last else []
+        return _did_you_mean(name, [*in_scope, *dir(builtins)])
     if isinstance(error, AttributeError) and name:
         if name == "word_list" and hasattr(error.obj, "start"):
             return "Call `super().__init__(word_list_file)` first in your `__init__`."
@@ -161,12 +171,6 @@ def _cure(error: BaseException) -> str:
     if isinstance(error, OSError) and "File too large" in str(error):
         return "The bot wrote more than the file size limit."
     return next((cure for kind, cure in _CURES.items() if isinstance(error, kind)), "")
-
-
-def _names_in_scope(traceback: TracebackType | None) -> list[str]:
-    while traceback and traceback.tb_next:
-        traceback = traceback.tb_next
-    return [*traceback.tb_frame.f_locals, *traceback.tb_frame.f_globals] if traceback else []
 
 
 def _did_you_mean(name: str, choices: list[str]) -> str:

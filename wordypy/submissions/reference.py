@@ -18,7 +18,8 @@ REFERENCE_BOTS = {
     "match": ("first", "minimax", "entropy"),
     "number": ("sequential", "random", "binary"),
 }
-# By name, these too. They play as a rung does, but need an extra, and so are on no ladder.
+# These can be named too. Each plays as one of the above does, but needs an optional package, and
+# so is left out of the ladder.
 TWINS = {"letter": ("picture",)}
 
 

@@ -7,7 +7,7 @@ import ast
 import builtins
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from wordypy.submissions.candidates import bot_definitions, imported_names
 from wordypy.submissions.explain import place
@@ -26,8 +26,10 @@ class Block(NamedTuple):
     changed: set[str]  # The names that the latter change.
 
 
-def is_main_guard(statement: ast.If) -> bool:
-    return ast.unparse(statement.test) in ("__name__ == '__main__'", "'__main__' == __name__")
+def is_main_guard(statement: ast.stmt) -> TypeGuard[ast.If]:
+    """Is this `if __name__ == "__main__":`, however it is put?"""
+    test = ast.unparse(statement.test) if isinstance(statement, ast.If) else ""
+    return "__name__" in test and "'__main__'" in test and not re.search(r"!=|\b(not|or) ", test)
 
 
 def read_block(block: list[ast.stmt], outside: list[ast.stmt], bots: list[ast.ClassDef]) -> Block:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from wordypy.errors import InputError
@@ -62,13 +62,11 @@ def read_submission(location: str) -> Submission:
     path, class_name = split_class(location)
     name = class_name or (path.resolve().name if path.is_dir() else path.stem)
     if path.is_dir():
-        return Submission(name, gather(name, read_folder(path)).files, None, class_name)
+        return replace(gather(name, read_folder(path)), class_name=class_name)
     content = read_bytes(path, MAX_MEGABYTES)
     if is_archive(path.name, content, is_alone=True) or path.suffix == ".gz":
-        name = name.removesuffix(".tar")
-        return Submission(
-            name, gather(name, {path.name.lstrip("."): content}).files, None, class_name
-        )
+        unpacked = gather(name.removesuffix(".tar"), {path.name.lstrip("."): content})
+        return replace(unpacked, class_name=class_name)
     return Submission(name, _with_imports(path, content), path.name, class_name)
 
 

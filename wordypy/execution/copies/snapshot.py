@@ -16,7 +16,7 @@ from functools import partial
 from types import FunctionType, MemberDescriptorType, ModuleType
 from typing import Any, Generic
 
-from wordypy.execution.copies import kinds
+from wordypy.execution.copies import kinds, set_saver
 from wordypy.execution.copies.caches import Caches
 from wordypy.execution.copies.code import uses
 from wordypy.execution.copies.kinds import ATOMS, Saver, Undo
@@ -42,9 +42,9 @@ class Snapshot:
 class Copier:
     """Takes the snapshots of one bot, and remembers what it has learnt of the bot's code."""
 
-    def __init__(self, bot_class: type, save_set: Saver | None) -> None:
+    def __init__(self, bot_class: type) -> None:
         self._package = bot_class.__module__.partition(".")[0]
-        self._save_set = save_set
+        self._savers = kinds.SAVERS | {"builtins.set": set_saver() or self._set_without_order}
         self._caches = Caches()
         self._attributes: frozenset[str] = frozenset()  # All that the student's code names.
         self._rebound: set[str] = set()
@@ -76,7 +76,7 @@ class Copier:
             if self._size > most:
                 snapshot.obstacle = "keeps too much to copy quickly"
         if (attributes, rebound) != (self._attributes, len(self._rebound)):
-            return self.take(roots, most=most, whole=whole)  # Some was read with too few names.
+            return self.take(roots, most=most, whole=whole)  # It has found more names to follow.
         if len(self._modules) != len(sys.modules):
             self._modules = frozenset(sys.modules)
         snapshot.undos.append(partial(_forget_modules, self._modules))
@@ -95,7 +95,7 @@ class Copier:
         }
         if names[0] in special:
             return special[names[0]]
-        savers = kinds.SAVERS | {"builtins.set": self._save_set or self._set_without_order}
+        savers = self._savers
         if names[0] in savers:
             return partial(self._contents, savers[names[0]])
         native = kinds.full_name(next(filter(kinds.is_native, kind.__mro__)))

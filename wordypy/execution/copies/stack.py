@@ -4,7 +4,6 @@ import math
 from functools import partial
 
 from wordypy.execution.backend import Reply, Request
-from wordypy.execution.copies.kinds import Saver
 from wordypy.execution.copies.snapshot import Copier, Snapshot
 from wordypy.execution.host import ClassLoader, Host
 from wordypy.execution.random_state import State
@@ -14,17 +13,14 @@ from wordypy.interfaces import letter_class
 class CopyStack:
     """With `reloads`, the class is saved before it is first used, to make later bots fresh."""
 
-    def __init__(
-        self, host: Host, load_class: ClassLoader, save_set: Saver | None, *, reloads: bool = True
-    ) -> None:
+    def __init__(self, host: Host, load_class: ClassLoader, *, reloads: bool) -> None:
         self.host = host
         self.kept: list[Snapshot] = []
         self.unused = Snapshot(obstacle="has not been saved")  # The class before its first game.
         self.is_plain = False  # Was the last snapshot exact?
         self._load_class = load_class
-        self._save_set = save_set
         self._reloads = reloads
-        self._parents: object = None
+        self._parents: object = None  # The copies from before a fork.
         self._current: Snapshot | None = None  # The copy last put back, until the bot runs again.
         self._loaded: tuple[type, Copier, str] | None = None
         self._drawn_by_loading: State | None = None
@@ -67,7 +63,7 @@ class CopyStack:
     def _class(self, reply: Reply) -> type:
         if not self._loaded:
             cls = self._load_class(reply)
-            self._loaded = cls, Copier(cls, self._save_set), reply.file
+            self._loaded = cls, Copier(cls), reply.file
             if self._reloads:
                 self.unused = self._take(whole=True)
             if self.host.random_state.was_used():

@@ -1,6 +1,7 @@
 """Runs a submission in a child process."""
 
 import threading
+import time
 
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Reply, Request, Setup
@@ -10,10 +11,11 @@ from wordypy.execution.process.child import Child
 class ProcessBackend:
     """A submission, limited and confined in a child process that starts on first use."""
 
-    def __init__(self, setup: Setup, deadline: float) -> None:
+    def __init__(self, setup: Setup) -> None:
         self.isolation: list[str] = []
         self._setup = setup
-        self._deadline = deadline
+        seconds = setup.limits.deadline
+        self._deadline = float("inf") if seconds is None else time.monotonic() + seconds
         self._child: Child | None = None
         self._reloads = False  # Can the process make a fresh bot without being replaced?
         self._stopped = False

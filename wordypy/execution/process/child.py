@@ -11,7 +11,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup, garbled
+from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup, ended, garbled
 from wordypy.execution.host import raise_machine_fault
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
@@ -21,14 +21,15 @@ from wordypy.execution.process.channel import (
     encode_request,
     read_reply,
 )
-from wordypy.execution.process.deaths import death_notice, explain_death, machine_failure
+from wordypy.execution.process.deaths import death_notice, explain_death
 from wordypy.execution.process.environment import PACKAGE_PARENT, clean_environment
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
 from wordypy.files import MEGABYTE
 from wordypy.submissions.explain import explain
 from wordypy.submissions.scratch import Scratch
 
-# The backstop, for a bot that has disabled its own clock: this many times its limit, by the wall.
+# A bot may disable its own clock. So it is also stopped by the wall clock, at so many times its
+# limit and so many seconds more.
 WALL_FACTOR = 10
 WALL_GRACE = 3.0
 STARTUP_TIME = 120.0
@@ -145,7 +146,7 @@ class Child:
         except GarbledReplyError:
             reply = garbled()
         except (EOFError, OSError, ValueError):
-            reply = self._last_word()
+            reply = self._why_closed()
         waited = max(self._time.now() - self._asked, 0)
         self._asked = self._due = float("inf")
         # The move that passes a limit pays for it, even if it ends between two looks.
@@ -153,12 +154,14 @@ class Child:
         if is_suspect and (excess := self._excess()):
             self.stop(reply := excess)
         elif request.action != "tell" or reply.failure or reply.stale:
-            reply.machine_fault = reply.machine_fault or self._fault(reply)
+            is_explained = reply.machine_fault or self._stopped.is_set()
+            if not is_explained:
+                reply.machine_fault = find_fault(reply, self._scratch, self._limits)
         raise_machine_fault(reply)
         if reply.ended:
             explain_death(reply, request.limit, self._take_trace(), self._files)
             reply.seconds = min(waited, request.limit)
-        # A bot could lie about its time, but not about ours.
+        # A bot could lie about its time, so that is kept within what our own clock allows.
         elapsed = time.monotonic() - began
         reply.seconds = max(min(reply.seconds, elapsed * _CORES), waited / WALL_FACTOR)
         return reply
@@ -191,7 +194,7 @@ class Child:
                 stream.close()
         self._scratch.remove()
 
-    def _last_word(self) -> Reply:
+    def _why_closed(self) -> Reply:
         """Why the channel has closed."""
         try:
             reply = death_notice(self._process.wait(WALL_GRACE), level=-1)
@@ -208,11 +211,11 @@ class Child:
             self._time.tick(was_paused=is_paused)
             paused_for = paused_for + WATCH_INTERVAL if is_paused else 0.0
             if self._time.now() > self._due or (is_busy and time.monotonic() > self._deadline):
-                self.stop(Reply(level=-1, ended=True, failure="timeout"))
+                self.stop(ended("timeout"))
             elif paused_for > LONGEST_PAUSE:
-                self.stop(machine_failure("Its process was paused, and never continued."))
+                self.stop(ended(machine_fault="Its process was paused, and never continued."))
             elif self._control is not None and self._process.poll() is not None:
-                self.stop(machine_failure("The process that supervises it was killed."))
+                self.stop(ended(machine_fault="The process that supervises it was killed."))
             elif self._time.now() > self._asked + WATCH_INTERVAL and (excess := self._excess()):
                 self.stop(excess)
 
@@ -220,17 +223,10 @@ class Child:
         """A crash, if the bot has passed a limit that the kernel does not hold it to."""
         limits, is_held = self._limits, "limits" in self.isolation
         if not is_held and usage(self._process.pid).memory > limits.memory * MEGABYTE:
-            reason, error = explain(MemoryError()), "MemoryError"
-        elif self._scratch.is_larger_than(self._room):
-            reason, error = f"Wrote more than the limit of {limits.file_size} MB of files.", ""
-        else:
-            return None
-        return Reply(level=-1, ended=True, failure="crash", reason=reason, error=error)
-
-    def _fault(self, reply: Reply) -> str:
-        if self._stopped.is_set():  # By us, for a cause that we know.
-            return ""
-        return find_fault(reply, self._scratch, self._limits)
+            return ended(reason=explain(MemoryError()), error="MemoryError")
+        if self._scratch.is_larger_than(self._room):
+            return ended(reason=f"Wrote more than the limit of {limits.file_size} MB of files.")
+        return None
 
     def _take_trace(self) -> str:
         with suppress(OSError, ValueError):

@@ -2,8 +2,9 @@
 
 import re
 import signal
+from contextlib import suppress
 
-from wordypy.execution.backend import Reply
+from wordypy.execution.backend import Reply, ended
 from wordypy.execution.host import overtime
 from wordypy.files import decode
 from wordypy.submissions.explain import MAX_FRAMES, is_students, place
@@ -20,23 +21,25 @@ ENDING_SIGNALS = {
 _FRAME = re.compile(r'^  File "(.*)", line (\d{1,9}) in (.*)$', re.MULTILINE)
 
 
-def machine_failure(cause: str) -> Reply:
-    return Reply(level=-1, ended=True, failure="crash", machine_fault=cause)
+def children_of(pid: int) -> list[int]:
+    """Only Linux tells."""
+    with suppress(OSError), open(f"/proc/{pid}/task/{pid}/children", "rb") as file:
+        return [int(child) for child in file.read().split()]
+    return []
 
 
 def death_notice(exit_code: int, level: int) -> Reply:
     """The reply for a process that ended with this code; a negative one is a signal."""
     if exit_code == GAVE_UP or -exit_code == getattr(signal, "SIGVTALRM", None):
-        return Reply(level=level, ended=True, failure="timeout")
+        return ended("timeout", level)
     if -exit_code in ENDING_SIGNALS:
-        return machine_failure(
-            f"Its process was killed from outside (signal {-exit_code}). Memory may have run out."
-        )
+        cause = f"Its process was killed from outside (signal {-exit_code})."
+        return ended(machine_fault=f"{cause} Memory may have run out.")
     if exit_code < 0:
         how = f"was killed: {signal.strsignal(-exit_code)} (signal {-exit_code})"
     else:
         how = f"ended with exit status {exit_code} before it had answered"
-    return Reply(level=level, ended=True, failure="crash", reason=f"The bot's process {how}.")
+    return ended("crash", level, reason=f"The bot's process {how}.")
 
 
 def explain_death(reply: Reply, limit: float, stack: str, files: dict[str, bytes]) -> None:

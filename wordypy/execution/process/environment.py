@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Any
 
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits, Setup
@@ -32,8 +33,8 @@ def clean_environment(home: str) -> dict[str, str]:
     }
 
 
-def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
-    """What a worker needs to load this submission."""
+def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: Any) -> Setup:
+    """What a worker needs to load this submission. The `options` are further fields of Setup."""
     libraries = _library_folders()
     # Conda keeps the C libraries of its packages beside Python's own.
     shared = [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
@@ -42,7 +43,6 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
     except OSError as error:
         raise GraderError(f"Cannot read {error.filename}: {error.strerror}.") from None
     hidden.append(BOTS_FOLDER / "__pycache__")
-    words = getattr(game, "words", ())
     forbidden = () if limits.borrow else (str(BOTS_FOLDER), os.path.join(PACKAGE_FOLDER, "solver"))
     return Setup(
         game,
@@ -52,12 +52,11 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits) -> Setup:
         limits,
         submission.endless,
         submission.variant,
-        handed=words,
-        usual_words=words,
         python_path=libraries,
         readable=(*libraries, *shared, PACKAGE_FOLDER, SHIPPED_WORDS, str(BOTS_FOLDER)),
         hidden=(*map(str, hidden), *forbidden),
         bots_folder=str(BOTS_FOLDER),
+        **options,
     )
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from wordypy.execution.backend import Limits, Reply
+from wordypy.execution.process.deaths import children_of
 from wordypy.files import MEGABYTE
 from wordypy.submissions.scratch import Scratch
 
@@ -40,17 +41,11 @@ def usage(pid: int) -> Usage:
     return Usage(max((each.memory for each in found), default=0), any(e.is_paused for e in found))
 
 
-def _children(pid: int) -> list[int]:
-    with suppress(OSError), open(f"/proc/{pid}/task/{pid}/children", "rb") as file:
-        return [int(child) for child in file.read().split()]
-    return []
-
-
 def _from_proc(pid: int) -> list[Usage]:
     with suppress(OSError), open(f"/proc/{pid}/stat", "rb") as file:
         fields = file.read().rpartition(b")")[2].split()
         own = Usage(int(fields[21]) * mmap.PAGESIZE, fields[0] in b"Tt")
-        return [own, *(each for child in _children(pid) for each in _from_proc(child))]
+        return [own, *(each for child in children_of(pid) for each in _from_proc(child))]
     return []
 
 

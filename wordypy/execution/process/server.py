@@ -11,9 +11,10 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
+from wordypy.execution.backend import ended
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.process.channel import Channel
-from wordypy.execution.process.deaths import WENT_BACK, death_notice, machine_failure
+from wordypy.execution.process.deaths import WENT_BACK, death_notice
 from wordypy.execution.process.side_effects import SideEffects
 
 # Beyond this many objects, a fork is the quicker copy.
@@ -52,8 +53,8 @@ class Server:
                 continue
             obstacle = ""
             if request.keep and self._fork and (NUMPY_SURVIVES_FORK or "numpy" not in sys.modules):
-                is_precious = not self._level and self._copies.host.opening_seconds > SLOW_OPENING
-                must_fork = only_fork or is_precious or self._copies.keep(MOST_OBJECTS)
+                is_slow = not self._level and self._copies.host.opening_seconds > SLOW_OPENING
+                must_fork = only_fork or is_slow or self._copies.keep(MOST_OBJECTS)
                 if must_fork and not self._keep_by_forking(self._fork):
                     continue
             elif request.keep:
@@ -71,7 +72,7 @@ class Server:
         try:
             child = fork()
         except OSError as error:
-            self._channel.send(machine_failure(f"No process could be started: {error.strerror}."))
+            self._channel.send(ended(machine_fault=f"No process could start: {error.strerror}."))
             return False
         if not child:
             random.setstate(state)  # Python reseeds it in a child, and a true copy carries on.

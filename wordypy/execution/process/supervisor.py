@@ -14,7 +14,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from wordypy.execution.process.channel import MARKER_BYTES, OVERDUE, Channel
-from wordypy.execution.process.deaths import death_notice
+from wordypy.execution.process.deaths import children_of, death_notice
 from wordypy.execution.process.sandbox import linux
 
 _TIME_TO_PRINT_A_STACK = 0.3
@@ -81,16 +81,10 @@ def _end_descendants(group: int) -> None:
     _signal(group, signal.SIGKILL)
     with suppress(ChildProcessError):
         while True:
-            for child in _children():  # Any that left the group, where no filter prevents it.
+            for child in children_of(os.getpid()):  # Any that managed to leave the group.
                 with suppress(OSError):
                     os.kill(child, signal.SIGKILL)
             os.wait()
-
-
-def _children() -> list[int]:
-    with suppress(OSError), open(f"/proc/self/task/{os.getpid()}/children", "rb") as file:
-        return [int(child) for child in file.read().split()]
-    return []
 
 
 def _reset(channel: Channel) -> None:

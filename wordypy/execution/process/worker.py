@@ -31,8 +31,6 @@ from wordypy.submissions.scratch import Scratch
 if sys.platform != "win32":
     from wordypy.execution.process.signal_clock import SignalClock
 
-_SAVE_SET = set_saver()
-
 
 def main() -> NoReturn:
     channel = Channel()
@@ -55,6 +53,7 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     for interface in INTERFACES.values():
         if setup.limits.feedback in (None, interface.name):
             interface.preload(setup.files)
+    set_saver()  # Imported once here, and not in each fresh process.
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)
@@ -107,7 +106,7 @@ def _serve(setup: Setup, channel: Channel, scratch: Scratch) -> None:
     side_effects = SideEffects(scratch.folder)
     guard = Guard(setup, side_effects)
     load = partial(load_class, setup, scratch, clock)
-    copies = CopyStack(host, load, _SAVE_SET, reloads=not setup.forks)
+    copies = CopyStack(host, load, reloads=not setup.forks)
     server = Server(channel, copies, side_effects, guard.fork if setup.forks else None)
     with guard.installed(), streams.installed(), host.random_state.watching():
         server.serve(only_fork=setup.only_fork)
