@@ -80,6 +80,8 @@ def test_mistakes_are_named(words):
         grade(Careful(words))
     with pytest.raises(WordyPyError, match="sample must be"):
         grade(Careful, sample=0)
+    with pytest.raises(WordyPyError, match="no keyword 'sampel'"):
+        wordypy.compare("first", "first", words, sampel=5)
 
 
 def test_importing_wordypy_loads_no_third_party_package():

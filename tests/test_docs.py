@@ -72,7 +72,9 @@ def test_the_readme_lists_every_page():
     assert all(f"(docs/{page.name})" in PAGES[0].read_text("utf-8") for page in PAGES[1:])
 
 
-@pytest.mark.parametrize("module", ["wordypy", "wordypy.match", "wordypy.solver", "wordypy.requirement_tests"])
+@pytest.mark.parametrize(
+    "module", ["wordypy", "wordypy.match", "wordypy.solver", "wordypy.requirement_tests"]
+)
 def test_the_public_names_are_the_ones_listed(module):
     rows = (ROOT / "docs/api.md").read_text("utf-8").splitlines()
     row = next(row for row in rows if re.match(rf"\| \[?`{module}`", row))

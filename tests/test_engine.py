@@ -143,6 +143,22 @@ def test_the_adversary_keeps_the_largest_group_and_never_lies(rules, listed, gue
             break
 
 
+@pytest.mark.parametrize("guess", ["BAT", "CAT"])
+def test_an_adversary_with_two_words_left_does_not_concede(guess):
+    engine = GameEngine()
+    engine.host(word_game("wordle", ["BAT", "CAT"]), adversary=True)
+    engine.guess(guess)
+    assert not engine.won
+
+
+def test_answers_take_the_length_of_the_words_and_new_ones_are_announced(tmp_path):
+    words = write_words(tmp_path / "words.txt", ["cat", "dog"])
+    answers = write_words(tmp_path / "answers.txt", ["horse", "hen", "dog"])
+    game, notes = GameOptions(words=words, answers=answers).load()
+    assert game.answers == ("HEN", "DOG")
+    assert notes[-1] == f"{answers}: added 1 answer that the word list lacked."
+
+
 def test_an_adversary_can_hold_a_billion_numbers():
     engine = GameEngine()
     engine.host(number_game(1, 10**9), adversary=True)

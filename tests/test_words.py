@@ -133,6 +133,10 @@ def test_words_and_total_are_words_too(read, content):
     assert read(content).words == ("WORDS", "ABOUT", "TOTAL")
 
 
+def test_total_is_a_word_if_its_number_is_not_the_sum(read):
+    assert read(TABLE + "total,77\n").words == (*CLEAN, "TOTAL")
+
+
 def test_a_cleaned_copy_is_read_whole(read):
     words = ("WORDS", *CLEAN, "TOTAL")
     assert read(lines("{word}", words)) == WordList(words)
@@ -151,6 +155,7 @@ def test_an_added_answer_reaches_the_bot_through_an_assignments_copy(tmp_path):
     ("content", "length", "words"),
     [
         ("cat\ndog\nhen\nhorse", None, ("CAT", "DOG", "HEN")),
+        ("cat\ndog\nhorse", None, ("HORSE",)),
         ("cat\ndog\nlion\nhorse", None, ("HORSE",)),
         ("cat\ndog\nlion\nhorse", 4, ("LION",)),
         ("cat,dog", None, ("CAT", "DOG")),

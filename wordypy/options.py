@@ -8,7 +8,7 @@ from typing import Any
 from wordypy.errors import InputError
 from wordypy.files import FilePath
 from wordypy.games import USUAL_RANGE, AnyGame, number_game, word_game
-from wordypy.text import note
+from wordypy.text import counted, note
 from wordypy.words import read_words
 
 # An engine that plays thousands of games loads the same list for each of them.
@@ -47,7 +47,8 @@ class GameOptions:
         game = _remembered_game(self.rules, words.words, answers.words, self.attempts, alphabet)
         notes = [words.note, answers.note]
         if added := len(game.words) - len(words.words):
-            notes.append(f"{self.answers}: added {added:,} answers that the word list lacked.")
+            more = counted(added, "answer")
+            notes.append(f"{self.answers}: added {more} that the word list lacked.")
         return game, list(filter(None, dict.fromkeys(notes)))
 
     def game(self) -> AnyGame:

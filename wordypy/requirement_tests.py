@@ -31,7 +31,7 @@ __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
 
 _OWN_BOTS = ("my_bot.py", "my_bot.ipynb")
 # Enough for our own bots, which other tests play on every word. Any other bot plays them all.
-_REFERENCE_SAMPLE = 300
+_REFERENCE_SAMPLE = 100
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -42,31 +42,19 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_generate_tests(metafunc: Any) -> None:
-    root: Path = metafunc.config.rootpath
-    named = metafunc.config.getoption("bot")
-    own = [root / name for name in _OWN_BOTS if (root / name).exists()]
-    bots: list[tuple[str, str | None]] = [(str(bot), None) for bot in named or _worked_on(own)]
-    others: list[tuple[str, str | None]] = []
-    if not named and not (bots and (root / FILE_NAME).exists()):
-        for rules in (GameOptions.rules, "match", "number"):
-            others += [(bot, rules) for bot in every_bot(GameOptions(rules).load()[0])]
-    cases = []
-    for bot, rules_of_bot in [*bots, *others]:
-        label = "-".join(filter(None, [rules_of_bot, Path(bot).name]))
+    """One test for each check of each bot."""
+    config, cases = metafunc.config, []
+    for bot, rules in _bots(config.getoption("bot"), config.rootpath):
+        label = "-".join(filter(None, [rules, Path(bot).name]))
         # With pytest-xdist, one worker takes all of a bot's checks, so they run only once.
-        group = [pytest.mark.xdist_group(label)] if hasattr(metafunc.config, "workerinput") else []
-        cases += [
-            pytest.param(bot, rules_of_bot, code, id=f"{label}-{code}", marks=group)
-            for code in (
-                *_codes(bot, rules_of_bot, root / FILE_NAME),
-                *(() if rules_of_bot else _public_tests(root / FILE_NAME)),
-            )
-        ]
+        group = [pytest.mark.xdist_group(label)] if hasattr(config, "workerinput") else []
+        for code in _codes(bot, _assignment_file(rules, config)):
+            cases.append(pytest.param(bot, rules, code, id=f"{label}-{code}", marks=group))
     metafunc.parametrize(("bot", "rules", "code"), cases)
 
 
 def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytest.Config) -> None:
-    checks = _checks(bot, rules, pytestconfig.rootpath / FILE_NAME)
+    checks = _checks(bot, rules, _assignment_file(rules, pytestconfig))
     if isinstance(checks, InputError):
         if code != CHECK_CODES[0]:
             pytest.skip("The bot could not be found.")
@@ -83,36 +71,49 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
         pytest.fail(printable(f"{causes}{check.title}: no.{check_detail(check)}"), False)
 
 
-def _worked_on(starters: list[Path]) -> list[Path]:
-    """A pack has a script and a notebook, and most students fill in just one."""
-    return [path for path in starters if not is_untouched(path)] or starters[:1]
+def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
+    """Each bot with its rules. A student's bot has None, and follows the assignment if any."""
+    if named:
+        return [(bot, None) for bot in named]
+    starters = [root / name for name in _OWN_BOTS if (root / name).exists()]
+    # A pack has a script and a notebook, and most students fill in just one.
+    own = [path for path in starters if not is_untouched(path)] or starters[:1]
+    bots: list[tuple[str, str | None]] = [(str(path), None) for path in own]
+    if not (own and (root / FILE_NAME).exists()):  # Outside a pack, all of bots/ is tested too.
+        for rules in (GameOptions.rules, "match", "number"):
+            bots += [(bot, rules) for bot in every_bot(GameOptions(rules).load()[0])]
+    return bots
 
 
-def _codes(bot: str, rules: str | None, assignment_file: Path) -> list[str]:
-    """The checks that this bot may have, as far as can be told without running it."""
+def _assignment_file(rules: str | None, config: pytest.Config) -> Path | None:
+    file = config.rootpath / FILE_NAME
+    return file if rules is None and file.exists() else None
+
+
+def _codes(bot: str, assignment_file: Path | None) -> list[str]:
+    """The checks and public tests that this bot may have, as far as reading can tell.
+
+    A file that cannot be read is passed over here, since the first check reports it.
+    """
     kinds: list[str | None] = [None, bot]  # A reference bot with an interface is named after it.
-    with suppress(InputError, LoadError):  # The first check reports that.
+    tests: list[str] = []
+    with suppress(InputError, LoadError):
         if os.path.exists(split_class(bot)[0]):
             given = read_submission(bot)
-            kinds += [
-                each.interface.name for each in written_bots(read_sources(given.files, given.entry))
-            ]
-        if rules is None and assignment_file.exists():
-            kinds.append(read_assignment(assignment_file).limits.feedback)
-    return list(dict.fromkeys(code for kind in kinds for code in check_codes(kind)))
-
-
-def _public_tests(assignment_file: Path) -> list[str]:
-    with suppress(InputError):  # The first check reports that.
-        files = read_assignment(assignment_file).public().tests
-        return [name for file in files for name in re.findall(r"def (test\w*)", file.source)]
-    return []
+            sources = read_sources(given.files, given.entry)
+            kinds += [each.interface.name for each in written_bots(sources)]
+    with suppress(InputError):
+        if assignment_file:
+            public = read_assignment(assignment_file).public()
+            kinds.append(public.limits.feedback)
+            tests = re.findall(r"def (test\w*)", "\n".join(file.source for file in public.tests))
+    return list(dict.fromkeys([*(code for kind in kinds for code in check_codes(kind)), *tests]))
 
 
 @cache
-def _checks(bot: str, rules: str | None, assignment_file: Path) -> Checks | InputError:
+def _checks(bot: str, rules: str | None, assignment_file: Path | None) -> Checks | InputError:
     try:
-        if rules is None and assignment_file.exists():
+        if assignment_file:
             settings = read_assignment(assignment_file).public().settings(jobs=cores())
         else:
             game = GameOptions(rules or GameOptions.rules).load()[0]

@@ -50,6 +50,11 @@ def test_options_for_another_game_win_and_that_is_said(cli):
     assert (run.returncode, "Not using assignment.toml, since --rules" in run.stderr) == (0, True)
 
 
+def test_check_plays_the_public_list_even_of_a_named_assignment(cli, tmp_path):
+    (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ZZZZZ'"))
+    assert "20 of 20" in cli("check", "my_bot.py", "--assignment", "assignment.toml").stdout
+
+
 def test_the_functions_find_it_too(tmp_path, monkeypatch):
     class Constant(Bot):
         def make_guess(self):

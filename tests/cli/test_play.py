@@ -47,6 +47,7 @@ def test_a_loss_names_the_word_on_a_console_without_emoji(wordypy, cli, tmp_path
     assert "You lost: no attempts are left. The word was DOGGY." in shown.stdout
     assert shown.stdout.endswith("WordyPy wordypy X/1\nG.YYG\n")
     assert (stats(cli)["played"], stats(cli, "--rules", "wordypy")["played"]) == (0, 1)
+    assert stats(cli, "--rules", "wordypy")["wins"] == 0
 
 
 def test_the_grid_has_a_colour_blind_form(play):

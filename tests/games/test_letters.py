@@ -1,4 +1,5 @@
 import copy
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -157,3 +158,11 @@ def test_unknown_rules_and_no_attempts_are_refused():
         word_game("easy", ["CAT"])
     with pytest.raises(InputError, match="at least 1 attempt"):
         word_game("wordle", ["CAT"], attempts=0)
+
+
+@pytest.mark.parametrize("helper", ["narrow", "candidates", "partition", "feedback"])
+def test_each_helper_can_be_withheld_from_a_bot_alone(helper):
+    game = replace(word_game("wordle", ["CAT"]), lends_helpers=False)
+    with pytest.raises(AttributeError, match="withholds"):
+        getattr(game.for_bot(), helper)()
+    assert game.candidates([("CAT", "GGG")]) == ("CAT",)

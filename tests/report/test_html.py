@@ -89,3 +89,8 @@ def test_the_page_stores_each_lost_game_with_its_faults():
         ["DADDY", "G.YYG"],
         ["DOGGY", "GGGGG"],
     ]
+
+
+def test_the_page_has_the_best_bot_first():
+    page = report_page([FLAWED, PERFECT], Settings(GAME))
+    assert re.findall(r'href="#bot-\d">(\w+)', page) == ["perfect", "flawed"]

@@ -53,3 +53,8 @@ def test_each_check_is_a_case():
     assert failed.find("failure").text == f"{NASTY_SHOWN}\nFilter the list."
     assert skipped.find("skipped").get("message") == "Fix the greens first."
     assert root.find("testsuite/system-out").text == "Use yellows."
+
+
+def test_a_check_that_is_no_requirement_never_fails_a_build():
+    extra = Check("sizes", "It reads any size", "failed", "Not yet.", required=False)
+    assert counts(parse(checks_junit_xml(Checks("my_bot", [extra])))) == [1, 0, 0, 1]

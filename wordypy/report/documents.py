@@ -13,6 +13,8 @@ from wordypy.grading.settings import Settings
 from wordypy.report.summary import loss_messages
 
 FORMAT = 1
+_FIGURES = """name status games wins win_rate win_rate_margin mean_guesses mean_guesses_margin total
+    counted estimated bot doubts isolation"""
 
 
 def grade_document(
@@ -40,7 +42,6 @@ def comparison_document(comparison: Comparison, settings: Settings) -> dict[str,
 
 def _about(settings: Settings) -> dict[str, Any]:
     game = settings.game
-    has_words = isinstance(game, WordGame)
     return {
         "format": FORMAT,
         "rules": game.rules,
@@ -49,7 +50,7 @@ def _about(settings: Settings) -> dict[str, Any]:
         "seed": settings.seed,
         "sample": settings.sample,
         "words_sha256": words_hash(game.words) if isinstance(game, WordGame) else None,
-        "answers_sha256": words_hash(game.answers) if has_words else None,
+        "answers_sha256": words_hash(game.answers) if isinstance(game, WordGame) else None,
         "letters": game.alphabet.letters if isinstance(game, WordGame) else None,
         "range": [game.low, game.high] if isinstance(game, NumberGame) else None,
     }
@@ -60,22 +61,8 @@ def checks_document(checks: Checks) -> dict[str, Any]:
 
 
 def _figures(result: Result) -> dict[str, Any]:
-    return {
-        "name": result.name,
-        "status": result.status,
-        "games": result.games,
-        "wins": result.wins,
-        "win_rate": result.win_rate,
-        "win_rate_margin": result.win_rate_margin,
-        "mean_guesses": result.mean_guesses,
-        "mean_guesses_margin": result.mean_guesses_margin,
-        "total": result.total,
-        "counted": result.counted,
-        "estimated": result.estimated,
-        "bot": result.bot,
+    return {key: getattr(result, key) for key in _FIGURES.split()} | {
         "audit": asdict(result.audit),
-        "doubts": result.doubts,
-        "isolation": result.isolation,
         "messages": [*result.messages, *loss_messages(result)],
     }
 

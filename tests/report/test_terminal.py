@@ -1,0 +1,87 @@
+"""What a terminal and Python's prompt say of a result."""
+
+from dataclasses import replace
+
+import pytest
+from rich.console import Console
+
+from tests.report.samples import FLAWED, GAME, PERFECT
+from wordypy.engine import Play
+from wordypy.games import word_game
+from wordypy.grading.compare import Comparison, Difference
+from wordypy.grading.ladder import Ladder
+from wordypy.grading.results import Result
+from wordypy.grading.scoring import Line, Score
+from wordypy.grading.settings import Settings
+from wordypy.report import plain, terminal
+from wordypy.report.documents import grade_document
+from wordypy.report.summary import bars, loss_messages
+
+CUT_SHORT = Result.of(
+    "slow", "graded", [Play("DOGGY", "won", ["DOGGY"]), Play("DRIVE", "unplayed", [])]
+)
+
+
+def shown(show, *arguments):
+    """Each line, as its words."""
+    console = Console(record=True, width=100)
+    show(console, *arguments)
+    return [line.split() for line in console.export_text().splitlines() if line.strip()]
+
+
+def test_the_leaderboard_has_the_best_bot_first():
+    rows = shown(terminal.show_leaderboard, [FLAWED, PERFECT], Settings(GAME))[3:5]
+    assert [row[:2] for row in rows] == [["perfect", "100.0%"], ["flawed", "40.0%"]]
+
+
+@pytest.mark.parametrize(
+    ("estimated", "rate", "lost"),
+    [(True, ["100.0%", "estimate"], 0), (False, ["50.0%", "partial"], 1)],
+)
+def test_unplayed_games_are_lost_unless_the_grade_is_an_estimate(estimated, rate, lost):
+    result = replace(CUT_SHORT, estimated=estimated)
+    assert shown(terminal.show_leaderboard, [result], Settings(GAME))[3][1:3] == rate
+    assert bars(result)[-1].games == lost
+
+
+def test_a_bot_takes_its_place_on_the_ladder():
+    rungs = [PERFECT, replace(PERFECT, name="twin"), FLAWED]
+    rows = shown(terminal.show_ladder, CUT_SHORT, Ladder(rungs))[1:]
+    assert [row[0] for row in rows] == ["perfect", "twin", ">", "flawed"]
+
+
+def test_the_commonest_reason_comes_first_whatever_words_it_quotes():
+    reasons = ["KeyError: 'a'", "ABACK is not in place 1.", "CRANE is not in place 2."]
+    plays = [Play(target, "crash", [], reason) for target, reason in enumerate(reasons)]
+    assert loss_messages(Result.of("bot", "graded", plays)) == [
+        "Crashed in 2 games, such as 1: ABACK is not in place 1.",
+        "Crashed in 1 game, such as 0: KeyError: 'a'",
+    ]
+
+
+def test_a_comparison_says_which_way_each_difference_goes():
+    wins, guesses = Difference(100, -30, 0.0001), Difference(50, 10, 0.5)
+    assert plain.comparison_lines(Comparison(PERFECT, FLAWED, wins, guesses, [])) == [
+        "flawed is worse than perfect.",
+        "Wins, in 100 games: flawed wins 30 fewer, more than luck (p < 0.001).",
+        "Guesses, in the 50 that both won: flawed takes 0.200 fewer a game, "
+        "which could be luck (p = 0.500).",
+    ]
+
+
+def test_a_score_shows_the_points_that_a_student_cannot_see():
+    lines = plain.score_lines(Score([Line("Loads", 2, 5, "yes")], 20))
+    assert lines[-1].split() == ["?/15", "Given", "by", "your", "instructor"]
+
+
+def test_the_prompt_names_the_class_that_was_graded():
+    result = replace(PERFECT, bot={"file": "a.py", "class": "MyBot"})
+    assert "Graded: class MyBot in a.py." in plain.result_text(result)
+
+
+def test_json_tells_the_answers_from_the_words():
+    whole, part = (
+        grade_document([], Settings(game), [])
+        for game in (GAME, word_game("wordypy", GAME.words, GAME.words[:2]))
+    )
+    assert whole["answers_sha256"] == part["words_sha256"] != part["answers_sha256"]
