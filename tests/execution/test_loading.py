@@ -16,6 +16,8 @@ from tests.submissions import (
     slow_after,
     slow_but,
 )
+from wordypy import Letter
+from wordypy.submissions.explain import explain
 from wordypy.submissions.sources import read_source
 
 BOT = bot_source()
@@ -283,6 +285,23 @@ def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():
     assert "The statement that defines `bot` failed first." in told
     assert "Did you mean" not in told
     assert "Read the word list" not in told
+
+
+@pytest.mark.parametrize(
+    ("code", "cure"),
+    [
+        ("Letter('A').is_green", "`is_in_correct_place()` and `is_in_word()`"),
+        (
+            "class B:\n def __init__(self): super().__init__('words.txt')\nB()",
+            "`class MyBot(Bot):`",
+        ),
+        ("greens = '_____'; greens[0] = 'A'", "Use a list"),
+    ],
+)
+def test_a_common_error_comes_with_its_cure(code, cure):
+    with pytest.raises((AttributeError, TypeError)) as caught:
+        exec(code, {"Letter": Letter})
+    assert cure in explain(caught.value)
 
 
 def test_an_error_does_not_name_the_scratch_folder():

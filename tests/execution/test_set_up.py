@@ -100,6 +100,10 @@ MENDED = {
         bot_source(top="SEEN = []", guess="assert not SEEN", bottom="SEEN.append(1)"),
         "`SEEN`",
     ),
+    "a demo that leaves its clues on the class": (
+        bot_source(guess="assert not self.seen").rstrip() + "\n    seen = []\nBot.seen.append(1)",
+        "changes `seen`",
+    ),
     "a main block that is put another way": (
         USES_TABLE + "if __name__ in ('__main__', 'builtins'): TABLE['first'] = 0",
         "`TABLE`",
@@ -182,6 +186,16 @@ def test_a_bot_that_breaks_without_its_set_up_is_a_doubt(case):
     files, told = case
     result = grade_briefly(files)
     assert (result.wins, [told in doubt for doubt in result.doubts]) == (0, [True])
+
+
+def test_a_demo_draws_the_same_target_at_each_load():
+    demo = "import wordypy\nprint(wordypy.GameEngine().play(Bot('words.txt'), 'words.txt').target)"
+    settings = settings_for()
+    with open_player(
+        submission(BOT + demo), settings.game, settings.limits, shows_output=True
+    ) as player:
+        [printed] = {player.move(seed, (), 0).printed for seed in range(6)}
+    assert printed.split()[-1] in settings.targets
 
 
 def test_an_ordinary_demo_calls_for_no_trial():

@@ -143,6 +143,8 @@ def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply
     Shell(partial(_run_file, runner), reply.notes).install()
     for name in (*GRADING_CALLS, "compare", "replay", "review"):
         setattr(wordypy, name, _skipping(name))
+    # A demo must draw the same target at each load. Under the bot's seed, it would be its guess.
+    wordypy.GameEngine.__init__.__kwdefaults__["seed"] = -99  # type: ignore[index, unused-ignore]
     if "wordypy" in runner.siblings.sources:  # A natural name for the course's engine.
         sys.modules.pop("wordypy", None)
     is_free = main.stem not in sys.modules and main.stem not in sys.stdlib_module_names

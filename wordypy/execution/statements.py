@@ -89,7 +89,7 @@ class Runner:
         """Run the bot's file. If that defines no bot, look where importing it does not."""
         main = self._main
         self.run(main, module)
-        self._variants.undo_changes(vars(module))
+        self._variants.undo_changes()
         for step, cls in self._notebook_bots:
             is_replaced = cls not in getattr(vars(module).get(cls.__name__), "__mro__", [cls])
             if (
@@ -139,7 +139,7 @@ class Runner:
     def _run_statement(self, step: _Step) -> None:
         source, cell, top, module = step
         if source is self._main and self._has_a_bot:
-            self._variants.remember(self._needs(source).used, vars(module))
+            self._variants.remember(self._needs(source).used, module)
         if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
             let_interruptions_through(top)
         if isinstance(top, ast.ClassDef):

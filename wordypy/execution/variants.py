@@ -7,11 +7,11 @@ only names the ways that are worth a try, with a doubt, and `grading.trial` play
 import builtins
 import copy
 from collections.abc import Collection
+from types import ModuleType
 from typing import Any
 
 from wordypy.execution.backend import AS_WRITTEN, LoadFacts, Reply
-
-_CONTAINERS = (list, dict, set)
+from wordypy.submissions.bot_classes import own_classes
 
 
 class Variants:
@@ -19,7 +19,7 @@ class Variants:
 
     def __init__(self, chosen: str | None, reply: Reply, facts: LoadFacts) -> None:
         self._chosen, self._reply, self._facts = chosen, reply, facts
-        self._earlier: dict[str, Any] = {}
+        self._earlier: dict[tuple[Any, str], Any] = {}  # By module or class, and name.
 
     def makes_changes(self, names: Collection[str], place: str) -> bool:
         """Are the changes that the `__main__` block makes to these names to be made?"""
@@ -42,25 +42,34 @@ class Variants:
         if self._chosen is None:
             self._is_chosen(AS_WRITTEN, told, "")
 
-    def remember(self, names: Collection[str], variables: dict[str, Any]) -> None:
-        """Keep the first value of each of these globals. None only holds a name for later."""
-        for name in names:
-            if name not in self._earlier and (value := _look_up(name, variables)) is not None:
-                self._earlier[name] = copy.copy(value) if isinstance(value, _CONTAINERS) else value
+    def remember(self, names: Collection[str], module: ModuleType) -> None:
+        """Keep the first value of each of these globals, and of the data in those classes."""
+        found: list[tuple[Any, str]] = [(module, name) for name in names]
+        for cls in (cls for name, cls in own_classes(module).items() if name in names):
+            found += [
+                (cls, name) for name in vars(cls) if _is_data(vars(cls)[name]) and name[:2] != "__"
+            ]
+        for each in found:
+            # None only holds the name for a later value.
+            if each not in self._earlier and (value := _look_up(*each)) is not None:
+                self._earlier[each] = copy.copy(value) if _is_data(value) else value
 
     def forget(self) -> None:
         self._earlier.clear()
 
-    def undo_changes(self, variables: dict[str, Any]) -> None:
-        """Give the globals their remembered values again, if that is the way chosen."""
-        earlier = self._earlier
-        names = [name for name in earlier if not _is_same(earlier[name], _look_up(name, variables))]
-        if names and self._is_chosen(
+    def undo_changes(self) -> None:
+        """Put the remembered values back, if that is the way chosen."""
+        changed = {
+            each: old for each, old in self._earlier.items() if not _is_same(old, _look_up(*each))
+        }
+        names = _listed({name for _, name in changed})
+        if changed and self._is_chosen(
             "without changes",
-            f"Code below the bot changes {_listed(names)}, which the bot uses.",
-            "The bot plays better without that change, so it was undone. Use another name there.",
+            f"Code below the bot changes {names}, which the bot uses.",
+            "The bot plays better without that change, so it was undone. Take that code out.",
         ):
-            variables.update({name: earlier[name] for name in names})
+            for (owner, name), old in changed.items():
+                setattr(owner, name, old)
 
     def _is_chosen(self, variant: str, told: str, outcome: str) -> bool:
         if self._chosen is None:
@@ -71,13 +80,17 @@ class Variants:
         return self._chosen == variant
 
 
-def _look_up(name: str, variables: dict[str, Any]) -> Any:
+def _look_up(owner: object, name: str) -> Any:
     """A scratch cell may also hide one of Python's own names, as `list = []` does."""
-    return variables.get(name, vars(builtins).get(name))
+    return vars(owner).get(name, vars(builtins).get(name))
+
+
+def _is_data(value: object) -> bool:
+    return isinstance(value, list | dict | set) or type(value) in (str, int, bool, float)
 
 
 def _is_same(first: object, second: object) -> bool:
-    if first is second or not isinstance(first, (*_CONTAINERS, str, int)):
+    if first is second or not _is_data(first):
         return first is second
     try:
         return bool(first == second)

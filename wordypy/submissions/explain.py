@@ -29,6 +29,15 @@ _CURES: dict[type[BaseException], str] = {
     PermissionError: "A bot may use only its own files and the word list: "
     "no other files, programs or network.",
 }
+# Python tells these apart by their text alone. If that changes, only a hint is lost.
+_CURES_BY_MESSAGE: dict[tuple[type[BaseException], str], str] = {
+    (TypeError, r"(make_guess|_results)\(\) (takes|miss)"): "Write make_guess(self), and "
+    "record_guess_results(self, guess, guess_results).",
+    (TypeError, r"^object.__init__"): "Name the base class, as in `class MyBot(Bot):`.",
+    (TypeError, r"'str' .* item assignment"): "A string cannot be changed. Use a list of letters.",
+    (OSError, "File too large"): "The bot wrote more than the file size limit.",
+}
+_LETTER_HAS = "A Letter has `letter`, `is_in_correct_place()` and `is_in_word()`."
 _SYNTAX_CURES = {
     "unicodeescape": 'A backslash starts an escape. Write the path as r"C:\\Users\\..." or with /.',
     "U+201": "Replace the curly quotes with straight ones.",
@@ -163,13 +172,12 @@ def _cure(error: BaseException) -> str:
     if isinstance(error, AttributeError) and name:
         if name == "word_list" and hasattr(error.obj, "start"):
             return "Call `super().__init__(word_list_file)` first in your `__init__`."
+        if type(error.obj).__name__ == "Letter":
+            return f"{_did_you_mean(name, dir(error.obj))} {_LETTER_HAS}".lstrip()
         return _did_you_mean(name, dir(error.obj))
-    if isinstance(error, TypeError) and re.search(
-        r"(make_guess|_results)\(\) (takes|miss)", str(error)
-    ):
-        return "Write make_guess(self), and record_guess_results(self, guess, guess_results)."
-    if isinstance(error, OSError) and "File too large" in str(error):
-        return "The bot wrote more than the file size limit."
+    for (kind, pattern), cure in _CURES_BY_MESSAGE.items():
+        if isinstance(error, kind) and re.search(pattern, str(error)):
+            return cure
     return next((cure for kind, cure in _CURES.items() if isinstance(error, kind)), "")
 
 
