@@ -1,0 +1,96 @@
+"""Grade a class in three ways, and compare each score with one worked out apart from the grader.
+
+Fails if a score is wrong and its student is not under "Needs a look". Needs Linux and psutil.
+"""
+
+import argparse
+import csv
+import os
+import re
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.grades.course import ASSIGNMENT, WORDS, read_students
+from benchmarks.grades.oracle import Expected, work_out
+from benchmarks.grades.ways import WAYS
+
+# By whether the score is right, and whether the student is under "Needs a look".
+VERDICTS = {
+    (True, False): "right",
+    (True, True): 'right, and under "Needs a look"',
+    (False, True): 'wrong, but under "Needs a look"',
+    (False, False): "wrong, and nobody is told",
+}
+
+
+def needing_a_look(results: Path) -> list[str]:
+    page = (results / "class.html").read_text(encoding="utf-8")
+    section = page.partition("Needs a look</h2>")[2].partition("</section>")[0]
+    return re.findall(r"<li>(?:<a [^>]*>)?(\w+)", section)
+
+
+def compare(results: Path, expected: dict[str, Expected]) -> int:
+    """Print the verdicts, and return the number of wrong scores of which nobody is told."""
+    with open(results / "grades.csv", encoding="utf-8-sig", newline="") as file:
+        rows = {row["id"]: row for row in csv.DictReader(file)}
+    listed = needing_a_look(results)
+    counts: Counter[tuple[str, bool]] = Counter()
+    for name, ours in expected.items():
+        score, win_rate, mean = (rows[name][key] for key in ["score", "win_rate", "mean_guesses"])
+        right = score != "" and ours.allows(float(score), float(win_rate or 0), float(mean or 0))
+        verdict = VERDICTS[right, name in listed]
+        counts[verdict, ours.is_random] += 1
+        if not right:
+            print(f"  {name} is {verdict}: {score!r} with a win rate of {win_rate},")
+            print(f"    not {ours.score:.2f} with {ours.win_rate:.4f} and {ours.checks}")
+    print(f'  Under "Needs a look": {", ".join(listed)}\n  exact random')
+    for verdict in VERDICTS.values():
+        print(f"  {counts[verdict, False]:5} {counts[verdict, True]:6}  {verdict}")
+    return sum(counts[VERDICTS[False, False], is_random] for is_random in [False, True])
+
+
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+def main() -> int:
+    students = read_students()
+    parser = argparse.ArgumentParser("python -m benchmarks.grades", description=__doc__)
+    parser.add_argument("--way", choices=WAYS, action="append", help="default: all")
+    parser.add_argument("--students", choices=students, nargs="+", metavar="NAME")
+    parser.add_argument("--seed", type=int, default=1, help="the grader's seed")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="a new folder for the results")
+    options = parser.parse_args()
+
+    # Only the oracle gets a fixed order of sets. The grader must see to that by itself.
+    if sys.flags.hash_randomization:
+        again = [sys.executable, "-m", "benchmarks.grades", *sys.argv[1:]]
+        os.execve(sys.executable, again, {**os.environ, "PYTHONHASHSEED": "0"})
+    del os.environ["PYTHONHASHSEED"]
+
+    expected = {name: work_out(students[name]) for name in options.students or students}
+    print(f"Worked out {len(expected)} scores in {cpu_seconds():.0f} CPU seconds.", flush=True)
+    untold = 0
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = options.keep or Path(temporary)
+        download, assignment = folder / "download", folder / "assignment.toml"
+        download.mkdir(parents=True)
+        assignment.write_text(ASSIGNMENT)
+        (folder / "words.txt").write_text("\n".join(WORDS))
+        for name in expected:
+            students[name].hand_in(download)
+        for way in options.way or WAYS:
+            command = [sys.executable, "-m", "wordypy", "class", "grade", str(download)]
+            command += [f"--assignment={assignment}", f"--seed={options.seed}"]
+            before = cpu_seconds()
+            ending = WAYS[way]([*command, f"--out={folder / way}"], len(expected))
+            print(f"\n{way}: {ending}, {cpu_seconds() - before:.0f} CPU seconds")
+            untold += compare(folder / way, expected)
+            sys.stdout.flush()
+    return 1 if untold else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
