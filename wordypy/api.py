@@ -56,7 +56,7 @@ def grade(
         notebook.ShownResult.showing(result, game=job.settings.game, score=score)
         for result, score in zip(job.results(found), job.scores(found), strict=True)
     ]
-    return notebook.ShownResults(shown) if bots is bot else shown[0]
+    return notebook.returned(notebook.ShownResults(shown) if bots is bot else shown[0])
 
 
 def check(
@@ -77,7 +77,7 @@ def check(
     """Run the requirement checks."""
     # False must not switch off what an assignment requires.
     job = _prepare([bot], locals() | {"require_letter": require_letter or None}, public=True)
-    return notebook.ShownChecks.showing(_each(check_bot, job)[0])
+    return notebook.returned(notebook.ShownChecks.showing(_each(check_bot, job)[0]))
 
 
 def compare(
@@ -87,7 +87,7 @@ def compare(
     job = _prepare([first, second], _known(options, word_list_file) | _GAMES_ONLY)
     results = job.results(_each(evaluate, job))
     comparison = compare_results(results[0], results[1], job.settings)
-    return notebook.ShownComparison.showing(comparison, game=job.settings.game)
+    return notebook.returned(notebook.ShownComparison.showing(comparison, game=job.settings.game))
 
 
 def replay(
@@ -99,7 +99,9 @@ def replay(
     job = _prepare([bot], _known(options, word_list_file))
     game, chosen = job.settings.game, choose_bot(job.bots[0], job.settings)
     replayed = replay_game(chosen, job.settings, target)
-    return notebook.ShownReplay.showing(replayed, game=game, review=review_of(replayed.play, game))
+    return notebook.returned(
+        notebook.ShownReplay.showing(replayed, game=game, review=review_of(replayed.play, game))
+    )
 
 
 def review(
@@ -121,7 +123,7 @@ def review(
 
     game = GameOptions(rules, words, answers, length, range, attempts, letters or "a-z").game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
-    return ShownReview.showing(review_given_game(game, target, played))
+    return notebook.returned(ShownReview.showing(review_given_game(game, target, played)))
 
 
 def _each(run: Callable[..., Found], job: Job) -> list[Found]:

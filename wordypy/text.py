@@ -15,8 +15,16 @@ def printable(text: str) -> str:
 
 
 def note(text: str) -> None:
-    """Tell the user something on standard error, where it cannot get into a piped result."""
-    print(printable(text), file=sys.stderr)
+    """Tell the user something on standard error, where it cannot get into a piped result.
+
+    A notebook would paint that red, as if it were an error, so there it goes to standard output.
+    """
+    print(printable(text), file=sys.stdout if in_notebook() else sys.stderr)
+
+
+def in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -8,6 +8,7 @@ import pytest
 from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
 from wordypy.engine import Play
 from wordypy.grading.results import Cause, Result
+from wordypy.grading.scoring import Line, Score
 from wordypy.grading.settings import Settings
 from wordypy.report.html import environment, notebook_fragment, report_page
 from wordypy.report.summary import MAX_BARS, bars
@@ -94,3 +95,13 @@ def test_the_page_stores_each_lost_game_with_its_faults():
 def test_the_page_has_the_best_bot_first():
     page = report_page([FLAWED, PERFECT], Settings(GAME))
     assert re.findall(r'href="#bot-\d">(\w+)', page) == ["perfect", "flawed"]
+
+
+def test_a_notebook_gets_code_as_code_and_is_told_that_memory_is_not_the_file():
+    result = replace(FLAWED, causes=[Cause("notebook", 2, 7, "`a < b` is `", source="x")])
+    fragment = notebook_fragment("result", result, score=Score([Line("Loads", 2, 5)], 5))
+    assert "Start here: notebook, cell 2, line 7" in fragment
+    assert "<code>a &lt; b</code> is `" in fragment
+    assert fragment.index("Score to expect: 2 of 5") < fragment.index("as it is in memory")
+    from_file = replace(result, bot={"file": "a.py", "class": "MyBot"})
+    assert "in memory" not in notebook_fragment("result", from_file, score=Score([], 5))

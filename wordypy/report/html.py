@@ -1,10 +1,12 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from wordypy.engine import Play
 from wordypy.games import AnyGame, MatchGame
@@ -33,6 +35,7 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    jinja.filters["with_code"] = _with_code
     jinja.globals.update(
         plain=plain,
         parting_turn=parting_turn,
@@ -93,6 +96,11 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
             [str(p.target), {p.outcome: 0} | faults.get(p.target, {})] for p in lost[: len(games)]
         ],
     }
+
+
+def _with_code(text: str) -> Markup:
+    """The text, with each `name` in backticks set as code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _as_text(value: object) -> object:

@@ -1,11 +1,14 @@
 """What the Python functions return: the plain data, able to show itself as text and as HTML."""
 
+import dis
+import sys
 from typing import Any, ClassVar, TypeVar
 
 from wordypy.grading.compare import Comparison
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Checks, Result
 from wordypy.report import plain
+from wordypy.text import in_notebook
 
 Self = TypeVar("Self", bound="Shown")
 
@@ -58,3 +61,18 @@ class ShownComparison(Shown, Comparison):
 
 class ShownReplay(Shown, Replay):
     view = "replay"
+
+
+def returned(shown: Self) -> Self:
+    """For a public function to return: in a notebook, a result that nobody uses is displayed.
+
+    A notebook displays only the last line of a cell, so `check(MyBot)` above it would show nothing.
+    """
+    if in_notebook():
+        caller = sys._getframe(2)
+        later = (
+            step for step in dis.get_instructions(caller.f_code) if step.offset > caller.f_lasti
+        )
+        if next(later).opname == "POP_TOP":  # Python is about to throw the result away.
+            sys.modules["IPython"].display.display(shown)
+    return shown

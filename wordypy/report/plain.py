@@ -73,12 +73,19 @@ def cause_text(cause: Cause) -> str:
 
 
 def score_lines(score: Score) -> list[str]:
-    lines = [f"Score to expect: {score.points:g} of {score.max_points:g}"]
-    for line in score.lines:
-        lines.append(f"{f'{line.points:g}/{line.max_points:g}':<9} {line.title}: {line.detail}")
+    return [score_total(score), *(f"{points:<9} {why}" for points, why in score_rows(score))]
+
+
+def score_total(score: Score) -> str:
+    return f"Score to expect: {score.points:g} of {score.max_points:g}"
+
+
+def score_rows(score: Score) -> list[tuple[str, str]]:
+    """The points of each line of the rubric, and why. Hidden tests and marks by hand come last."""
+    rows = [(f"{e.points:g}/{e.max_points:g}", f"{e.title}: {e.detail}") for e in score.lines]
     if (unseen := round(score.max_points - sum(line.max_points for line in score.lines), 2)) > 0:
-        lines.append(f"{f'?/{unseen:g}':<9} Given by your instructor")
-    return lines
+        rows.append((f"?/{unseen:g}", "Given by your instructor"))
+    return rows
 
 
 def checks_text(checks: Checks) -> str:
