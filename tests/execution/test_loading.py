@@ -107,6 +107,9 @@ FORMS = {
     "a test double after it": BOT + WORSE_BOT.replace("class Bot", "class FakeBot"),
     "a menu that never gives up": BOT + "while True:\n  try: int(input()); break\n  except: pass",
     "under the main guard": "if __name__ == '__main__':\n" + textwrap.indent(BOT, "  "),
+    "under the main guard, with the name of an import": "from wordypy import Bot\n"
+    + "if __name__ == '__main__':\n"
+    + textwrap.indent(BOT, "  "),
     "saved as text": {"my_bot.py.txt": BOT},
     "no extension, beside notes that quote it": {"bot": BOT, "notes.txt": "See\ndef make_guess(x)"},
     "a notebook saved as JSON": {"a.json": notebook(BOT)},

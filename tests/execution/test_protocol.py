@@ -68,6 +68,16 @@ def test_a_reply_full_of_brackets_survives_the_trip():
     assert read_reply(io.BytesIO(encode_reply(reply))) == reply
 
 
+def test_a_sound_reply_to_no_request_is_refused():
+    forge = """
+        for descriptor in range(3, 9):
+            try: os.write(descriptor, b'{"guess": "ABACK"}\\n')
+            except OSError: pass
+    """
+    result = grade_files(bot_source(top="import os", guess=forge), FEW_WORDS[:1])
+    assert (result.wins, "grader's own channel" in result.plays[0].reason) == (0, True)
+
+
 @pytest.mark.parametrize("seed", slow_after(1, range(6)))
 def test_forged_replies_from_a_real_process_win_nothing_unearned(seed):
     draw = random.Random(seed)

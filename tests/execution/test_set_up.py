@@ -56,6 +56,10 @@ MENDED = {
         {"a.ipynb": notebook(FIRST, USES_FIRST, "first = 'CRANE'")},
         "changes `first`",
     ),
+    "a cell above the bot that rebinds a helper": (
+        {"a.ipynb": notebook(FIRST, "first = 'CRANE'", USES_FIRST)},
+        "changes `first`",
+    ),
     "a decorator that gives a function": (
         decorated("return lambda *arguments: cls(*arguments)"),
         "decorator replaces Bot",

@@ -99,6 +99,14 @@ ONLY_WITH_FORK = {
         top="import functools\n@functools.cache\ndef seen(): return []",
         guess="seen().append(1)\n" + COUNTED.format("len(seen())"),
     ),
+    "in a cache of something that changes": bot_source(
+        top="import functools\nNOW = ['']\n@functools.cache\ndef last(turn): return NOW[0]",
+        guess="NOW[0] = self.words[0]\nif last(self.turn) != self.words[0]: return 'LEAKS'",
+    ),
+    "in the end of an object": bot_source(
+        top="GONE = [0]\nclass Token:\n    def __del__(self): GONE.append(0)",
+        guess="self.token = Token()\n" + COUNTED.format("len(GONE)"),
+    ),
     "through globals()": bot_source(
         guess="n = globals()['n'] = globals().get('n', 0) + 1\n" + COUNTED.format("n")
     ),
@@ -198,6 +206,25 @@ def test_nor_does_it_for_a_class_in_this_process(name, tmp_path, monkeypatch):
     expected = fresh_games(STATEFUL[name], settings_for(SMALL), tmp_path, monkeypatch)
     result = grade_bot(load(STATEFUL[name], monkeypatch), settings_for(SMALL))
     assert games_at_first_try(result) == expected
+
+
+@pytest.mark.parametrize("name", ["in a cached list", "in a cache of something that changes"])
+def test_a_class_that_fills_a_cache_finds_it_empty_in_each_game(name, tmp_path, monkeypatch):
+    source = ONLY_WITH_FORK[name]
+    expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
+    assert games_at_first_try(grade_bot(load(source, monkeypatch), settings_for(SMALL))) == expected
+
+
+def test_a_bot_that_is_made_again_skips_the_numbers_that_its_file_drew():
+    source = bot_source(
+        top="import random\nFIRST = random.random()",
+        init="self.ticks = iter(range(9)); assert random.random() != FIRST",
+    )
+    settings = settings_for(SMALL)
+    with open_player(submission(source), settings.game, settings.limits, copy="deepcopy") as player:
+        opening = player.move(0, (), 1).guess
+        failures = [player.move(0, ((opening, clue),), 1).failure for clue in (".....", ".Y...")]
+    assert failures == ["", ""]
 
 
 @pytest.mark.parametrize("name", slow_after(1, ["random", "keeps notes in a file"]))

@@ -38,6 +38,8 @@ def extending(base, name, guess):
 
 
 GRADES = "from wordypy import grade\ngrade({})\n".format
+PICKS = good(guess="return pick(self.words)")
+BEST, WORST = "def pick(words): return words[0]", "def pick(words): return 'ZZZZZ'"
 STARTER = starter_text("my_bot.py")
 with zipfile.ZipFile(ROOT / "tests/promises/release_1_0/starter-pack.zip") as pack:
     RELEASED_STARTER = pack.read("my_bot.py")
@@ -70,6 +72,11 @@ SURE = {
     "the course's stubs": ({"a.py": good(), "z.py": starter_text("z.py", course=True)}, "a.py:Bot"),
     "the reference bots": ({"a.py": bad(), "bots/first_bot.py": good()}, "a.py:Bot"),
     "a copy": ({"a.py": good(), "b.ipynb": notebook("# Mine\n" + good(), "1")}, "b.ipynb:Bot"),
+    "a class that is a copy": (good("A") + good("B"), "my_bot.py:B"),
+    "a bot for another game": (
+        good("A") + "import wordypy\n" + extending("wordypy.NumberBot", "B", "1"),
+        "my_bot.py:A",
+    ),
     "a base class": (
         good("Base", guess="return 'ZZZZZ'") + extending("Base", "Own", "self.words[0]"),
         "my_bot.py:Own",
@@ -107,6 +114,22 @@ IN_DOUBT = {
         {"v9.py": good(), "v10.py": good(init="x = 0")},
         "v10.py:Bot",
         "v9.py",
+    ),
+    "a class that is defined again is the later": (
+        good("A") + good("B", init="0") + good("A", init="1"),
+        "my_bot.py:A",
+        ":B",
+    ),
+    "one class, with other functions": (
+        {"a.py": PICKS + BEST, "b.py": PICKS + WORST},
+        "a.py:Bot",
+        "b.py",
+    ),
+    "one file, with other helpers": (
+        {f"{folder}/bot.py": "from tools import pick\n" + PICKS for folder in "ab"}
+        | {"a/tools.py": BEST, "b/tools.py": WORST},
+        "a/bot.py:Bot",
+        "b/bot.py",
     ),
     "a broken file": (
         {"a.py": bad(), "b.py": good("Bot(")},
@@ -146,6 +169,13 @@ def test_the_best_is_graded_and_a_person_is_told(case):
     assert doubt in reasons(result)
 
 
+def test_of_two_bots_that_win_alike_the_one_with_fewer_guesses_is_graded():
+    slow = good("Slow", guess="return self.words[-max(self.turn - 1, 1)]", record="return")
+    bot = submission(bad("Quick") + slow)
+    chosen = choose_bot(bot, settings_for(FEW_WORDS[:5], "wordle"))
+    assert (chosen.class_name, chosen.choice.doubts[0].count("won 5 of 5")) == ("Quick", 2)
+
+
 def test_a_broken_bot_is_not_replaced_by_the_starter():
     result = grade_briefly({"mine.py": good("Bot("), "my_bot.py": STARTER})
     assert result.status == "not_loaded"
@@ -157,6 +187,13 @@ def test_any_file_and_class_can_be_named():
     result = grade_bot(replace(bot, entry="old/b.txt", class_name="B"), settings_for(FEW_WORDS[:3]))
     assert (graded(result), result.doubts) == ("old/b.txt:B", [])
     assert "has no file c.py" in reasons(grade_bot(replace(bot, entry="c.py"), settings_for()))
+
+
+@pytest.mark.parametrize("named", [{"entry": "a.py"}, {"class_name": "Own"}])
+def test_naming_only_the_file_or_only_the_class_is_enough(named):
+    bot = submission({"a.py": "from z import Other\n" + bad("Own"), "z.py": good("Other")})
+    result = grade_bot(replace(bot, **named), settings_for(FEW_WORDS[:3]))
+    assert (graded(result), result.doubts) == ("a.py:Own", [])
 
 
 @pytest.mark.parametrize(("source", "trials"), [(good(), 0), (good() + bad("B"), 1)])

@@ -1,11 +1,14 @@
-"""Lets the files of a submission import each other, as they did in the student's folder."""
+"""Import hooks: one for a submission's own files, and one that acts on a library as it loads."""
 
 import ast
+import importlib.util
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
 
 from wordypy.submissions.sources import Source
 
@@ -17,7 +20,7 @@ _OWN = "own_"
 
 
 class Siblings:
-    """The import hook for the files beside the bot's."""
+    """Lets the files beside the bot's import each other, as they did in the student's folder."""
 
     def __init__(self, sources: list[Source], run: Callable[[Source, ModuleType], None]) -> None:
         self._run = run
@@ -68,3 +71,42 @@ def plain_statements(statement: ast.stmt) -> list[ast.stmt]:
     if isinstance(statement, ast.Import) and len(statement.names) > 1:
         return [ast.copy_location(ast.Import([name]), statement) for name in statement.names]
     return [statement]
+
+
+class _AfterImport:
+    def __init__(self, name: str, action: Callable[[Any], None]) -> None:
+        self._name, self._action = name, action
+        self._is_finding = False
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if name != self._name or self._is_finding:
+            return None
+        self._is_finding = True
+        try:
+            spec = importlib.util.find_spec(name)
+        finally:
+            self._is_finding = False
+        if spec:
+            self._loader: Any = spec.loader
+            spec.loader = self  # type: ignore[assignment]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: Any) -> None:
+        module.__loader__ = module.__spec__.loader = self._loader
+        self._loader.exec_module(module)
+        self._action(module)
+
+
+@contextmanager
+def after_import(name: str, action: Callable[[ModuleType], None]) -> Iterator[None]:
+    """Call `action` with this module if a bot imports it, so that no other bot pays for that."""
+    hook = _AfterImport(name, action)
+    sys.meta_path.insert(0, hook)
+    try:
+        yield
+    finally:
+        if hook in sys.meta_path:
+            sys.meta_path.remove(hook)

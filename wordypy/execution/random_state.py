@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from types import ModuleType
 from typing import Any
 
-from wordypy.execution.import_hook import after_import
+from wordypy.execution.imports import after_import
 from wordypy.submissions.explain import is_students
 
 _NUMPY = "numpy.random"

@@ -11,11 +11,7 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import (
-    LoadFacts,
-    Reply,
-    Setup,
-)
+from wordypy.execution.backend import LoadFacts, Reply, Setup
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
 from wordypy.execution.scratch_code import (
@@ -138,7 +134,7 @@ class Runner:
 
     def _run_statement(self, step: _Step) -> None:
         source, cell, top, module = step
-        if source is self._main and self._has_a_bot:
+        if self._may_be_scratch(source):
             self._variants.remember(self._needs(source).used, module)
         if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
             let_interruptions_through(top)
@@ -166,6 +162,10 @@ class Runner:
                         "The bot's class is inside a function, so only the lines that it needs "
                         f"were run:\n{step.place}\nMove it to the top level."
                     )
+
+    def _may_be_scratch(self, source: Source) -> bool:
+        """A demo follows the bot in a script, but any cell of a notebook may be one."""
+        return source is self._main and (self._has_a_bot or source.is_notebook)
 
     def _ends_the_script(self, step: _Step) -> bool:
         """Students park old code below an `exit()`, where Python never gets to it."""
@@ -219,9 +219,7 @@ class Runner:
         if where in self._setup.endless:
             self._reply.doubt(_CUT_OFF.format(step.place))
             return
-        # In a notebook, the student may have stopped any cell and gone on to the next.
-        may_cut = source is self._main and (self._has_a_bot or source.is_notebook)
-        may_cut &= not isinstance(statement, _QUICK)
+        may_cut = self._may_be_scratch(source) and not isinstance(statement, _QUICK)
         try:
             code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
             is_scratch = (
@@ -254,7 +252,7 @@ class Runner:
         self.broken_bots.pop(definition.name, None)
         if (cls := own_classes(step.module).get(definition.name)) and hasattr(cls, "make_guess"):
             self._has_a_bot = True
-            self._variants.forget()  # Only what is changed below the last bot is in question.
+            self._variants.accept_changes()
             if step.source is self._main and step.source.is_notebook:
                 self._notebook_bots.append((step, cls))
         elif definition.decorator_list and looks_finished(definition):

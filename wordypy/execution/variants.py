@@ -54,8 +54,13 @@ class Variants:
             if each not in self._earlier and (value := _look_up(*each)) is not None:
                 self._earlier[each] = copy.copy(value) if _is_data(value) else value
 
-    def forget(self) -> None:
-        self._earlier.clear()
+    def accept_changes(self) -> None:
+        """What comes above a bot sets it up, unless it turns a function into something else."""
+        self._earlier = {
+            each: old
+            for each, old in self._earlier.items()
+            if callable(old) and not callable(_look_up(*each))
+        }
 
     def undo_changes(self) -> None:
         """Put the remembered values back, if that is the way chosen."""
@@ -65,7 +70,7 @@ class Variants:
         names = _listed({name for _, name in changed})
         if changed and self._is_chosen(
             "without changes",
-            f"Code below the bot changes {names}, which the bot uses.",
+            f"Code outside the bot changes {names}, which the bot uses.",
             "The bot plays better without that change, so it was undone. Take that code out.",
         ):
             for (owner, name), old in changed.items():

@@ -39,7 +39,7 @@ def read_block(block: list[ast.stmt], outside: list[ast.stmt], bots: list[ast.Cl
     alone = Needs(outside, ["Letter", *own])
     needs = Needs([*outside, *block], [])
     defined = set(dir(builtins)).union(*(names_in(each).sets for each in outside))
-    wanted = (alone.names if own else {"Letter", *(bot.name for bot in bots)}) - defined
+    wanted = alone.names - defined if own else {"Letter"} - defined | {bot.name for bot in bots}
 
     def with_their_needs(chosen: set[ast.stmt]) -> list[ast.stmt]:
         missing = wanted.union(*(names_in(each).reads - defined for each in chosen))

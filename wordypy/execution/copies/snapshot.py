@@ -75,6 +75,8 @@ class Copier:
             self._size += 1
             if self._size > most:
                 snapshot.obstacle = "keeps too much to copy quickly"
+        # Holding on to an object would put off its `__del__`.
+        self._snapshot, self._unread = Snapshot(), []
         if (attributes, rebound) != (self._attributes, len(self._rebound)):
             return self.take(roots, most=most, whole=whole)  # It has found more names to follow.
         if len(self._modules) != len(sys.modules):

@@ -13,7 +13,7 @@ from importlib.machinery import ModuleSpec
 from typing import Any, NoReturn
 
 from wordypy.execution.backend import Setup
-from wordypy.execution.import_hook import after_import
+from wordypy.execution.imports import after_import
 from wordypy.execution.process.deaths import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
 from wordypy.execution.streams import quiet_popen
