@@ -62,7 +62,7 @@ def test_the_end_of_a_game(hint, arguments, text):
 
 
 def test_a_long_list_of_candidates_is_cut_unless_asked_for(cli, monkeypatch):
-    monkeypatch.setattr(advice, "_MAX_PAIRS", 0)
+    monkeypatch.setattr(advice, "MAX_PAIRS", 0)
     assert "Too many words are left" in cli("hint", "CRANE=.....").stdout
     assert "more; --all lists them" in cli("hint", "CRANE=.....").stdout
     assert "YUMMY" in cli("hint", "CRANE=.....", "--all").stdout

@@ -77,7 +77,7 @@ def test_words_outside_the_list_can_be_rated():
 def test_rating_in_blocks_changes_nothing(monkeypatch):
     game = word_game("hard", some_words(200))
     whole = [(row.guess, row.expected_left) for row in rank_guesses(game, [])]
-    monkeypatch.setattr(choose, "_CELLS_AT_ONCE", 1400)
+    monkeypatch.setattr(choose, "CELLS_AT_ONCE", 1400)
     assert [(row.guess, row.expected_left) for row in rank_guesses(game, [])] == whole
     assert best_guess(game, [], lambda size: size * size) == whole[0][0]
 

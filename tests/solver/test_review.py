@@ -116,7 +116,7 @@ def test_the_number_game_is_set_beside_halving():
 
 
 def test_a_search_that_runs_out_of_work_is_whole_and_says_so(monkeypatch):
-    monkeypatch.setattr(advice, "_WORK_FOR_THE_BEST", 0)
+    monkeypatch.setattr(advice, "WORK_FOR_THE_BEST", 0)
     game = word_game("hard", some_words(200))
     solution = advice.search_position(game, [])
     assert solution.proven is None
@@ -127,7 +127,7 @@ def test_a_search_that_runs_out_of_work_is_whole_and_says_so(monkeypatch):
 
 
 def test_a_position_too_large_to_search_has_no_cost_and_says_so(monkeypatch):
-    monkeypatch.setattr(advice, "_MAX_PAIRS", 15)
+    monkeypatch.setattr(advice, "MAX_PAIRS", 15)
     review = review_game(GAME, "HILLS", ["BILLS", "HILLS"])
     assert [(turn.best, turn.cost) for turn in review.turns] == [("FIGHT", None), ("HILLS", 0)]
     assert review.expected is None and "too many words" in review_notes(review)[-1]
@@ -145,3 +145,10 @@ def test_the_shipped_tree_gives_the_opening_where_it_fits():
 def test_the_rows_need_neither_rich_nor_numpy():
     code = "import sys, wordypy.report.review; sys.exit(bool({'rich', 'numpy'} & {*sys.modules}))"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_a_turn_is_unproven_if_only_the_search_of_its_own_guess_is_cut_short(monkeypatch):
+    game = word_game("hard", some_words(60))
+    assert review_game(game, game.words[0], [game.words[1]]).turns[0].proven
+    monkeypatch.setattr(advice, "WORK_FOR_ONE_GUESS", -1)
+    assert not review_game(game, game.words[0], [game.words[1]]).turns[0].proven

@@ -15,6 +15,9 @@ from tests.solver.games import WORD_RULES, games, random_history, replay
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
 from wordypy.solver import pruning, search, solve, solving
+from wordypy.solver.board import Board
+from wordypy.solver.position import LOSS, Position
+from wordypy.solver.scan import Scan
 
 
 def brute_force(game, first=None, history=()):
@@ -141,8 +144,8 @@ def test_forgetting_narrowing_and_file_order_change_nothing(monkeypatch, width):
         )
         == expected
     )
-    monkeypatch.setattr(search, "_MAX_POSITIONS", 20)
-    monkeypatch.setattr(solving, "_STEPS_BEFORE_NARROWING", 2)
+    monkeypatch.setattr(search, "MAX_POSITIONS", 20)
+    monkeypatch.setattr(solving, "STEPS_BEFORE_NARROWING", 2)
     reports = []
     assert solve(game, width=width, openings=4, report=reports.append) == expected
     assert {1, width} <= {progress.width for progress in reports}
@@ -151,7 +154,7 @@ def test_forgetting_narrowing_and_file_order_change_nothing(monkeypatch, width):
 @pytest.mark.slow
 @pytest.mark.parametrize("width", [8, None])
 def test_jobs_change_nothing(monkeypatch, width):
-    monkeypatch.setattr(solving, "_SECONDS_WORTH_WORKERS", 0)
+    monkeypatch.setattr(solving, "SECONDS_WORTH_WORKERS", 0)
     game = word_game("hard", some_words(60))  # Many of its openings tie.
     assert solve(game, width=width, jobs=2) == solve(game, width=width)
 
@@ -165,7 +168,7 @@ def test_workers_that_cannot_load_are_reported_even_with_a_long_list(tmp_path):
         "from itertools import product\n"
         "from wordypy.games import word_game\n"
         "from wordypy.solver import solving\n"
-        "solving._SECONDS_WORTH_WORKERS = 0\n"
+        "solving.SECONDS_WORTH_WORKERS = 0\n"
         "words = list(map(''.join, product('ABCDEFGH', repeat=5)))\n"
         "solving.solve(word_game('wordle', words, words[:60]), jobs=2)\n"
     )
@@ -229,7 +232,7 @@ def test_ruling_out_by_hard_groups_loses_nothing_on_lists_too_big_for_brute_forc
         game = families(rules, seed, 30 if rules == "match" else 70)
         pruned = solve(game, width=None, openings=3)
         with monkeypatch.context() as patch:
-            patch.setattr(pruning, "_WORTH_RULING_OUT", len(game.words))
+            patch.setattr(pruning, "WORTH_RULING_OUT", len(game.words))
             assert solve(game, width=None, openings=3) == pruned
 
 
@@ -247,3 +250,19 @@ def test_another_alphabet_changes_nothing(rules):
     ]
     ours, theirs = (solve(word_game(rules, words), width=1) for words in (latin, cyrillic))
     assert score(ours) == score(theirs)
+
+
+def test_the_demands_of_every_earlier_guess_still_hold():
+    game = families("course", 13, 40)  # Here a search that forgot one would find a better tree.
+    assert_replays(solve(game, width=None, openings=3), game)
+
+
+def test_a_hard_group_rules_out_only_the_guesses_that_would_lock_the_same_greens():
+    family = ["BILLS", "FILLS", "GILLS", "HILLS"]
+    board = Board(word_game("wordypy", ["CRANE", "MILLS", "PILLS"], [*family, "ZONED"], 4))
+    scan = Scan(board, Position(board.answers, 4, demands=0, floor=0), None)
+    queue = pruning.GuessQueue(scan, LOSS, None)
+    locked = board.demands(board.words.index("MILLS"), 0)
+    queue.learn(Position((0, 1, 2, 3), 3, locked, floor=LOSS), board.legality)
+    left = {board.words[each.guess] for each in queue}
+    assert left & {"CRANE", "MILLS", "PILLS"} == {"CRANE"}

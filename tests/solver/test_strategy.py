@@ -68,6 +68,7 @@ def test_a_tree_for_another_game_is_refused(saved, game, message):
         ({"rules_version": 0}, "another version of the rules"),
         ({"tree": 7}, "no guess at the start"),
         ({"tree": "BILLS"}, r"no guess after BILLS=\.GGGG"),
+        ({"tree": ["BILLS", {".....": "ZZZZZ", ".GGGG": ["FILLS", {".GGGG": "GILLS"}]}]}, "ZZZZZ"),
         ({"tree": "ZZZZZ"}, "not in the word list"),
         ({"tree": ["BILLS", {".GGGG": "CRANE"}]}, "CRANE must keep the green I"),
     ],

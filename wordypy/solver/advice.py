@@ -26,10 +26,10 @@ QUICK_OPENINGS = 2
 
 # With more pairs of a candidate and a guess than this, even the narrowest search is too slow.
 # The pattern of a longer word does not fit in a byte, and such a pair counts once for each letter.
-_MAX_PAIRS = 60_000_000
+MAX_PAIRS = 60_000_000
 _SHORT_WORD = 5
-_WORK_FOR_THE_BEST = 600_000_000
-_WORK_FOR_ONE_GUESS = 400_000_000
+WORK_FOR_THE_BEST = 600_000_000
+WORK_FOR_ONE_GUESS = 400_000_000
 # Each search is wider than the last, until the work is used up. None is an exact search.
 _WIDTHS = (1, 3, 10, 30, None)
 
@@ -93,15 +93,15 @@ def compare_guess(
         return best.solution(position), best.solution(position, guess)
     # A search no wider than that for the best, or the guess would gain from the search alone.
     board = Board(replace(position, words=(*position.words, guess)))
-    own = _widen(board, [board.words.index(guess)], best.widths, _WORK_FOR_ONE_GUESS)
+    own = _widen(board, [board.words.index(guess)], best.widths, WORK_FOR_ONE_GUESS)
     return best.solution(position), own.solution(position, guess)
 
 
 def _best(game: WordGame[Any], history: History[str, Any], position: WordGame[Any]) -> _Best | None:
     pairs = len(position.answers) * len(position.words)
-    if pairs * (1 if game.length <= _SHORT_WORD else game.length) > _MAX_PAIRS:
+    if pairs * (1 if game.length <= _SHORT_WORD else game.length) > MAX_PAIRS:
         return None
-    best = _widen(Board(position), None, _WIDTHS, _WORK_FOR_THE_BEST)
+    best = _widen(Board(position), None, _WIDTHS, WORK_FOR_THE_BEST)
     if tree := _branch(_shipped_tree(game), history):
         cost = _cost(tree, position, position.answers)
         if cost < best.found.cost:

@@ -20,7 +20,7 @@ Combine = Callable[[Iterable[float]], float]
 # Sums of logarithms differ in their last bits from one machine to the next. Closer is a tie.
 _NOISE = 1e-12
 # Guesses are rated so many cells at a time, which bounds the memory on any list.
-_CELLS_AT_ONCE = 2**21
+CELLS_AT_ONCE = 2**21
 _FLOATS_AT_ONCE = 2**15
 
 
@@ -150,7 +150,7 @@ def _add_up(by_size: Array, sizes: Array) -> Array:
 
 
 def _sizes_by_block(table: Table, targets: Array, guesses: Array) -> Iterator[Array]:
-    for block in blocks(len(guesses), len(targets), _CELLS_AT_ONCE):
+    for block in blocks(len(guesses), len(targets), CELLS_AT_ONCE):
         yield group_sizes(table.codes(targets, guesses[block]))
 
 

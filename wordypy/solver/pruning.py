@@ -14,7 +14,7 @@ from wordypy.solver.scan import Scan
 from wordypy.solver.table import cells
 
 # With fewer guesses left than this, trying them is quicker than ruling them out.
-_WORTH_RULING_OUT = 2
+WORTH_RULING_OUT = 2
 
 
 class QueuedGuess(NamedTuple):
@@ -67,7 +67,7 @@ class GuessQueue:
         else:
             manageable, penalty = hard.most_groups or count, 1
         is_news = manageable < count and hard.candidates not in self._learned
-        if not is_news or len(self._columns) < _WORTH_RULING_OUT:
+        if not is_news or len(self._columns) < WORTH_RULING_OUT:
             return
         self._learned.add(hard.candidates)
 

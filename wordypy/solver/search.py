@@ -15,7 +15,7 @@ from wordypy.solver.scan import Scan
 from wordypy.solver.strategy import Tree
 
 # About 150 MB. Forgetting them costs time, and changes no result.
-_MAX_POSITIONS = 400_000
+MAX_POSITIONS = 400_000
 # Work is counted in the cells of the table that a scan reads. Other steps take about as long as:
 _CELLS_PER_SCAN = 100_000
 _CELLS_PER_CANDIDATE_TRIED = 1500
@@ -128,7 +128,7 @@ class Search:
 
     def _scan(self, position: Position) -> Scan:
         self.tick()
-        if len(self._positions) > _MAX_POSITIONS:
+        if len(self._positions) > MAX_POSITIONS:
             self._positions.clear()
         scan = Scan(self.board, position, self.width)
         self.work += _CELLS_PER_SCAN + scan.codes.size

@@ -22,10 +22,10 @@ Proven = Literal["opening", "all"] | None
 
 # If a search has no tree after so many steps, narrower ones go first, so that there is a good one
 # to keep should it be stopped. Steps are counted, not timed, so every machine does the same.
-_STEPS_BEFORE_NARROWING = 3000
+STEPS_BEFORE_NARROWING = 3000
 _NARROWER_WIDTHS = (1, 5, 25, 100)
 # A new process takes a while to load, and remembers nothing. Only a longer wait is worth it.
-_SECONDS_WORTH_WORKERS = 2.0
+SECONDS_WORTH_WORKERS = 2.0
 _MEGABYTES_FOR_WORKERS = 2000
 _SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -144,7 +144,7 @@ class _OpeningSearch:
 
         def tick_or_pause() -> None:
             self._tick()
-            if self._best is None and next(steps) == _STEPS_BEFORE_NARROWING and width != 1:
+            if self._best is None and next(steps) == STEPS_BEFORE_NARROWING and width != 1:
                 raise _NoTreeYetError
 
         search = Search(self._board, width, tick_or_pause)
@@ -178,7 +178,7 @@ class _OpeningSearch:
         started = process_time()
         for rank, guess in enumerate(guesses):
             left, spent = len(guesses) - rank, process_time() - started
-            is_slow = rank and min(spent, spent / rank * left) > _SECONDS_WORTH_WORKERS
+            is_slow = rank and min(spent, spent / rank * left) > SECONDS_WORTH_WORKERS
             if is_slow and min(left, self._jobs) > 1:
                 self._search_in_parallel(search, dict(enumerate(guesses[rank:], rank)))
                 return
