@@ -74,7 +74,9 @@ STATEFUL = {
     ),
     "random": bot_source(top="from random import choice", guess="return choice(self.words)"),
     "random, and in need of a fork": bot_source(
-        top="import os, random", init="self.system = os", guess="return random.choice(self.words)"
+        top="import random",
+        init="self.ticks = iter(range(9))",
+        guess="return random.choice(self.words)",
     ),
     "random only late": bot_source(
         top="import random", guess="if self.turn > 1: return random.choice(self.words)"
@@ -215,16 +217,22 @@ def test_a_class_that_fills_a_cache_finds_it_empty_in_each_game(name, tmp_path, 
     assert games_at_first_try(grade_bot(load(source, monkeypatch), settings_for(SMALL))) == expected
 
 
-def test_a_bot_that_is_made_again_skips_the_numbers_that_its_file_drew():
-    source = bot_source(
-        top="import random\nFIRST = random.random()",
-        init="self.ticks = iter(range(9)); assert random.random() != FIRST",
-    )
-    settings = settings_for(SMALL)
-    with open_player(submission(source), settings.game, settings.limits, copy="deepcopy") as player:
-        opening = player.move(0, (), 1).guess
-        failures = [player.move(0, ((opening, clue),), 1).failure for clue in (".....", ".Y...")]
-    assert failures == ["", ""]
+def draws(copy, *, keep):
+    """The number that a bot draws after each of two clues. Its file draws one too."""
+    source = bot_source(top="import random\nrandom.random()", record="print(random.random())")
+    bot, chosen = submission(source), settings_for(SMALL)
+    with open_player(bot, chosen.game, chosen.limits, copy=copy, shows_output=True) as player:
+        histories = [((SMALL[0], clue),) for clue in (".....", ".Y...")]
+        return [float(player.move(7, each, 9, keep=keep).printed) for each in histories]
+
+
+@pytest.mark.parametrize(
+    ("copy", "keep"), [pytest.param("fork", True, marks=needs_fork), ("deepcopy", False)]
+)
+def test_a_fork_and_a_bot_that_is_made_again_draw_what_a_fresh_one_would(copy, keep):
+    fresh = random.Random(7)
+    fresh.random()
+    assert draws(copy, keep=keep) == [fresh.random()] * 2
 
 
 @pytest.mark.parametrize("name", slow_after(1, ["random", "keeps notes in a file"]))
