@@ -1,4 +1,5 @@
 import random
+import signal
 import subprocess
 import sys
 
@@ -141,3 +142,20 @@ def test_check_can_play_a_sample(words):
 
     legal = {each.code: each for each in check(Constant, words, sample=7).checks}["legal"]
     assert "7 of 7 graded games" in legal.reason
+
+
+def test_an_interrupt_names_the_bots_line(words):
+    class Interrupted(Bot):
+        def make_guess(self):
+            signal.default_int_handler(signal.SIGINT, None)
+
+    with pytest.raises(KeyboardInterrupt, match=r"sample=200\.\n.*line \d+, in make_guess: signal"):
+        grade(Interrupted, words)
+
+
+def test_review_takes_the_game_keywords_and_no_others(words):
+    target = FEW_WORDS[0]
+    assert wordypy.review(target, [target], words=words, letters=None).game.rules == "wordle"
+    assert wordypy.review(7, 7, rules="number", range=(1, 9)).won
+    with pytest.raises(WordyPyError, match="no keyword 'seed'"):
+        wordypy.review(target, target, seed=1)

@@ -26,7 +26,7 @@ _END_OF_ALPHABETS = 0x2000
 
 
 class Alphabet(NamedTuple):
-    """`letters` is the option of that name. Where `dotted`, as in Turkish, i is İ and ı is I."""
+    """`letters` is the option of that name. If `dotted`, as in Turkish, i and ı become İ and I."""
 
     letters: str = "a-z"
     dotted: bool = False
@@ -116,7 +116,7 @@ def _capital(letter: str) -> str:
 
 @cache
 def _folded(letter: str) -> str:
-    """Other scripts keep their marks, which make another letter: Й is no kind of И."""
+    """The capital without its accent. In other scripts a mark makes another letter, such as Й."""
     capital = _capital(letter)
     if len(capital) > 1:
         return capital

@@ -6,7 +6,8 @@ and a path in a confined child process.
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordypy.bot import kind_of
@@ -21,12 +22,12 @@ from wordypy.lookup import BotOrName, Job, Notices, prepare
 from wordypy.options import GameOptions, check_positive
 from wordypy.report import notebook
 from wordypy.report.review import review_of
+from wordypy.submissions.explain import own_lines
 
 if TYPE_CHECKING:
     from wordypy.solver.review import Review
 
 Found = TypeVar("Found")
-_GAMES_ONLY = {"checks": False, "diagnose": False}
 
 
 def grade(
@@ -84,7 +85,9 @@ def compare(
     first: BotOrName, second: BotOrName, word_list_file: FilePath | None = None, **options: Any
 ) -> Comparison:
     """Play two bots on the same targets, and say which is better. The keywords are `grade`'s."""
-    job = _prepare([first, second], _known(options, word_list_file) | _GAMES_ONLY)
+    job = _prepare(
+        [first, second], locals() | _known(options) | {"diagnose": False, "checks": False}
+    )
     results = job.results(_each(evaluate, job))
     comparison = compare_results(results[0], results[1], job.settings)
     return notebook.returned(notebook.ShownComparison.showing(comparison, game=job.settings.game))
@@ -96,7 +99,7 @@ def replay(
     """One game, with what the bot prints. With the keywords of `grade`, it is the graded one."""
     if isinstance(target, type):
         raise InputError(f"Give the bot first: replay({target.__name__}, {bot!r}).")
-    job = _prepare([bot], _known(options, word_list_file))
+    job = _prepare([bot], locals() | _known(options))
     game, chosen = job.settings.game, choose_bot(job.bots[0], job.settings)
     replayed = replay_game(chosen, job.settings, target)
     return notebook.returned(
@@ -104,24 +107,17 @@ def replay(
     )
 
 
-def review(
-    target: str | int,
-    *guesses: Any,
-    rules: str = "wordle",
-    words: FilePath | None = None,
-    answers: FilePath | None = None,
-    length: int | None = None,
-    letters: str | None = None,
-    range: tuple[int, int] | None = None,
-    attempts: int | None = None,
-) -> "Review":
-    """Rate a game that was played anywhere. Give the guesses one by one, or as a list."""
+def review(target: str | int, *guesses: Any, **options: Any) -> "Review":
+    """Rate a game that was played anywhere. Give the guesses one by one, or as a list.
+
+    The keywords are those of `grade` that choose a game, and the rules are "wordle" by default.
+    """
     from wordypy.solver.review import Review, review_given_game
 
     class ShownReview(notebook.Shown, Review):
         view = "rating"
 
-    game = GameOptions(rules, words, answers, length, range, attempts, letters or "a-z").game()
+    game = replace(GameOptions("wordle"), **_known(options, GameOptions.__annotations__)).game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
     return notebook.returned(ShownReview.showing(review_given_game(game, target, played)))
 
@@ -129,15 +125,19 @@ def review(
 def _each(run: Callable[..., Found], job: Job) -> list[Found]:
     try:
         return [run(bot, job.settings, Notices()) for bot in job.bots]
-    except KeyboardInterrupt:  # A new one, since its long traceback would look like our crash.
-        raise KeyboardInterrupt("For a quicker look, play fewer games: add sample=200.") from None
+    except KeyboardInterrupt as stop:  # A new one, since the long traceback would hide the bot.
+        where = own_lines((stop.__context__ or stop).__traceback__)
+        raise KeyboardInterrupt(
+            "\n".join(["For a quicker look, add sample=200.", *where])
+        ) from None
 
 
-def _known(options: dict[str, Any], word_list_file: FilePath | None) -> dict[str, Any]:
-    keywords = grade.__kwdefaults__ or {}
-    for name in options.keys() - keywords.keys():
+def _known(options: dict[str, Any], keywords: Collection[str] = ()) -> dict[str, Any]:
+    """The options that are not None. Each must be among `keywords`, or else those of `grade`."""
+    keywords = keywords or grade.__kwdefaults__ or ()
+    for name in options.keys() - keywords:
         raise InputError(f"There is no keyword {name!r}. Choose from {', '.join(keywords)}.")
-    return options | {"word_list_file": word_list_file}
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _prepare(bots: Sequence[BotOrName], keywords: dict[str, Any], *, public: bool = False) -> Job:
@@ -151,12 +151,8 @@ def _prepare(bots: Sequence[BotOrName], keywords: dict[str, Any], *, public: boo
         if not isinstance(bot, type | str | os.PathLike):
             name = type(bot).__name__
             raise InputError(f"Give the class, not a bot made from it: {name}, not {name}(...).")
-        named = vars(sys.modules["__main__"]).get(bot) if isinstance(bot, str) else None
-        if (
-            isinstance(named, type)
-            and hasattr(named, "make_guess")
-            and not os.path.exists(str(bot))
-        ):
+        named = getattr(sys.modules["__main__"], str(bot), None)
+        if isinstance(named, type) and not os.path.exists(str(bot)):
             raise InputError(f"Give the class without quotes: {bot}, not {bot!r}.")
         if isinstance(bot, type) and (kind := kind_of(bot)) not in (None, "letter"):
             given.setdefault("rules", kind)

@@ -48,6 +48,6 @@ class NumberBot(BaseBot[NumberGame, int, Hint]):
 
 
 def kind_of(bot_class: type) -> str | None:
-    """The kind of game that a class plays, or None if it inherits nothing that says so."""
+    """The kind of game that a class plays, or None if it has none of these base classes."""
     bases = {"letter": Bot, "match": MatchBot, "number": NumberBot}
     return next((kind for kind, base in bases.items() if issubclass(bot_class, base)), None)

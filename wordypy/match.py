@@ -3,6 +3,8 @@
 Case never matters, and a word is always returned as it was given.
 """
 
+# ruff: noqa: RUF002
+
 import operator
 import reprlib
 from collections.abc import Callable, Iterable
@@ -159,7 +161,7 @@ def _as_list(items: Iterable[Any], name: str) -> list[Any]:
 
 
 def _alphabet(words: list[Any]) -> Alphabet:
-    """One Turkish i is enough, so that a list and each pair of its words tell the same apart."""
+    """One ı or İ makes it Turkish, so that two words are read as they are in their whole list."""
     text = composed("".join(word for word in words if isinstance(word, str)))
     return Alphabet("any", dotted="\N{LATIN SMALL LETTER DOTLESS I}" in text or "İ" in text)
 

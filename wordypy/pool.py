@@ -23,7 +23,7 @@ def worker_pool(
     import multiprocessing  # Most commands never need a pool, and these are slow to import.
     from concurrent.futures import ProcessPoolExecutor
 
-    # Spawned, since a forked worker would hold open every lifeline of its parent.
+    # A worker ends when its pipe closes. A forked one would hold that pipe open itself.
     context = multiprocessing.get_context("spawn")
     theirs, lifeline = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(count, context, _start, (theirs, prepare, arguments))

@@ -15,7 +15,7 @@ import click
 from click.core import ParameterSource
 
 from wordypy.assignment.choosing import FILE_NAME
-from wordypy.cli.options import COUNT, Decorator, Number, game_flags, together
+from wordypy.cli.options import COUNT, Decorator, Number, game_options, together
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
@@ -41,7 +41,7 @@ def _limit(flag: str, kind: Any, metavar: str, purpose: str) -> Decorator:
 
 # The options of every command that runs a bot. `prepare` knows each of them by its name.
 bot_options = together(
-    game_flags(),
+    game_options(),
     click.option(
         "--assignment",
         metavar="FILE",

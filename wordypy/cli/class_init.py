@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,7 +11,7 @@ from wordypy.assignment.pack import PACK_NAME, build_pack
 from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
 from wordypy.cli.class_shared import folder_argument, note, say
-from wordypy.cli.options import game_options, load_game
+from wordypy.cli.options import game_options
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.options import GameOptions
@@ -24,15 +25,15 @@ from wordypy.words import read_words
 @click.option("--require-letter", is_flag=True, help="Students write their own Letter too.")
 @click.option("--picture", is_flag=True, help="Bots are told their feedback as a picture.")
 def command(
-    folder: Path, options: GameOptions, title: str | None, require_letter: bool, picture: bool
+    folder: Path, title: str | None, require_letter: bool, picture: bool, **game: Any
 ) -> None:
     """Write assignment.toml and a starter pack for students.
 
     Run it again after you edit assignment.toml: that file is kept, and the pack is made anew.
     """
-    file = folder / FILE_NAME
+    file, options = folder / FILE_NAME, GameOptions(**game)
     if not file.exists():
-        if (kind := load_game(options).kind) != "letter" and picture:
+        if (kind := options.game().kind) != "letter" and picture:
             raise InputError(f"--picture cannot be met: {options.rules} has no pictures.")
         if kind != "letter" and require_letter:
             raise InputError(f"--require-letter cannot be met: {options.rules} has no Letter.")

@@ -37,8 +37,7 @@ def command(
         results = job.results(evaluate_many(job.bots, settings, progress_of))
     bots.warn_of_weak_isolation(result.isolation for result in results)
     comparison = compare_results(results[0], results[1], settings)
-    if json_file:
-        write_json(json_file, comparison_document(comparison, settings))
+    write_json(json_file, comparison_document(comparison, settings))
     if json_file != STANDARD_OUTPUT:
         console = open_console()
         terminal.show_leaderboard(console, results, settings)

@@ -1,12 +1,13 @@
 """`wordypy hint`: the candidates and the best next guesses in a position."""
 
+from typing import Any
+
 import click
 
 from wordypy.cli.options import COUNT, game_options, json_option, load_game
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
 from wordypy.errors import InputError
 from wordypy.games import WordGame
-from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.hint import Advice, advice_json, print_advice
 from wordypy.solver import rank_guesses
@@ -18,14 +19,10 @@ from wordypy.solver.clues import read_clues
 @click.argument("clues", nargs=-1, metavar="[GUESS=PATTERN]...")
 @game_options("wordle")
 @click.option("--top", type=COUNT, metavar="N", default=10, help="Guesses to show.  [default: 10]")
-@click.option("--all", "every_candidate", is_flag=True, help="List every candidate.")
+@click.option("--all", "show_all", is_flag=True, help="List every candidate.")
 @json_option
 def command(
-    clues: tuple[str, ...],
-    options: GameOptions,
-    top: int,
-    every_candidate: bool,
-    json_file: str | None,
+    clues: tuple[str, ...], top: int, show_all: bool, json_file: str | None, **options: Any
 ) -> None:
     """Show the candidates left and the best next guesses.
 
@@ -40,13 +37,11 @@ def command(
     if not isinstance(game, WordGame):
         raise InputError("The number game needs no hint: guess the middle of what is left.")
     history = read_clues(game, clues)
-    left = [len(game.candidates(history[: turn + 1])) for turn in range(len(history))]
     candidates = sorted(game.candidates(history))
     is_over = len(history) >= game.attempts or any(guess in candidates for guess, _ in history)
     guesses = [] if is_over else rank_guesses(game, history, limit=top if candidates[1:] else 1)
     search = None if is_over else search_position(game, history)
-    advice = Advice(game, history, left, candidates, guesses, search)
-    if json_file is not None:
-        write_json(json_file, advice_json(advice))
+    advice = Advice(game, history, candidates, guesses, search)
+    write_json(json_file, advice_json(advice))
     if json_file != STANDARD_OUTPUT:
-        print_advice(open_console(), advice, every_candidate=every_candidate)
+        print_advice(open_console(), advice, every_candidate=show_all)

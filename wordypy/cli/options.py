@@ -3,7 +3,6 @@
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any
 
 import click
@@ -48,8 +47,8 @@ def rules_option(default: str) -> Decorator:
     )
 
 
-def game_flags(default_rules: str = GameOptions.rules) -> Decorator:
-    """The options that choose a game. The command receives each by its own name."""
+def game_options(default_rules: str = GameOptions.rules) -> Decorator:
+    """The options that choose a game. Each is named after a field of GameOptions."""
     return together(
         rules_option(default_rules),
         click.option("--words", metavar="FILE", help="The word list.  [default: words.txt]"),
@@ -69,20 +68,6 @@ def game_flags(default_rules: str = GameOptions.rules) -> Decorator:
     )
 
 
-def game_options(default_rules: str = GameOptions.rules) -> Decorator:
-    """The same, for a command that receives them as one GameOptions, called `options`."""
-
-    def gather(command: Command) -> Command:
-        @functools.wraps(command)
-        def gathered(**values: Any) -> Any:
-            game = {field.name: values.pop(field.name) for field in fields(GameOptions)}
-            return command(**values, options=GameOptions(**game))
-
-        return gathered
-
-    return together(game_flags(default_rules), gather)
-
-
 def seed_option(default: int | None) -> Decorator:
     return click.option(
         "--seed", type=int, metavar="N", default=default, help="The same seed gives the same games."
@@ -97,7 +82,7 @@ json_option = click.option(
 )
 
 
-def load_game(options: GameOptions, *outputs: str | None) -> AnyGame:
+def load_game(options: dict[str, Any], *outputs: str | None) -> AnyGame:
     """Load the game, once it is sure that no output would overwrite its word files."""
-    check_outputs(outputs, [options.words, options.answers])
-    return options.game()
+    check_outputs(outputs, [options["words"], options["answers"]])
+    return GameOptions(**options).game()

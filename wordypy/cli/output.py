@@ -48,5 +48,6 @@ def write_output(output: str, text: str) -> None:
         write_whole(output, text)
 
 
-def write_json(output: str, document: object) -> None:
-    write_output(output, json.dumps(document) + "\n")
+def write_json(output: str | None, document: object) -> None:
+    if output is not None:
+        write_output(output, json.dumps(document) + "\n")

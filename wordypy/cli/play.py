@@ -1,6 +1,7 @@
 """`wordypy play`: the game for people."""
 
 from contextlib import suppress
+from typing import Any
 
 import click
 from rich.text import Text
@@ -9,7 +10,6 @@ from wordypy.cli.options import game_options, load_game, seed_option
 from wordypy.cli.stats import warn
 from wordypy.engine import GameEngine
 from wordypy.errors import InputError
-from wordypy.options import GameOptions
 from wordypy.play.ending import record, share_grid, verdict
 from wordypy.play.session import play_game, show
 from wordypy.play.store import record_game, statistics_file
@@ -30,7 +30,7 @@ from wordypy.report.review import show_review
     help="Share a grid of orange and blue, not green and yellow.",
 )
 def command(
-    options: GameOptions, seed: int | None, strict: bool, adversary: bool, colour_blind: bool
+    seed: int | None, strict: bool, adversary: bool, colour_blind: bool, **options: Any
 ) -> None:
     """Play a game yourself.
 
@@ -44,10 +44,11 @@ def command(
         show(console, [Text(), verdict(engine)])
         return
 
+    rules = engine.game.rules
     # Saved before anything slower is done, so that an impatient Ctrl-C loses no game.
     try:
-        games = record_game(statistics_file(), options.rules, engine.won, len(engine.history), warn)
-        standing = [Text(), *record(console, options.rules, games)]
+        statistics = record_game(statistics_file(), rules, engine.won, len(engine.history), warn)
+        standing = [Text(), *record(console, rules, statistics)]
     except InputError as error:
         warn(f"This game was not saved. {error}")
         standing = []

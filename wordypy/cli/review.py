@@ -1,10 +1,11 @@
 """`wordypy review`: a game that was played anywhere, rated turn by turn."""
 
+from typing import Any
+
 import click
 
 from wordypy.cli.options import game_options, json_option, load_game
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
-from wordypy.options import GameOptions
 from wordypy.report.console import open_console
 from wordypy.report.review import review_json, show_review
 from wordypy.solver.review import review_given_game
@@ -15,9 +16,7 @@ from wordypy.solver.review import review_given_game
 @click.argument("guesses", nargs=-1, required=True, metavar="GUESS...")
 @game_options("wordle")
 @json_option
-def command(
-    target: str, guesses: tuple[str, ...], options: GameOptions, json_file: str | None
-) -> None:
+def command(target: str, guesses: tuple[str, ...], json_file: str | None, **options: Any) -> None:
     """Rate each GUESS of a game against TARGET: the words left, the best guess, skill and luck.
 
     The guesses and the target need not be in the word list.
@@ -26,7 +25,6 @@ def command(
       wordypy review DUCHY CRANE SLOTH DUCHY
     """
     review = review_given_game(load_game(options, json_file), target, guesses)
-    if json_file is not None:
-        write_json(json_file, review_json(review))
+    write_json(json_file, review_json(review))
     if json_file != STANDARD_OUTPUT:
         show_review(open_console(), review)

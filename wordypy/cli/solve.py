@@ -1,8 +1,9 @@
 """`wordypy solve`: the best strategy for a word list."""
 
-import os
 import shlex
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import click
 
@@ -33,7 +34,6 @@ from wordypy.text import printable
 @json_option
 def command(
     clues: tuple[str, ...],
-    options: GameOptions,
     first: str | None,
     width: int | None,
     exact: bool,
@@ -42,6 +42,7 @@ def command(
     jobs: int,
     tree_file: str | None,
     json_file: str | None,
+    **options: Any,
 ) -> None:
     """Find the best strategy for a word list.
 
@@ -60,8 +61,6 @@ def command(
     if not isinstance(game, WordGame):
         raise InputError("The number game needs no search: halve the range, as `binary` does.")
     history = read_clues(game, clues)
-    clues = tuple(map(clue_text, history))
-
     width = None if exact else width or USUAL_WIDTH
     with show_progress() as show:
         solution = solve(
@@ -77,28 +76,22 @@ def command(
 
     lines = solution_lines(solution, game, history)
     if tree_file is not None:
-        made_by = _command_line(options, clues, first and solution.first, width, openings)
+        # A tree gets shared, so the command that it records names no folders.
+        given = GameOptions(**options)
+        names = [path and Path(path).name for path in (given.words, given.answers)]
+        words = [
+            *map(clue_text, history),
+            *replace(given, words=names[0], answers=names[1]).flags(),
+        ]
+        words += ["--first", solution.first] if first else []
+        words += ["--openings", str(openings)] if openings else []
+        words += ["--width", str(width)] if width else ["--exact"]
+        made_by = f"wordypy solve {shlex.join(words)}"
         made_by += "  # stopped early" if solution.stopped_early else ""
         write_output(tree_file, tree_text(solution.tree, game, made_by, history))
-        grade = shlex.join(["wordypy", "grade", tree_file, *options.flags()])
+        grade = shlex.join(["wordypy", "grade", tree_file, *given.flags()])
         use = "it starts from the clues, so it is not a bot" if clues else f"to play it: {grade}"
         lines.append(f"Saved    {tree_file}; {use}")
-    if json_file is not None:
-        write_json(json_file, solution_json(solution, history))
+    write_json(json_file, solution_json(solution, history))
     if STANDARD_OUTPUT not in (tree_file, json_file):
         click.echo(printable("\n".join(lines)))
-
-
-def _command_line(
-    options: GameOptions,
-    clues: tuple[str, ...],
-    first: str | None,
-    width: int | None,
-    openings: int | None,
-) -> str:
-    """The command that makes the same tree. A tree gets shared, so it names no folders."""
-    words, answers = (path and os.path.basename(path) for path in (options.words, options.answers))
-    command = ["wordypy", "solve", *clues, *replace(options, words=words, answers=answers).flags()]
-    command += ["--first", first] if first else []
-    command += ["--openings", str(openings)] if openings else []
-    return shlex.join([*command, "--width", str(width)] if width else [*command, "--exact"])

@@ -26,8 +26,7 @@ def command(rules: str, json_file: str | None) -> None:
     path = statistics_file()
     check_outputs([json_file], [path])
     statistics = read_statistics(path, rules, warn)
-    if json_file is not None:
-        write_json(json_file, {"format": JSON_FORMAT, **asdict(statistics)})
+    write_json(json_file, {"format": JSON_FORMAT, **asdict(statistics)})
     if json_file != STANDARD_OUTPUT:
         console = open_console()
         show(console, record(console, rules, statistics))

@@ -20,11 +20,10 @@ _CANDIDATES_SHOWN = 60
 
 @dataclass(frozen=True)
 class Advice:
-    """`left` is the number of candidates after each clue. A huge position has no `search`."""
+    """There is no `search` if the game is over, or too large to search."""
 
     game: WordGame[Any]
     history: History[str, Any]
-    left: Sequence[int]
     candidates: Sequence[str]
     guesses: Sequence[RatedGuess]
     search: Solution | None
@@ -42,7 +41,8 @@ def advice_json(advice: Advice) -> dict[str, object]:
 
 def print_advice(console: Console, advice: Advice, *, every_candidate: bool) -> None:
     game, history, candidates = advice.game, advice.history, advice.candidates
-    for turn, left in zip(history, advice.left, strict=True):
+    for played, turn in enumerate(history, start=1):
+        left = len(game.candidates(history[:played]))
         console.print(draw_turn(console, game, *turn), f" {left:,} left")
     if history:
         console.print()

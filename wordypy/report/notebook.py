@@ -14,7 +14,7 @@ Self = TypeVar("Self", bound="Shown")
 
 
 class Shown:
-    """`view` names a function of `plain`, with _text after it, and a macro of notebook.html."""
+    """With the `view` "result", it shows `plain.result_text` or notebook.html's macro `result`."""
 
     view: ClassVar[str]
     _context: dict[str, Any] = {}  # noqa: RUF012

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from wordypy.errors import InputError
 from wordypy.games import History, WordGame, word_game
 from wordypy.solver.board import Board, remaining_game
-from wordypy.solver.openings import rank_openings
 from wordypy.solver.position import LOSS, NO_CUT_OFF
+from wordypy.solver.scan import rank_openings
 from wordypy.solver.search import Found, Search
 from wordypy.solver.solving import Proven, Solution, solution_of, solve
 from wordypy.solver.strategy import Tree, read_tree

@@ -1,7 +1,7 @@
 """The demands of `games/demands.py` as bits, so that the legal guesses come from a few `&`.
 
-A guess can raise certain demands: to keep each of its letters in place, to hold them, or to avoid
-them. Those that it does raise are the ones that the target meets.
+Each letter of a guess could lead to a demand: to keep it in place, to use it, or to avoid it. The
+demands that do follow are just those that the target itself meets.
 
 The rule against repeating a guess needs no bit: a repeat tells nothing, so it is never chosen.
 """

@@ -11,8 +11,8 @@ from typing import Any, Literal
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.games import History, WordGame
 from wordypy.solver.board import Board, remaining_game
-from wordypy.solver.openings import rank_openings
 from wordypy.solver.position import LOSS, NO_CUT_OFF
+from wordypy.solver.scan import rank_openings
 from wordypy.solver.search import Found, Search
 from wordypy.solver.strategy import Tree
 
