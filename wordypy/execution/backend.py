@@ -100,22 +100,17 @@ class Reply:
     class_name: str = ""
     feedback: str = ""  # The name of its interface.
     value: str = ""  # What a call returned, as JSON.
+    # What one load cannot settle, and `grading.trial` must:
+    files: list[str] = field(default_factory=list)  # Those that could hold the bot.
+    passed_over: list[str] = field(default_factory=list)  # Notes on the other files.
+    classes: list[str] = field(default_factory=list)  # Lines: a bot's name, and then its lineage.
+    endless: list[str] = field(default_factory=list)  # The statements that had to be cut off.
+    variants: list[str] = field(default_factory=list)  # The ways of loading that are worth a try.
 
     def doubt(self, told: str) -> None:
         """Tell both the student and whoever looks over the grades."""
         self.notes.append(told)
         self.doubts.append(told)
-
-
-@dataclass
-class LoadFacts:
-    """What one load cannot settle, and `grading.trial` must. It travels as a reply's `value`."""
-
-    files: list[str] = field(default_factory=list)  # Those that could hold the bot.
-    passed_over: list[str] = field(default_factory=list)  # Notes on the other files.
-    classes: dict[str, list[str]] = field(default_factory=dict)  # Each bot, with its base classes.
-    endless: list[str] = field(default_factory=list)  # The statements that had to be cut off.
-    variants: list[str] = field(default_factory=list)  # The ways of loading that are worth a try.
 
 
 class Backend(Protocol):

@@ -51,17 +51,9 @@ def _is_stop_request(error: BaseException) -> bool:
 
 
 class Host:
-    """`interruptible` is for a caller's own process, where Ctrl-C is the caller's."""
+    """The object beside a live bot, which calls its methods and times them."""
 
-    def __init__(
-        self,
-        game: AnyGame,
-        word_file: str,
-        clock: Clock,
-        streams: Streams,
-        *,
-        interruptible: bool = False,
-    ) -> None:
+    def __init__(self, game: AnyGame, clock: Clock, streams: Streams, word_file: str = "") -> None:
         self.bot: Any = None
         self.random_state = RandomState()
         self.opening_seconds = 0.0
@@ -69,7 +61,7 @@ class Host:
         self.word_file = word_file
         self._clock = clock
         self._streams = streams
-        self._interruptible = interruptible
+        self.interruptible = False  # True in a caller's own process, where Ctrl-C is the caller's.
         # Let go when memory runs out, so that there is room to say so.
         self._reserve: bytes | None = bytes(8 * 1024 * 1024)
 
@@ -131,7 +123,7 @@ class Host:
             self._clock.stop()  # The interruption may have hit the line above.
             stuck_at = own_lines(error.__traceback__)
         except BaseException as error:
-            if self._interruptible and _is_stop_request(error):
+            if self.interruptible and _is_stop_request(error):
                 raise KeyboardInterrupt from None
             self._reserve = None
             reply.failure, reply.reason = "crash", explain(error)

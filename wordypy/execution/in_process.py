@@ -54,7 +54,8 @@ class InProcessBackend:
         if scratch and not "".join(words).isascii():
             self._installed = partial(_with_utf8, self._installed)
         game = copy.copy(game) if scratch else game
-        host = Host(game, "", clock, streams or Streams(0), interruptible=True)
+        host = Host(game, clock, streams or Streams(0))
+        host.interruptible = True
         self._copies = CopyStack(host, load, reloads=scratch is not None)
         self._cleanup = ExitStack()
         self._cleanup.callback(clock.close)

@@ -2,9 +2,7 @@
 
 import ast
 import importlib.util
-import json
 import os
-import re
 import sys
 import warnings
 from collections.abc import Callable
@@ -14,7 +12,7 @@ from types import ModuleType
 from typing import NoReturn
 
 import wordypy
-from wordypy.execution.backend import LoadFacts, Reply, Setup
+from wordypy.execution.backend import Reply, Setup
 from wordypy.execution.clock import Clock
 from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
@@ -45,48 +43,44 @@ from wordypy.words.for_bots import USUAL_FILE
 def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
     """The submission's bot class. What failed or was skipped on the way is added to `reply`."""
     warnings.simplefilter("ignore")
-    facts = LoadFacts()
     try:
-        sources = _read_sources(setup, reply)
-        main = _main_source(setup, sources, reply, facts)
-        reply.file = main.path
-        siblings = [each for each in sources if each.folder == main.folder and each is not main]
-        runner = Runner(setup, main, siblings, scratch.work, clock, reply, facts)
-        module = _prepare_module(main, runner, scratch, reply)
-
-        # Many bots open words.txt whatever path they are given, and some demos overwrite it.
-        word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
-        USUAL_FILE.set(word_file)
-        _bring_data_files(setup.files, main)
-        write_words(word_file, setup.usual_words)
-        for source, wanted in wanted_from(siblings, main):
-            runner.run(source, module, wanted.__contains__)
-        runner.run_main(module)
-        write_words(word_file, setup.usual_words)
-
-        _settle_letter(module, runner)
-        reply.doubts += _lacking_in_functions(main)
-        _require_unbroken(setup.class_name, module, runner, reply)
-        return _only_bot(setup, module, [main, *siblings], reply, facts)
+        return _load_class(setup, scratch, clock, reply)
     except Exception as error:
         # The runner catches the errors of the student's statements, so this one may be ours.
         if not isinstance(error, LoadError):
             reply.doubts.append(f"The loader failed on these files, with {type(error).__name__}.")
         raise
-    finally:
-        reply.value = json.dumps(vars(facts))
 
 
-def _only_bot(
-    setup: Setup, module: ModuleType, sources: list[Source], reply: Reply, facts: LoadFacts
-) -> type:
-    main, *siblings = sources
+def _load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
+    sources = _read_sources(setup, reply)
+    main = _main_source(setup, sources, reply)
+    reply.file = main.path
+    siblings = [each for each in sources if each.folder == main.folder and each is not main]
+    sources = [main, *siblings]
+    runner = Runner(setup, sources, scratch.work, clock, reply)
+    module = _prepare_module(main, runner, scratch, reply)
+
+    # Many bots open words.txt whatever path they are given, and some demos overwrite it.
+    word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
+    USUAL_FILE.set(word_file)
+    _bring_data_files(setup.files, main)
+    write_words(word_file, setup.usual_words)
+    for source, wanted in wanted_from(siblings, main):
+        runner.run(source, module, wanted.__contains__)
+    runner.run_main(module)
+    write_words(word_file, setup.usual_words)
+
+    _settle_letter(module, runner)
+    reply.doubts += _lacking_in_functions(main)
+    _require_unbroken(setup.class_name, module, runner, reply)
+
     # A notebook may only import the bot and grade it.
     importers = (s for s in siblings if s.mentions(main.stem) and not bot_definitions(s))
     named = named_bots(main) or [name for source in importers for name in named_bots(source)]
     bots = bots_to_try(module, sources, setup.game.kind, setup.class_name, named, reply.notes)
     bots = of_the_kind(bots, setup.limits.feedback)
-    facts.classes = {name: list(map(origin, cls.__mro__)) for name, cls in bots.items()}
+    reply.classes = ["\n".join([name, *map(origin, cls.__mro__)]) for name, cls in bots.items()]
     _require_one(list(bots), reply)
     [cls] = bots.values()
     require_methods_inside(cls, main)
@@ -113,16 +107,16 @@ def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
     return sources
 
 
-def _main_source(setup: Setup, sources: list[Source], reply: Reply, facts: LoadFacts) -> Source:
+def _main_source(setup: Setup, sources: list[Source], reply: Reply) -> Source:
     if setup.entry:
         if named := [source for source in sources if source.path == setup.entry]:
             return named[0]
         found = ", ".join(source.path for source in sources[:10])
         raise LoadError(f"The submission has no file {setup.entry}. It holds: {found}.")
-    holders = files_with_a_bot(sources, setup.class_name, facts.passed_over)
-    reply.notes += facts.passed_over
-    facts.files = [source.path for source in holders]
-    _require_one(facts.files, reply)
+    holders = files_with_a_bot(sources, setup.class_name, reply.passed_over)
+    reply.notes += reply.passed_over
+    reply.files = [source.path for source in holders]
+    _require_one(reply.files, reply)
     return holders[0]
 
 
@@ -179,11 +173,8 @@ def _folders_of(source: Source) -> list[str]:
 def _run_file(runner: Runner, path: str, module: ModuleType) -> None:
     """IPython's `%run`."""
     path = path if os.path.exists(path) else f"{path.removesuffix('.py')}.py"
-    runner.run(
-        read_source(os.path.normpath(path), read_bytes(path, MAX_CODE_MEGABYTES)),
-        module,
-        as_main=True,
-    )
+    source = read_source(os.path.normpath(path), read_bytes(path, MAX_CODE_MEGABYTES))
+    runner.run(source, module, as_main=True)
 
 
 def _require_unbroken(named: str | None, module: ModuleType, runner: Runner, reply: Reply) -> None:
@@ -211,14 +202,12 @@ def _settle_letter(module: ModuleType, runner: Runner) -> None:
 def _lacking_in_functions(source: Source) -> list[str]:
     """An import inside a method fails only in the middle of a game."""
     found = []
-    for cell in (cell for cell in source.cells if re.search(r"\n\s+(?:import|from) ", cell.text)):
-        classes = [each for each in cell.statements if isinstance(each, ast.ClassDef)]
-        for node in (node for cls in classes for m in cls.body for node in getattr(m, "body", ())):
+    for cell, cls in source.placed(ast.ClassDef):
+        for node in (node for member in cls.body for node in getattr(member, "body", ())):
             match node:
                 case ast.Import([ast.alias(name), *_]) | ast.ImportFrom(str(name)):
-                    package = name.partition(".")[0]
                     with suppress(ImportError, ValueError):
-                        if not importlib.util.find_spec(package):
+                        if not importlib.util.find_spec(package := name.partition(".")[0]):
                             found.append(lacking(package, cell.name, node.lineno))
     return found
 

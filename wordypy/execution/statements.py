@@ -11,7 +11,7 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import LoadFacts, Reply, Setup
+from wordypy.execution.backend import Reply, Setup
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
 from wordypy.execution.scratch_code import (
@@ -59,26 +59,21 @@ class Runner:
     """Runs sources into modules, and tells `reply` what failed or was left out."""
 
     def __init__(
-        self,
-        setup: Setup,
-        main: Source,
-        siblings: list[Source],
-        root: str,
-        clock: Clock,
-        reply: Reply,
-        facts: LoadFacts,
+        self, setup: Setup, sources: list[Source], root: str, clock: Clock, reply: Reply
     ) -> None:
+        """The first of the sources is the bot's file, and the others lie beside it."""
+        main, *siblings = sources
         self.siblings = Siblings(siblings, self.run)
         self.broken_bots: dict[str, str] = {}  # Why a class could not be defined, by its name.
         self.broken_letter = ""
         self._setup, self._main, self._root = setup, main, root
-        self._clock, self._reply, self._facts = clock, reply, facts
+        self._clock, self._reply = clock, reply
         self._undefined: set[str] = set()  # Names that failed statements would have defined.
         # Each statement that failed for want of a name, with that name and the note about it.
         self._too_early: dict[_Step, tuple[str, str]] = {}
         self._has_a_bot = False
         self._notebook_bots: list[tuple[_Step, type]] = []
-        self._variants = Variants(setup.variant, reply, facts)
+        self._variants = Variants(setup.variant, reply)
         self._needs = cache(self._find_needs)
 
     def run_main(self, module: ModuleType) -> None:
@@ -88,12 +83,8 @@ class Runner:
         self._variants.undo_changes()
         for step, cls in self._notebook_bots:
             is_replaced = cls not in getattr(vars(module).get(cls.__name__), "__mro__", [cls])
-            if (
-                is_replaced
-                and may_be_the_latest(step.statement, main)
-                and self._variants.takes_earlier_class(cls.__name__, step.place)
-            ):
-                vars(module)[cls.__name__] = cls
+            if is_replaced and may_be_the_latest(step.statement, main):
+                self._variants.take_earlier_class(cls, module, step.place)
         if not has_a_bot(module):
             for source in filter(bot_definitions, main.written):
                 self.run(source, module)
@@ -154,14 +145,13 @@ class Runner:
 
     def _run_function_with_a_bot(self, module: ModuleType) -> None:
         bots = bot_definitions(self._main)
-        for cell in self._main.cells:
-            for top in cell.statements:
-                if isinstance(top, ast.FunctionDef) and any(n in bots for n in ast.walk(top)):
-                    self._run_block(step := _Step(self._main, cell, top, module), top.body)
-                    self._reply.doubt(
-                        "The bot's class is inside a function, so only the lines that it needs "
-                        f"were run:\n{step.place}\nMove it to the top level."
-                    )
+        for cell, function in self._main.placed(ast.FunctionDef):
+            if any(node in bots for node in ast.walk(function)):
+                self._run_block(step := _Step(self._main, cell, function, module), function.body)
+                self._reply.doubt(
+                    "The bot's class is inside a function, so only the lines that it needs were "
+                    f"run:\n{step.place}\nMove it to the top level."
+                )
 
     def _may_be_scratch(self, source: Source) -> bool:
         """A demo follows the bot in a script, but any cell of a notebook may be one."""
@@ -233,7 +223,7 @@ class Runner:
         except (OutOfTime, MemoryError) as error:
             if not may_cut:
                 raise
-            self._facts.endless.append(where)
+            self._reply.endless.append(where)
             self._reply.doubt(_CUT_OFF.format(step.place))
             if self._clock.expired or isinstance(error, MemoryError):
                 raise  # Only a fresh process can go on without it.

@@ -81,9 +81,8 @@ class Streams(io.RawIOBase):
     def _input(self, prompt: object = "") -> str:
         if not self._inputs:
             caller = sys._getframe(1)
-            self._input_note = "This call of input() was answered with an empty line:\n" + place(
-                caller.f_code.co_filename, caller.f_lineno
-            )
+            line = place(caller.f_code.co_filename, caller.f_lineno)
+            self._input_note = f"This call of input() was answered with an empty line:\n{line}"
         self._inputs += 1
         if self._inputs > self.max_inputs:
             _fail_again_on_the_next_line(sys._getframe(1))

@@ -4,14 +4,13 @@ The bots play the same few games on the public list, so the choice depends on ne
 nor a private list. A submission that loads without a doubt never comes here.
 """
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import AS_WRITTEN, LoadFacts, Reply, Request
+from wordypy.execution.backend import AS_WRITTEN, Reply, Request
 from wordypy.execution.launch import Playable, open_player
 from wordypy.grading.lots import Runner
 from wordypy.grading.results import Result
@@ -48,8 +47,7 @@ class Trial:
 
     def run(self, runner: Runner) -> Submission:
         runner.close()
-        endless = tuple(_facts_in(self.opening).endless)
-        return _Search(self.settings).choose(replace(self.bot, endless=endless))
+        return _Search(self.settings).choose(replace(self.bot, endless=tuple(self.opening.endless)))
 
 
 def choose_bot(bot: Playable, settings: Settings) -> Playable:
@@ -109,46 +107,38 @@ class _Search:
         played = [self._play(way.bot, self._left / len(ways)).plays for way in ways]
         # A slow bot gets further in one try than in another, so only the same games are compared.
         shared = {play.target for play in min(filter(None, played), key=len, default=[])}
-        results = [
-            Result.of("", "graded", [p for p in each if p.target in shared]) for each in played
-        ]
-        best = min(results, key=lambda result: (result.rank_key, not result.games))
+        played = [[play for play in each if play.target in shared] for each in played]
+        results = [Result.of("", "graded" if each else "not_loaded", each) for each in played]
+        best = min(results, key=_rank)
         broken = best.games - best.wins - best.losses.get("out_of_attempts", 0)
         return ways[results.index(best)] if broken < best.games / 2 else found
 
     def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
-        bot, facts, reply = self._survey(bot)
-        if may_split and len(files := [path for path in facts.files if path in bot.files]) > 1:
-            self._notes += facts.passed_over
-            found: list[_Candidate] = []
+        bot, loaded = self._survey(bot)
+        files = [path for path in loaded.files if path in bot.files and may_split]
+        if len(files) > 1 or len(loaded.classes) > 1:
+            self._notes += loaded.passed_over
+        found: list[_Candidate] = []
+        if len(files) > 1:
             for number, path in enumerate(reversed(files)):
                 one = replace(bot, entry=path)
-                has_time = number < MAX_BOTS and (self._left > 0 or not found)
-                found[:0] = (
-                    self._candidates(one, may_split=False)
-                    if has_time
-                    else [_Candidate(one, path, [], _NOT_TRIED)]
-                )
+                if number < MAX_BOTS and (self._left > 0 or not found):
+                    found[:0] = self._candidates(one, may_split=False)
+                else:
+                    found.insert(0, _Candidate(one, path, [], _NOT_TRIED))
             return found
-        if len(facts.classes) < 2:
-            name, bases = next(iter(facts.classes.items()), ("", []))
-            left_out = f"did not load ({reply.reason.splitlines()[0]})" if reply.reason else ""
-            name = f"{reply.file or bot.entry}:{name}".rstrip(":")
-            return [_Candidate(bot, name, bases, left_out, facts.variants)]
-        self._notes += facts.passed_over
-        entry = reply.file if reply.file in bot.files else bot.entry
-        return [
-            _Candidate(
-                replace(bot, entry=entry, class_name=name),
-                f"{entry}:{name}",
-                bases,
-                "",
-                facts.variants,
-            )
-            for name, bases in facts.classes.items()
-        ]
+        entry = loaded.file if loaded.file in bot.files else bot.entry
+        for name, *lineage in (each.split("\n") for each in loaded.classes or [""]):
+            one, left_out = bot, ""
+            if len(loaded.classes) > 1:
+                one = replace(bot, entry=entry, class_name=name)
+            elif loaded.reason:
+                left_out = f"did not load ({loaded.reason.splitlines()[0]})"
+            label = f"{entry}:{name}".rstrip(":")
+            found.append(_Candidate(one, label, lineage, left_out, loaded.variants))
+        return found
 
-    def _survey(self, bot: Submission) -> tuple[Submission, LoadFacts, Reply]:
+    def _survey(self, bot: Submission) -> tuple[Submission, Reply]:
         """Load it, and again if an endless statement used up all the time for loading."""
         game, limits = self._settings.game, self._settings.limits
         request = Request("load", 1, min(limits.load_time, limits.time))
@@ -156,11 +146,10 @@ class _Search:
             with open_player(bot, game, limits) as player:
                 reply = player.backend.ask(request)
             self._left -= reply.seconds
-            facts = _facts_in(reply)
-            bot = replace(bot, endless=(*bot.endless, *facts.endless))
-            if facts.classes or not facts.endless or self._left <= 0:
+            bot = replace(bot, endless=(*bot.endless, *reply.endless))
+            if reply.classes or not reply.endless or self._left <= 0:
                 break
-        return bot, facts, reply
+        return bot, reply
 
     def _play(self, bot: Submission, seconds: float) -> Result:
         limits = self._settings.limits
@@ -188,17 +177,3 @@ class _Search:
 def _rank(result: Result) -> tuple[float, ...]:
     """The better bot sorts first. One that plays at all beats one that does not."""
     return *result.rank_key, result.status != "graded"
-
-
-def _facts_in(reply: Reply) -> LoadFacts:
-    """A bot could have written them, so they are checked."""
-
-    def texts(values: Any) -> Any:
-        return [str(value)[:300] for value in values][:100]
-
-    try:
-        given = json.loads(reply.value)
-        classes = {name: texts(bases) for name, bases in given.pop("classes").items()}
-        return LoadFacts(classes=classes, **{key: texts(each) for key, each in given.items()})
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-        return LoadFacts()

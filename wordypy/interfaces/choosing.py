@@ -20,13 +20,7 @@ class Written(NamedTuple):
 
 def written_bots(sources: list[Source]) -> list[Written]:
     """Every bot class, even one that is defined again later. Empty if all are of the usual kind."""
-    classes = [
-        (cell, each)
-        for source in sources
-        for cell in source.cells
-        for each in cell.statements
-        if isinstance(each, ast.ClassDef)
-    ]
+    classes = [each for source in sources for each in source.placed(ast.ClassDef)]
     outlines: dict[str, Outline] = {}
     found: list[Written] = []
     for _ in range(2):  # A base class may be in a later file.

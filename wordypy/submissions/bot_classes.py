@@ -11,7 +11,6 @@ from wordypy.submissions.candidates import (
     bot_definitions,
     is_untouched_starter,
     last_name,
-    looks_finished,
 )
 from wordypy.submissions.explain import LoadError, is_students, nearest, short_name
 from wordypy.submissions.scratch import without_scratch_paths
@@ -136,47 +135,34 @@ def _misspelt(cls: type, method: str) -> str | None:
 
 def _is_blank(cls: type, sources: list[Source]) -> bool:
     code = getattr(getattr(cls, METHODS[0]), "__code__", None)
-    return (
-        code is not None
-        and any(
-            isinstance(member, ast.FunctionDef)
-            and (member.name, member.lineno) == (code.co_name, code.co_firstlineno)
-            and is_stub(member)
-            for source in sources
-            for cell in source.cells
-            if cell.name == code.co_filename
-            for statement in cell.statements
-            if isinstance(statement, ast.ClassDef)
-            for member in statement.body
-        )
-    ) or bool(getattr(cls, "__abstractmethods__", None))
+    stubs = (
+        (cell.name, member.lineno)
+        for source in sources
+        for cell, definition in source.placed(ast.ClassDef)
+        for member in definition.body
+        if isinstance(member, ast.FunctionDef) and is_stub(member)
+    )
+    is_a_stub = code and (code.co_filename, code.co_firstlineno) in stubs
+    return bool(is_a_stub or getattr(cls, "__abstractmethods__", None))
 
 
 def _cell_of(node: ast.AST, source: Source) -> str:
-    holders = (cell for cell in source.cells for top in cell.statements if node in ast.walk(top))
-    return next(holders).name
+    return next(cell.name for cell, top in source.placed(ast.stmt) if node in ast.walk(top))
 
 
 def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
     for cls in reversed(classes):
         if not _missing_methods(cls):
-            unwritten = min(getattr(cls, "__abstractmethods__", None) or METHODS)
-            return (
-                f"{source.path} is a blank template: "
-                f"{cls.__name__}.{unwritten} has not been written."
-            )
+            method = f"{cls.__name__}.{min(getattr(cls, '__abstractmethods__', None) or METHODS)}"
+            return f"{source.path} is a blank template: {method} has not been written."
     for cls in reversed(classes):
         has_a_method = any(hasattr(cls, name) or _misspelt(cls, name) for name in METHODS)
         if has_a_method or "bot" in cls.__name__.lower():
             return f"In {source.path}, {_why_not_a_bot(cls)}"
     if hasattr(module, METHODS[0]):
         return f"In {source.path}, make_guess is outside any class: indent it. {_INTERFACE}"
-    for node in source.nodes():
-        if (
-            isinstance(node, ast.ClassDef)
-            and node not in source.statements
-            and looks_finished(node)
-        ):
+    for node in bot_definitions(source):
+        if node not in source.statements and node in source.nodes():
             return (
                 f"In {_cell_of(node, source)}, class {node.name} (line {node.lineno}) is inside a "
                 "block that does not run when the file is loaded. Move it to the top level."

@@ -58,12 +58,8 @@ def may_be_the_latest(bot: ast.stmt, notebook: Source) -> bool:
     """
     if not isinstance(bot, ast.ClassDef) or is_untouched_starter(bot):
         return False
-    run_as = {
-        each: cell.execution_count
-        for cell in notebook.cells
-        for each in cell.statements
-        if isinstance(each, ast.ClassDef) and each.name == bot.name
-    }
+    classes = notebook.placed(ast.ClassDef)
+    run_as = {each: cell.execution_count for cell, each in classes if each.name == bot.name}
     last = list(run_as)[-1] if bot in run_as else bot
     return body_of(last) != body_of(bot) and not 0 < run_as[bot] <= run_as[last]
 

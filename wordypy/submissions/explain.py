@@ -73,10 +73,10 @@ def explain(error: BaseException, cure: str | None = None) -> str:
 
 
 def explain_syntax(filename: str, error: SyntaxError) -> str:
-    cures: Iterator[str] = (cure for clue, cure in _SYNTAX_CURES.items() if clue in error.msg)
-    if (error.text or "").startswith("```"):
-        cures = iter(["Delete each line that starts with ```: it is no part of the code."])
+    cures = (cure for clue, cure in _SYNTAX_CURES.items() if clue in error.msg)
     cure = next(cures, "Look at this line and the one before it for a missing or extra symbol.")
+    if (error.text or "").startswith("```"):
+        cure = "Delete each line that starts with ```: it is no part of the code."
     return f"{type(error).__name__}: {error.msg}\n{place(filename, error.lineno or 1)}\n{cure}"
 
 

@@ -19,15 +19,8 @@ _REACH_ANYTHING = {"write", "writelines", "writerows", "write_text", "dump", "sa
 _REACH_ANYTHING |= {"to_csv", "exec", "globals", "run_line_magic", "run_cell_magic"}
 _CHANGE_ARGUMENTS = {"shuffle", "setattr", "heappush", "heapify", "insort"}
 _CHANGE_OWNER = {"append", "add", "extend", "update", "setdefault", "pop", "remove", "insert"}
-_LIBRARIES = {
-    *sys.stdlib_module_names,
-    "wordypy",
-    "numpy",
-    "pandas",
-    "matplotlib",
-    "tqdm",
-    "IPython",
-}
+_LIBRARIES = {"wordypy", "numpy", "pandas", "matplotlib", "tqdm", "IPython"}
+_LIBRARIES |= sys.stdlib_module_names
 PLAYING = {"__init__", "make_guess", "record_guess_results"}
 
 
@@ -130,10 +123,7 @@ def _scan(nodes: list[ast.AST]) -> Names:
                 shared.update(declared)
             case ast.AugAssign(ast.Name(name)):
                 names.reads.add(name)
-            case (
-                ast.Attribute(ctx=ast.Store() | ast.Del())
-                | ast.Subscript(ctx=ast.Store() | ast.Del())
-            ):
+            case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
                 names.changes |= _owner(node)
             case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method not in PLAYING:
                 # Its result is thrown away, so it is called for what it changes.

@@ -60,13 +60,11 @@ def reference_class(name: str, kind: str) -> type:
 
 def reference_name(bot: object) -> str | None:
     """The name of the reference bot whose class this is, if it is one."""
-    names = (
-        name
-        for kind in REFERENCE_BOTS
-        for name in reference_names(kind)
-        if bot.__module__ == f"wordypy.bots.{reference_path(name, kind).stem}"
-    )
-    return next(names, None)
+    for kind in REFERENCE_BOTS:
+        for name in reference_names(kind):
+            if bot.__module__ == f"wordypy.bots.{reference_path(name, kind).stem}":
+                return name
+    return None
 
 
 def dropped_bots(kind: str) -> list[Path]:

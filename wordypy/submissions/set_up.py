@@ -55,18 +55,16 @@ def read_block(block: list[ast.stmt], outside: list[ast.stmt], bots: list[ast.Cl
     }
     needed = with_their_needs(set())
     set_up = {each for each, names in changes.items() if names and each not in needed}
-    return Block(
-        needed, with_their_needs(set_up), set[str]().union(*map(changes.__getitem__, set_up))
-    )
+    changed = {name for each in set_up for name in changes[each]}
+    return Block(needed, with_their_needs(set_up), changed)
 
 
 def finishing_line(source: Source) -> str:
     """Where `bot = MyBot(path)` is followed by `bot.words = ...` or by `bot.load_words()`."""
-    classes = {each.name: each for each in source.statements if isinstance(each, ast.ClassDef)}
+    classes = {each.name: each for _, each in source.placed(ast.ClassDef)}
     made: dict[str, ast.ClassDef] = {}
-    for cell in source.cells:
-        demos = (each for each in cell.statements if not isinstance(each, ast.ClassDef))
-        for node in (node for demo in demos for node in ast.walk(demo)):
+    for cell, top in source.placed(ast.stmt):
+        for node in () if isinstance(top, ast.ClassDef) else ast.walk(top):
             match node:
                 case ast.Assign([ast.Name(name)], ast.Call(ast.Name(cls))) if cls in classes:
                     made[name] = classes[cls]

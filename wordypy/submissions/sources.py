@@ -9,7 +9,7 @@ import textwrap
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from wordypy.files import MEGABYTE, decode
 from wordypy.submissions import magics
@@ -26,6 +26,7 @@ _CODE_SUFFIX = re.compile(r"\.(?:py|ipynb)\b.*", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"')
 _DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
+_Statement = TypeVar("_Statement", bound=ast.stmt)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +65,10 @@ class Source:
     @property
     def statements(self) -> list[ast.stmt]:
         return [statement for cell in self.cells for statement in cell.statements]
+
+    def placed(self, kind: type[_Statement]) -> list[tuple[Cell, _Statement]]:
+        """Its top-level statements of this kind, each with its cell."""
+        return [(cell, s) for cell in self.cells for s in cell.statements if isinstance(s, kind)]
 
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]

@@ -81,34 +81,30 @@ def split_class(location: str) -> tuple[Path, str | None]:
 
 
 def _with_imports(entry: Path, content: bytes) -> Files:
-    files = {entry.name: content}
-    unread = [content]
+    """The file, with the modules and packages beside it that it imports or runs, and so on."""
+    folder, files, unread = entry.parent, {entry.name: content}, [content]
     while unread:
         text = decode(unread.pop())
-        modules = re.findall(r"\w+", " ".join(map(" ".join, _IMPORTS.findall(text))))
-        found = [_neighbour(entry.parent, module) for module in modules]
-        for stem in _RUNS.findall(text):
-            found += [_file(entry.parent / f"{stem}{suffix}") for suffix in (".py", ".ipynb")]
-        for path, data in (each for neighbour in found for each in neighbour.items()):
-            if path not in files:
-                files[path] = data
-                unread.append(data)
+        paths = [
+            folder / f"{stem}{end}" for stem in _RUNS.findall(text) for end in (".py", ".ipynb")
+        ]
+        for module in re.findall(r"\w+", " ".join(map(" ".join, _IMPORTS.findall(text)))):
+            paths += _sources_of(module, folder)
+        for path in filter(_is_plain_file, paths):
+            if (name := path.relative_to(folder).as_posix()) not in files:
+                files[name] = read_bytes(path, MAX_MEGABYTES)
+                unread.append(files[name])
     return files
 
 
-def _neighbour(folder: Path, module: str) -> Files:
-    """The source of the module or package of this name, if it lies in the folder."""
+def _sources_of(module: str, folder: Path) -> list[Path]:
     file, package = folder / f"{module}.py", folder / module
-    if module == "wordypy" and os.path.isdir(package):
-        return {}
-    if found := _file(file):
-        return found
-    if not os.path.isdir(package) or package.is_symlink():
-        return {}
-    sources = (path for path in package.glob("*.py") if path.is_file() and not path.is_symlink())
-    return {f"{module}/{path.name}": read_bytes(path, MAX_MEGABYTES) for path in sources}
+    if not os.path.isdir(package):
+        return [file]
+    if module == "wordypy":
+        return []
+    return [file] if _is_plain_file(file) or package.is_symlink() else list(package.glob("*.py"))
 
 
-def _file(path: Path) -> Files:
-    is_there = os.path.isfile(path) and not path.is_symlink()
-    return {path.name: read_bytes(path, MAX_MEGABYTES)} if is_there else {}
+def _is_plain_file(path: Path) -> bool:
+    return os.path.isfile(path) and not path.is_symlink()

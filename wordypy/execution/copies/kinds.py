@@ -78,13 +78,12 @@ def save_names(owner: Any, names: frozenset[str] | None) -> tuple[Undo, dict[str
 
 def forget_students_modules(known: Collection[str]) -> None:
     """Unload the student's modules that are not among these. A library cannot be unloaded."""
-    for name in sys.modules.keys() - known:
-        module = sys.modules[name]
-        if type(module) is ModuleType and "__file__" in vars(module):  # noqa: SIM102
-            if is_students_module(vars(module)):
-                del sys.modules[name]
-                package, _, part = name.rpartition(".")
-                getattr(sys.modules.get(package), "__dict__", {}).pop(part, None)
+    for name in sys.modules.keys() - known if len(sys.modules) != len(known) else ():
+        variables = vars(sys.modules[name]) if type(sys.modules[name]) is ModuleType else {}
+        if "__file__" in variables and is_students_module(variables):
+            del sys.modules[name]
+            package, _, part = name.rpartition(".")
+            getattr(sys.modules.get(package), "__dict__", {}).pop(part, None)
 
 
 def save_slot(slot: MemberDescriptorType, owner: object) -> tuple[Undo, Collection[Any]]:

@@ -81,7 +81,7 @@ class Copier:
             return self.take(roots, most=most, whole=whole)  # It has found more names to follow.
         if len(self._modules) != len(sys.modules):
             self._modules = frozenset(sys.modules)
-        snapshot.undos.append(partial(_forget_modules, self._modules))
+        snapshot.undos.append(partial(kinds.forget_students_modules, self._modules))
         return snapshot
 
     def _visitor(self, kind: type) -> Callable[[Any], None]:
@@ -97,17 +97,15 @@ class Copier:
         }
         if names[0] in special:
             return special[names[0]]
-        savers = self._savers
-        if names[0] in savers:
-            return partial(self._contents, savers[names[0]])
+        if names[0] in self._savers:
+            return partial(self._contents, self._savers[names[0]])
         native = kinds.full_name(next(filter(kinds.is_native, kind.__mro__)))
-        if native not in savers or hasattr(kind, "__del__") or self._is_foreign(kind):
+        if native not in self._savers or hasattr(kind, "__del__") or self._is_foreign(kind):
             return self._unknown
-        members = (
-            m for base in kind.__mro__ if "__slots__" in vars(base) for m in vars(base).values()
-        )
+        slotted = (vars(base) for base in kind.__mro__ if "__slots__" in vars(base))
+        members = (member for each in slotted for member in each.values())
         slots = [partial(kinds.save_slot, m) for m in members if type(m) is MemberDescriptorType]
-        return partial(self._instance, [savers[native], *slots])
+        return partial(self._instance, [self._savers[native], *slots])
 
     def _contents(self, saver: Saver, value: Any) -> None:
         if type(value).__name__ == "ndarray" and value.base is None:
@@ -189,9 +187,8 @@ class Copier:
     def _cache(self, cached: Any) -> None:
         self._unread.append(cached.__wrapped__)
         if self._is_own(getattr(cached.__wrapped__, "__globals__", {})):
-            rebound = self._rebound
-            self._snapshot.undos.append(partial(self._caches.undo, cached, rebound))
-            if not self._caches.is_harmless(cached, rebound):
+            self._snapshot.undos.append(partial(self._caches.undo, cached, self._rebound))
+            if not self._caches.is_harmless(cached, self._rebound):
                 self._refuse("keeps a cache of things that can change", unsaved=True)
 
     def _set_without_order(self, items: set[Any]) -> tuple[Undo, Collection[Any]]:
@@ -236,8 +233,3 @@ class Copier:
 
 def _is_stateless(library: str) -> bool:
     return library.partition(".")[0].removeprefix("_") in kinds.STATELESS_LIBRARIES
-
-
-def _forget_modules(known: frozenset[str]) -> None:
-    if len(sys.modules) != len(known):
-        kinds.forget_students_modules(known)

@@ -9,10 +9,10 @@ import os
 import pickle
 from typing import IO, Any
 
-from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request, Setup
+from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup
 
 MAX_REPLY_BYTES = 512 * 1024
-_MOST_BRACKETS = 100
+_MOST_BRACKETS = _MOST_ITEMS = 100
 FAILURES = ("", "illegal_guess", "crash", "timeout")
 
 # What the grader writes to the control pipe: a fresh marker for "start again", or this.
@@ -51,14 +51,16 @@ def read_reply(stream: IO[bytes]) -> Reply:
         type(value) in _TYPES.get(name, ()) for name, value in given.items()
     ):
         raise GarbledReplyError
+    for name, value in given.items():
+        if isinstance(value, list):
+            if not all(isinstance(text, str) for text in value):
+                raise GarbledReplyError
+            given[name] = [text[:MAX_TEXT] for text in value[:_MOST_ITEMS]]
+        elif isinstance(value, str) and name not in ("printed", "value"):
+            given[name] = value[:MAX_TEXT]
     reply = Reply(**given)
-    is_sound = reply.failure in FAILURES and 0 <= reply.seconds < 1e9 and 0 <= reply.lines < 1e15
-    if not is_sound or not all(isinstance(note, str) for note in reply.notes + reply.doubts):
+    if not (reply.failure in FAILURES and 0 <= reply.seconds < 1e9 and 0 <= reply.lines < 1e15):
         raise GarbledReplyError
-    for name in ("reason", "error", "obstacle", "file", "class_name", "machine_fault"):
-        setattr(reply, name, getattr(reply, name)[:MAX_TEXT])
-    reply.notes = [note[:MAX_TEXT] for note in reply.notes[:MAX_NOTES]]
-    reply.doubts = [doubt[:MAX_TEXT] for doubt in reply.doubts[:MAX_NOTES]]
     return reply
 
 

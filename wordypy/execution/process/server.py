@@ -23,17 +23,14 @@ MOST_OBJECTS = 600
 SLOW_OPENING = 0.5
 # Accelerate, which NumPy uses on macOS, does not survive a fork.
 NUMPY_SURVIVES_FORK = sys.platform != "darwin"
+Fork = Callable[[], int]
 
 
 class Server:
     """Answers requests until the grader goes back past this process."""
 
     def __init__(
-        self,
-        channel: Channel,
-        copies: CopyStack,
-        side_effects: SideEffects,
-        fork: Callable[[], int] | None,
+        self, channel: Channel, copies: CopyStack, side_effects: SideEffects, fork: Fork | None
     ) -> None:
         self._channel = channel
         self._copies = copies
@@ -66,7 +63,7 @@ class Server:
             self._side_effects.inspect(reply, is_plain=self._copies.is_plain)
             self._channel.send(reply)
 
-    def _keep_by_forking(self, fork: Callable[[], int]) -> bool:
+    def _keep_by_forking(self, fork: Fork) -> bool:
         """True for the process that plays on; False for the parent, once its child is done."""
         state = random.getstate()
         try:

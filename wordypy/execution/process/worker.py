@@ -102,7 +102,7 @@ def _serve(setup: Setup, channel: Channel, scratch: Scratch) -> None:
     else:
         clock = SignalClock(give_up)
     streams = Streams(setup.limits.output if setup.shows_output else 0)
-    host = Host(setup.game, scratch.word_file, clock, streams)
+    host = Host(setup.game, clock, streams, scratch.word_file)
     side_effects = SideEffects(scratch.folder)
     guard = Guard(setup, side_effects)
     load = partial(load_class, setup, scratch, clock)
