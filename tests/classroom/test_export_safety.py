@@ -1,6 +1,5 @@
 """An export changes no grade that it was not asked to, on any platform."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -9,11 +8,10 @@ from tests.classroom import classes
 from tests.classroom.classes import MOODLE_WORKSHEET, read_table, unzipped, write
 from tests.classroom.test_export import read_rows
 from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
-from wordypy.classroom.export import refuse_unfinished
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.intake import take_in
 from wordypy.classroom.store import Store
-from wordypy.errors import InputError
+from wordypy.grading.results import Findings
 
 CANVAS = """\
 Student,ID,Section,WordyPy (70),Group
@@ -46,8 +44,9 @@ def canvas_grades():
     return {row[1]: row[3] for row in read_rows("out/canvas-grades.csv")[2:]}
 
 
-def test_an_excusal_and_a_grade_given_elsewhere_stay(grade, run):
-    grade(["leeann_1_51_a.py", "roybo_2_52_a.py"], NO_GROUPS.format(bo="ex", cy="40"), {1: 80})
+@pytest.mark.parametrize("excusal", ["ex", "Excused", "Exempt"])
+def test_an_excusal_and_a_grade_given_elsewhere_stay(grade, run, excusal):
+    grade(["leeann_1_51_a.py", "roybo_2_52_a.py"], NO_GROUPS.format(bo=excusal, cy="40"), {1: 80})
     printed = run("export", "out", "--to", "canvas", "--zero-missing")
     assert canvas_grades() == {"1": "40"}
     assert "Roy, Bo is excused" in printed and "already has 40" in printed
@@ -161,6 +160,42 @@ def test_another_rosters_ids_are_not_the_platforms(grade, run):
     assert canvas_grades() == {"1": "40", "3": "0"}
 
 
+def test_work_that_only_has_a_students_name_never_replaces_their_own(grade, run):
+    grade(["1.py", "leeann.py"], NO_GROUPS.format(bo="", cy=""), {1: 80, "leeann": 20})
+    assert "leeann is not on the roster" in run("export", "out", "--to", "canvas")
+    assert canvas_grades() == {"1": "40"}
+
+
+def test_another_platforms_roster_is_refused_and_a_roster_is_never_overwritten(grade, run):
+    grade(["leeann_1_51_a.py"])
+    command = ("export", "out", "--to", "canvas", "--roster")
+    sheet = write(Path("sheet.csv"), MOODLE_WORKSHEET)
+    assert "not a file that Canvas exported" in run(*command, sheet, status=2)
+    roster = write(Path("out/canvas-grades.csv"), CANVAS.format(bo="", cy=""))
+    run(*command, roster, status=2)
+    assert roster.read_text() == CANVAS.format(bo="", cy="")
+
+
+def test_moodles_default_group_is_not_sent_as_a_participant(grade, run):
+    grade([f"{name}_assignsubmission_file/a.py" for name in ("Ann Lee_11", "Default group")])
+    assert "Default group has no Moodle id" in run("export", "out", "--to", "moodle")
+    assert [row["Identifier"] for row in read_table("out/moodle-grades.csv")] == ["Participant 11"]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "complaint"),
+    [
+        (GROUP_WORKSHEET, "group work"),
+        (MOODLE_WORKSHEET.replace("Maximum Grade", "Scale"), "scale"),
+    ],
+    ids=["a group that is named after a member", "a scale"],
+)
+def test_a_worksheet_that_points_would_not_fit_is_refused(grade, run, sheet, complaint):
+    grade(["Ann Lee_11_assignsubmission_file/a.py"])
+    roster = ("--roster", write(Path("sheet.csv"), sheet.replace("José Núñez", "Ann Lee")))
+    assert complaint in run("export", "out", "--to", "moodle", *roster, status=2)
+
+
 def test_moodle_groups_get_grades_by_member_and_feedback_by_group(grade, run):
     grade(GROUP_DOWNLOAD, GROUP_WORKSHEET, {11: 90, 12: 90})
     assert "Upload the grades first" in run("export", "out", "--to", "moodle")
@@ -188,6 +223,12 @@ def test_blackboard_gets_one_column_with_its_comments(grade, run):
     assert (top, ann[:4], ann[6]) == (header, ["Lee", "al", "800", "hm"], "HTML")
     assert ann[5].startswith("Score: 80 of 100.")
 
+    # With two assignments in the file, the comments could be either's.
+    two = sheet.decode("utf-16").replace("up to 9", "9")
+    roster = ("--roster", write(Path("two.csv"), two))
+    run("export", "out", "--to", "blackboard", "--column", "HW", *roster)
+    assert read_rows("out/blackboard-grades.csv") == [header[:3], ["Lee", "al", "800"]]
+
 
 def test_brightspace_gets_its_ids_one_column_and_feedback(grade, run):
     column, end = "HW Points Grade <Numeric MaxPoints:20 Weight:5>", "End-of-Line Indicator"
@@ -196,6 +237,7 @@ def test_brightspace_gets_its_ids_one_column_and_feedback(grade, run):
     assert "--roster" in run("export", "out", "--to", "brightspace", status=2)
     command = ("export", "out", "--to", "brightspace", "--roster", write(Path("d2l.csv"), sheet))
     assert "--column" in run(*command, status=2)
+    assert "not a column of points" in run(*command, "--column", "Last Name", status=2)
     run(*command, "--column", "HW")
     assert read_rows("out/brightspace-grades.csv") == [
         ["OrgDefinedId", column, end],
@@ -206,14 +248,29 @@ def test_brightspace_gets_its_ids_one_column_and_feedback(grade, run):
     ]
 
 
+def test_missing_marks_stop_an_export_unless_the_student_is_not_sent(grade, run):
+    roster = NO_GROUPS.format(bo="EX", cy="")
+    grade(["leeann_1_51_a.py", "roybo_2_52_a.py"], roster, top="rubric.manual.style = 10")
+    command = ("export", "out", "--to", "canvas")
+    assert "1 student: Lee, Ann (style). Enter" in run(*command, status=2)
+    assert not Path("out/canvas-grades.csv").exists()
+    assert "count as 0" in run(*command, "--allow-unmarked")
+    run("marks", "out", write(Path("marks.csv"), "id,style\n1,5.5"))
+    assert "Marks by hand" not in run(*command)
+    assert canvas_grades() == {"1": "2.5"}
+
+
+def test_a_long_list_of_names_says_how_many_it_leaves_out(grade, run):
+    grade([f"s_{who}_5{who}_a.py" for who in range(1, 8)], top="rubric.manual.style = 10")
+    assert "(style) and 2 more." in run("export", "out", "--to", "canvas", status=2)
+
+
 @classes.SHARES_THE_CLASS
-def test_unfinished_scores_are_refused(graded):
-    [done] = [one for one in Gradebook(graded).grades() if one.student.id == "101"]
-    with pytest.raises(InputError, match="1 provisional result"):
-        refuse_unfinished([replace(done, provisional=True)], True, print)
-    unmarked, said = [replace(done, unmarked=["style"])], []
-    with pytest.raises(InputError, match=r"José \(style\).*--allow-unmarked"):
-        refuse_unfinished(unmarked, False, print)
-    refuse_unfinished(unmarked * 7, True, said.append)
-    assert "(style) and 2 more." in said[0]
-    assert "count as 0" in said[0]
+def test_an_unfinished_class_has_no_score_and_is_not_exported(graded, run):
+    gradebook = Gradebook(graded)
+    done = gradebook.find("102")
+    gradebook.results.file(done.work).unlink()
+    gradebook.results.save(done.work, Findings(done.result), provisional=True)
+    early = gradebook.find("102")
+    assert (early.status, early.points, early.result.wins) == ("provisional", None, 1)
+    assert "1 provisional result" in run("export", "out", "--to", "canvas", status=2)

@@ -12,6 +12,7 @@ from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
 from tests.helpers import WORDS
 from wordypy.classroom import running
+from wordypy.classroom.concerns import concerns
 from wordypy.classroom.feedback import advice_text, feedback_page, points_text
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.intake import take_in
@@ -189,6 +190,16 @@ def test_doubts_head_an_entry_and_are_a_column(graded):
     assert read_grades(graded)["103"]["doubts"] == "'=A cell was cut off."
     page = (graded / "class.html").read_text(encoding="utf-8")
     assert page.index("cut off.") < page.index("Did not load")
+
+
+def test_a_bot_that_only_lost_points_is_listed_after_those_in_doubt(graded):
+    gradebook = Gradebook(graded)
+    eve, lee = gradebook.find("102"), gradebook.find("103")
+    grades = [replace(eve, result=replace(eve.result, losses={"crash": 39})), lee]
+    assert list(concerns(grades, gradebook.assignment)) == ["103", "102"]
+    publish_overview(gradebook, grades)
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    assert page.index("Did not load") < page.index("without doubt") < page.index("Crashed in 97.5%")
 
 
 def test_causes_lead_the_feedback_and_are_counted(graded):

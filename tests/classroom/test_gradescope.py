@@ -57,8 +57,10 @@ def lay_out(built, root, files):
 
 
 def run_autograder(root):
-    subprocess.run(["./run_autograder"], cwd=root)
-    return json.loads((root / "results/results.json").read_bytes())
+    printed = subprocess.run(
+        ["./run_autograder"], cwd=root, stdout=subprocess.PIPE, text=True
+    ).stdout
+    return json.loads((root / "results/results.json").read_bytes()) | {"printed": printed}
 
 
 @pytest.mark.slow
@@ -159,3 +161,13 @@ def test_what_the_autograder_leaves_out_is_said(tmp_path, run, more):
     file = classes.write_assignment(tmp_path, more)
     printed = run("gradescope", "--assignment", file, "--out", tmp_path / "autograder.zip")
     assert ("no marks by hand and no late penalty" in printed) == bool(more)
+    assert "Set the autograder's points to 100." in printed
+
+
+@pytest.mark.slow
+def test_a_doubt_reaches_the_instructor_alone(autograde):
+    results = autograde({"bot.py": classes.GOOD + "\nwhile True:\n    pass\n"})
+    (doubt,) = results["extra_data"]["doubts"]
+    assert "cut off" in doubt
+    assert results["stdout_visibility"] == "hidden"
+    assert results["printed"].startswith("Needs a look: ")

@@ -84,6 +84,12 @@ def test_the_rosters_group_shares_one_upload(read, file):
     assert not any(student.notes for student in students.values())
 
 
+def test_canvas_work_under_a_name_that_is_no_students_is_a_doubt(read):
+    roster = "Student,ID,Section\nAnn Lee,1,A\nBo Roy,2,A\nCy Tan,3,A"
+    students = read({"red_1_51_a.py": "a", "roybo_2_52_a.py": "b"}, roster=roster)
+    assert [who for who, one in students.items() if "may be a group" in str(one.notes)] == ["1"]
+
+
 def test_members_who_hand_in_different_work_keep_their_own(read):
     students = read({"1.py": "ann", "2.py": "bo"}, roster=GROUPS)
     assert work(students) == {"1": "ann", "2": "bo", "3": None, "4": None}
@@ -95,6 +101,7 @@ def test_each_section_may_have_a_group_of_one_name(read):
     roster = "\n".join(["id,name,group,section", *people])
     students = read({"1.py": "a", "3.py": "b"}, roster=roster)
     assert work(students) == {"1": "a", "2": "a", "3": "b", "4": "b", "5": None}
+    assert not any(student.notes for student in students.values())
     students = read({"1.py": "a"}, roster=roster)
     assert [who for who in "12345" if "another section" in str(students[who].notes)] == list("345")
 

@@ -94,6 +94,36 @@ def test_one_bad_row_changes_no_mark(marked, run, rows, complaint):
     assert read_grades(marked) == before
 
 
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("id,adjustment\n101,116", "not a number from -115 to 115"),
+        ("id,extra_days\n101,-1", "not a number from 0 to 366"),
+        ("id,style,Style\n101,1,2", "two columns called style"),
+        ("id,stlye\n101,1", "none of the columns style, report"),
+        ("name,style\nLee,1", "no column called id"),
+    ],
+)
+def test_a_bad_sheet_is_refused(marked, run, text, complaint):
+    assert complaint in run("marks", "out", sheet(text), status=2)
+
+
+def test_sheets_are_read_as_people_paste_and_type_them(marked, run):
+    header = "id,name,style,adjustment,reprot\n"
+    text = f"{header}101,José,4,\N{MINUS SIGN}2,5\n{header}103,Bo,1,-30,5"
+    assert re.findall("the column '(.*?)' is not read", run("marks", "out", sheet(text))) == [
+        "reprot"
+    ]
+    assert [scores(marked)[who] for who in ("101", "103")] == ["102", "0"]
+
+
+def test_a_row_finds_its_student_by_the_rosters_id_but_is_never_guessed(marked, run):
+    change_students(marked, s101={"id": "jose"}, s102={"id": "07"}, s103={"id": "007"})
+    run("marks", "out", sheet("id,style\n101,4"))
+    assert scores(marked)["jose"] == "104"
+    assert "no student has the id '7'" in run("marks", "out", sheet("id,style\n7,4"), status=2)
+
+
 def test_marks_survive_a_resubmission_which_is_a_doubt(marked, run, resubmit):
     run("marks", "out", sheet("id,style\n103,4"))
     resubmit(classes.BROKEN + "# again")
@@ -102,6 +132,10 @@ def test_marks_survive_a_resubmission_which_is_a_doubt(marked, run, resubmit):
     assert (row["score"], row["style"]) == ("4", "4")
     assert "other files than were marked" in row["doubts"]
     assert "# again" in (marked / "marking/103.html").read_text(encoding="utf-8")
+    run("marks", "out", sheet("id,comment\n103,See me"))
+    assert "other files than were marked" in read_grades(marked)["103"]["doubts"]
+    run("marks", "out", sheet("id,style\n103,5"))
+    assert "other files than were marked" not in read_grades(marked)["103"]["doubts"]
 
 
 def test_the_markers_page_shows_code_notebooks_and_other_files(graded, run):
@@ -147,12 +181,40 @@ def test_late_work_costs_a_share_of_the_total(marked, run):
     late = {"platform": "moodle", "submitted": "2027-03-09T12:00:00"}
     change_students(marked, s101=late, s103=late)
     assert [scores(marked)[who] for who in ("101", "103")] == ["42.5", "0"]
+    assert read_grades(marked)["103"]["late_penalty"] == ""  # There was nothing to take off.
     run("marks", "out", sheet("id,extra_days\n101,6"))
     row = read_grades(marked)["101"]
     assert (row["score"], row["late"], row["late_penalty"]) == ("77", "yes", "23")
     assert "2 days late" in (marked / "feedback/101.html").read_text(encoding="utf-8")
     run("override", "out", "101", "90", "--reason", "Ill")
-    assert scores(marked)["101"] == "90"
+    assert [read_grades(marked)["101"][key] for key in ("score", "late_penalty")] == ["90", ""]
+    assert "days late" not in (marked / "feedback/101.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("facts", "doubt"),
+    [
+        ({"submitted": None, "late": False}, "no time of hand-in that can be read"),
+        ({"submitted": None, "late": True}, "Marked as late, but with no time"),
+        ({"submitted": "2027-03-09T12:00:00", "late": False}, "Was there an extension?"),
+    ],
+)
+def test_lateness_that_may_be_misjudged_is_a_doubt(marked, facts, doubt):
+    timed = {"platform": "moodle", "submitted": "2027-03-09T12:00:00"}
+    change_students(marked, s101={"platform": "moodle"} | facts, s102=timed)
+    doubts = {who: row["doubts"] for who, row in read_grades(marked).items()}
+    assert doubt in doubts.pop("101")
+    assert set(doubts.values()) == {""}
+
+
+def test_a_member_who_joins_a_marked_group_is_a_doubt_until_the_sheet_is_read_again(marked, run):
+    run("marks", "out", sheet("id,style\n101,8"))
+    red = {"group": "Red", "upload": Gradebook(marked).find("101").upload}
+    change_students(marked, s101=red, s104=red)
+    assert "members of Red have different scores" in read_grades(marked)["104"]["doubts"]
+    run("marks", "out", "--template", "again.csv")
+    run("marks", "out", "again.csv")
+    assert [read_grades(marked)["104"][key] for key in ("score", "doubts")] == ["108", ""]
 
 
 def test_the_time_of_a_download_is_the_one_that_counts(tmp_path, run):
@@ -163,6 +225,7 @@ def test_the_time_of_a_download_is_the_one_that_counts(tmp_path, run):
     run("grade", source, "--out", out, "--assignment", assignment)
     run("marks", out, write(tmp_path / "sheet.csv", "id,adjustment\nal,+50\nbo,5.0E+01"))
     assert scores(out) == {"al": "50", "bo": "30"}
+    assert [row["late"] for row in read_grades(out).values()] == ["no", "yes"]
 
 
 def test_a_group_shares_its_grade_its_marks_and_its_alias(marked, run):
@@ -180,6 +243,21 @@ def test_a_group_shares_its_grade_its_marks_and_its_alias(marked, run):
 
     change_students(marked, s104={"group": "Blue"})
     assert "same files" in (marked / "class.html").read_text(encoding="utf-8")
+
+
+def test_a_repair_goes_to_the_whole_group_and_an_override_to_one_member(marked, run):
+    red = {"group": "Red", "upload": Gradebook(marked).find("103").upload}
+    change_students(marked, s103=red, s104=red)
+    graded_already = Gradebook(marked).store.upload_file(Gradebook(marked).find("101").upload)
+    run("repair", "out", "103", graded_already)
+    run("override", "out", "103", "61", "--reason", "Did less")
+    assert [scores(marked)[who] for who in ("103", "104")] == ["61", "100"]
+
+
+def test_two_groups_of_one_name_with_different_work_are_marked_apart(marked, run):
+    change_students(marked, s101={"group": "Group 1"}, s103={"group": "Group 1"})
+    run("marks", "out", sheet("id,style\n101,8"))
+    assert [scores(marked)[who] for who in ("101", "103")] == ["108", "0"]
 
 
 def test_several_downloads_are_one_class_that_sections_filter(tmp_path, run):

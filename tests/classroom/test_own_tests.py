@@ -49,6 +49,7 @@ def test_tests_earn_points_and_changing_them_replays_no_game(tmp_path, run):
     assert scores() == ["4", "7"]
 
     # This mistake is not reached with the reference bot, which has no N.
-    grade("def test_hidden(student):\n    assert student.N == 1 or nmae", status=3)
+    printed = grade("def test_hidden(student):\n    assert student.N == 1 or nmae", status=3)
+    assert ("Mend them" in printed, "WordyPy itself" in printed) == (True, False)
     assert [row["status"] for row in read_grades(out).values()] == ["graded", "not_graded"]
     assert scores() == ["10", ""]

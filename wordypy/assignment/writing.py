@@ -2,17 +2,15 @@
 
 import json
 import shlex
-from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wordypy.assignment.file import FILE_NAME, Assignment
+from wordypy.assignment.starters import TEMPLATES
 from wordypy.games import RULES, WordGame
 from wordypy.options import GameOptions
 from wordypy.submissions.archives import Files
 from wordypy.submissions.reference import REFERENCE_BOTS
-
-TEMPLATES = Path(__file__).with_name("templates")
 
 
 def assignment_files(assignment: Assignment) -> Files:

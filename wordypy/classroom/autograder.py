@@ -14,7 +14,7 @@ from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.feedback import advice_text, remarks
 from wordypy.classroom.gradebook import Grade
-from wordypy.classroom.records import Student
+from wordypy.classroom.records import Student, from_json
 from wordypy.classroom.students import unpack
 from wordypy.errors import GraderError, InputError
 from wordypy.files import write_whole
@@ -23,6 +23,7 @@ from wordypy.grading.results import Result
 from wordypy.grading.scoring import Line, play_references, score
 from wordypy.interfaces.picture import PILLOW
 from wordypy.submissions.archives import ZIP_ERRORS, read_folder, zip_bytes
+from wordypy.text import printable
 
 # What Gradescope gives an autograder unless the instructor asks for more, and the most time.
 USUAL_MINUTES, USUAL_MEGABYTES, MOST_MINUTES = 10, 768, 40
@@ -79,6 +80,8 @@ def main(root: Path) -> None:
     started = time.monotonic()
     assignment = read_assignment(root / "source")
     results = _results(_grade(root, assignment, started), assignment)
+    for doubt in results["extra_data"]["doubts"]:
+        print(f"Needs a look: {printable(doubt)}")  # Gradescope shows this to the instructor alone.
     results["execution_time"] = round(time.monotonic() - started)
     write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
 
@@ -96,7 +99,7 @@ def _grade(root: Path, assignment: Assignment, started: float) -> Grade:
     left = max(setup["seconds"] * _SHARE_OF_TIME - (time.monotonic() - started), 1)
     result, checks = evaluate(submission, assignment.settings(setup["seed"]).with_deadline(left))
     assert checks
-    references = {name: Result.from_json(data) for name, data in setup["references"].items()}
+    references = from_json(dict[str, Result], setup["references"])
     points = score(assignment.rubric, result, checks, references)
     return Grade(student, result=result.abridged(), checks=checks, score=points)
 
@@ -117,7 +120,10 @@ def _results(grade: Grade, assignment: Assignment) -> dict[str, Any]:
         "stdout_visibility": "hidden",
         "tests": [_test(line) for line in grade.score.lines] if grade.score else [],
         "leaderboard": leaderboard,
-        "extra_data": {"status": grade.status},
+        "extra_data": {
+            "status": grade.status,
+            "doubts": grade.result.doubts if grade.result else [],
+        },
     }
 
 

@@ -16,19 +16,14 @@ from wordypy.errors import InputError
 from wordypy.text import counted
 
 
-def refuse_unfinished(grades: list[Grade], allow_unmarked: bool, say: Say) -> None:
-    if early := sum(grade.status == "provisional" for grade in grades):
-        raise InputError(
-            f"Grading is not finished: the class has {counted(early, 'provisional result')}. "
-            "Let `class grade` finish, or run it again."
-        )
-    unmarked = [grade for grade in grades if grade.unmarked and grade.points is not None]
-    some = a_few([f"{one.student.name} ({', '.join(one.unmarked)})" for one in unmarked])
-    lacking = f"Marks by hand are missing for {counted(len(unmarked), 'student')}: {some}."
-    if unmarked and not allow_unmarked:
-        raise InputError(f"{lacking} Enter them with `class marks`, or give --allow-unmarked.")
-    if unmarked:
-        say(f"{lacking} Those lines count as 0.")
+def refuse_unmarked(export: Export, allow: bool) -> None:
+    """Ask this after the platform's export has run, so that those whom it left out do not count."""
+    sent = [*export.grades.values(), *(one for one in export.without_id if one.feedback_prefix)]
+    if names := [f"{one.name} ({', '.join(one.unmarked)})" for one in sent if one.unmarked]:
+        lacking = f"Marks by hand are missing for {counted(len(names), 'student')}: {a_few(names)}."
+        if not allow:
+            raise InputError(f"{lacking} Enter them with `class marks`, or give --allow-unmarked.")
+        export.say(f"{lacking} Those lines count as 0.")
 
 
 def prepare(
@@ -41,6 +36,11 @@ def prepare(
     say: Say,
 ) -> Export:
     """The grades that can be sent. Each student who is left out gets a line."""
+    if early := sum(grade.status == "provisional" for grade in grades):
+        raise InputError(
+            f"Grading is not finished: the class has {counted(early, 'provisional result')}. "
+            "Let `class grade` finish, or run it again."
+        )
     stored = gradebook.store.checked_roster(gradebook.register)
     roster = read_roster(stored) if stored else None
     was_graded_with_one = roster is not None and roster.platform == to
@@ -109,11 +109,12 @@ def _outgoing(gradebook: Gradebook, grade: Grade, to: str) -> Outgoing:
     return Outgoing(
         student.name,
         grade.points,
-        rest if grade.points is None else [score, *rest],  # "No score" would belie the 0.
+        rest if grade.points is None else [score, *rest],  # Not "no score", beside a 0.
         partial(_page, gradebook, grade),
         student.group,
         is_downloaded,
         student.feedback_prefix if is_downloaded else "",
+        grade.unmarked,
     )
 
 

@@ -37,7 +37,9 @@ def template(gradebook: Gradebook) -> bytes:
     ]
     rows = [["id", "name", *extras, *manual, *_OWN_COLUMNS]]
     for members in teams.values():
-        student, cells = members[0].student, _cells(members[0].marks)
+        # A student who joined the group after it was marked has no marks yet.
+        marked = max(members, key=lambda member: len(member.marks.lines))
+        student, cells = members[0].student, _cells(marked.marks)
         names = "; ".join(member.student.name for member in members)
         marks = (_written(cells.get(column)) for column in (*manual, *_OWN_COLUMNS))
         rows.append([student.id, names, *(getattr(student, each) for each in extras), *marks])

@@ -180,10 +180,10 @@ def read_record(path: Path, kind: type[Record]) -> Record | None:
     """None if there is no such file. Any value that is not as it should be is a DamageError."""
     try:
         data = json.loads(path.read_bytes())
-        if (found := _typed(int, data.pop("format"))) <= FORMAT:
+        if (found := from_json(int, data.pop("format"))) <= FORMAT:
             if found != 1 and data.pop("checksum") != digest(json.dumps(data)):
                 raise ValueError("The checksum differs.")
-            record: Record = _typed(kind, data)
+            record: Record = from_json(kind, data)
             return record
     except (FileNotFoundError, NotADirectoryError):
         return None
@@ -195,20 +195,22 @@ def read_record(path: Path, kind: type[Record]) -> Record | None:
 _hints = cache(get_type_hints)
 
 
-def _typed(kind: Any, value: Any) -> Any:
+def from_json(kind: Any, value: Any) -> Any:
     """Build a value of this type from JSON, or raise an error."""
     origin, inner = get_origin(kind), get_args(kind)
     if origin in (Union, types.UnionType):
-        return None if value is None and type(None) in inner else _typed(inner[0], value)
+        return None if value is None and type(None) in inner else from_json(inner[0], value)
     if is_dataclass(kind) or is_typeddict(kind):
         hints, build = _hints(kind), kind
         if kind is Result:
             value = {"name": "submission"} | value  # Release 1.0 stored none.
-        return build(**{key: _typed(hints[key], value[key]) for key in hints.keys() & value.keys()})
+        return build(
+            **{key: from_json(hints[key], value[key]) for key in hints.keys() & value.keys()}
+        )
     if origin is dict:  # JSON's keys are all text.
-        return {inner[0](key): _typed(inner[1], each) for key, each in value.items()}
+        return {inner[0](key): from_json(inner[1], each) for key, each in value.items()}
     if origin in (list, tuple):
-        return origin(_typed(inner[0], each) for each in _typed(list, value))
+        return origin(from_json(inner[0], each) for each in from_json(list, value))
     if kind is float and type(value) in (int, float) and math.isfinite(value):
         return value
     if kind is Any or (value in inner if origin is Literal else type(value) is kind is not float):

@@ -164,7 +164,7 @@ def _commonest_faults(grades: list[Grade]) -> Chart:
     for grade in grades:
         faults = grade.result.faults if grade.result else []
         counts.update(FAULTS[fault.code].title for fault in faults)
-        counts.update(f"Failed the check: {check.title}" for check in grade.failed_checks)
+        counts.update(f'Failed the check "{check.title}"' for check in grade.failed_checks)
     return counts.most_common()
 
 

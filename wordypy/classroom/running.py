@@ -18,7 +18,7 @@ from wordypy.engine import Play
 from wordypy.errors import WordyPyError
 from wordypy.grading.evaluate import evaluate
 from wordypy.grading.lots import Runner
-from wordypy.grading.own_tests import Tested, run_tests
+from wordypy.grading.own_tests import BrokenTestsError, Tested, run_tests
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.report.console import progress_bar
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _MOST_FAILURES = 5
+_OUR_FAULT = "WordyPy itself failed: "
 
 
 def grade_class(
@@ -57,7 +58,8 @@ def grade_class(
             say(f"Grading {counted(len(works), 'submission') if works else 'the reference bots'}.")
             with progress_bar() as bar:
                 watcher = _Progress(gradebook, len(works), bar, say)
-                failures = run_batch(gradebook, works, references, workers, watcher)
+                failed = run_batch(gradebook, works, references, workers, watcher)
+            failures = [_OUR_FAULT + each for each in failed]
         else:
             say("Every result is saved already, so nothing is played again.")
         if untested := [
@@ -66,7 +68,7 @@ def grade_class(
             say(f"Running your tests on {counted(len(untested), 'submission')}.")
             failures += _run_own_tests(gradebook, untested, workers)
     for failure in failures[:_MOST_FAILURES]:
-        say(f"WordyPy itself failed: {failure}")
+        say(failure)
     names = sorted(path.name for path in gradebook.store.results.glob("*.json"))
     gradebook.register = replace(gradebook.register, results=names)
     gradebook.store.save_register(gradebook.register)
@@ -111,12 +113,18 @@ def _run_own_tests(gradebook: Gradebook, works: list[Work], workers: Workers) ->
             for future in wait(running, 1, FIRST_COMPLETED).done:
                 work = running.pop(future)
                 if failure := future.exception():  # Dask has errors of its own for a dead worker.
-                    failures[str(failure)] = None
+                    failures[_told(failure)] = None
                 else:
                     results.save_tested(work, *pickle.loads(future.result()[0]))
         except (WordyPyError, OSError) as error:
-            failures[str(error)] = None
+            failures[_told(error)] = None
     return list(failures)
+
+
+def _told(error: BaseException) -> str:
+    if isinstance(error, BrokenTestsError):
+        return f"{error} Mend them, and give --assignment again."
+    return f"{_OUR_FAULT}{error}"
 
 
 class _Progress(Watcher):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.export import prepare, refuse_unfinished
+from wordypy.classroom.export import prepare, refuse_unmarked
 from wordypy.classroom.gradebook import Gradebook
 from wordypy.classroom.intake import edited_originals
 from wordypy.classroom.platforms import PLATFORMS
@@ -52,8 +52,9 @@ def command(
     note_damage(gradebook)
     for line in edited_originals(gradebook.store, gradebook.register):
         note(line)
-    refuse_unfinished(grades, allow_unmarked, note)
-    outputs = _EXPORTS[to](prepare(gradebook, grades, to, roster, column, zero_missing, note))
+    export = prepare(gradebook, grades, to, roster, column, zero_missing, note)
+    outputs = _EXPORTS[to](export)
+    refuse_unmarked(export, allow_unmarked)
     is_unfinished = any(grade.status == "not_graded" for grade in grades)
     if not outputs:
         own = f"{PLATFORMS[to].title}'s own download, or its gradebook as --roster"

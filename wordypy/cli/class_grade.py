@@ -67,7 +67,7 @@ def command(
     for line in edited_originals(store, gradebook.register):
         note(line)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
-        note(f"No score yet for {counted(waiting, 'student')}. The same command tries again.")
+        note(f"No score yet for {counted(waiting, 'student')}. The next run tries again.")
     return GRADER_FAILED if waiting or not is_sound else 0
 
 

@@ -74,4 +74,6 @@ def command(
         )
     write_whole(out, autograder.build_autograder(assignment, seed, minutes))
     say(f"Wrote {out}, with the secret seed {seed}.")
+    points = asked.rubric.total - sum(asked.rubric.manual.values())
     say("Upload it at Configure Autograder, and turn on the leaderboard in the settings.")
+    say(f"Set the autograder's points to {points:g}.")

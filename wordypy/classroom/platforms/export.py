@@ -31,6 +31,7 @@ class Outgoing:
     group: str
     is_downloaded: bool  # Their work came in this platform's own download.
     feedback_prefix: str
+    unmarked: list[str]  # The lines that still lack a mark by hand.
 
     @property
     def html(self) -> str:
@@ -141,8 +142,9 @@ class Export:
                 yield first, first.page(first.group if others else first.name)
             else:
                 self.say(
-                    f"No feedback is zipped for the group {first.group}: its members' "
-                    "differs, and they would all see it. Hand out their pages yourself."
+                    f"No feedback is zipped for the group {first.group}: its members have "
+                    "different points or comments, and would all see the same file. "
+                    "Hand out their pages yourself."
                 )
 
     def table(self, rows: Rows, upload_at: str) -> list[Output]:
