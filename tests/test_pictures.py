@@ -33,6 +33,7 @@ from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.pack import build_pack
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom.autograder import build_autograder
+from wordypy.classroom.records import from_json
 from wordypy.classroom.saved_results import SavedResults
 from wordypy.execution.copies.snapshot import Copier
 from wordypy.games import word_game
@@ -188,7 +189,7 @@ def test_a_bot_that_hits_the_letter_is_shown_the_pixel():
     assert [(cause.code, cause.source) for cause in checks.causes] == [
         ("misread", "colour = self._tuple_to_str(image.getpixel((place * step + 40, 40)))")
     ]
-    assert Checks.from_json(json.loads(json.dumps(asdict(checks)))) == checks
+    assert from_json(Checks, json.loads(json.dumps(asdict(checks)))) == checks
 
 
 SAMPLE = "image.getpixel((place * step + 3, 3))"

@@ -220,7 +220,7 @@ REQUIREMENTS = [
     Requirement("letter", "Its Letter class, if it has one, meets the contract", _letter),
     Requirement("word_list", "It guesses only from the list that it is given", _word_list),
     Requirement("legal", "It plays every game by the rules", _legal),
-    Requirement("adapts", "It adapts, and wins a fair share of its games", _adapts),
+    Requirement("adapts", "It uses its feedback, and so beats blind guessing", _adapts),
     Requirement("last_feedback", "It takes the feedback for a winning guess", _last_feedback),
     Requirement(
         "tuple_to_str",

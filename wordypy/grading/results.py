@@ -122,21 +122,6 @@ class Result:
         """Sorts the better bot first: more wins, then fewer guesses."""
         return -self.win_rate, self.mean_guesses or 0.0
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Result":
-        """The reverse of `dataclasses.asdict`, after a trip through JSON."""
-        # Release 1.0 stored these three, which follow from the rest, and no name.
-        kept = {key: data[key] for key in data.keys() - {"games", "wins", "mean_guesses"}}
-        kept.setdefault("name", "submission")
-        return replace(
-            cls(**kept),
-            distribution={int(guesses): count for guesses, count in data["distribution"].items()},
-            faults=[Fault(**fault) for fault in data["faults"]],
-            causes=[Cause(**cause) for cause in data.get("causes", [])],
-            plays=[Play(**play) for play in data["plays"]],
-            audit=Audit(**data.get("audit", {})),
-        )
-
     def abridged(self) -> "Result":
         """With only the game that shows each fault, and the first game lost in each way."""
         lost = (play for play in reversed(self.plays) if play.outcome not in ("won", "unplayed"))
@@ -174,10 +159,6 @@ class Check:
     misread: Misread | None = None
     required: bool = True  # If not, a bot can fail it and still meet the requirements.
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Check":
-        return replace(cls(**data), misread=(found := data.get("misread")) and Misread(**found))
-
 
 @dataclass(frozen=True)
 class Checks:
@@ -191,13 +172,6 @@ class Checks:
     doubts: list[str] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)  # The likeliest first.
     bot: GradedBot | None = None
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Checks":
-        causes = [Cause(**cause) for cause in data.get("causes", [])]
-        return replace(
-            cls(**data), checks=list(map(Check.from_json, data["checks"])), causes=causes
-        )
 
     @property
     def passed(self) -> bool:
