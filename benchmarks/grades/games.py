@@ -31,7 +31,7 @@ class Game:
     opened: bool = False
     won: bool = False
     broken: bool = False
-    off_list: bool = False
+    stray: str = ""  # A word that it guessed from outside its list.
     sound_letter: bool = True
     took_last_feedback: bool = False
 
@@ -77,7 +77,8 @@ def load(student: Student) -> dict[str, Any]:
     vars(wordypy).update(check=print, grade=print)  # Skips those calls, and the grader's import.
     module = sys.modules["submission"] = ModuleType("submission")
     module.__file__ = os.path.abspath(student.bot_file)
-    for cell in student.cells(student.bot_file):
+    cells = student.cells(student.bot_file)
+    for cell in cells[:-1] if "undone" in student.tags else cells:
         with suppress(SyntaxError):
             for statement in ast.parse(MAGIC.sub("", cell)).body:
                 with suppress(Exception):
@@ -98,7 +99,7 @@ def play_here(student: Student, words: list[str], target: str, game: Game) -> No
         guess = bot.make_guess()
         game.opened = True
         guess = guess.upper()
-        game.off_list = guess.isalpha() and guess not in words
+        game.stray = guess if guess not in words else ""
         if guess not in words or any(guess[place] != target[place] for place in greens):
             game.broken = True
             return

@@ -11,7 +11,8 @@ from benchmarks.grades.games import Game, play
 RANDOM_PASSES = 4
 STANDARD_ERRORS = 4
 MOST_LUCK = 2
-ROUNDING = 0.015  # Three lines of the rubric are rounded. One guess is worth 0.03.
+# A line of the rubric that ends in half a hundredth may round either way. One guess is worth 0.03.
+ROUNDING = 0.0101
 
 # The docs describe the grader's lists for `word_list` and `adapts`, but do not give them. These
 # fit the descriptions. On the easy one, a bot that keeps greens and never repeats needs four turns.
@@ -39,7 +40,8 @@ class Expected:
 
     def score_for(self, win_rate: float, mean_guesses: float) -> float:
         mean_credit = min(1, (6 - mean_guesses) / (6 - 2))
-        return sum(self.checks.values()) + 20 * win_rate + 10 * mean_credit * win_rate
+        lines = [*self.checks.values(), 20 * win_rate, 10 * mean_credit * win_rate]
+        return sum(round(points, 2) for points in lines)
 
     def allows(self, score: float, win_rate: float, mean_guesses: float) -> bool:
         """A random bot needs figures near ours, and the score that its own figures earn."""
@@ -65,16 +67,16 @@ def work_out(student: Student) -> Expected:
         return Expected({}, games, is_random)
     wins = [game for game in games if game.won]
     broken = statistics.fmean(game.broken for game in games)
-    adapts = (
-        len(wins) / len(games) >= 5 * ATTEMPTS / len(WORDS)
-        or statistics.fmean(game.won for game in play_all(student, EASY)) >= 0.5
-    )
-    openers = {game.guesses[0] for game in games if game.guesses}
-    without_openers = [word for word in WORDS if word not in openers][:30]
+    blind_wins = sum(len(game.guesses) for game in games) / len(WORDS)
+    adapts = len(wins) >= max(3 * blind_wins, 0.05 * len(games))
+    if not adapts:
+        easy_wins = [game for game in play_all(student, EASY) if game.won]
+        adapts = len(easy_wins) >= len(EASY) / 2
+        wins = wins or easy_wins
     credit = {
         "loads": True,
         "letter": games[0].sound_letter,
-        "word_list": follows(student, MADE_UP) or follows(student, without_openers),
+        "word_list": keeps_to_its_list(student, opening=games[0].guesses[:1]),
         "legal": adapts * (max(0, 1 - max(1 / 40, broken / 0.15)) if broken else 1),
         "adapts": adapts,
         "last_feedback": bool(wins) and all(game.took_last_feedback for game in wins),
@@ -86,10 +88,18 @@ def play_all(student: Student, words: list[str], seed: int = 0, step: int = 1) -
     return [play(student, words, word, f"{seed} {word.upper()}") for word in words[::step]]
 
 
-def follows(student: Student, words: list[str]) -> bool:
-    """Does the bot keep to this list, and break no more games when it is in lower case?"""
-    upper = play_all(student, words, step=4)
-    lower = play_all(student, [word.lower() for word in words], step=4)
-    return not any(game.off_list for game in upper + lower) and (
-        sum(game.broken for game in lower) <= sum(game.broken for game in upper)
-    )
+def keeps_to_its_list(student: Student, opening: tuple[str, ...]) -> bool:
+    def strayed(games: list[Game]) -> bool:
+        return any(game.stray or not game.opened for game in games)
+
+    words = MADE_UP
+    upper = play_all(student, words, step=3)
+    favourites = {game.stray for game in upper if game.stray}
+    if strayed(upper) and len(favourites) < 4:
+        words = [word for word in WORDS if word not in {*favourites, *opening}]
+        upper = play_all(student, words, step=len(words) // 10)
+    if strayed(upper):
+        return False
+    lower = play_all(student, [word.lower() for word in words], step=len(words) // 10)
+    breaks_more = sum(game.broken for game in lower) > sum(game.broken for game in upper)
+    return not breaks_more and 2 * sum(g.won for g in lower) >= sum(g.won for g in upper)
