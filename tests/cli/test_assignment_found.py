@@ -50,16 +50,16 @@ def test_options_for_another_game_win_and_that_is_said(cli):
     assert (run.returncode, "Not using assignment.toml, since --rules" in run.stderr) == (0, True)
 
 
-def test_check_plays_the_public_list_even_of_a_named_assignment(cli, tmp_path):
-    (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ZZZZZ'"))
-    assert "20 of 20" in cli("check", "my_bot.py", "--assignment", "assignment.toml").stdout
+class Constant(Bot):
+    def make_guess(self):
+        return self.word_list[0]
+
+
+def test_check_plays_the_public_list_even_of_a_named_assignment(tmp_path):
+    assert "19 of 20" in repr(check(Constant, assignment=tmp_path / "assignment.toml"))
 
 
 def test_the_functions_find_it_too(tmp_path, monkeypatch):
-    class Constant(Bot):
-        def make_guess(self):
-            return self.word_list[0]
-
     monkeypatch.chdir(tmp_path)
     result = grade(Constant)
     assert (result.losses, "Score to expect" in repr(result)) == ({"illegal_guess": 19}, True)
@@ -84,9 +84,8 @@ class MyBot(Bot):
 """
 
 
-@pytest.mark.parametrize(
-    ("allowed", "status"), [pytest.param("true", 0, marks=pytest.mark.slow), ("false", 1)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("allowed", "status"), [("true", 0), ("false", 1)])
 def test_an_assignment_can_withhold_the_games_helpers(cli, tmp_path, allowed, status):
     text = f"game.words = 'words.txt'\nsubmission.allow_helpers = {allowed}"
     (tmp_path / "assignment.toml").write_text(text)

@@ -45,6 +45,7 @@ def test_jobs_change_nothing_for_the_reference_bots(wordypy):
     assert json.loads(wordypy(*arguments, 1).stdout) == json.loads(wordypy(*arguments, 2).stdout)
 
 
+@pytest.mark.slow
 def test_a_folder_a_zip_and_a_class_name_are_bots_and_stay_untouched(cli, tmp_path):
     source = bot_source(bottom="open('temp_file.txt', 'w').close()")
     (tmp_path / "ada").mkdir()
@@ -62,6 +63,7 @@ def test_a_folder_a_zip_and_a_class_name_are_bots_and_stay_untouched(cli, tmp_pa
     assert sorted(tmp_path.rglob("*")) == before
 
 
+@pytest.mark.slow
 def test_the_printed_command_replays_that_very_game_of_a_random_bot(wordypy, tmp_path):
     source = (
         careless(yellow="True")

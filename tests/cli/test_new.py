@@ -75,9 +75,8 @@ def test_a_notebook_checks_and_grades_its_bot(options, arguments):
     assert cells[1] in starter_text("my_bot.py", **options)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param("my_bot.py", marks=pytest.mark.slow), "my_bot.ipynb"]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["my_bot.py", "my_bot.ipynb"])
 def test_the_starter_loads_and_leaves_the_greens_to_the_student(cli, tmp_path, name):
     words = write_words(tmp_path / "few.txt", some_words(100))
     cli("new", name)

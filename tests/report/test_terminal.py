@@ -1,8 +1,11 @@
 """What a terminal and Python's prompt say of a result."""
 
+import base64
+import io
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 from rich.console import Console
 
 from tests.report.samples import FLAWED, GAME, PERFECT
@@ -14,6 +17,7 @@ from wordypy.grading.results import Result
 from wordypy.grading.scoring import Line, Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain, terminal
+from wordypy.report.console import draw_picture
 from wordypy.report.documents import grade_document
 from wordypy.report.summary import bars, loss_messages
 
@@ -85,3 +89,14 @@ def test_json_tells_the_answers_from_the_words():
         for game in (GAME, word_game("wordypy", GAME.words, GAME.words[:2]))
     )
     assert whole["answers_sha256"] == part["words_sha256"] != part["answers_sha256"]
+
+
+@pytest.mark.parametrize("no_color", [False, True])
+def test_a_picture_is_drawn_in_blocks_only_where_there_is_colour(no_color):
+    Image.new("RGB", (10, 10), "#0000ff").save(png := io.BytesIO(), "PNG")
+    console = Console(file=io.StringIO(), color_system="truecolor", no_color=no_color)
+    draw_picture(console, base64.b64encode(png.getvalue()).decode(), 1, [7, 2], "#ff0000")
+    plain_dots, marked = (
+        f"\x1b[38;2;{top};48;2;0;0;255m▀\x1b[0m" for top in ("0;0;255", "255;0;0")
+    )
+    assert console.file.getvalue() == ("" if no_color else f" {plain_dots}{marked}\n")
