@@ -15,7 +15,7 @@ from wordypy.cli.options import seed_option
 from wordypy.errors import InputError
 from wordypy.execution.backend import MAX_OUTPUT, Limits
 from wordypy.execution.launch import debug_player
-from wordypy.execution.process.environment import HASH_SEED, PACKAGE_PARENT
+from wordypy.execution.process.child import HASH_SEED, PACKAGE_PARENT
 from wordypy.files import write_whole
 from wordypy.games import AnyGame
 from wordypy.grading.replay import Replay, replay_game

@@ -62,8 +62,7 @@ def open_player(
         )
     else:
         # Imported here, since a browser has none of what these need.
-        from wordypy.execution.process.backend import ProcessBackend
-        from wordypy.execution.process.environment import prepare
+        from wordypy.execution.process.backend import ProcessBackend, prepare
 
         setup = prepare(
             bot,
@@ -84,7 +83,7 @@ def open_player(
 def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) -> Iterator[Player]:
     """A submission in this very process, unconfined, so that a debugger can stop in it."""
     from wordypy.execution.loader import load_class
-    from wordypy.execution.process.environment import prepare
+    from wordypy.execution.process.backend import prepare
 
     words, scratch = getattr(game, "words", ()), Scratch.temporary()
     setup = prepare(bot, game, Limits(feedback=feedback), usual_words=words)

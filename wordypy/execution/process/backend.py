@@ -1,11 +1,19 @@
-"""Runs a submission in a child process."""
+"""Runs a submission in a child process, and says what that process may read."""
 
+import os
+import sys
 import threading
 import time
+from typing import Any
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Reply, Request, Setup
+from wordypy.execution.backend import Limits, Reply, Request, Setup
 from wordypy.execution.process.child import Child
+from wordypy.files import PACKAGE_FOLDER
+from wordypy.games import AnyGame
+from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, dropped_bots
+from wordypy.submissions.submission import Submission
+from wordypy.words import SHIPPED_WORDS
 
 
 class ProcessBackend:
@@ -62,3 +70,41 @@ class ProcessBackend:
                 self._child = Child(self._setup, self._deadline)
         self._child.refresh()
         self.isolation = self._child.isolation
+
+
+def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: Any) -> Setup:
+    """What a worker needs to load this submission. The `options` are further fields of Setup."""
+    libraries = _library_folders()
+    # Conda keeps the C libraries of its packages beside Python's own.
+    shared = [os.path.join(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)]
+    try:
+        hidden = [path for kind in REFERENCE_BOTS for path in dropped_bots(kind)]
+    except OSError as error:
+        raise GraderError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    hidden.append(BOTS_FOLDER / "__pycache__")
+    forbidden = () if limits.borrow else (str(BOTS_FOLDER), os.path.join(PACKAGE_FOLDER, "solver"))
+    return Setup(
+        game,
+        submission.files,
+        submission.entry,
+        submission.class_name,
+        limits,
+        submission.endless,
+        submission.variant,
+        python_path=libraries,
+        readable=(*libraries, *shared, PACKAGE_FOLDER, SHIPPED_WORDS, str(BOTS_FOLDER)),
+        hidden=(*map(str, hidden), *forbidden),
+        bots_folder=str(BOTS_FOLDER),
+        **options,
+    )
+
+
+def _library_folders() -> tuple[str, ...]:
+    """The import path, less the folders of whoever is grading."""
+    standard = os.path.dirname(os.__file__)
+    return tuple(
+        folder
+        for folder in sys.path
+        if folder == standard
+        or os.path.basename(folder) in ("site-packages", "dist-packages", "lib-dynload", "DLLs")
+    )

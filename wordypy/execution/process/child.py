@@ -22,9 +22,8 @@ from wordypy.execution.process.channel import (
     read_reply,
 )
 from wordypy.execution.process.deaths import death_notice, explain_death
-from wordypy.execution.process.environment import PACKAGE_PARENT, clean_environment
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
-from wordypy.files import MEGABYTE
+from wordypy.files import MEGABYTE, PACKAGE_FOLDER
 from wordypy.submissions.explain import explain
 from wordypy.submissions.scratch import Scratch
 
@@ -39,6 +38,11 @@ _CORES = os.cpu_count() or 1
 
 BOOT = "import sys; sys.path[0] = sys.argv[1]; "
 BOOT += "from wordypy.execution.process.worker import main; main()"
+PACKAGE_PARENT = os.path.dirname(PACKAGE_FOLDER)
+HASH_SEED = "0"
+
+# Some installations of Python or NumPy cannot start without these.
+_PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
 
 class Child:
@@ -79,7 +83,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=self._trace,
                 cwd=self._scratch.folder,
-                env=clean_environment(self._scratch.work),
+                env=_clean_environment(self._scratch.work),
                 pass_fds=() if theirs is None else (theirs,),
                 start_new_session=True,
             )
@@ -236,3 +240,17 @@ class Child:
             self._trace.truncate()
             return text
         return ""
+
+
+def _clean_environment(home: str) -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in _PASSED_ON if name in os.environ},
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), home),
+        # A process with threads cannot be forked, and each would reserve memory of its own.
+        **dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1"),
+        "PYTHONHASHSEED": HASH_SEED,
+        "PYTHONUTF8": "1",
+        "PYTHONBREAKPOINT": "0",
+        "MPLBACKEND": "Agg",
+        "USER": "bot",
+    }
