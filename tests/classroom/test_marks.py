@@ -115,6 +115,7 @@ def test_sheets_are_read_as_people_paste_and_type_them(marked, run):
         "reprot"
     ]
     assert [scores(marked)[who] for who in ("101", "103")] == ["102", "0"]
+    assert read_grades(marked)["103"]["late_penalty"] == ""
 
 
 def test_a_row_finds_its_student_by_the_rosters_id_but_is_never_guessed(marked, run):
