@@ -67,7 +67,7 @@ def test_a_second_run_plays_nothing_and_remembers_its_settings(graded, run):
     printed = run("grade", "submissions.zip", "--out", "out")
     assert (saved_results(graded), (graded / "grades.csv").read_bytes()) == before
     assert "notes.txt" in printed
-    assert "Lee, Bo: Did not load" in printed
+    assert printed.index("Lee, Bo: Did not load") < printed.index("Eve: Wins only 2.5%")
 
 
 def test_an_edit_that_the_saved_copies_lack_is_named(graded, run):
@@ -96,7 +96,7 @@ def test_a_rubric_change_rescores_without_playing(graded, run):
         "[limits]\nmove_time = 9",
         "[submission]\nrequire_letter = true",
         "[limits]\nunplayed = 'estimated'",
-        "[tests]\nhidden = 'own.py'",
+        pytest.param("[tests]\nhidden = 'own.py'", marks=pytest.mark.slow),
         "",
     ],
 )

@@ -115,3 +115,5 @@ def _losses(grade: Grade) -> Iterator[str]:
     # A good bot may well fail one of the instructor's own tests.
     if failed and not failed[0].code.startswith("test") and result.win_rate >= _PLAYS_WELL:
         yield f'Wins {percent(result.win_rate)}, but failed the check "{failed[0].title}".'
+    elif any(check.code == "adapts" for check in failed):
+        yield f"Wins only {percent(result.win_rate)}, which is little better than blind guessing."
