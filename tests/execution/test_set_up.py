@@ -22,6 +22,7 @@ FIRST = "def first(words): return words[0]\n"
 USES_FIRST = bot_source(guess="return first(self.words)")
 USES_TABLE = bot_source(top="TABLE = {}", guess="TABLE['first']")
 USES_ATTRIBUTE = bot_source(guess="self.ready")
+DEMO = "Bot('words.txt').make_guess()"
 SET_UP = "def set_up():\n  global TABLE\n  TABLE = {'first': 0}\n"
 
 
@@ -29,6 +30,11 @@ def decorated(*body):
     return bot_source(top="def timed(cls):\n  " + "\n  ".join(body)).replace(
         "class Bot", "@timed\nclass Bot"
     )
+
+
+def remembering(seen, top=""):
+    """A bot that crashes if this list holds the moves of another game."""
+    return bot_source(top=top, guess=f"{seen}.append(1)\nassert len({seen}) == self.turn")
 
 
 def run_in_order(*counts):
@@ -54,28 +60,28 @@ MENDED = {
     ),
     "a later cell that rebinds a helper": (
         {"a.ipynb": notebook(FIRST, USES_FIRST, "first = 'CRANE'")},
-        "changes `first`",
+        "first = 'CRANE'",
     ),
     "a cell above the bot that rebinds a helper": (
         {"a.ipynb": notebook(FIRST, "first = 'CRANE'", USES_FIRST)},
-        "changes `first`",
+        "first = 'CRANE'",
     ),
     "a decorator that gives a function": (
         decorated("return lambda *arguments: cls(*arguments)"),
         "decorator replaces Bot",
     ),
-    "an old copy of the class below": (run_in_order(2, 1), "cell 2, line 3"),
-    "two copies in a notebook that was cleared": (run_in_order(None, None), "again in a later"),
+    "an old copy of the class below": (run_in_order(2, 1), "cell 3, line 3"),
+    "two copies in a notebook that was cleared": (run_in_order(None, None), "cell 3, line 3"),
     "a later cell that hides a built-in": (
         {"a.ipynb": notebook(BOT, "enumerate = 0")},
-        "changes `enumerate`",
+        "enumerate = 0",
     ),
     "a decorator that gives nothing": (decorated("print(cls)"), "decorator replaces Bot"),
     "a decorator that gives a proxy": (
         decorated("class Proxy:", "  def __getattr__(self, name): pass", "return Proxy"),
         "decorator replaces Bot",
     ),
-    "a decorator applied by hand": (BOT + "Bot = (lambda cls: lambda: cls)(Bot)", "changes `Bot`"),
+    "a decorator applied by hand": (BOT + "Bot = (lambda cls: lambda: cls)(Bot)", "lambda cls"),
     "a class method that the main block calls": (
         USES_ATTRIBUTE.rstrip()
         + "\n    @classmethod\n    def load(cls): cls.ready = 1\n"
@@ -99,14 +105,64 @@ MENDED = {
         bot_source(top="LENGTH = 0", guess="1 / LENGTH") + GUARD + "LENGTH = 5",
         "changes `LENGTH`",
     ),
-    "a helper below the bot, deleted later": (USES_FIRST + FIRST + "del first", "changes `first`"),
+    "a helper below the bot, deleted later": (USES_FIRST + FIRST + "del first", "del first"),
     "a demo that leaves its clues behind": (
         bot_source(top="SEEN = []", guess="assert not SEEN", bottom="SEEN.append(1)"),
-        "`SEEN`",
+        "SEEN.append(1)",
     ),
     "a demo that leaves its clues on the class": (
         bot_source(guess="assert not self.seen").rstrip() + "\n    seen = []\nBot.seen.append(1)",
-        "changes `seen`",
+        "Bot.seen.append(1)",
+    ),
+    "a demo that fills a default argument": (
+        remembering("note.__defaults__[0]", "def note(seen=[]): pass") + DEMO,
+        DEMO,
+    ),
+    "a demo that fills a nested set": (remembering("SEEN[0]", "SEEN = [[]]") + DEMO, DEMO),
+    "a demo that fills an object": (
+        remembering("memory.seen", "class Memory: pass\nmemory = Memory(); memory.seen = []")
+        + DEMO,
+        DEMO,
+    ),
+    "a demo that fills a helper module": (
+        {"bot.py": remembering("state.seen", "import state") + DEMO, "state.py": "seen = []"},
+        DEMO,
+    ),
+    "a demo above the final class": (
+        {"a.ipynb": notebook("SEEN = []", remembering("SEEN"), DEMO, remembering("SEEN"))},
+        DEMO,
+    ),
+    "real set-up beside a test": (
+        bot_source(top="ON, SEEN = False, []", guess="assert ON and not SEEN")
+        + "ON = True\nSEEN += [1]",
+        "SEEN += [1]",
+    ),
+    "a stale helper above the bot": (
+        {"a.ipynb": notebook(FIRST, "def first(words): return 'ZZZZZ'", USES_FIRST)},
+        "cell 3, line 1",
+    ),
+    "a helper's cell with an error": (
+        {"a.ipynb": notebook(FIRST, "def first(words) return 1", USES_FIRST)},
+        "an older `first`",
+    ),
+    "a setting given to the constructor": (
+        BOT.replace("path):", "path, smart=False):", 1) + GUARD + "Bot('words.txt', True)",
+        "Bot('words.txt', True)",
+    ),
+    "a setting made on the bot": (
+        BOT + GUARD + "bot = Bot('words.txt')\n  bot.smart = True",
+        "bot.smart",
+    ),
+    "a class that reads its own instance": (
+        bot_source(guess="bot") + GUARD + "bot = Bot('words.txt')",
+        "bot = Bot",
+    ),
+    "a demo after which it plays better": (
+        bot_source(
+            top="SEEN = []", guess="SEEN.append(1)\nif len(SEEN) == self.turn: return 'ZZZZZ'"
+        )
+        + DEMO,
+        DEMO,
     ),
     "a main block that is put another way": (
         USES_TABLE + "if __name__ in ('__main__', 'builtins'): TABLE['first'] = 0",
@@ -128,6 +184,7 @@ MENDED = {
         "a table filled in the main block",
         "a later cell that rebinds a helper",
         "a decorator that gives a function",
+        "a demo that fills a nested set",
         "an old copy of the class below",
     ),
 )
@@ -155,6 +212,8 @@ HARMLESS = {
     },
     "a list that is filled without the demo": keeping_seen(bottom="SEEN.append('')"),
     "a list that is replaced without the demo": keeping_seen(bottom="SEEN = [0]"),
+    "a demo that only fills a cache": bot_source(top="CACHE = {}", guess="CACHE[self.turn] = 1")
+    + DEMO,
     "a switch": bot_source(top="LOUD = False", guess="LOUD") + GUARD + "LOUD = True",
     "a test that changes its own bot": BOT + "bot = Bot('words.txt')\nbot.words = ['DOGGY']",
     "a decorator that gives a subclass": decorated("return type('Timed', (cls,), {})"),

@@ -44,7 +44,8 @@ STARTER = starter_text("my_bot.py")
 with zipfile.ZipFile(ROOT / "tests/promises/release_1_0/starter-pack.zip") as pack:
     RELEASED_STARTER = pack.read("my_bot.py")
 
-SURE = {
+# Each names the worse of its bots.
+NAMED = {
     "named in a call": (bad("A") + good("B") + GRADES("A"), "my_bot.py:A"),
     "named under the guard": (
         bad("A") + good("B") + "if __name__ == '__main__':\n  import wordypy\n  wordypy.check(A)",
@@ -62,6 +63,9 @@ SURE = {
         {"a.py": bad(), "b.py": good(), "run.ipynb": notebook("!wordypy grade a.py")},
         "a.py:Bot",
     ),
+}
+SURE = {
+    "the better one is named": (good("A") + bad("B") + GRADES("A"), "my_bot.py:A"),
     "a starter that grades itself": (
         {"a.ipynb": notebook(bad()), "z.py": STARTER + GRADES("MyBot")},
         "a.ipynb:Bot",
@@ -148,7 +152,7 @@ def graded(result):
     return "{file}:{class}".format(**result.bot)
 
 
-QUICK_SURE = ("named in a call", "named by another file", "a starter that grades itself")
+QUICK_SURE = ("the better one is named", "a starter that grades itself")
 QUICK_SURE += ("a starter in the same file", "the reference bots", "a copy", "a base class")
 
 
@@ -167,6 +171,14 @@ def test_the_best_is_graded_and_a_person_is_told(case):
     assert graded(result) == expected
     assert passed_over in doubt.partition("Passed over")[2]
     assert doubt in reasons(result)
+
+
+@pytest.mark.parametrize("case", slow_but(NAMED, "named by another file"))
+def test_the_bot_that_is_named_is_graded_and_a_better_one_is_a_doubt(case):
+    files, expected = case
+    result = grade_briefly(files)
+    assert graded(result) == expected
+    assert {doubt.endswith("won 5.") for doubt in result.doubts} == {True}
 
 
 def test_of_two_bots_that_win_alike_the_one_with_fewer_guesses_is_graded():

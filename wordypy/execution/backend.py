@@ -9,7 +9,9 @@ MAX_OUTPUT = 50_000
 MAX_TEXT = 2000
 MAX_NOTES = 40
 
-AS_WRITTEN = "as written"  # The plain way to load a file. `variants.py` has the others.
+# Some of the ways to load a file, which `variants.py` explains.
+AS_WRITTEN, WITH_SET_UP, WITHOUT_DEMOS = "as written", "with set-up", "without demos"
+ANY_BOT = "any bot"  # The submission's own calls of `grade` and `check` are ignored.
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from types import ModuleType
 from typing import NoReturn
 
 import wordypy
-from wordypy.execution.backend import Reply, Setup
+from wordypy.execution.backend import ANY_BOT, Reply, Setup
 from wordypy.execution.clock import Clock
 from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
+from wordypy.execution.variants import Variants
 from wordypy.files import read_bytes
 from wordypy.interfaces.choosing import of_the_kind, sort_out_kinds
 from wordypy.interfaces.letter_contract import BROKEN_LETTER
@@ -38,6 +39,8 @@ from wordypy.submissions.sources import (
     read_sources,
 )
 from wordypy.words.for_bots import USUAL_FILE
+
+_MAY_BE_STALE = "The submission holds several bots, and its own call of grade or check chose one."
 
 
 def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
@@ -78,7 +81,10 @@ def _load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> t
     # A notebook may only import the bot and grade it.
     importers = (s for s in siblings if s.mentions(main.stem) and not bot_definitions(s))
     named = named_bots(main) or [name for source in importers for name in named_bots(source)]
-    bots = bots_to_try(module, sources, setup.game.kind, setup.class_name, named, reply.notes)
+    choose = partial(bots_to_try, module, sources, setup.game.kind, setup.class_name)
+    bots = choose([] if setup.variant == ANY_BOT else named, reply.notes)
+    if named and len(choose([], [])) > len(bots):
+        Variants(setup.variant, reply).offer(ANY_BOT, _MAY_BE_STALE)
     bots = of_the_kind(bots, setup.limits.feedback)
     reply.classes = ["\n".join([name, *map(origin, cls.__mro__)]) for name, cls in bots.items()]
     _require_one(list(bots), reply)
@@ -113,7 +119,10 @@ def _main_source(setup: Setup, sources: list[Source], reply: Reply) -> Source:
             return named[0]
         found = ", ".join(source.path for source in sources[:10])
         raise LoadError(f"The submission has no file {setup.entry}. It holds: {found}.")
-    holders = files_with_a_bot(sources, setup.class_name, reply.passed_over)
+    choose = partial(files_with_a_bot, sources, setup.class_name)
+    holders = choose(reply.passed_over, obeys_calls=setup.variant != ANY_BOT)
+    if reply.passed_over and len(choose([], obeys_calls=False)) > len(holders):
+        Variants(setup.variant, reply).offer(ANY_BOT, _MAY_BE_STALE)
     reply.notes += reply.passed_over
     reply.files = [source.path for source in holders]
     _require_one(reply.files, reply)

@@ -11,9 +11,10 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import Reply, Setup
+from wordypy.execution.backend import AS_WRITTEN, WITHOUT_DEMOS, Reply, Setup
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
+from wordypy.execution.random_state import left_as_found
 from wordypy.execution.scratch_code import (
     BARE_EXCEPT,
     as_scratch,
@@ -23,10 +24,10 @@ from wordypy.execution.scratch_code import (
 )
 from wordypy.execution.variants import Variants
 from wordypy.submissions.bot_classes import has_a_bot, own_classes
-from wordypy.submissions.candidates import bot_definitions, looks_finished, may_be_the_latest
+from wordypy.submissions.candidates import bot_definitions, looks_finished
 from wordypy.submissions.explain import explain, own_lines, place, uncalled_getters
 from wordypy.submissions.needs import DEFINITIONS, Needs, names_in
-from wordypy.submissions.set_up import finishing_line, is_main_guard, read_block
+from wordypy.submissions.set_up import configuring_line, is_main_guard, read_block
 from wordypy.submissions.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
@@ -51,6 +52,10 @@ class _Step(NamedTuple):
     module: ModuleType
 
     @property
+    def where(self) -> str:
+        return f"{self.cell.name}:{self.statement.lineno}:{self.statement.col_offset}"
+
+    @property
     def place(self) -> str:
         return place(self.cell.name, self.statement.lineno)
 
@@ -72,7 +77,6 @@ class Runner:
         # Each statement that failed for want of a name, with that name and the note about it.
         self._too_early: dict[_Step, tuple[str, str]] = {}
         self._has_a_bot = False
-        self._notebook_bots: list[tuple[_Step, type]] = []
         self._variants = Variants(setup.variant, reply)
         self._needs = cache(self._find_needs)
 
@@ -80,21 +84,17 @@ class Runner:
         """Run the bot's file. If that defines no bot, look where importing it does not."""
         main = self._main
         self.run(main, module)
-        self._variants.undo_changes()
-        for step, cls in self._notebook_bots:
-            is_replaced = cls not in getattr(vars(module).get(cls.__name__), "__mro__", [cls])
-            if is_replaced and may_be_the_latest(step.statement, main):
-                self._variants.take_earlier_class(cls, module, step.place)
         if not has_a_bot(module):
             for source in filter(bot_definitions, main.written):
                 self.run(source, module)
         if not (has_a_bot(module) or self.broken_bots):
             self._run_function_with_a_bot(module)
-        if line := finishing_line(main):
-            self._variants.doubt_if_broken(
-                f"This line changes the bot after it is made, which the grader never does:\n{line}"
-                "\nIf the bot needs that, do it in `__init__`."
+        if line := configuring_line(main):
+            told = (
+                f"This line sets a bot up in a way that the grader does not:\n{line[0]}\n"
+                "The grader makes its own bots. Whatever they need belongs in `__init__`."
             )
+            self._variants.offer(AS_WRITTEN, told) if line[1] else self._reply.doubt(told)
 
     def run(
         self,
@@ -110,6 +110,11 @@ class Runner:
         for cell in source.cells:
             if cell.error:
                 self._skip_cell(source, cell, is_whole_file=wanted is None)
+                for name in vars(module).keys() & re.findall(r"^def (\w+)", cell.text, re.M):
+                    if name in self._needs(source).used:
+                        self._reply.doubt(
+                            f"{cell.name} has an error, so an older `{name}` was used."
+                        )
             if wanted is None:
                 self._reply.notes += uncalled_getters(cell.name, cell.text.splitlines())
             for top in filter(wanted, cell.statements):
@@ -125,14 +130,34 @@ class Runner:
 
     def _run_statement(self, step: _Step) -> None:
         source, cell, top, module = step
-        if self._may_be_scratch(source):
-            self._variants.remember(self._needs(source).used, module)
+        is_demo = False
+        if not isinstance(top, _QUICK) and (names_in(top).calls or self._has_a_bot):
+            is_demo = self._variants.is_demo(top, self._needs(source).calls[top], module)
+        if self._variants.leaves_out(top, step.where, step.place, is_demo=is_demo):
+            return
         if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
             let_interruptions_through(top)
         if isinstance(top, ast.ClassDef):
             top.body = [self._without_placeholder(cell, member) for member in top.body]
-        for statement in plain_statements(self._without_placeholder(cell, top)):
-            self._execute(step._replace(statement=statement))
+        used = set()
+        if is_demo or self._may_spoil(step):
+            bots = (name for name, cls in own_classes(module).items() if hasattr(cls, "make_guess"))
+            used = {*self._needs(source).used, *bots}
+        variant = WITHOUT_DEMOS if is_demo else step.where
+        draws = left_as_found() if is_demo else nullcontext()
+        with draws, self._variants.watching(module, used, variant, step.place):
+            for statement in plain_statements(self._without_placeholder(cell, top)):
+                self._execute(step._replace(statement=statement))
+
+    def _may_spoil(self, step: _Step) -> bool:
+        """Could this be a stale definition or a quick test? The top of a script is set-up."""
+        source, _, top, module = step
+        if not isinstance(top, DEFINITIONS):
+            return self._may_be_scratch(source) or isinstance(top, ast.Expr)
+        if not (source.is_notebook and top.name in vars(module)):
+            return False
+        is_below_its_user = self._has_a_bot and isinstance(top, ast.FunctionDef)
+        return is_below_its_user or not source.last_was_run_last(top.name)
 
     def _run_block(self, step: _Step, body: list[ast.stmt], then: Sequence[ast.stmt] = ()) -> None:
         """Run only what the bot needs of a `__main__` block or a function, and `then` the rest."""
@@ -205,8 +230,7 @@ class Runner:
 
     def _execute(self, step: _Step) -> None:
         source, cell, statement, module = step
-        where = f"{cell.name}:{statement.lineno}:{statement.col_offset}"
-        if where in self._setup.endless:
+        if step.where in self._setup.endless:
             self._reply.doubt(_CUT_OFF.format(step.place))
             return
         may_cut = self._may_be_scratch(source) and not isinstance(statement, _QUICK)
@@ -223,7 +247,7 @@ class Runner:
         except (OutOfTime, MemoryError) as error:
             if not may_cut:
                 raise
-            self._reply.endless.append(where)
+            self._reply.endless.append(step.where)
             self._reply.doubt(_CUT_OFF.format(step.place))
             if self._clock.expired or isinstance(error, MemoryError):
                 raise  # Only a fresh process can go on without it.
@@ -240,11 +264,8 @@ class Runner:
 
     def _note_class(self, step: _Step, definition: ast.ClassDef) -> None:
         self.broken_bots.pop(definition.name, None)
-        if (cls := own_classes(step.module).get(definition.name)) and hasattr(cls, "make_guess"):
+        if hasattr(own_classes(step.module).get(definition.name), "make_guess"):
             self._has_a_bot = True
-            self._variants.accept_changes()
-            if step.source is self._main and step.source.is_notebook:
-                self._notebook_bots.append((step, cls))
         elif definition.decorator_list and looks_finished(definition):
             line = place(step.cell.name, definition.decorator_list.pop(0).lineno)
             self._reply.doubt(

@@ -1,17 +1,29 @@
 """The other ways to load a file whose top-level code changes something that its bot uses.
 
-Reading the code cannot tell whether such a change sets the bot up or spoils it. So the first load
-only names the ways that are worth a try, with a doubt, and `grading.trial` plays each of them.
+A way is a choice of which statements run. Reading the code cannot tell whether a statement sets
+the bot up or spoils it. So the first load only names the ways that are worth a try, each with a
+doubt, and `grading.trial` plays them.
 """
 
+import ast
 import builtins
-import copy
-from collections.abc import Collection
-from types import ModuleType
+from collections import deque
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from operator import length_hint
+from types import FunctionType, ModuleType
 from typing import Any
 
-from wordypy.execution.backend import AS_WRITTEN, Reply
-from wordypy.submissions.bot_classes import own_classes
+from wordypy.execution.backend import WITH_SET_UP, WITHOUT_DEMOS, Reply
+from wordypy.execution.copies.code import uses
+from wordypy.execution.copies.kinds import ATOMS
+from wordypy.submissions.bot_classes import is_own
+from wordypy.submissions.explain import is_students
+from wordypy.submissions.needs import DEFINITIONS, names_in
+
+# Only the start of a large table is compared, since this is done at every load.
+_ITEMS_COMPARED, _DEPTH_COMPARED, _OBJECTS_COMPARED = 60, 8, 2000
 
 
 class Variants:
@@ -19,79 +31,97 @@ class Variants:
 
     def __init__(self, chosen: str | None, reply: Reply) -> None:
         self._chosen, self._reply = chosen, reply
-        self._earlier: dict[tuple[Any, str], Any] = {}  # By module or class, and name.
+        self._made_by_demos: set[str] = set()
+        self._kept_definition, self._has_left_out = "", False
 
     def makes_changes(self, names: Collection[str], place: str) -> bool:
         """Are the changes that the `__main__` block makes to these names to be made?"""
         told = f"This block changes {_listed(names)}, which the bot uses:\n{place}"
-        done = "The bot plays better with that change, so it was made. Move it out of the block."
-        return bool(names) and self._is_chosen("with set-up", told, done)
+        if names and self._chosen == WITH_SET_UP:
+            self._reply.doubt(
+                f"{told}\nThe bot plays better with that, so it was run. Move it out."
+            )
+        elif names:
+            self.offer(WITH_SET_UP, told)
+        return self._chosen == WITH_SET_UP
 
-    def take_earlier_class(self, cls: type, module: ModuleType, place: str) -> None:
-        """A student may have gone on working in this cell, and left an old copy below it."""
-        told = f"{cls.__name__} is defined here, and again in a later cell:\n{place}"
-        done = "This one plays better, so it was graded. Delete the one that you do not want."
-        if self._is_chosen(place.partition(":")[0], told, done):
-            setattr(module, cls.__name__, cls)
-
-    def doubt_if_broken(self, told: str) -> None:
-        """There is no other way to try, but the trial drops the doubt if the bot works."""
+    def offer(self, variant: str, told: str) -> None:
+        """Ask for a trial of this way. The trial drops the doubt if it finds no need of it."""
         if self._chosen is None:
-            self._is_chosen(AS_WRITTEN, told, "")
-
-    def remember(self, names: Collection[str], module: ModuleType) -> None:
-        """Keep the first value of each of these globals, and of the data in those classes."""
-        found: list[tuple[Any, str]] = [(module, name) for name in names]
-        for cls in (cls for name, cls in own_classes(module).items() if name in names):
-            data = (name for name, value in vars(cls).items() if _is_data(value))
-            found += [(cls, name) for name in data if not name.startswith("__")]
-        for each in found:
-            # None only holds the name for a later value.
-            if each not in self._earlier and (value := _look_up(*each)) is not None:
-                self._earlier[each] = copy.copy(value) if _is_data(value) else value
-
-    def accept_changes(self) -> None:
-        """What comes above a bot sets it up, unless it turns a function into something else."""
-        for each, old in list(self._earlier.items()):
-            if not callable(old) or callable(_look_up(*each)):
-                del self._earlier[each]
-
-    def undo_changes(self) -> None:
-        """Put the remembered values back, if that is the way chosen."""
-        earlier = self._earlier.items()
-        changed = {each: old for each, old in earlier if not _is_same(old, _look_up(*each))}
-        names = _listed({name for _, name in changed})
-        told = f"Code outside the bot changes {names}, which the bot uses."
-        done = "The bot plays better without that change, so it was undone. Take that code out."
-        if changed and self._is_chosen("without changes", told, done):
-            for (owner, name), old in changed.items():
-                setattr(owner, name, old)
-
-    def _is_chosen(self, variant: str, told: str, outcome: str) -> bool:
-        if self._chosen is None:
-            self._reply.variants.append(variant)
+            self._reply.variants += [variant] * (variant not in self._reply.variants)
             self._reply.doubt(told)
-        elif self._chosen == variant:
-            self._reply.doubt(f"{told}\n{outcome}")
-        return self._chosen == variant
+
+    def is_demo(self, statement: ast.stmt, calls: set[str], module: ModuleType) -> bool:
+        """Does it make a bot, or use what such a statement made?"""
+        names = names_in(statement)
+        makes_a_bot = any(hasattr(vars(module).get(name), "make_guess") for name in calls)
+        if is_demo := makes_a_bot or bool(names.reads & self._made_by_demos):
+            self._made_by_demos |= names.sets
+        return is_demo
+
+    def leaves_out(self, statement: ast.stmt, where: str, place: str, *, is_demo: bool) -> bool:
+        """Leaving out a definition leaves out the later ones of its name too."""
+        name = statement.name if isinstance(statement, DEFINITIONS) else None
+        if self._chosen == where or (is_demo and self._chosen == WITHOUT_DEMOS):
+            if not self._has_left_out:
+                self._reply.doubt(
+                    f"The bot plays better without this code, so it was left out:\n{place}"
+                )
+            self._has_left_out = True
+            self._kept_definition = name or self._kept_definition
+            return True
+        return name == self._kept_definition
+
+    @contextmanager
+    def watching(
+        self, module: ModuleType, used: set[str], variant: str, place: str
+    ) -> Iterator[None]:
+        """Offer this way, if the block changes anything that can be reached from these names."""
+
+        def values() -> dict[str, object]:
+            found = vars(builtins) | vars(module)  # A scratch cell may also hide `list` or `max`.
+            return {n: _contents(found[n], set()) for n in used if found.get(n) is not None}
+
+        before = values() if self._chosen is None else {}
+        yield
+        after = values() if before else {}
+        if changed := [name for name in before if before[name] != after.get(name)]:
+            self.offer(
+                variant, f"This code changes {_listed(changed)}, which the bot uses:\n{place}"
+            )
 
 
-def _look_up(owner: object, name: str) -> Any:
-    """A scratch cell may also hide one of Python's own names, as `list = []` does."""
-    return vars(owner).get(name, vars(builtins).get(name))
-
-
-def _is_data(value: object) -> bool:
-    return isinstance(value, list | dict | set) or type(value) in (str, int, bool, float)
-
-
-def _is_same(first: object, second: object) -> bool:
-    if first is second or not _is_data(first):
-        return first is second
+def _contents(value: Any, seen: set[int], depth: int = _DEPTH_COMPARED) -> object:
+    """Differs, as a rule, once the value or something in it has changed."""
+    kind = type(value)
+    if kind in ATOMS and kind is not object:
+        return repr(value) if kind is float else value
+    if not depth or id(value) in seen or len(seen) > _OBJECTS_COMPARED:
+        return kind.__name__
+    seen.add(id(value))
     try:
-        return bool(first == second)
-    except Exception:  # It holds NumPy arrays, or objects that compare in a way of their own.
-        return False
+        parts = _parts(value)
+    except Exception:  # A class of the student's may behave in any way at all.
+        parts = []
+    return kind.__name__, [_contents(each, seen, depth - 1) for each in parts]
+
+
+def _parts(value: Any) -> list[Any]:
+    kind = type(value)
+    if isinstance(value, list | tuple | set | frozenset | dict | deque):
+        items = value.items() if isinstance(value, dict) else zip(value)
+        return [len(value), *(part for item in islice(items, _ITEMS_COMPARED) for part in item)]
+    if isinstance(value, FunctionType) and is_students((code := value.__code__).co_filename):
+        constants = [each for each in code.co_consts if type(each) in ATOMS]
+        read = map(value.__globals__.get, sorted(uses(code).reads))
+        defaults = [*(value.__defaults__ or ()), *vars(value).values()]
+        return [code.co_code, *code.co_names, *constants, *defaults, *read]
+    if is_own(value if isinstance(value, type | ModuleType) else kind):
+        members = [each for name, each in vars(value).items() if name[:2] != "__" or callable(each)]
+        return [*members, *(value.__bases__ if isinstance(value, type) else [kind])]
+    if kind.__name__ == "ndarray":
+        return [value.flat[:_OBJECTS_COMPARED].tobytes()]
+    return [length_hint(value)] if isinstance(value, Iterator) else []
 
 
 def _listed(names: Collection[str]) -> str:

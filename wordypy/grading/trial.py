@@ -10,7 +10,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import AS_WRITTEN, Reply, Request
+from wordypy.execution.backend import (
+    ANY_BOT,
+    AS_WRITTEN,
+    WITH_SET_UP,
+    WITHOUT_DEMOS,
+    Reply,
+    Request,
+)
 from wordypy.execution.launch import Playable, open_player
 from wordypy.grading.lots import Runner
 from wordypy.grading.results import Result
@@ -19,7 +26,8 @@ from wordypy.grading.walk import Pace, Walk
 from wordypy.submissions.submission import Choice, Submission
 
 MAX_BOTS = 8
-MAX_VARIANTS = 4
+MAX_VARIANTS = 5
+LUCK = 0.02  # Of the games. A smaller lead in wins shows nothing.
 GAMES = 128
 # The games are played in pieces, so that those of a bot too slow for them all are a fair sample.
 PIECE_ENDS = (4, 16, 32, 64, 96, GAMES)
@@ -65,12 +73,13 @@ class _Search:
         limits = settings.limits
         self._left = min(limits.time, (limits.deadline or float("inf")) * SHARE_OF_DEADLINE)
         self._notes: list[str] = []
+        self._doubts: list[str] = []
 
     def choose(self, bot: Submission) -> Submission:
         found = self._candidates(bot)
         found[-MAX_BOTS:] = map(self._best_variant, found[-MAX_BOTS:])
         if len(found) == 1:
-            return replace(found[0].bot, choice=Choice())
+            return replace(found[0].bot, choice=Choice(tuple(self._doubts), tuple(self._doubts)))
         results: dict[str, Result] = {}
         tried = [each for each in reversed(found) if not each.left_out][:MAX_BOTS]
         for index, each in enumerate(tried):
@@ -94,24 +103,54 @@ class _Search:
         )
         advice = "To choose for yourself, hand in one bot, or end your file with grade(YourBot)."
         is_sure = all(each.lineage and each.lineage[0] in best.lineage[1:] for each in others)
-        choice = Choice((told, advice, *self._notes), () if is_sure else (told,))
+        choice = Choice((told, advice, *self._notes), (*self._doubts, *[told] * (not is_sure)))
         return replace(best.bot, choice=choice)
 
     def _best_variant(self, found: _Candidate) -> _Candidate:
-        """The way of loading it that plays best. If it breaks in every way, its doubt stays."""
+        """The way of loading it that plays best. Its doubts stay unless the games clear them."""
         if not found.variants:
             return found
+        others = [each for each in found.variants if each not in (AS_WRITTEN, ANY_BOT)]
+        others.sort(key=lambda variant: variant == WITHOUT_DEMOS)
         ways = [found._replace(bot=replace(found.bot, variant=AS_WRITTEN))]
-        for variant in [each for each in found.variants if each != AS_WRITTEN][-MAX_VARIANTS:]:
+        for variant in others[::-1][:MAX_VARIANTS]:
             ways += self._candidates(replace(found.bot, variant=variant), may_split=False)[-1:]
-        played = [self._play(way.bot, self._left / len(ways)).plays for way in ways]
-        # A slow bot gets further in one try than in another, so only the same games are compared.
+        rivals = (
+            self._candidates(replace(found.bot, variant=ANY_BOT))
+            if ANY_BOT in found.variants
+            else []
+        )
+        rivals = [each for each in rivals if each.name != found.name and not each.left_out][
+            -MAX_BOTS:
+        ]
+        results = self._play_alike([*ways, *rivals])
+        written = best = results[0]
+        way, is_in_doubt = ways[0], False
+        for result, each in zip(results, ways, strict=False):
+            is_in_doubt |= each.bot.variant == WITHOUT_DEMOS and result.plays != written.plays
+            # Leaving out one line of real set-up could win a game or two by luck.
+            is_clear = result.wins > written.wins + LUCK * written.games
+            if _rank(result) < _rank(best) and (
+                is_clear or each.bot.variant in (WITHOUT_DEMOS, WITH_SET_UP)
+            ):
+                best, way = result, each
+        for result, rival in zip(results[len(ways) :], rivals, strict=True):
+            if result.wins > best.wins + LUCK * best.games:
+                self._doubts.append(
+                    f"Graded {found.name}, which the submission's own call of grade or check "
+                    f"names. It won {best.wins} of {best.games} trial games, but {rival.name} "
+                    f"won {result.wins}."
+                )
+        broken = best.games - best.wins - best.losses.get("out_of_attempts", 0)
+        is_in_doubt |= broken >= best.games / 2 and found.variants != [ANY_BOT]
+        return found if is_in_doubt and best is written else way
+
+    def _play_alike(self, bots: list[_Candidate]) -> list[Result]:
+        """A slow bot gets further in one try than in another, so only the same games are kept."""
+        played = [self._play(each.bot, self._left / len(bots)).plays for each in bots]
         shared = {play.target for play in min(filter(None, played), key=len, default=[])}
         played = [[play for play in each if play.target in shared] for each in played]
-        results = [Result.of("", "graded" if each else "not_loaded", each) for each in played]
-        best = min(results, key=_rank)
-        broken = best.games - best.wins - best.losses.get("out_of_attempts", 0)
-        return ways[results.index(best)] if broken < best.games / 2 else found
+        return [Result.of("", "graded" if each else "not_loaded", each) for each in played]
 
     def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
         bot, loaded = self._survey(bot)

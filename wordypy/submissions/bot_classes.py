@@ -30,9 +30,14 @@ def own_classes(module: ModuleType) -> dict[str, type]:
         for name, value in vars(module).items()
         if isinstance(value, type) or name == type(value).__name__
     }
-    homes = {name: sys.modules.get(cls.__module__) for name, cls in classes.items()}
-    files = {name: getattr(home, "__file__", None) for name, home in homes.items()}
-    return {name: classes[name] for name, file in files.items() if file and is_students(file)}
+    return {name: cls for name, cls in classes.items() if is_own(cls)}
+
+
+def is_own(value: type | ModuleType) -> bool:
+    """Is this class or module the student's?"""
+    home = sys.modules.get(value.__module__) if isinstance(value, type) else value
+    file = getattr(home, "__file__", None)
+    return bool(file and is_students(file))
 
 
 def has_a_bot(module: ModuleType) -> bool:

@@ -51,19 +51,6 @@ def bot_definitions(source: Source, others: Collection[str] = ()) -> list[ast.Cl
     return list(found.values())
 
 
-def may_be_the_latest(bot: ast.stmt, notebook: Source) -> bool:
-    """Could this be the student's real bot, though a later cell defines its name again?
-
-    Not if the saved notebook shows that the later cell was also run later.
-    """
-    if not isinstance(bot, ast.ClassDef) or is_untouched_starter(bot):
-        return False
-    classes = notebook.placed(ast.ClassDef)
-    run_as = {each: cell.execution_count for cell, each in classes if each.name == bot.name}
-    last = list(run_as)[-1] if bot in run_as else bot
-    return body_of(last) != body_of(bot) and not 0 < run_as[bot] <= run_as[last]
-
-
 def is_untouched_starter(bot: ast.ClassDef) -> bool:
     return body_of(bot) in _starters()
 
@@ -74,7 +61,7 @@ def body_of(bot: ast.ClassDef) -> str:
 
 
 def files_with_a_bot(
-    sources: list[Source], class_name: str | None, notes: list[str]
+    sources: list[Source], class_name: str | None, notes: list[str], *, obeys_calls: bool
 ) -> list[Source]:
     """The files between which only a trial can choose: usually one. `notes` tells of the rest."""
     if len(sources) == 1:
@@ -108,7 +95,7 @@ def files_with_a_bot(
     ours = {reference_path(n, kind).name for kind in REFERENCE_BOTS for n in REFERENCE_BOTS[kind]}
     shipped = [s for s in holders if s.path.endswith(tuple(f"bots/{name}" for name in ours))]
     holders = keep([s for s in holders if s not in shipped], "it is one of WordyPy's own bots")
-    naming = [s for s in sources if s not in starters]
+    naming = [s for s in sources if s not in starters and obeys_calls]
     named = {holder for source in naming for holder in _named_files(source, holders, bots)}
     holders = keep([s for s in holders if s in named], "your call of grade or check names another")
     distinct = {_fingerprint(source, bots[source], sources): source for source in holders}

@@ -54,6 +54,7 @@ class Needs:
             self._index(statement)
         self.effects: dict[ast.stmt, set[str]] = {}
         self.sure_effects: dict[ast.stmt, set[str]] = {}
+        self.calls: dict[ast.stmt, set[str]] = {}  # With what those functions call in turn.
         for statement in statements:
             sure, possible = self._effects_of(statement)
             self.sure_effects[statement], self.effects[statement] = sure, sure | possible
@@ -88,6 +89,7 @@ class Needs:
                 possible |= function.may_change
                 passes |= function.passes
                 calls += function.calls.difference(calls)
+        self.calls[statement] = set(calls)
         if _ARGUMENTS in sure:
             possible |= passes
         # A call into another of the student's files may change whatever comes from that file.

@@ -15,6 +15,7 @@ from wordypy.submissions.needs import DEFINITIONS, PLAYING, Needs, names_in
 from wordypy.submissions.sources import Source, is_stub
 
 _PROVIDERS = (*DEFINITIONS, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
+_PRINTING = re.compile("verbose|debug|display")
 _EMPTY = re.compile(r"\[\]|\{\}|(?:list|dict|set|[\w.]*Counter)\(\)|[\w.]*defaultdict\(\w+\)")
 
 
@@ -59,28 +60,54 @@ def read_block(block: list[ast.stmt], outside: list[ast.stmt], bots: list[ast.Cl
     return Block(needed, with_their_needs(set_up), changed)
 
 
-def finishing_line(source: Source) -> str:
-    """Where `bot = MyBot(path)` is followed by `bot.words = ...` or by `bot.load_words()`."""
+def configuring_line(source: Source) -> tuple[str, bool] | None:
+    """Where the file gives its bot something that the grader will not, and if it may be a test.
+
+    Examples are `MyBot(path, smart=True)`, `bot.smart = True`, `bot.train()`, and a global `bot`
+    that the class itself reads.
+    """
     classes = {each.name: each for _, each in source.placed(ast.ClassDef)}
     made: dict[str, ast.ClassDef] = {}
     for cell, top in source.placed(ast.stmt):
         for node in () if isinstance(top, ast.ClassDef) else ast.walk(top):
+            bot, is_test = None, False
             match node:
                 case ast.Assign([ast.Name(name)], ast.Call(ast.Name(cls))) if cls in classes:
                     made[name] = classes[cls]
-                case ast.Attribute(ast.Name(name), member, use) if name in made:
-                    is_change = isinstance(use, ast.Store) or _is_set_up_method(made[name], member)
-                    if is_change and made[name] in bot_definitions(source):
-                        return place(cell.name, node.lineno)
-    return ""
+                    bot = made[name] if name in names_in(made[name]).reads else None
+                case ast.Call(ast.Name(cls)) if cls in classes:
+                    bot = classes[cls] if _has_a_setting(node, classes[cls]) else None
+                case ast.Assign([ast.Attribute(ast.Name(name), member)], value) if name in made:
+                    bot, is_test = made[name], not isinstance(value, ast.Constant)
+                    is_test |= bool(_PRINTING.search(member))
+                case ast.Attribute(ast.Name(name), member) if name in made:
+                    bot = made[name] if _is_set_up_method(made[name], member) else None
+                    is_test = "reset" in member
+            if bot and bot in bot_definitions(source):
+                return place(cell.name, getattr(node, "lineno", 1)), is_test
+    return None
+
+
+def _has_a_setting(call: ast.Call, bot: ast.ClassDef) -> bool:
+    """Is it given a constant that is not the default, and that is not about printing?"""
+    constructors = (each for each in bot.body if getattr(each, "name", "") == "__init__")
+    for parameters in (each.args for each in constructors if isinstance(each, ast.FunctionDef)):
+        names = [each.arg for each in parameters.args[1:]]
+        given = dict(zip(names, call.args, strict=False)) | {k.arg: k.value for k in call.keywords}
+        for name, default in zip(names[:0:-1], parameters.defaults[::-1], strict=False):
+            value = given.get(name)
+            is_other = isinstance(value, ast.Constant) and ast.dump(value) != ast.dump(default)
+            if is_other and not _PRINTING.search(name):
+                return True
+    return False
 
 
 def _is_set_up_method(bot: ast.ClassDef, name: str) -> bool:
     """Does this method change the bot, though neither the grader nor the bot itself calls it?"""
-    methods = (each for each in bot.body if isinstance(each, ast.FunctionDef))
+    methods = (names_in(each) for each in bot.body if getattr(each, "name", "") == name)
     return (
         name not in (*PLAYING, "start")
-        and any(each.name == name and names_in(each).changes for each in methods)
+        and any(each.changes and "make_guess" not in each.calls for each in methods)
         and not any(getattr(node, "attr", None) == name for node in ast.walk(bot))
     )
 

@@ -70,6 +70,12 @@ class Source:
         """Its top-level statements of this kind, each with its cell."""
         return [(cell, s) for cell in self.cells for s in cell.statements if isinstance(s, kind)]
 
+    def last_was_run_last(self, name: str) -> bool:
+        """Do the saved counts show that the last definition of this name was also the last run?"""
+        placed = self.placed(ast.stmt)
+        counts = [c.execution_count for c, each in placed if getattr(each, "name", None) == name]
+        return 0 < counts[-1] == max(counts)
+
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]
 
