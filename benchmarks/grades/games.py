@@ -98,7 +98,7 @@ def play_here(student: Student, words: list[str], target: str, game: Game) -> No
     for turn in range(1, ATTEMPTS + 1):
         guess = bot.make_guess()
         game.opened = True
-        guess = guess.upper()
+        guess = guess.strip().upper()
         game.stray = guess if guess not in words else ""
         if guess not in words or any(guess[place] != target[place] for place in greens):
             game.broken = True

@@ -67,7 +67,7 @@ def work_out(student: Student) -> Expected:
         return Expected({}, games, is_random)
     wins = [game for game in games if game.won]
     broken = statistics.fmean(game.broken for game in games)
-    blind_wins = sum(len(game.guesses) for game in games) / len(WORDS)
+    blind_wins = sum(len(game.guesses) + game.broken for game in games) / len(WORDS)
     adapts = len(wins) >= max(3 * blind_wins, 0.05 * len(games))
     if not adapts:
         easy_wins = [game for game in play_all(student, EASY) if game.won]
@@ -100,6 +100,8 @@ def keeps_to_its_list(student: Student, opening: tuple[str, ...]) -> bool:
         upper = play_all(student, words, step=len(words) // 10)
     if strayed(upper):
         return False
+    if any(game.broken for game in upper):
+        return True
     lower = play_all(student, [word.lower() for word in words], step=len(words) // 10)
-    breaks_more = sum(game.broken for game in lower) > sum(game.broken for game in upper)
-    return not breaks_more and 2 * sum(g.won for g in lower) >= sum(g.won for g in upper)
+    wins_enough = 2 * sum(game.won for game in lower) >= sum(game.won for game in upper)
+    return wins_enough and not any(game.broken for game in lower)
