@@ -20,6 +20,7 @@ from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame, word_game
 from wordypy.grading.diagnosis.causes import find_causes, wastes_last_guess
+from wordypy.grading.diagnosis.follow import CAUTION
 from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Cause
 from wordypy.grading.settings import Settings
@@ -27,6 +28,8 @@ from wordypy.submissions.submission import Submission
 from wordypy.words import read_words
 
 STYLES = Path(__file__).parent / "styles"
+# A cautious cause names another line, and says that the mistake may not be there.
+VERDICTS = ("right", "cautious", "wrong", "no cause")
 MECHANICAL = [
     (r" == ", " != "),
     (r" != ", " == "),
@@ -110,6 +113,14 @@ def _shows_a_mistake(game: AnyGame, play: Play) -> bool:
     return wastes_last_guess(game, play)
 
 
+def _verdict(causes: list[Cause], slip: Slip) -> str:
+    if not causes:
+        return "no cause"
+    if abs(causes[0].line - slip.line) <= 1:
+        return "right"
+    return "cautious" if causes[0].text.endswith(CAUTION) else "wrong"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("styles", nargs="*", default=sorted(p.stem for p in STYLES.glob("*.txt")))
@@ -134,20 +145,15 @@ def main() -> None:
         for slip in (Slip("correct", -9, "", correct), *slips):
             is_shown, causes, seconds = examine(options.make(slip.source), settings)
             slowest = max(slowest, seconds)
-            if causes:
-                verdict = "right" if abs(causes[0].line - slip.line) <= 1 else "elsewhere"
-            else:
-                verdict = "none"
+            verdict = _verdict(causes, slip)
             tally[slip.made if is_shown or slip.made == "correct" else "unseen", verdict] += 1
-            if verdict == "elsewhere" or (is_shown and verdict == "none"):
+            if verdict != "right" and (causes or is_shown):
                 told = "".join(f"\n    {cause.line}: {cause.text}" for cause in causes[:1])
                 print(f"{verdict}: {style}, line {slip.line}: {slip.text}{told}", flush=True)
-    print(f"\n{'':12}{'bots':>6}{'right':>7}{'elsewhere':>11}{'no cause':>10}")
+    print(f"\n{'':12}{'bots':>6}", *(f"{each:>10}" for each in VERDICTS))
     for made in ("listed", "mechanical", "unseen", "correct"):
-        right, elsewhere, none = (tally[made, each] for each in ("right", "elsewhere", "none"))
-        total = right + elsewhere + none
-        rate = f"{right / total:7.0%}" if total and made in ("listed", "mechanical") else ""
-        print(f"{made:12}{total:6}{right:7}{elsewhere:11}{none:10}{rate}")
+        counts = [tally[made, each] for each in VERDICTS]
+        print(f"{made:12}{sum(counts):6}", *(f"{count:10}" for count in counts))
     print(f"The slowest search took {slowest:.2f} s.")
 
 

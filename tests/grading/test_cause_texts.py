@@ -1,5 +1,7 @@
 """What a cause says of a line is true of that line, and a reader can tell which line is meant."""
 
+import re
+
 import pytest
 
 from tests.grading.test_causes import CLUES, LIST, graded, graded_here, slipped, slow
@@ -161,3 +163,51 @@ def test_a_misread_picture_is_traced_to_its_line(right, wrong, named, is_certain
     [cause] = graded(source, sample=8).causes
     assert (cause.code, cause.line) == ("misread", line_of(source, named))
     assert cause.text.endswith("alone can fix this." if is_certain else CAUTION)
+
+
+STORES = """\
+class Bot:
+    def __init__(self, path):
+        self.words = open(path).read().upper().split()
+        self.greens, self.absent, self.tried = [""] * 5, [], []
+
+    def make_guess(self):
+        for word in self.words:
+            fits = word not in self.tried
+            for place, green in enumerate(self.greens):
+                if green not in ("", word[place]):
+                    fits = False
+            for letter in self.absent:
+                if letter in word:
+                    fits = False
+            if fits:
+                return word
+
+    def record_guess_results(self, guess, results):
+        self.tried.append(guess)
+        for place, result in enumerate(results):
+            if result.is_in_correct_place():
+                self.greens[place] = result.letter
+            elif not result.is_in_word():
+                self.absent.append(result.letter)
+"""
+
+
+@pytest.mark.slow
+def test_the_stored_clues_that_turned_the_target_away_are_shown():
+    [cause] = graded_here(slipped(STORES, "append(result.letter)", "extend(guess)")).causes
+    assert cause.source == "if letter in word:"
+    assert re.search(r"turned \w+ away\. `self.absent` was \['", cause.text)
+
+
+@pytest.mark.slow
+def test_a_lost_green_is_shown_and_not_a_yellow_that_the_bot_never_uses():
+    [cause] = graded_here(slipped(STORES, "greens[place] =", "greens[place] ==")).causes
+    assert cause.source == "self.greens[place] == result.letter"
+    assert "It drops the green" in cause.text
+
+
+@pytest.mark.slow
+def test_an_import_that_is_spelt_differently_is_named():
+    [cause] = graded(slipped(LIST, "import Bot", "import bot")).causes
+    assert cause.text.endswith("not the same name as `bot`.")

@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -116,7 +117,7 @@ def test_a_yellow_that_is_taken_for_absent_is_named_with_its_game():
     result = graded_here(slipped(LIST, YELLOW_CASE, ""))
     [cause] = result.causes
     assert cause.source == "self.left = [w for w in self.left if letter not in w]"
-    assert "dropped it from `self.left`" in cause.text
+    assert re.search(r"target was (\w+)\. .* dropped \1 from `self.left`", cause.text)
     assert f"line {cause.line} treats it as absent" in cause.text
     assert result.faults[0].code == "ran_out_of_candidates"
 

@@ -1,10 +1,12 @@
 """The two ways for a bot to filter wrongly: it drops the target, or keeps a word that is out."""
 
 import ast
+import reprlib
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
-from wordypy.games import LetterGame
+from wordypy.games import AnyGame, LetterGame
 from wordypy.games.patterns import ABSENT, YELLOW
 from wordypy.grading.diagnosis.colours import Colours
 from wordypy.grading.diagnosis.faults import COLOUR_OF_HABIT, disregarded, habits_of
@@ -24,22 +26,37 @@ def dropped(trials: Trials, trial: Trial, follower: Follower) -> Sighting | None
     """Where the target was lost, if the bot went on to have no word left."""
     if not (drop := _drop(trials, trial, follower)):
         return None
-    clues = trial.history[: drop.turn]
+    target, clues = trial.target, trial.history[: drop.turn]
     after = f"After {spelled(clues)}" if clues else "Before any feedback"
-    act = f"dropped it from `{drop.holder}`" if drop.holder else "turned it away"
+    act = f"dropped {target} from `{drop.holder}`" if drop.holder else f"turned {target} away"
     if drop.ended:
-        act = f"was the last to run in `{drop.ended}`, which gave None for it"
-    seen = f"The target was {trial.target}. {after}, line {drop.place.number} {act}."
+        act = f"was the last to run in `{drop.ended}`, which gave None for {target}"
+    seen = f"The target was {target}. {after}, line {drop.place.number} {act}."
     is_coloured = clues and isinstance(trials.game, LetterGame)
-    if is_coloured and (
-        slip := _common_slip(trials, follower, trial.target, *clues[-1], drop.place)
-    ):
+    if is_coloured and (slip := _common_slip(trials, follower, target, *clues[-1], drop.place)):
         return Sighting("target_dropped", seen, *slip)
     statement = trials.program.statements.get(drop.place)
     if isinstance(statement, ast.Assign) and not _compares(statement):
         return Sighting("target_dropped", seen)  # It only hands on what other lines decided.
-    advice = f"{trial.target} fits every clue, so try this line on it by hand."
+    advice = f"{target} fits every clue, so try this line on it by hand."
+    # The follower has the values as the game left them, so only those of the last turn are true.
+    if (
+        not drop.holder
+        and clues == trial.history
+        and (stored := _stored(trials, follower, drop.place))
+    ):
+        advice = f"{stored}. Check that against the clues, and then the lines that store them."
     return Sighting("target_dropped", seen, drop.place, advice)
+
+
+def _stored(trials: Trials, follower: Follower, place: Place) -> str:
+    """The bot's own values that this line, or a loop round it, works from."""
+    loops = trials.program.loops_round(place, ast.For)
+    names = {name for each in (place, *loops) for name in follower.names_at(each)}
+    clues = sorted(names.intersection(follower.values) - follower.kept_in)
+    return " and ".join(
+        f"`{name}` was {reprlib.repr(follower.values[name])}" for name in clues if "." in name
+    )
 
 
 def _common_slip(
@@ -94,15 +111,13 @@ def _ran_out_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:
 
 def kept(trials: Trials, trial: Trial, wrong: Sequence[Trial]) -> Sighting:
     """The line that should have ruled out the trial's last guess, if the trace shows one."""
-    game, guess = trials.game, trial.guess
-    clue = next(clue for clue in trial.history if game.feedback(clue[0], guess) != clue[1])
+    guess, (clue, why) = trial.guess, _broken_clue(trials.game, trial)
     seen = (
         f"The target was {trial.target}. {spelled([clue])} ruled out {guess}, yet it was guessed."
     )
+    seen += f" It {why}." if why else ""
     if any(guess == earlier for earlier, _ in trial.history):
         seen = f"{trial.when} the bot guessed {guess} again."
-    elif isinstance(game, LetterGame):
-        seen += "".join(f" It {why}." for _, why in list(disregarded(*clue, guess))[:1])
     if not (habit := _only_habit(trials, wrong)):
         return Sighting("word_kept", seen)
     trials.again(trial, follower := Follower(trials, guess))
@@ -113,6 +128,15 @@ def kept(trials: Trials, trial: Trial, wrong: Sequence[Trial]) -> Sighting:
         place = _reader_of_letters(trials, follower, place, _letters(*clue, colour))
     advice = f"Work out {_NEXT_FOR_HABIT[habit]}, and check that the bot uses it."
     return Sighting("word_kept", seen, place, advice)
+
+
+def _broken_clue(game: AnyGame, trial: Trial) -> tuple[tuple[Any, Any], str]:
+    """A clue that rules out the last guess, and how. Yellows come last: many bots ignore them."""
+    clues = [clue for clue in trial.history if game.feedback(clue[0], trial.guess) != clue[1]]
+    lettered = clues if isinstance(game, LetterGame) else []
+    ways = [(clue, *way) for clue in lettered for way in disregarded(*clue, trial.guess)]
+    ways.sort(key=lambda way: COLOUR_OF_HABIT[way[1]] == YELLOW)
+    return next(((clue, why) for clue, _, why in ways), (clues[0], ""))
 
 
 def _only_habit(trials: Trials, wrong: Sequence[Trial]) -> str:

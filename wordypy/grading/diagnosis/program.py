@@ -83,6 +83,14 @@ class Program:
         """The statement that this frame has come to."""
         return self.start_of(Place(frame.f_code.co_filename, frame.f_lineno or 0))
 
+    def loops_round(self, place: Place, kind: type[ast.For | ast.While]) -> list[Place]:
+        """The innermost comes last."""
+        loops = (
+            node for file, node in self.nodes() if file == place.file and isinstance(node, kind)
+        )
+        inside = (loop for loop in loops if loop.lineno <= place.line <= (loop.end_lineno or 0))
+        return [Place(place.file, loop.lineno) for loop in inside]
+
     def clear_caches(self) -> None:
         for cache in self._caches:
             cache.cache_clear()

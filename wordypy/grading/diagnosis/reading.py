@@ -80,7 +80,9 @@ def missing_bases(cells: Sequence[Cell]) -> Iterator[Row]:
         ):
             for base in node.bases:
                 if isinstance(base, ast.Name) and base.id not in known:
+                    near = nearest(base.id, sorted(known - {node.name, *dir(builtins)}))
                     text = f"Nothing defines `{base.id}`. Import it at the top."
+                    text += f" It is not the same name as `{near}`." if near else ""
                     yield file, node.lineno, "missing_import", text
 
 

@@ -131,13 +131,8 @@ def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
 
 def stuck_in(trials: Trials, trial: Trial) -> Place | None:
     """The innermost `while` loop that a move which hung was in."""
-    loops = [
-        Place(file, node.lineno)
-        for frame in _frames(trials, trial)
-        for file, node in trials.program.nodes()
-        if isinstance(node, ast.While) and file == frame.file
-        if node.lineno <= frame.line <= (node.end_lineno or 0)
-    ]
+    frames = _frames(trials, trial)
+    loops = [loop for frame in frames for loop in trials.program.loops_round(frame, ast.While)]
     return loops[-1] if loops else None
 
 
