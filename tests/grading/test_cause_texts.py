@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from benchmarks.causes import as_class, read_style
 from tests.grading.test_causes import CLUES, LIST, graded, graded_here, slipped, slow
-from tests.submissions import line_of, notebook
+from tests.submissions import bot_source, line_of, notebook, settings_for
 from tests.test_pictures import BOT as READER
+from wordypy.grading.evaluate import evaluate
 
 HELPER = """\
 def fits(word, allowed, needed):
@@ -207,7 +209,38 @@ def test_a_lost_green_is_shown_and_not_a_yellow_that_the_bot_never_uses():
     assert "It drops the green" in cause.text
 
 
+def test_a_green_is_shown_before_a_yellow_of_an_earlier_clue():
+    words = ["ACDEF", "BAGHI", "AJKLM", "BANOP"]
+    guess = "if self.turn == 3: return self.every[2]"
+    source = bot_source(init="self.every = self.words", guess=guess)
+    [cause] = evaluate(as_class(source), settings_for(words)).result.causes
+    assert "BAGHI (GG...) ruled out AJKLM, yet it was guessed. It drops the green B" in cause.text
+
+
 @pytest.mark.slow
 def test_an_import_that_is_spelt_differently_is_named():
     [cause] = graded(slipped(LIST, "import Bot", "import bot")).causes
     assert cause.text.endswith("not the same name as `bot`.")
+
+
+@pytest.mark.slow
+def test_a_list_that_is_changed_while_it_is_looped_over_names_both_lines():
+    source, _ = read_style("remove_from_copy")
+    first, second = graded_here(slipped(source, "word_list.copy()", "word_list")).causes
+    assert (first.source, second.source) == ("self.word_list.remove(w)", "for w in self.word_list:")
+    assert f"the list that line {second.line} loops over" in first.text
+
+
+@pytest.mark.slow
+def test_a_crash_on_the_winning_guess_is_explained():
+    record = "if all(each.is_in_correct_place() for each in results): [][0]"
+    [cause] = graded_here(bot_source(record=record)).causes
+    assert cause.source == record
+    assert "told about its winning guess too" in cause.text
+
+
+@pytest.mark.slow
+def test_a_step_that_is_missing_is_looked_for_at_a_pass():
+    [cause] = graded_here(slipped(CLUES, "self.yellows = []", "pass")).causes
+    assert cause.source == "pass"
+    assert "does nothing" in cause.text

@@ -13,7 +13,7 @@ from benchmarks.causes import as_class, read_style
 from tests.helpers import ROOT, some_words
 from tests.submissions import bot_source, games, line_of, notebook, settings_for, submission
 from tests.test_tutorial import STEPS, program_after
-from wordypy.games import number_game
+from wordypy.games import number_game, word_game
 from wordypy.grading.diagnosis.causes import CAUSE_TITLES, find_causes
 from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Result
@@ -21,6 +21,7 @@ from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
 
 WORDS = some_words(300)
+NO_REPEATS = [word for word in WORDS if len(set(word)) == len(word)]
 LIST, _ = read_style("comprehensions")
 CLUES, _ = read_style("clues_and_helper")
 DRAWS, _ = read_style("letters_by_place")
@@ -211,6 +212,31 @@ def test_a_bot_that_probes_on_purpose_has_no_cause(more):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    "probe", [f'"{NO_REPEATS[7]}"', "self.every[7]"], ids=["written", "chosen"]
+)
+def test_a_probe_does_not_hide_the_change_that_mends_a_crash(probe):
+    guess = f"if self.turn == 2 and self.every[7] != self.first: return {probe}"
+    source = bot_source(init="self.every, self.first = self.words, self.words[0]", guess=guess)
+    source = slipped(source, "return self.words[0]", "return self.words[1]")
+    if "every" not in probe:  # With its list out of sight, only the written word shows the intent.
+        source = slipped(source, "with open", "self.kept = {}\n        with open")
+        source = source.replace("self.words", "self.kept[()]")
+    chosen = replace(settings(), game=word_game("wordle", NO_REPEATS))
+    [cause] = evaluate(as_class(source), chosen).result.causes
+    assert cause.line == line_of(source, "[1]")
+    assert "alone can fix this" in cause.text
+
+
+@pytest.mark.slow
+def test_an_error_that_only_the_short_list_brings_is_no_cause():
+    source = bot_source(init="self.words[200]", guess="if self.turn == 2: {}[0]")
+    result = graded_here(source)
+    assert {play.error for play in result.plays} - {""} == {"KeyError"}
+    assert result.causes == []
+
+
+@pytest.mark.slow
 def test_an_opening_that_is_worked_out_once_and_kept_is_no_cause():
     top = "OPENINGS = {}"
     guess = "if self.turn == 1: return OPENINGS.setdefault(1, self.words[0])"
@@ -306,8 +332,9 @@ def test_a_slow_bot_is_not_said_to_hang():
     [
         'self.marks = "gyw", "w"\nopen(NOTES, "r").close()',
         slow('self.draft = "notes"\nprint(file=open("log", "w"))'),
+        slow('self.draft = "notes"\n__import__("pathlib").Path("log").write_text("")'),
     ],
-    ids=["mode", "name"],
+    ids=["mode", "open", "write"],
 )
 def test_no_change_that_is_tried_harms_a_file(lines, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -94,5 +94,34 @@ def test_a_typo_is_not_mistaken_for_running_out():
     assert faults_by_target(game, plays[:1], dropped) == {"MILLS": {"ran_out_of_candidates": 2}}
     assert faults_by_target(game, plays[:1], []) == {}
     assert faults_by_target(game, plays[1:], dropped) == {}
+    refused = Play("MILLS", "illegal_guess", ["BILLS"], rejected="ZZ")
+    assert faults_by_target(game, [refused], dropped) == {}
     typo = as_class(bot_source(guess="if self.turn > 1: self.wrods"))
     assert evaluate(typo, settings_for()).result.faults == []
+
+
+@pytest.mark.parametrize(
+    ("play", "attempts", "faults"),
+    [
+        (Play("DILLS", "won", ["BILLS", "FUDGB", "DILLS"]), 6, set()),
+        (
+            Play("DILLS", "out_of_attempts", ["BILLS", "FUDGB"]),
+            2,
+            {"dropped_green", "reused_absent"},
+        ),
+        (
+            Play("DILLS", "illegal_guess", ["BILLS"], rejected="FUDGB"),
+            6,
+            {"dropped_green", "reused_absent"},
+        ),
+    ],
+    ids=["useful", "on the last attempt", "against the rules"],
+)
+def test_a_probe_is_excused_only_if_what_it_shows_can_be_used(play, attempts, faults):
+    game = word_game("wordle", [*FAMILY, "FUDGB"], attempts=attempts)
+    assert {fault.code for fault in diagnose(game, [play])} == faults
+
+
+def test_guesses_that_miss_in_two_places_are_no_family():
+    game = word_game("wordle", ["BALLS", "CULLS", "DILLS"], attempts=2)
+    assert diagnose(game, [Play("DILLS", "out_of_attempts", ["BALLS", "CULLS"])]) == []

@@ -71,12 +71,8 @@ def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
     if not rows and symptoms.problems:
         named = result.bot["class"] if result.bot else None
         rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))[:1]
-    if (
-        not rows
-        and symptoms.problems
-        and result.feedback == "picture"
-        and result.status == "graded"
-    ):
+    reads_pictures = result.feedback == "picture" and result.status == "graded"
+    if not rows and symptoms.problems and reads_pictures:
         rows = _misread(bot, settings, game)
     rows = rows or _investigate(bot, settings, game, symptoms, SECONDS)
     return [cause for row in rows[:MOST_CAUSES] if (cause := _cause(row, cells))]

@@ -42,14 +42,13 @@ def investigate(host: Any, named: type | str, shown: Sequence[Any], seconds: flo
     kind = Readings if "misread" in symptoms.problems else Trials
     trials = kind(program, host.game, host.word_file, seconds)
     found: list[Sighting] = []
-    real_input, builtins.input = builtins.input, lambda prompt="": ""
+    builtins.input = lambda prompt="": ""  # The host puts the real one back.
     try:
         with suppress(TimeIsUp):
             found += (
                 misreading(trials) if isinstance(trials, Readings) else _search(trials, symptoms)
             )
     finally:
-        builtins.input = real_input
         trials.restore()
         program.clear_caches()
     return [[*each.place, each.code, each.text] for each in found if each.place]
