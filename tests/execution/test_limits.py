@@ -112,10 +112,8 @@ def assert_only_that_clue_is_lost(result, outcome, told):
         MISDEEDS,
         "raises",
         "loops",
-        "sleeps",
         "segfaults",
         "starts a program",
-        "guesses nothing",
         "writes junk everywhere",
     ),
 )

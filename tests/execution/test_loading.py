@@ -149,8 +149,8 @@ FORMS = {
 }
 
 
-QUICK_FORMS = ("an image bot below", "imported sibling", "one file a cell", "notebook", "cp1252")
-QUICK_FORMS += ("cells out of order", "a helper with a standard module's name", "saved as text")
+QUICK_FORMS = ("an image bot below", "one file a cell", "notebook", "cp1252")
+QUICK_FORMS += ("cells out of order", "a helper with a standard module's name")
 QUICK_FORMS += ("a global that only the guard sets", "old code below an exit")
 
 

@@ -182,7 +182,6 @@ MENDED = {
         MENDED,
         "a class inside main()",
         "a table filled in the main block",
-        "a later cell that rebinds a helper",
         "a decorator that gives a function",
         "a demo that fills a nested set",
         "an old copy of the class below",

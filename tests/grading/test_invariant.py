@@ -331,6 +331,7 @@ def test_a_set_that_was_put_back_goes_on_in_the_same_order(seed):
     assert list(change(saved, seed + 2)) == list(change(untouched, seed + 2))
 
 
+@pytest.mark.slow
 def test_another_seed_gives_a_random_bot_other_games():
     first, second = (grade_files(STATEFUL["random"], SMALL, seed=seed) for seed in (1, 2))
     assert games(first) != games(second)

@@ -16,6 +16,7 @@ from tests.submissions import (
     notebook,
     reasons,
     settings_for,
+    slow_after,
     slow_but,
     submission,
 )
@@ -152,8 +153,8 @@ def graded(result):
     return "{file}:{class}".format(**result.bot)
 
 
-QUICK_SURE = ("the better one is named", "a starter that grades itself")
-QUICK_SURE += ("a starter in the same file", "the reference bots", "a copy", "a base class")
+QUICK_SURE = "a starter that grades itself"
+QUICK_SURE += ("the reference bots", "a copy", "a base class")
 
 
 @pytest.mark.parametrize("case", slow_but(SURE, *QUICK_SURE))
@@ -173,7 +174,7 @@ def test_the_best_is_graded_and_a_person_is_told(case):
     assert doubt in reasons(result)
 
 
-@pytest.mark.parametrize("case", slow_but(NAMED, "named by another file"))
+@pytest.mark.parametrize("case", slow_but(NAMED, "named in a call"))
 def test_the_bot_that_is_named_is_graded_and_a_better_one_is_a_doubt(case):
     files, expected = case
     result = grade_briefly(files)
@@ -208,7 +209,7 @@ def test_naming_only_the_file_or_only_the_class_is_enough(named):
     assert (graded(result), result.doubts) == ("a.py:Own", [])
 
 
-@pytest.mark.parametrize(("source", "trials"), [(good(), 0), (good() + bad("B"), 1)])
+@pytest.mark.parametrize(("source", "trials"), slow_after(1, [(good(), 0), (good() + bad("B"), 1)]))
 def test_the_trial_is_a_step_that_only_several_bots_need(source, trials):
     evaluation, steps = Evaluation(submission(source), settings_for(FEW_WORDS[:3]), 1), []
     while step := evaluation.next_step():

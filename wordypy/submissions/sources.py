@@ -74,7 +74,7 @@ class Source:
         """Do the saved counts show that the last definition of this name was also the last run?"""
         placed = self.placed(ast.stmt)
         counts = [c.execution_count for c, each in placed if getattr(each, "name", None) == name]
-        return 0 < counts[-1] == max(counts)
+        return len(counts) == 1 or 0 < counts[-1] == max(counts)
 
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]
