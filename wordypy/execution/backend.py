@@ -92,6 +92,7 @@ class Reply:
     obstacle: str = ""  # Why no copy could be put aside.
     stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
     reloads: bool = False  # This process can make another fresh bot by itself.
+    wrote: bool = False  # It has written to a file, so it no longer can.
     machine_fault: str = ""  # What went wrong, if it was none of the bot's doing.
     lacks: str = ""  # A package that its interface needs, and that is not installed.
     printed: str = ""

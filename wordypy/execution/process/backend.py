@@ -58,7 +58,7 @@ class ProcessBackend:
         reply = self._child.ask(request)
         if request.action == "load":
             self._reloads = reply.reloads and not reply.failure
-        self._reloads &= not (reply.ended or reply.stale)
+        self._reloads &= not (reply.ended or reply.stale or reply.wrote)
         return reply
 
     def _refresh(self) -> None:

@@ -48,6 +48,7 @@ class SideEffects:
         # A bot that can be copied in memory has no side effect that the guard does not hear of.
         if is_plain and not (self.used_files or self._offsets):
             return
+        reply.wrote = self._wrote
         obstacle, self.used_files = self._obstacle(), False
         if obstacle:
             reply.obstacle, reply.stale = obstacle, True
