@@ -5,7 +5,15 @@ import re
 import pytest
 
 from benchmarks.causes import as_class, read_style
-from tests.grading.test_causes import CLUES, LIST, graded, graded_here, slipped, slow
+from tests.grading.test_causes import (
+    CLUES,
+    LIST,
+    graded,
+    graded_here,
+    slipped,
+    slow,
+    time_to_finish,  # noqa: F401
+)
 from tests.submissions import bot_source, line_of, notebook, settings_for
 from tests.test_pictures import BOT as READER
 from wordypy.grading.evaluate import evaluate
@@ -139,7 +147,7 @@ def test_a_line_that_runs_for_yellow_and_absent_letters_need_not_treat_them_alik
     source = slipped(source, "return True", "return [0 for _ in self.needed] == []")
     result = graded_here(source)
     assert result.causes[0].code == "target_dropped"
-    assert "treats it as absent" not in result.causes[0].text
+    assert "treats yellow and absent letters alike" not in result.causes[0].text
 
 
 @pytest.mark.slow

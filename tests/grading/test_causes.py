@@ -44,6 +44,14 @@ class MyBot(NumberBot):
 """
 
 
+@pytest.fixture(autouse=True)
+def time_to_finish(request, monkeypatch):
+    """What is found must not depend on the machine's speed, except where giving up is the point."""
+    if "slow_bot" not in request.node.name:
+        for name in ("LOAD_SECONDS", "SECONDS", "PICTURE_SECONDS"):
+            monkeypatch.setattr(f"wordypy.grading.diagnosis.causes.{name}", 6)
+
+
 def settings(rules="wordypy"):
     return replace(settings_for(WORDS, rules, move_time=0.3), sample=32, stop_at_hang=True)
 
@@ -119,7 +127,7 @@ def test_a_yellow_that_is_taken_for_absent_is_named_with_its_game():
     [cause] = result.causes
     assert cause.source == "self.left = [w for w in self.left if letter not in w]"
     assert re.search(r"target was (\w+)\. .* dropped \1 from `self.left`", cause.text)
-    assert f"line {cause.line} treats it as absent" in cause.text
+    assert f"line {cause.line} treats yellow and absent letters alike" in cause.text
     assert result.faults[0].code == "ran_out_of_candidates"
 
 

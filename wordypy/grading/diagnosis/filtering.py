@@ -67,7 +67,7 @@ def _common_slip(
     if YELLOW in pattern and (place := colours.treats_yellow_as_absent()):
         return place, (
             f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.number} "
-            "treats it as absent. Give yellow letters a case of their own."
+            "treats yellow and absent letters alike. Give each a case of its own."
         )
     spare = [letter for letter in _letters(guess, pattern, ABSENT) if letter in target]
     if spare and dropped_at in colours.only_for(ABSENT):
