@@ -1,7 +1,6 @@
 """The feedback for many guesses and targets at once, as a table of small numbers.
 
-This is the one second implementation of the rules in `games/`. A property test holds it to the
-first.
+It repeats the feedback rules of `games/`, for speed. A property test holds the two together.
 """
 
 from collections.abc import Sequence
