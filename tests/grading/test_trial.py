@@ -153,8 +153,7 @@ def graded(result):
     return "{file}:{class}".format(**result.bot)
 
 
-QUICK_SURE = "a starter that grades itself"
-QUICK_SURE += ("the reference bots", "a copy", "a base class")
+QUICK_SURE = ("a starter that grades itself", "the reference bots", "a copy", "a base class")
 
 
 @pytest.mark.parametrize("case", slow_but(SURE, *QUICK_SURE))
