@@ -21,7 +21,7 @@ def exported(run):
 
 def test_show_says_why_a_check_was_skipped(graded, run):
     printed = run("show", "out", "lee")
-    assert "by the rules: skipped until the failed check is mended" in printed
+    assert "by the rules: skipped until the failed check is fixed" in printed
     assert " - bot.py, line 1" in printed.splitlines()[1]
 
 

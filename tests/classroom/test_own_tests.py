@@ -50,6 +50,6 @@ def test_tests_earn_points_and_changing_them_replays_no_game(tmp_path, run):
 
     # This mistake is not reached with the reference bot, which has no N.
     printed = grade("def test_hidden(student):\n    assert student.N == 1 or nmae", status=3)
-    assert ("Mend them" in printed, "WordyPy itself" in printed) == (True, False)
+    assert ("Fix them" in printed, "WordyPy itself" in printed) == (True, False)
     assert [row["status"] for row in read_grades(out).values()] == ["graded", "not_graded"]
     assert scores() == ["10", ""]

@@ -53,7 +53,7 @@ def assert_exact(states, folder, ways, words=WORDS):
     assert {outcome for _, outcome, _ in fresh} <= {"won", "out_of_attempts"}
     for way in ways:
         result = grade_bot(submission(files), replace(settings, copy=way, diagnose=False))
-        # With no doubt, the copies were right the first time, and the audit mended nothing.
+        # With no doubt, the copies were right the first time, and the audit fixed nothing.
         assert ([list(game) for game in games(result)], result.doubts) == (fresh, []), way
     lasting = {kind for kind, place in states if place not in MADE_FOR_EACH_GAME}
     for missing, graded in zip(job["missing"], in_process, strict=True):

@@ -158,7 +158,7 @@ def load(source, monkeypatch):
 
 
 def games_at_first_try(result):
-    """The audit would mend an inexact copy by playing again, and so hide it from a test."""
+    """The audit would fix an inexact copy by playing again, and so hide it from a test."""
     assert result.audit.differed == 0
     return games(result)
 

@@ -197,7 +197,7 @@ def _next_step(grade: Grade, assignment: Assignment) -> str:
             "or that a word is always left. Try other lists with `wordypy grade --words`."
         )
     if told := [check for check in grade.failed_checks if check.code not in grade.withheld]:
-        return f'Mend the failed check "{told[0].title}", and {again}.'
+        return f'Fix the failed check "{told[0].title}", and {again}.'
     if grade.failed_checks:
         return (
             "You cannot run the test that failed. Read its name and the handout again, and try "

@@ -123,7 +123,7 @@ def _run_own_tests(gradebook: Gradebook, works: list[Work], workers: Workers) ->
 
 def _told(error: BaseException) -> str:
     if isinstance(error, BrokenTestsError):
-        return f"{error} Mend them, and give --assignment again."
+        return f"{error} Fix them, and give --assignment again."
     return f"{_OUR_FAULT}{error}"
 
 

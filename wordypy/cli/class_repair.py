@@ -1,4 +1,4 @@
-"""`wordypy class repair`: grade a mended file in a student's place."""
+"""`wordypy class repair`: grade a fixed file in a student's place."""
 
 from pathlib import Path
 

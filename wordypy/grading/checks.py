@@ -35,7 +35,7 @@ _HINTS = {
     "and keep its words on `self`, not on the class.",
     "winning": "record_guess_results is called after the winning guess too, when no other word may "
     "be left. Choose the next guess in make_guess, not there.",
-    "same": "The same error ends other games, so mend it there first.",
+    "same": "The same error ends other games, so fix it there first.",
     "range": "Take the range from `game.low` and `game.high` in start(self, game).",
     "private": "Look for what the bot takes for granted: that some word is in the list, or that a "
     "list is never empty. Try other lists with --words, and other draws with --seed.",
@@ -53,7 +53,7 @@ _HABITS = {
 def _loads(evidence: Evidence) -> Verdict:
     if evidence.public.status == "not_loaded":
         reason = evidence.public.messages[0]
-        return Verdict("failed", reason, "Mend that, and run the checks again.")
+        return Verdict("failed", reason, "Fix that, and run the checks again.")
     played = [play for play in evidence.played if play.outcome != "unplayed"]
     if played and all(not play.guesses and play.outcome in ("crash", "timeout") for play in played):
         return Verdict("failed", played[0].reason, _hint(played[0], evidence))
@@ -281,7 +281,7 @@ def judge(evidence: Evidence) -> Checks:
 def _verdict(requirement: Requirement, evidence: Evidence, earlier: Sequence[Check]) -> Verdict:
     for check in earlier:
         if check.code in ("loads", requirement.after) and check.status == "failed":
-            return Verdict("skipped", f"First mend this: {check.title}.")
+            return Verdict("skipped", f"First fix this: {check.title}.")
     try:
         return requirement.judge(evidence)
     except HasHungError:

@@ -116,7 +116,7 @@ def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
     worth = (rubric.checks | rubric.tests).get(check.code, 0)
     credit, detail = float(check.status == "passed"), str(check.status)
     if check.status == "skipped":
-        detail = "skipped until the failed check is mended"
+        detail = "skipped until the failed check is fixed"
     elif rubric.in_proportion and check.failed_share:
         credit = max(1 - max(check.failed_share / NO_POINTS_AT, LEAST_LOSS), 0)
         share = percent(check.failed_share)

@@ -131,7 +131,7 @@ class Walk:
                 self.walked.stopped_early += len(branch.targets)
 
     def fails_at_once(self, seed: int) -> bool:
-        """Does the opening fail in a way that no other seed would mend, or too slowly to repeat?
+        """Does the opening fail in a way that no other seed would fix, or too slowly to repeat?
 
         If so, that failure ends every game.
         """

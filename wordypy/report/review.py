@@ -19,7 +19,7 @@ _TEXT_COLUMNS = ("Guess", "Feedback", "Best")
 
 
 def review_of(play: Play, game: AnyGame) -> "Review | None":
-    """The review under a replay. There is none if the bot failed: that is what to mend first."""
+    """The review under a replay. There is none if the bot failed: that is what to fix first."""
     if play.outcome not in ("won", "out_of_attempts"):
         return None
     try:

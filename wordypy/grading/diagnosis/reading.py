@@ -48,7 +48,7 @@ def lost_methods(cells: Sequence[Cell], class_name: str | None) -> Iterator[Row]
             if wanted in methods:
                 continue
             if wrong := nearest(wanted, unused):
-                text = f"Python looks for `{wanted}`, so `{wrong}` is never called. Mend its name."
+                text = f"Python looks for `{wanted}`, so `{wrong}` is never called. Fix its name."
                 yield file, methods[wrong].lineno, "method_name", text
             for node in (node for name, node in nodes if name == file):
                 if (

@@ -80,7 +80,7 @@ def find_repair(
 ) -> Repair | None:
     """Only statements that `ran` are changed. The games that went wrong should come first.
 
-    With `same_openings`, a change must mend those games, and not merely open with another word.
+    With `same_openings`, a change must fix those games, and not merely open with another word.
     """
     program, order, full_try = trials.program, list(games), trials.most_steps
     if _may_change_files(program):

@@ -23,7 +23,7 @@ _BOOT = (
 
 
 class BrokenTestsError(InputError):
-    """This is the instructor's to mend, and is never a student's score."""
+    """This is the instructor's to fix, and is never a student's score."""
 
 
 @dataclass(frozen=True)
