@@ -15,13 +15,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from wordypy.diagnosis.causes import find_causes, wastes_last_guess
+from wordypy.diagnosis.follow import CAUTION
 from wordypy.engine import Play
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.games import AnyGame, word_game
-from wordypy.grading.diagnosis.causes import find_causes, wastes_last_guess
-from wordypy.grading.diagnosis.follow import CAUTION
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Cause
 from wordypy.grading.settings import Settings
 from wordypy.submissions.submission import Submission

@@ -5,9 +5,9 @@ import random
 from collections.abc import Sequence
 
 from wordypy import Bot, Letter, LetterGame
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import word_game
 from wordypy.grading.compare import compare_results
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.words import read_words

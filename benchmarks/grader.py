@@ -17,8 +17,8 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import students
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.process import child
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.pool import cores

@@ -5,7 +5,7 @@ import sys
 from statistics import median
 from time import perf_counter
 
-from wordypy.grading.evaluate import evaluate
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions

@@ -17,7 +17,7 @@ from time import perf_counter
 
 from benchmarks.disguises import DISGUISES, ENGINE, SOLUTIONS
 from wordypy.assignment.starters import starter_text
-from wordypy.classroom.records import Student, Upload
+from wordypy.classroom.record.records import Student, Upload
 from wordypy.classroom.similarity.ranking import Ranking, read_program
 from wordypy.classroom.similarity.report import write_similar
 from wordypy.submissions.submission import Submission

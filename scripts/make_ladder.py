@@ -2,8 +2,8 @@
 
 import json
 
+from wordypy.evaluation.ladder import LADDER_FILE, ladder_document
 from wordypy.files import write_whole
-from wordypy.grading.ladder import LADDER_FILE, ladder_document
 from wordypy.options import GameOptions
 
 if __name__ == "__main__":

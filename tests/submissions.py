@@ -7,9 +7,9 @@ from dataclasses import replace
 import pytest
 
 from tests.helpers import some_words
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.backend import Limits
 from wordypy.games import word_game
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.settings import Settings
 from wordypy.submissions.submission import Submission
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from tests.solver.games import few_then_many
 from tests.submissions import grade_bot
+from wordypy.evaluation.ladder import LADDER_FILE, ladder_document, ladder_for
 from wordypy.games import RULE_SETS, word_game
-from wordypy.grading.ladder import LADDER_FILE, ladder_document, ladder_for
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS, reference_class, reference_path

@@ -33,15 +33,15 @@ from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.pack import build_pack
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom.autograder import build_autograder
-from wordypy.classroom.records import from_json
-from wordypy.classroom.saved_results import SavedResults
+from wordypy.classroom.record.records import from_json
+from wordypy.classroom.record.saved_results import SavedResults
+from wordypy.evaluation.evaluate import check_bot, evaluate
+from wordypy.evaluation.scoring import expected_score
 from wordypy.execution.copies.snapshot import Copier
 from wordypy.games import word_game
-from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.evidence import Evidence
 from wordypy.grading.picture_checks import process_image, tuple_to_str
 from wordypy.grading.results import Checks, Result
-from wordypy.grading.scoring import expected_score
 from wordypy.grading.settings import Settings
 from wordypy.interfaces import interface_of
 from wordypy.interfaces.picture import draw

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import check_bot, evaluate
 from wordypy.files import FilePath
 from wordypy.grading.compare import Comparison, compare_results
-from wordypy.grading.evaluate import check_bot, evaluate
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.results import Checks
 from wordypy.grading.trial import choose_bot

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 from wordypy.assignment.choosing import choose_settings
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import Progress
+from wordypy.evaluation.scoring import Score, expected_score
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.games import AnyGame
-from wordypy.grading.evaluate import Progress
 from wordypy.grading.results import Findings, Result
-from wordypy.grading.scoring import Score, expected_score
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.pool import cores

@@ -12,8 +12,8 @@ import pytest
 from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.assignment.starters import is_untouched
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import check_bot
 from wordypy.grading.checks import CHECK_CODES, check_codes
-from wordypy.grading.evaluate import check_bot
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
 from wordypy.interfaces.choosing import written_bots

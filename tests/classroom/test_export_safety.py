@@ -8,9 +8,9 @@ from tests.classroom import classes
 from tests.classroom.classes import MOODLE_WORKSHEET, read_table, unzipped, write
 from tests.classroom.test_export import read_rows
 from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.intake import take_in
-from wordypy.classroom.store import Store
+from wordypy.classroom.intake.taking_in import take_in
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.store import Store
 from wordypy.grading.results import Findings
 
 CANVAS = """\

@@ -12,13 +12,13 @@ from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write, write_folder, zipped
 from tests.helpers import WORDS
 from wordypy.classroom import running
-from wordypy.classroom.concerns import concerns
-from wordypy.classroom.feedback import advice_text, feedback_page, points_text
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.intake import take_in
-from wordypy.classroom.reports import publish_overview
-from wordypy.classroom.store import Store
-from wordypy.grading.diagnosis.causes import CAUSE_TITLES
+from wordypy.classroom.intake.taking_in import take_in
+from wordypy.classroom.pages.concerns import concerns
+from wordypy.classroom.pages.feedback import advice_text, feedback_page, points_text
+from wordypy.classroom.pages.reports import publish_overview
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.store import Store
+from wordypy.diagnosis.causes import CAUSE_TITLES
 from wordypy.grading.results import Cause
 from wordypy.options import GameOptions
 

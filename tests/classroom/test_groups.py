@@ -3,9 +3,9 @@
 import pytest
 
 from tests.classroom.classes import MOODLE_WORKSHEET, write, zipped
-from wordypy.classroom.records import Upload
-from wordypy.classroom.roster import read_roster
-from wordypy.classroom.students import read_class
+from wordypy.classroom.intake.roster import read_roster
+from wordypy.classroom.intake.students import read_class
+from wordypy.classroom.record.records import Upload
 from wordypy.errors import InputError
 
 GROUP_WORKSHEET = """\

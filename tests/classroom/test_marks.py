@@ -11,12 +11,12 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, read_table, write
 from wordypy.assignment.file import Late
-from wordypy.classroom.gradebook import Gradebook, days_late
-from wordypy.classroom.intake import take_in
-from wordypy.classroom.leaderboard import with_aliases
-from wordypy.classroom.records import Student
-from wordypy.classroom.reports import publish
-from wordypy.classroom.store import Store
+from wordypy.classroom.intake.taking_in import take_in
+from wordypy.classroom.pages.leaderboard import with_aliases
+from wordypy.classroom.pages.reports import publish
+from wordypy.classroom.record.gradebook import Gradebook, days_late
+from wordypy.classroom.record.records import Student
+from wordypy.classroom.record.store import Store
 
 pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")

@@ -10,8 +10,8 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write
 from tests.promises.test_stored import RELEASE
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.reports import publish
+from wordypy.classroom.pages.reports import publish
+from wordypy.classroom.record.gradebook import Gradebook
 
 pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from tests.classroom.classes import CANVAS_ROSTER, GERMAN_WORKSHEET, MOODLE_WORKSHEET, write
-from wordypy.classroom.records import Student
-from wordypy.classroom.roster import read_roster
-from wordypy.classroom.students import enrol
+from wordypy.classroom.intake.roster import read_roster
+from wordypy.classroom.intake.students import enrol
+from wordypy.classroom.record.records import Student
 from wordypy.errors import InputError
 
 CANVAS_NAMES = {"101": "Núñez, José", "102": "=2+5, Eve", "103": "Lee, Bo", "104": "Absent, Al"}

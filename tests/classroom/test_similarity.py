@@ -8,7 +8,7 @@ from benchmarks.similarity import our_scores, ranks
 from tests.classroom import classes
 from tests.classroom.classes import read_table, write_folder
 from wordypy.assignment.starters import starter_text
-from wordypy.classroom.records import Student, Upload, digest
+from wordypy.classroom.record.records import Student, Upload, digest
 from wordypy.classroom.similarity import given
 from wordypy.classroom.similarity.report import write_similar
 from wordypy.errors import InputError

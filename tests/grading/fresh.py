@@ -11,8 +11,8 @@ import sys
 import traceback
 
 from wordypy import GameEngine
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import word_game
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.settings import Settings
 
 

@@ -8,9 +8,9 @@ import pytest
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, grade_bot, settings_for
+from wordypy.evaluation.evaluate import Evaluation, run_step
 from wordypy.execution.launch import open_player
 from wordypy.grading.audit import audit
-from wordypy.grading.evaluate import Evaluation, run_step
 from wordypy.grading.results import Audit
 from wordypy.grading.walk import Pace, Walked
 

@@ -16,7 +16,7 @@ from tests.grading.test_causes import (
 )
 from tests.submissions import bot_source, line_of, notebook, settings_for
 from tests.test_pictures import BOT as READER
-from wordypy.grading.evaluate import evaluate
+from wordypy.evaluation.evaluate import evaluate
 
 HELPER = """\
 def fits(word, allowed, needed):

@@ -13,9 +13,9 @@ from benchmarks.causes import as_class, read_style
 from tests.helpers import ROOT, some_words
 from tests.submissions import bot_source, games, line_of, notebook, settings_for, submission
 from tests.test_tutorial import STEPS, program_after
+from wordypy.diagnosis.causes import CAUSE_TITLES, find_causes
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import number_game, word_game
-from wordypy.grading.diagnosis.causes import CAUSE_TITLES, find_causes
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import REFERENCE_BOTS, reference_path
@@ -49,7 +49,7 @@ def time_to_finish(request, monkeypatch):
     """What is found must not depend on the machine's speed, except where giving up is the point."""
     if "slow_bot" not in request.node.name:
         for name in ("LOAD_SECONDS", "SECONDS", "PICTURE_SECONDS"):
-            monkeypatch.setattr(f"wordypy.grading.diagnosis.causes.{name}", 6)
+            monkeypatch.setattr(f"wordypy.diagnosis.causes.{name}", 6)
 
 
 def settings(rules="wordypy"):
@@ -294,7 +294,7 @@ def test_the_search_gives_up_on_a_slow_bot():
 def forged(rows):
     """The causes of a bot that gives these rows in place of the search's own."""
     top = f"""
-    import wordypy.grading.diagnosis.investigate as search
+    import wordypy.diagnosis.investigate as search
     search.investigate = lambda *_: {rows!r}
     """
     return find_causes(submission(bot_source(top=top)), settings(), Result.of("bot", "graded", []))

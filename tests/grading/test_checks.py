@@ -7,9 +7,9 @@ from tests.grading.careless import careless
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
+from wordypy.evaluation.evaluate import check_bot
 from wordypy.games import word_game
 from wordypy.grading.checks import CHECK_CODES
-from wordypy.grading.evaluate import check_bot
 from wordypy.grading.small_games import fair_game
 
 FAULTY = [

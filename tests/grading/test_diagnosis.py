@@ -7,9 +7,9 @@ from tests.grading.careless import careless
 from tests.helpers import some_words
 from tests.submissions import bot_source, grade_bot, settings_for
 from wordypy.engine import Play
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import word_game
-from wordypy.grading.diagnosis.faults import diagnose, faults_by_target
-from wordypy.grading.evaluate import evaluate
+from wordypy.grading.faults import diagnose, faults_by_target
 from wordypy.grading.results import Cause, Fault
 from wordypy.submissions.reference import reference_class
 

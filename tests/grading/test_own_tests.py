@@ -8,9 +8,9 @@ from tests.classroom.classes import write
 from tests.helpers import some_words, write_words
 from tests.submissions import LETTER, bot_source, settings_for, submission
 from wordypy import Bot, check
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import word_game
 from wordypy.grading import settings
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.own_tests import BrokenTestsError, run_tests
 
 PUBLIC = """

@@ -9,9 +9,9 @@ from tests.submissions import bot_source, settings_for
 from wordypy.assignment.file import default_assignment, read_assignment
 from wordypy.assignment.rubric import CHECK_POINTS as BY_FORMAT
 from wordypy.assignment.starters import starter_text
-from wordypy.grading.evaluate import check_bot, evaluate
+from wordypy.evaluation.evaluate import check_bot, evaluate
+from wordypy.evaluation.scoring import Rubric, Scale, expected_score, play_references, score
 from wordypy.grading.results import Check, Checks, Result
-from wordypy.grading.scoring import Rubric, Scale, expected_score, play_references, score
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import gather

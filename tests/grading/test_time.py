@@ -8,8 +8,8 @@ import pytest
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, settings_for, submission
+from wordypy.evaluation.evaluate import Evaluation, check_bot, evaluate, run_step
 from wordypy.games import word_game
-from wordypy.grading.evaluate import Evaluation, check_bot, evaluate, run_step
 from wordypy.grading.figures import sum_up
 from wordypy.grading.lots import fair_pieces
 

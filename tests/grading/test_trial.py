@@ -21,8 +21,8 @@ from tests.submissions import (
     submission,
 )
 from wordypy.assignment.starters import starter_text
+from wordypy.evaluation.evaluate import Evaluation, run_step
 from wordypy.games import word_game
-from wordypy.grading.evaluate import Evaluation, run_step
 from wordypy.grading.trial import MAX_BOTS, Trial, choose_bot
 
 

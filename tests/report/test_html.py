@@ -7,8 +7,8 @@ import pytest
 
 from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
 from wordypy.engine import Play
+from wordypy.evaluation.scoring import Line, Score
 from wordypy.grading.results import Cause, Result
-from wordypy.grading.scoring import Line, Score
 from wordypy.grading.settings import Settings
 from wordypy.report.html import environment, notebook_fragment, report_page
 from wordypy.report.summary import MAX_BARS, bars

@@ -10,11 +10,11 @@ from rich.console import Console
 
 from tests.report.samples import FLAWED, GAME, PERFECT
 from wordypy.engine import Play
+from wordypy.evaluation.ladder import Ladder
+from wordypy.evaluation.scoring import Line, Score
 from wordypy.games import word_game
 from wordypy.grading.compare import Comparison, Difference
-from wordypy.grading.ladder import Ladder
 from wordypy.grading.results import Result
-from wordypy.grading.scoring import Line, Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain, terminal
 from wordypy.report.console import draw_picture

@@ -9,10 +9,10 @@ from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
 from wordypy.assignment.rubric import CHECK_POINTS, RUBRIC_LAYOUT, read_rubric
 from wordypy.assignment.toml_section import EXAMPLE_TIME, Layout, Section, read_toml
 from wordypy.errors import InputError
+from wordypy.evaluation.scoring import Rubric
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES
-from wordypy.grading.scoring import Rubric
 from wordypy.grading.settings import Settings, TestFile
 from wordypy.interfaces import INTERFACES
 from wordypy.options import GameOptions

@@ -8,11 +8,11 @@ from wordypy.assignment.file import Assignment
 from wordypy.assignment.starters import starter_text
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
+from wordypy.evaluation.ladder import ladder_document
+from wordypy.evaluation.scoring import NO_POINTS_AT
 from wordypy.files import read_bytes
 from wordypy.games import WordGame
 from wordypy.grading.checks import REQUIREMENTS
-from wordypy.grading.ladder import ladder_document
-from wordypy.grading.scoring import NO_POINTS_AT
 from wordypy.interfaces.picture import USUAL_SPEC
 from wordypy.submissions.archives import zip_bytes
 

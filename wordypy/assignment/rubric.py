@@ -3,8 +3,8 @@
 import math
 
 from wordypy.assignment.toml_section import Layout, Section, suggest
+from wordypy.evaluation.scoring import Rubric, Scale, Threshold
 from wordypy.grading.checks import REQUIREMENTS, check_codes
-from wordypy.grading.scoring import Rubric, Scale, Threshold
 from wordypy.options import GameOptions
 from wordypy.submissions.reference import REFERENCE_BOTS
 

@@ -6,7 +6,7 @@ from wordypy.assignment.file import Assignment
 from wordypy.assignment.rubric import USUAL_STANDARD
 from wordypy.assignment.toml_section import suggest
 from wordypy.errors import InputError
-from wordypy.grading.evaluate import evaluate
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.grading.own_tests import run_tests
 from wordypy.submissions.reference import reference_path
 from wordypy.submissions.submission import read_submission

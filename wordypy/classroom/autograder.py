@@ -12,15 +12,15 @@ from typing import Any
 from wordypy.assignment.file import Assignment, read_assignment
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
-from wordypy.classroom.feedback import advice_text, remarks
-from wordypy.classroom.gradebook import Grade
-from wordypy.classroom.records import Student, from_json
-from wordypy.classroom.students import unpack
+from wordypy.classroom.intake.students import unpack
+from wordypy.classroom.pages.feedback import advice_text, remarks
+from wordypy.classroom.record.gradebook import Grade
+from wordypy.classroom.record.records import Student, from_json
 from wordypy.errors import GraderError, InputError
+from wordypy.evaluation.evaluate import evaluate
+from wordypy.evaluation.scoring import Line, play_references, score
 from wordypy.files import write_whole
-from wordypy.grading.evaluate import evaluate
 from wordypy.grading.results import Result
-from wordypy.grading.scoring import Line, play_references, score
 from wordypy.interfaces.picture import PILLOW
 from wordypy.submissions.archives import ZIP_ERRORS, read_folder, zip_bytes
 from wordypy.text import printable

@@ -16,14 +16,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import IO, NamedTuple
 
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.records import Work
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.records import Work
 from wordypy.classroom.workers import Done, Workers
 from wordypy.errors import WordyPyError
-from wordypy.grading.evaluate import Evaluation, Step
+from wordypy.evaluation.evaluate import Evaluation, Step
+from wordypy.evaluation.scoring import Rubric, play_references
 from wordypy.grading.lots import Runner
 from wordypy.grading.results import Findings, Result
-from wordypy.grading.scoring import Rubric, play_references
 from wordypy.grading.settings import Settings
 
 # Each step starts the bot's process anew, so rounds are long until the end of the run is near.

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from wordypy.classroom import Say, a_few
-from wordypy.classroom.feedback import feedback_page, points_text
-from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.intake.roster import match, read_roster
+from wordypy.classroom.pages.feedback import feedback_page, points_text
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import Export, Outgoing
 from wordypy.classroom.platforms.people import Roster
-from wordypy.classroom.records import Student
-from wordypy.classroom.roster import match, read_roster
+from wordypy.classroom.record.gradebook import Grade, Gradebook
+from wordypy.classroom.record.records import Student
 from wordypy.errors import InputError
 from wordypy.text import counted
 

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from wordypy.classroom import Say
 from wordypy.classroom.batch import Watcher, run_batch
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.records import Work
-from wordypy.classroom.reports import publish_overview
-from wordypy.classroom.saved_results import GRADER
+from wordypy.classroom.pages.reports import publish_overview
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.records import Work
+from wordypy.classroom.record.saved_results import GRADER
 from wordypy.classroom.workers import ClusterWorkers, Done, LocalWorkers, Workers
 from wordypy.engine import Play
 from wordypy.errors import WordyPyError
-from wordypy.grading.evaluate import evaluate
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.grading.lots import Runner
 from wordypy.grading.own_tests import BrokenTestsError, Tested, run_tests
 from wordypy.grading.settings import Settings

@@ -12,7 +12,7 @@ from typing import Protocol
 
 from wordypy import __version__
 from wordypy.errors import GraderError, InputError
-from wordypy.grading.evaluate import Step, run_step
+from wordypy.evaluation.evaluate import Step, run_step
 from wordypy.pool import worker_pool
 
 _CONNECT_SECONDS = 10

@@ -18,9 +18,9 @@ from wordypy.assignment.choosing import FILE_NAME
 from wordypy.cli.options import COUNT, Decorator, Number, game_options, together
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import Progress
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS
-from wordypy.grading.evaluate import Progress
 from wordypy.lookup import Job, Notices, prepare
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class

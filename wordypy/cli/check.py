@@ -7,8 +7,8 @@ import click
 from wordypy.cli import FAILED, bots
 from wordypy.cli.options import jobs_option, json_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
+from wordypy.evaluation.evaluate import check_bot
 from wordypy.execution.launch import bot_name
-from wordypy.grading.evaluate import check_bot
 from wordypy.report.console import open_console
 from wordypy.report.documents import checks_document
 from wordypy.report.terminal import show_checks

@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from wordypy.classroom.export import prepare, refuse_unmarked
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.intake import edited_originals
+from wordypy.classroom.intake.taking_in import edited_originals
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
+from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.similarity.report import write_sources
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import PATH, folder_argument, note, note_damage, say

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.concerns import concerns
-from wordypy.classroom.gradebook import Grade, Gradebook
-from wordypy.classroom.intake import edited_originals, take_in
-from wordypy.classroom.reports import class_notes, median_points, publish
+from wordypy.classroom.intake.taking_in import edited_originals, take_in
+from wordypy.classroom.pages.concerns import concerns
+from wordypy.classroom.pages.reports import class_notes, median_points, publish
+from wordypy.classroom.record.gradebook import Grade, Gradebook
+from wordypy.classroom.record.store import Store
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
-from wordypy.classroom.store import Store
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.bots import warn_of_weak_isolation
 from wordypy.cli.class_shared import PATH, assignment_option, note, note_stale_exports, say

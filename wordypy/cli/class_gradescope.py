@@ -7,7 +7,7 @@ import click
 from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
 from wordypy.assignment.verifying import verify_tests
 from wordypy.classroom import autograder
-from wordypy.classroom.intake import draw_seed
+from wordypy.classroom.intake.taking_in import draw_seed
 from wordypy.cli.class_shared import PATH, assignment_option, note, say
 from wordypy.cli.options import Number, jobs_option, seed_option
 from wordypy.cli.output import check_outputs

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom import marks
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.reports import class_notes, publish
+from wordypy.classroom.pages.reports import class_notes, publish
+from wordypy.classroom.record import marks
+from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.cli.class_shared import PATH, changing, folder_argument, note, say
 from wordypy.errors import InputError
 from wordypy.files import write_whole

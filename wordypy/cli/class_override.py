@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from wordypy.classroom import disputes
-from wordypy.classroom.reports import publish
+from wordypy.classroom.pages.reports import publish
+from wordypy.classroom.record import disputes
 from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
 from wordypy.cli.options import Number
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom import disputes
-from wordypy.classroom.reports import publish
+from wordypy.classroom.pages.reports import publish
+from wordypy.classroom.record import disputes
 from wordypy.classroom.running import grade_class
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import changing, folder_argument, note, say, standing

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.text import printable
 

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.concerns import concerns
-from wordypy.classroom.disputes import reproducing_arguments
-from wordypy.classroom.feedback import advice_text, rubric_lines
-from wordypy.classroom.gradebook import Grade, Gradebook
+from wordypy.classroom.pages.concerns import concerns
+from wordypy.classroom.pages.feedback import advice_text, rubric_lines
+from wordypy.classroom.record.disputes import reproducing_arguments
+from wordypy.classroom.record.gradebook import Grade, Gradebook
+from wordypy.classroom.record.store import file_name
 from wordypy.classroom.spreadsheet import write_number
-from wordypy.classroom.store import file_name
 from wordypy.cli.bots import command_line
 from wordypy.cli.class_shared import folder_argument, note_damage, say, standing
 from wordypy.text import counted

@@ -8,8 +8,8 @@ import click
 from wordypy.cli import FAILED, bots
 from wordypy.cli.options import jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
+from wordypy.evaluation.many import evaluate_many
 from wordypy.grading.compare import compare_results
-from wordypy.grading.many import evaluate_many
 from wordypy.report import terminal
 from wordypy.report.console import open_console
 from wordypy.report.documents import comparison_document

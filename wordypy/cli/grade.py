@@ -10,8 +10,8 @@ import click
 from wordypy.cli import FAILED, bots
 from wordypy.cli.options import Number, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
-from wordypy.grading.ladder import ladder_for
-from wordypy.grading.many import evaluate_many
+from wordypy.evaluation.ladder import ladder_for
+from wordypy.evaluation.many import evaluate_many
 from wordypy.grading.results import Result
 from wordypy.report import terminal
 from wordypy.report.console import heading, open_console

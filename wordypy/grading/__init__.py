@@ -1,1 +1,1 @@
-"""Plays a bot on every target, checks it against the requirements, and explains its losses."""
+"""Plays a bot on its targets, and checks it against the requirements."""

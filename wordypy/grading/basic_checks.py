@@ -5,8 +5,8 @@ from typing import Any
 
 from wordypy.engine import Play
 from wordypy.games import AnyGame, LetterGame, WordGame, word_game
-from wordypy.grading.diagnosis.faults import came_up_empty
 from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, Verdict, call_beside
+from wordypy.grading.faults import came_up_empty
 from wordypy.grading.results import Result
 from wordypy.grading.small_games import fair_game, small_game
 from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem

@@ -5,10 +5,10 @@ from dataclasses import asdict
 from typing import Any
 
 from wordypy.engine import Play
+from wordypy.evaluation.scoring import Score
 from wordypy.games import RULES_VERSION, NumberGame, WordGame, words_hash
 from wordypy.grading.compare import Comparison, parting_turn
 from wordypy.grading.results import Checks, Result
-from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report.summary import loss_messages
 

@@ -11,7 +11,7 @@ from markupsafe import Markup, escape
 from wordypy.engine import Play
 from wordypy.games import AnyGame, MatchGame
 from wordypy.grading.compare import parting_turn
-from wordypy.grading.diagnosis.faults import faults_by_target
+from wordypy.grading.faults import faults_by_target
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.report import plain, wording

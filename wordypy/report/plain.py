@@ -6,11 +6,11 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 from wordypy.engine import Play
+from wordypy.evaluation.scoring import Score
 from wordypy.games import AnyGame
 from wordypy.grading.compare import Comparison, Difference, parting_turn
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Cause, Check, Checks, GradedBot, Result
-from wordypy.grading.scoring import Score
 from wordypy.report.review import review_notes, review_table
 from wordypy.report.summary import loss_messages
 from wordypy.report.wording import FAULTS, OUTCOMES, mean_text, win_rate_text

@@ -11,13 +11,13 @@ from rich.table import Table
 from rich.text import Text
 
 from wordypy.engine import Play
+from wordypy.evaluation.ladder import Ladder
+from wordypy.evaluation.scoring import Score
 from wordypy.games import AnyGame, LetterGame
 from wordypy.grading.compare import Comparison, parting_turn
-from wordypy.grading.ladder import Ladder
 from wordypy.grading.picture_checks import RING_COLOUR
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Cause, Checks, Result
-from wordypy.grading.scoring import Score
 from wordypy.grading.settings import Settings
 from wordypy.report import plain
 from wordypy.report.console import (

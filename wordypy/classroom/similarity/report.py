@@ -7,14 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from wordypy import __version__
-from wordypy.classroom.feedback import render_page
-from wordypy.classroom.gradebook import Gradebook
-from wordypy.classroom.records import Student, Team, Upload, Work, digest
+from wordypy.classroom.pages.feedback import render_page
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.records import Student, Team, Upload, Work, digest
+from wordypy.classroom.record.store import file_name, make_folder, write_if_changed
 from wordypy.classroom.similarity.fingerprints import fingerprint
 from wordypy.classroom.similarity.own_code import Piece, own_code
 from wordypy.classroom.similarity.ranking import Program, Ranking, read_program, starter_code
 from wordypy.classroom.spreadsheet import text_csv
-from wordypy.classroom.store import file_name, make_folder, write_if_changed
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.submissions.submission import Submission

@@ -1,0 +1,1 @@
+"""The sheets and pages that are written from a class's record."""

@@ -1,0 +1,1 @@
+"""What a results folder records, and the grades that follow from it."""

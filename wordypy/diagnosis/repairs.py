@@ -1,0 +1,178 @@
+"""Finds the line at fault by trying small changes, until one puts every trial game right."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from wordypy.diagnosis.edits import Edit, Names, expression_edits
+from wordypy.diagnosis.program import Function, Place, Program, names_used
+from wordypy.diagnosis.statement_edits import statement_edits
+from wordypy.diagnosis.trials import Problem, Trial, Trials
+from wordypy.interfaces import letter_class
+
+_NUMBERS = "Check its numbers. Python counts from 0, and a range stops just before its end."
+_TEST = "Read its test aloud, and try it by hand on this game."
+_NAMES = "Print each name that it uses, and check that it holds what you meant."
+_CAPITALS = "Guesses and Letters come in capitals, with no spaces or line ends."
+# For each kind of slip. The likeliest come first, and the first change that works is believed.
+ADVICE = {
+    "call": "A method that is named without () is not called, and always counts as true.",
+    "offset": _NUMBERS,
+    "loop": "A loop skips items if its list changes while it runs.",
+    "self": "The bot's own values and methods need `self.` before their names. A name without it "
+    "is forgotten when the method ends.",
+    "printed": "`print` shows a value on the screen, but does not give it to the caller.",
+    "compared": "`==` compares two values, and changes neither.",
+    "unused": "It works out a value, but neither keeps it nor returns it.",
+    "none": "A method that changes a list in place gives None, and not the list.",
+    "indent": "Check how far it is indented, and so which loop or `if` it belongs to.",
+    "order": "Check the order of these tests: a green letter is in the word too.",
+    "test": _TEST,
+    "colour": "Check which colour it asks about: a green letter is in the word too.",
+    "capitals": _CAPITALS,
+    "choices": "`random.choices` gives a list, and `random.choice` gives one item.",
+    "randint": "`randint(a, b)` can give b itself, but `randrange(a, b)` cannot.",
+    "method": "Print what each call on it gives, and check that it is what you meant.",
+    "value": "Check the value that it gives.",
+    "letter": "A Letter is an object, and is never equal to the character that it holds.",
+    "spelling": "Check that the name it sets is the one that the other lines read.",
+    "name": _NAMES,
+    "elif": "It runs even when the `if` above it has run. Check whether both should.",
+    "flow": "Check which line runs after this one, and which should.",
+    "ending": "A function that reaches its end gives None, which counts as false.",
+    "copy": "Two names for one list or set both show every change to it.",
+    "replace": "It replaces what was there, so check what is lost.",
+    "adds": "It adds to what was there, so print what that leaves.",
+    "start": "Check that it starts with the kind of value that the other lines expect.",
+    "case": _CAPITALS,
+    "extra": "Ask what it undoes or rules out, and whether it should.",
+    "number": _NUMBERS,
+    "opposite": _TEST,
+    "other": _NAMES,
+}
+# These kinds of change cannot seem to work merely by switching a test off.
+_SPECIFIC = {"call", "offset", "self", "printed", "compared", "unused", "none", "letter"}
+_SPECIFIC |= {"colour", "capitals", "choices", "randint", "method"}
+_FILE_CHANGERS = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "truncate"}
+_FILE_CHANGERS |= {"write", "write_text", "write_bytes", "save", "savez", "savetxt", "to_csv"}
+_SHORT_TRY = 2000  # Lines.
+
+
+class Repair(NamedTuple):
+    place: Place
+    kind: str  # A key of ADVICE.
+
+    @property
+    def proof(self) -> str:
+        return f"A small change to line {self.place.number} alone can fix this."
+
+
+def find_repair(
+    trials: Trials,
+    games: Sequence[Trial],
+    ran: Sequence[Place],
+    *,
+    kinds: Collection[str] = ADVICE,
+    same_openings: bool = False,
+) -> Repair | None:
+    """Only statements that `ran` are changed. The games that went wrong should come first.
+
+    With `same_openings`, a change must fix those games, and not merely open with another word.
+    """
+    program, order, full_try = trials.program, list(games), trials.most_steps
+    if _may_change_files(program):
+        return None
+    failed: dict[str, list[tuple[Function, Edit]]] = defaultdict(list)
+    made_letters = _makes_letters(program)
+
+    def first_that_works(edits: list[tuple[Function, Edit]], first_try: int) -> Repair | None:
+        for function, edit in edits:
+            program.clear_caches()
+            with _applied(function, edit) as is_python:
+                if not is_python:
+                    continue
+                if problem := _first_problem(trials, order, first_try, full_try):
+                    failed[problem].append((function, edit))
+                elif made_letters and not _makes_letters(program):
+                    continue  # The bot was given our Letters, which hides any slip in its own.
+                elif not same_openings or _opens_as_before(trials, games):
+                    return Repair(Place(function.file, edit.line), edit.kind)
+        return None
+
+    games_broke_off, trials.overlooked = bool(trials.overlooked), ()
+    # Most changes to a bot that hangs hang too, so at first each gets only a short try.
+    edits = [each for each in _edits(program, ran) if each[1].kind in kinds]
+    repair = first_that_works(edits, max(_SHORT_TRY, trials.longest_move))
+    repair = repair or first_that_works(failed.pop("hang", []), full_try)
+    if repair or not games_broke_off:
+        return repair
+    # Many bots never use their yellows, so no one change could put their games wholly right.
+    trials.overlooked = ("ignored_yellow", "retried_yellow")
+    return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _SPECIFIC], full_try)
+
+
+def _may_change_files(program: Program) -> bool:
+    """A class from Python runs unconfined, so such code is never run in an altered form."""
+    used = {name for each in program.functions for name in names_used(each.live.__code__)}
+    calls = (node for _, node in program.nodes() if isinstance(node, ast.Call))
+    opens = (ast.unparse(call) for call in calls if ast.unparse(call.func).endswith("open"))
+    opens_to_write = any(re.search(r"'[wax][bt+]*'", call) for call in opens)
+    return opens_to_write or bool(used & _FILE_CHANGERS) or {"os", "remove"} <= used
+
+
+def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
+    """The likeliest kinds first, and then the lines that ran first: a wrong value starts there."""
+    turn_of = {place: index for index, place in enumerate(dict.fromkeys(ran))}
+    rank_of = {kind: index for index, kind in enumerate(ADVICE)}
+    ranked = []
+    for function in program.functions:
+        if any(Place(function.file, each.lineno) in turn_of for each in function.tree.body):
+            names = Names.of(program, function)
+            for edit in (*expression_edits(function, names), *statement_edits(function, names)):
+                place = program.start_of(Place(function.file, edit.line))
+                if place in turn_of or edit.kind in ("indent", "ending"):
+                    rank = rank_of[edit.kind], turn_of.get(place, len(ran))
+                    ranked.append((rank, (function, edit)))
+    return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _first_problem(trials: Trials, games: list[Trial], first_try: int, full_try: int) -> Problem:
+    for index, game in enumerate(games):
+        trials.most_steps = full_try if index else first_try
+        if problem := trials.again(game).problem:
+            games.insert(0, games.pop(index))  # It may well fail the next change too.
+            return problem
+    return ""
+
+
+def _makes_letters(program: Program) -> bool:
+    try:
+        letter_class(program.cls)("A")
+    except Exception:
+        return False
+    return True
+
+
+def _opens_as_before(trials: Trials, games: Sequence[Trial]) -> bool:
+    wrong = [game for game in games if game.problem and game.history]
+    return not wrong or any(trials.again(game).history[:1] == game.history[:1] for game in wrong)
+
+
+@contextmanager
+def _applied(function: Function, edit: Edit) -> Iterator[bool]:
+    """Meanwhile the live function runs the changed code. Gives False if that is not Python."""
+    holder, original = edit.holder, function.live.__code__
+    changing = slice(None) if isinstance(holder, list) else edit.key
+    before = holder[changing]
+    try:
+        holder[edit.key] = edit.tree()
+        function.live.__code__ = function.compiled()
+    except (SyntaxError, ValueError, TypeError):
+        yield False
+    else:
+        yield True
+    finally:
+        function.live.__code__, holder[changing] = original, before

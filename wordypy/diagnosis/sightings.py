@@ -1,0 +1,163 @@
+"""Replays a game that went wrong under the tracer, and says what was seen."""
+
+import ast
+import reprlib
+import sys
+import traceback
+from collections.abc import Sequence
+
+from wordypy.diagnosis.filtering import dropped, kept
+from wordypy.diagnosis.follow import Follower, Sighting, is_empty
+from wordypy.diagnosis.program import Place
+from wordypy.diagnosis.trials import Trial, Trials
+from wordypy.submissions.explain import explain
+
+
+def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]] | None:
+    """What the first game that goes wrong again shows, and the statements that ran in it."""
+    for first in wrong:
+        follower = Follower(trials, first.target)
+        trial = trials.again(first, follower)
+        if trial.problem == first.problem:
+            sighting = _explain(trials, trial, follower, wrong)
+            if place := _missing_step(trials, trial, sighting, follower):
+                advice = f"Line {place.number} ran, and does nothing. Is a step missing there?"
+                sighting = sighting._replace(place=place, advice=advice, is_certain=False)
+            return sighting, list(follower.ran)
+    return None
+
+
+def _missing_step(
+    trials: Trials, trial: Trial, sighting: Sighting, follower: Follower
+) -> Place | None:
+    """The one `pass` that ran, if it is a better guess than the line that the trace gave."""
+    program, error = trials.program, trial.error
+    is_unset = (
+        isinstance(error, NameError)
+        or (isinstance(error, AttributeError) and type(error.obj) in program.classes)
+    ) and getattr(error, "name", "") not in sys.stdlib_module_names
+    harmless: list[ast.stmt] = []  # Places where a `pass` is usual.
+    for _, node in program.nodes():
+        if isinstance(node, ast.ExceptHandler):
+            harmless += node.body
+        elif isinstance(node, ast.FunctionDef) and len(node.body) > 1 and not is_unset:
+            harmless += [node.body[0], node.body[-1]]  # Left over from a template.
+        elif isinstance(node, ast.If) and sighting.place and sighting.code != "bad_value":
+            harmless += [block[0] for block in (node.body, node.orelse) if len(block) == 1]
+    idle = [
+        place
+        for place in follower.ran
+        if isinstance(node := program.statements.get(place), ast.Pass) and node not in harmless
+    ]
+    is_likelier = is_unset or sighting.code != "crash" or not sighting.place
+    return idle[0] if len(idle) == 1 and is_likelier else None
+
+
+def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[Trial]) -> Sighting:
+    if trial.problem == "unlisted":
+        return _unlisted(trials, trial)
+    if not trial.won and (sighting := dropped(trials, trial, follower)):
+        return sighting
+    if not trial.history and (sighting := _text_for_list(trial, follower)):
+        return sighting
+    if trial.problem == "crash":
+        return _crash(trials, trial, follower)
+    if trial.problem in ("illegal", "ruled_out"):
+        return kept(trials, trial, [t for t in wrong if t.problem in ("illegal", "ruled_out")])
+    sighting = (
+        _hang(trials, trial) if trial.problem == "hang" else _no_guess(trials, trial, follower)
+    )
+    is_empty_handed = trial.problem == "hang" or trial.guess is None
+    if is_empty_handed and len(trial.history) in follower.looked_at:
+        # The search came to the target, so a test is at fault, and the trace does not show which.
+        return sighting._replace(place=None)
+    return sighting
+
+
+def _no_guess(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
+    seen = f"{trial.when} make_guess gave {reprlib.repr(trial.guess)}, which is no guess."
+    place = follower.returned_from
+    last = trials.program.statements.get(place) if place else None
+    if isinstance(last, ast.Return) and last.value:
+        place = follower.set_at.get(ast.unparse(last.value), place)
+    return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
+
+
+def _text_for_list(trial: Trial, follower: Follower) -> Sighting | None:
+    """The bot has the text of its file, but never had a collection of words."""
+    if any(name.startswith("self.") for name in follower.kept_in):
+        return None
+    for name, value in follower.values.items():
+        is_text = isinstance(value, str | list) and str(trial.target) in str(value).upper()
+        if name.startswith("self.") and is_text:
+            seen = f"`{name}` was {reprlib.repr(value)}, which is not a list of words."
+            advice = f"Print `{name}` just after this line."
+            return Sighting("bad_value", seen, follower.set_at[name], advice)
+    return None
+
+
+def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
+    assert trial.error
+    program, error = trials.program, trial.error
+    headline, *rest = explain(error).splitlines()
+    cure = " ".join(line for line in rest if not line.startswith(" "))
+    frames = _frames(trials, trial)
+    if not frames:  # The call itself failed, so the method's heading is at fault.
+        is_of_call = isinstance(error, TypeError)
+        headings = (f for f in program.functions if is_of_call and f.tree.name == trial.method)
+        place = next((Place(each.file, each.tree.lineno) for each in headings), None)
+        seen = f"Calling {trial.method} raised {headline.rstrip('.')}."
+        return Sighting("crash", seen, place, cure or "Check its parameters.", is_certain=True)
+    place = frames[-1]
+    seen = f"{trial.when} line {place.number} raised {headline.rstrip('.')}."
+    if trial.won:
+        advice = "The bot is told about its winning guess too, when no other word may be left."
+        return Sighting("crash", seen, place, advice)
+    if isinstance(program.statements.get(place), ast.Raise | ast.Assert) and trial.history:
+        return Sighting("crash", seen)  # The bot's own check, so the fault is elsewhere.
+    if isinstance(error, TypeError | AttributeError | IndexError | ValueError):
+        is_of_none = isinstance(error, TypeError | AttributeError)
+        named = follower.names_at(place)
+        for name, origin in follower.set_at.items():
+            value = follower.values[name]
+            if name in named and (value is None if is_of_none else is_empty(value)):
+                state = "None" if value is None else "empty"
+                seen += f" `{name}` was {state}, as line {origin.number} had left it."
+                return Sighting("bad_value", seen, origin, "Print the value that it gives.")
+    is_a_module = isinstance(error, NameError) and error.name in sys.stdlib_module_names
+    is_certain = is_a_module or isinstance(error, OSError | ImportError)
+    return Sighting("crash", seen, place, cure or "Print the values that it uses.", is_certain)
+
+
+def stuck_in(trials: Trials, trial: Trial) -> Place | None:
+    """The innermost `while` loop that a move which hung was in."""
+    frames = _frames(trials, trial)
+    loops = [loop for frame in frames for loop in trials.program.loops_round(frame, ast.While)]
+    return loops[-1] if loops else None
+
+
+def _hang(trials: Trials, trial: Trial) -> Sighting:
+    seen = f"{trial.when} {trial.method} kept going round a loop, and had to be stopped."
+    advice = "Check that each round changes something that can end the loop."
+    return Sighting("hang", seen, stuck_in(trials, trial), advice)
+
+
+def _unlisted(trials: Trials, trial: Trial) -> Sighting:
+    seen = f"Given a word list without {trial.guess}, the bot guessed it all the same."
+    advice = "Take every guess from the file whose path the constructor is given."
+    written = (each.name for each in trials.shared if each.holds(trial.guess))
+    place = trials.program.assignment_of(next(written, "")) or origin_of(trials, trial, trial.guess)
+    return Sighting("unlisted_guess", seen, place, advice, is_certain=True)
+
+
+def origin_of(trials: Trials, trial: Trial, word: str) -> Place | None:
+    """The line by which a word came into the bot in this game."""
+    trials.again(trial, follower := Follower(trials, word))
+    return follower.arrived_at
+
+
+def _frames(trials: Trials, trial: Trial) -> list[Place]:
+    """The student's lines in the traceback, the innermost last."""
+    frames = traceback.walk_tb(trial.error.__traceback__ if trial.error else None)
+    places = (Place(frame.f_code.co_filename, line) for frame, line in frames)
+    return [place for place in places if place.file in trials.program.files]
