@@ -13,7 +13,7 @@ from wordypy.letter import Letter
 if TYPE_CHECKING:
     from wordypy.api import check, compare, grade, replay, review
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "Bot",
