@@ -1,0 +1,2 @@
+def test_letter(student):
+    assert student.Letter("S").is_in_word() is False
