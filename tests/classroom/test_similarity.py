@@ -93,6 +93,16 @@ def test_our_own_bots_and_the_tutorial_are_named_as_the_source(compare):
     ]
 
 
+def test_a_pasted_solver_is_named_as_the_source(compare):
+    ours = given.solver()
+    whole = {name.replace("/", "/my_"): ours[name] for name in ours if name.startswith("solver/")}
+    rows = compare(HONEST | {"al": ours["solver/choose.py"] + SOLUTIONS[0], "bo": whole})
+    assert sorted((first, second) for first, second, _, kind in rows if kind == "reference") == [
+        ("al", "solver/choose.py"),
+        ("bo", "the solver"),
+    ]
+
+
 def test_students_text_stays_text_and_odd_code_stops_nothing(compare, tmp_path):
     code = SOLUTIONS[7].replace("good = True", "good = True  # <script>alert(1)</script>")
     odd = {"deep": "x = " + "+".join("1" * 900), "huge": "x = 0x" + "f" * 9000, "empty": ""}

@@ -1,4 +1,4 @@
-"""The code that every student can read: the starters, the tutorial and the reference bots."""
+"""The code that WordyPy publishes: the starters, the tutorial, the reference bots, the solver."""
 
 import ast
 import re
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from wordypy import letter
 from wordypy.assignment.starters import starter_text
+from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_path
 
 # Like the bots, it lies in an installed package, or else at the top of a checkout.
@@ -31,6 +32,16 @@ def reference_bots() -> dict[str, str]:
     """By file name. A starter pack's copy of WordyPy may lack them."""
     paths = (reference_path(name, kind) for kind, names in REFERENCE_BOTS.items() for name in names)
     return {path.name: path.read_text(encoding="utf-8") for path in paths if path.is_file()}
+
+
+def solver() -> dict[str, str]:
+    """Each of its files, and all of them together, for a copy that was pasted whole."""
+    package = Path(PACKAGE_FOLDER)
+    texts = {
+        path.relative_to(package).as_posix(): path.read_text(encoding="utf-8")
+        for path in sorted([*package.glob("solver/*.py"), *package.glob("match.py")])
+    }
+    return texts | {"the solver": "\n".join(texts.values())}
 
 
 def tutorial_steps() -> dict[str, str]:

@@ -73,7 +73,7 @@ class Ranking:
             read_program(name, name, "", {f"{name.removesuffix('.py')}.py": text.encode()}): kind
             for kind, texts in (
                 ("tutorial", given.tutorial_steps()),
-                ("reference", given.reference_bots()),
+                ("reference", given.reference_bots() | given.solver()),
             )
             for name, text in texts.items()
         }
