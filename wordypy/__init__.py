@@ -1,5 +1,14 @@
 """WordyPy: write a bot that guesses words, and grade it on every one of them."""
 
+import sys
+
+# `python -m wordypy` looks for modules in the current folder first, and that may be a hand-in.
+if sys.argv[:1] == ["-m"] and sys.orig_argv[-len(sys.argv)] in ("wordypy", "-mwordypy"):
+    import os
+
+    if sys.path[0] == os.getcwd() != os.path.dirname(__path__[0]):
+        del sys.path[0]
+
 import importlib
 from typing import TYPE_CHECKING, Any
 

@@ -2,9 +2,12 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
+
+from wordypy.errors import InputError
 
 if TYPE_CHECKING:
     from concurrent.futures import ProcessPoolExecutor
@@ -25,14 +28,35 @@ def worker_pool(
 
     # A worker ends when its pipe closes. A forked one would hold that pipe open itself.
     context = multiprocessing.get_context("spawn")
-    theirs, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _start, (theirs, prepare, arguments))
+    with _current_folder_kept_out():
+        theirs, lifeline = context.Pipe(duplex=False)
+        pool = ProcessPoolExecutor(count, context, _start, (theirs, prepare, arguments))
+        try:
+            yield pool
+        finally:
+            lifeline.close()
+            pool.shutdown(cancel_futures=True)
+            theirs.close()
+
+
+@contextmanager
+def _current_folder_kept_out() -> Iterator[None]:
+    """A new Python would import from there first, and that folder may be a hand-in."""
+    if sys.version_info < (3, 11):  # It has no PYTHONSAFEPATH.
+        import pkgutil
+
+        for module in pkgutil.iter_modules([os.getcwd()]):
+            if module.name in sys.stdlib_module_names:
+                raise InputError(
+                    f"{module.name}, in this folder, would run in place of Python's own module. "
+                    "Run this from another folder."
+                )
+    before = os.environ.get("PYTHONSAFEPATH", "")  # Empty is the same as unset.
+    os.environ["PYTHONSAFEPATH"] = "1"
     try:
-        yield pool
+        yield
     finally:
-        lifeline.close()
-        pool.shutdown(cancel_futures=True)
-        theirs.close()
+        os.environ["PYTHONSAFEPATH"] = before
 
 
 def _start(

@@ -20,6 +20,7 @@ from wordypy.interfaces.choosing import written_bots
 from wordypy.lookup import every_bot, find_bot
 from wordypy.options import GameOptions
 from wordypy.pool import cores
+from wordypy.pytest_option import pytest_addoption
 from wordypy.report.plain import cause_text, check_detail
 from wordypy.submissions.explain import LoadError
 from wordypy.submissions.reference import REFERENCE_BOTS
@@ -32,13 +33,6 @@ __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
 _OWN_BOTS = ("my_bot.py", "my_bot.ipynb")
 # Enough for our own bots, which other tests play on every word. Any other bot plays them all.
 _REFERENCE_SAMPLE = 100
-
-
-def pytest_addoption(parser: pytest.Parser) -> None:
-    """For the conftest.py of the top folder, the only place where pytest accepts new options."""
-    parser.addoption(
-        "--bot", action="append", metavar="BOT", help="check this bot, not those in bots/"
-    )
 
 
 def pytest_generate_tests(metafunc: Any) -> None:
@@ -86,6 +80,7 @@ def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
 
 
 def _assignment_file(rules: str | None, config: pytest.Config) -> Path | None:
+    """The one in pytest's top folder, whose conftest.py has the user's full rights already."""
     file = config.rootpath / FILE_NAME
     return file if rules is None and file.exists() else None
 
