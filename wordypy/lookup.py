@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordypy.assignment.choosing import choose_settings
-from wordypy.errors import InputError
+from wordypy.errors import GraderError, InputError
 from wordypy.evaluation.evaluate import Progress
 from wordypy.evaluation.scoring import Score, expected_score
 from wordypy.execution.backend import Limits
@@ -30,7 +30,7 @@ from wordypy.submissions.reference import (
     reference_names,
 )
 from wordypy.submissions.sources import holds_code
-from wordypy.submissions.submission import read_submission, split_class
+from wordypy.submissions.submission import Submission, read_submission, split_class
 from wordypy.text import note
 
 if TYPE_CHECKING:
@@ -88,7 +88,23 @@ def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: boo
     settings = replace(settings, **fields_of(Settings))
     names = names or every_bot(settings.game)
     bots = [n if isinstance(n, type) else find_bot(os.fspath(n), settings.game) for n in names]
+    if any(isinstance(bot, Submission) for bot in bots):
+        settings = _with_examined_sandbox(settings)
     return Job(names, bots, settings, assignment)
+
+
+def _with_examined_sandbox(settings: Settings) -> Settings:
+    """Students run their own code, so a bot runs anywhere. If it is not confined, say so first."""
+    from wordypy.execution.process.examination import examine_sandbox  # A browser has none.
+
+    try:
+        sandbox = examine_sandbox()
+    except GraderError as error:
+        note(f"Note: the bot may not be confined, so run only code that you trust. {error}")
+        return settings
+    if not sandbox.is_proved:
+        note(f"Note: the bot is not confined, so run only code that you trust. {sandbox.problem}")
+    return settings.with_sandbox(sandbox)
 
 
 def every_bot(game: AnyGame) -> list[str]:

@@ -4,7 +4,6 @@ import pytest
 
 from tests.helpers import some_words, write_words
 from tests.submissions import bot_source
-from wordypy.cli.bots import warn_of_weak_isolation
 from wordypy.errors import GraderError
 
 
@@ -44,11 +43,3 @@ def test_a_failure_of_wordypy_itself_has_a_status_of_its_own(cli, monkeypatch, e
     monkeypatch.setattr("wordypy.cli.grade.evaluate_many", fail)
     run = cli("grade", "first")
     assert (run.returncode, "WordyPy itself failed" in run.stderr) == (3, True)
-
-
-def test_what_a_system_cannot_protect_is_said_once(capsys):
-    warn_of_weak_isolation([[], ["process", "limits", "files", "network"]])
-    assert capsys.readouterr().err == ""
-    warn_of_weak_isolation([["process", "limits", "files"], ["process", "limits", "network"]])
-    [line] = capsys.readouterr().err.splitlines()
-    assert "cannot keep it away from your files, or keep it off the network." in line

@@ -8,7 +8,6 @@ import sys
 import pytest
 
 from tests.submissions import bot_source, games, grade_briefly, grade_files, reasons, slow_after
-from wordypy.cli.bots import warn_of_weak_isolation
 from wordypy.execution.process import child
 from wordypy.execution.process.sandbox import landlock
 from wordypy.submissions.reference import BOTS_FOLDER
@@ -187,10 +186,8 @@ def old_kernel(monkeypatch):
 
 
 @pytest.mark.usefixtures("old_kernel")
-def test_without_landlock_the_rest_holds_and_the_gap_is_named(bystander, capsys):
+def test_without_landlock_the_rest_holds(bystander):
     isolation = grade_briefly(bot_source()).isolation
     assert isolation == ["process", "limits", "network"]
     assert "PermissionError" in attempt(f"if libc.kill({bystander.pid}, 9): raise PermissionError")
     assert "PermissionError" in attempt("import socket; socket.socket()")
-    warn_of_weak_isolation([isolation, isolation, []])
-    assert capsys.readouterr().err.count("cannot keep it away from your files.") == 1

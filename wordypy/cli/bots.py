@@ -1,4 +1,4 @@
-"""What the commands that run a bot share: their options, their progress and their warnings."""
+"""What the commands that run a bot share: their options and their progress."""
 
 import os
 import shlex
@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -24,13 +24,8 @@ from wordypy.execution.launch import COPY_WAYS
 from wordypy.lookup import Job, Notices, prepare
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
-from wordypy.text import note, printable
+from wordypy.text import printable
 
-_PROTECTIONS = {
-    "limits": "limit its memory",
-    "files": "keep it away from your files",
-    "network": "keep it off the network",
-}
 _SECONDS = Number(min=0, max=1e6, min_open=True)
 
 
@@ -130,17 +125,6 @@ def watched(games: int) -> Iterator[Callable[[str], Progress]]:
             return Shown()
 
         yield progress_of
-
-
-def warn_of_weak_isolation(isolations: Iterable[list[str]]) -> None:
-    """Say once what this system could not do for the bots that ran in a child process."""
-    children = [isolation for isolation in isolations if "process" in isolation]
-    missing = [text for name, text in _PROTECTIONS.items() if any(name not in i for i in children)]
-    if missing:
-        note(
-            f"Note: the bot has its own process and time limits, but this system cannot "
-            f"{', or '.join(missing)}. Run only code that you trust."
-        )
 
 
 def command_line(arguments: list[str]) -> str:

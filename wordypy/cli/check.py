@@ -28,7 +28,6 @@ def command(name: str, json_file: str | None, junit_file: str | None, **options:
     [bot] = job.bots
     with bots.watched(len(job.settings.targets)) as progress_of:
         checks = check_bot(bot, job.settings, progress_of(bot_name(bot)))
-    bots.warn_of_weak_isolation([checks.isolation])
     write_json(json_file, checks_document(checks))
     if junit_file:
         from wordypy.report.junit import checks_junit_xml  # XML is slow to import.

@@ -15,8 +15,15 @@ from wordypy.classroom.running import grade_class
 from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.bots import warn_of_weak_isolation
-from wordypy.cli.class_shared import PATH, assignment_option, note, note_stale_exports, say
+from wordypy.cli.class_shared import (
+    PATH,
+    assignment_option,
+    note,
+    note_stale_exports,
+    proved_sandbox,
+    say,
+    unconfined_option,
+)
 from wordypy.cli.options import jobs_option, seed_option
 from wordypy.errors import InputError
 from wordypy.text import counted
@@ -32,6 +39,7 @@ _MOST_LINES_EACH = 4
 @click.option("--roster", type=PATH, metavar="FILE", help="The gradebook that the LMS exports.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of a Dask scheduler.")
 @click.option("--regrade", is_flag=True, help="Play saved results again, and list what changed.")
+@unconfined_option
 @seed_option(None)
 @jobs_option
 def command(
@@ -41,6 +49,7 @@ def command(
     roster: Path | None,
     scheduler: str | None,
     regrade: bool,
+    unconfined: bool,
     seed: int | None,
     jobs: int,
 ) -> int:
@@ -49,6 +58,7 @@ def command(
     Results are saved as they come, so the same command goes on after a stop, and grades only
     what is new in a later download. Without --seed, a secret one is drawn and kept in DIR.
     """
+    sandbox = proved_sandbox(unconfined)
     store = Store(out)
     with store.opened_for(sources):
         before = []
@@ -56,12 +66,12 @@ def command(
             before = Gradebook(out).grades()
         take_in(store, list(sources), assignment_file, roster, seed, note)
         gradebook = Gradebook(out)
+        gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         try:
             is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler, regrade=regrade)
         finally:  # Also after Ctrl-C, since the next run cannot know the old scores.
             _list_changes(before, gradebook.grades(), in_full=regrade)
         grades = publish(gradebook)
-    warn_of_weak_isolation(grade.result.isolation for grade in grades if grade.result)
     _report(gradebook, grades)
     note_stale_exports(gradebook)
     for line in edited_originals(store, gradebook.register):

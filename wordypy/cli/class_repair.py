@@ -8,7 +8,15 @@ from wordypy.classroom.pages.reports import publish
 from wordypy.classroom.record import disputes
 from wordypy.classroom.running import grade_class
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
+from wordypy.cli.class_shared import (
+    changing,
+    folder_argument,
+    note,
+    proved_sandbox,
+    say,
+    standing,
+    unconfined_option,
+)
 from wordypy.cli.options import jobs_option
 
 
@@ -18,9 +26,16 @@ from wordypy.cli.options import jobs_option
 @click.argument("file", required=False)
 @click.option("--reason", default="", metavar="TEXT", help="What you changed. The student sees it.")
 @click.option("--undo", is_flag=True, help="Grade the student's own files again.")
+@unconfined_option
 @jobs_option
 def command(
-    folder: Path, student: str, file: str | None, reason: str, undo: bool, jobs: int
+    folder: Path,
+    student: str,
+    file: str | None,
+    reason: str,
+    undo: bool,
+    unconfined: bool,
+    jobs: int,
 ) -> int:
     """Grade FILE in a student's place, now and in every later run.
 
@@ -30,7 +45,9 @@ def command(
     """
     if undo == (file is not None):
         raise click.UsageError("Give either the repaired FILE or --undo.")
+    sandbox = proved_sandbox(unconfined)
     with changing(folder) as gradebook:
+        gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         grade = gradebook.find(student)
         if file is None:
             disputes.undo(gradebook, grade, "repair", reason)

@@ -8,6 +8,8 @@ import click
 
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.spreadsheet import write_number
+from wordypy.execution.backend import Sandbox
+from wordypy.execution.process.examination import sandbox_for_class
 from wordypy.text import printable
 
 PATH = click.Path(path_type=Path)
@@ -15,6 +17,17 @@ folder_argument = click.argument("folder", metavar="DIR", type=PATH)
 assignment_option = click.option(
     "--assignment", "assignment_file", type=PATH, metavar="FILE", help="The assignment.toml."
 )
+unconfined_option = click.option(
+    "--unconfined", is_flag=True, help="Run students' code even if the sandbox cannot be proved."
+)
+
+
+def proved_sandbox(unconfined: bool) -> Sandbox:
+    """Call this before anything is written. Without `unconfined`, an unproved one is refused."""
+    sandbox = sandbox_for_class(unconfined=unconfined)
+    if not sandbox.is_proved:
+        note(f"Note: students' code is not confined. {sandbox.problem}")
+    return sandbox
 
 
 def say(text: str) -> None:

@@ -35,7 +35,6 @@ def command(
     settings = replace(job.settings, checks=False, diagnose=False)
     with bots.watched(len(settings.targets)) as progress_of:
         results = job.results(evaluate_many(job.bots, settings, progress_of))
-    bots.warn_of_weak_isolation(result.isolation for result in results)
     comparison = compare_results(results[0], results[1], settings)
     write_json(json_file, comparison_document(comparison, settings))
     if json_file != STANDARD_OUTPUT:

@@ -53,7 +53,6 @@ def command(
     with bots.watched(len(settings.targets)) as progress_of:
         found = evaluate_many(job.bots, settings, progress_of)
     results, scores = job.results(found), job.scores(found)
-    bots.warn_of_weak_isolation(result.isolation for result in results)
 
     if json_file:
         write_json(json_file, grade_document(results, settings, scores))

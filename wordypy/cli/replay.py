@@ -80,7 +80,6 @@ def command(
         show_review(console, review)
     if pictures and replay.loaded:
         _save_pictures(replay, settings.game, pictures)
-    bots.warn_of_weak_isolation([replay.isolation])
     return 0 if replay.loaded else FAILED
 
 

@@ -14,6 +14,19 @@ AS_WRITTEN, WITH_SET_UP, WITHOUT_DEMOS = "as written", "with set-up", "without d
 ANY_BOT = "any bot"  # The submission's own calls of `grade` and `check` are ignored.
 
 
+class Sandbox(NamedTuple):
+    """What trying the sandbox showed on one machine, and whether a bot may run without it."""
+
+    machine: str
+    problem: str = ""
+    is_too_tight: bool = False  # No good bot can play in it, so it is not entered.
+    is_required: bool = False
+
+    @property
+    def is_proved(self) -> bool:
+        return not self.problem
+
+
 @dataclass(frozen=True)
 class Limits:
     """Times are seconds of CPU time, plus any time that the bot spends asleep."""
@@ -35,6 +48,8 @@ class Limits:
     feedback: str | None = None
     # When `time` runs out, the games that are left are "estimated" from the others, or "lost".
     unplayed: str = "estimated"
+    # With None, a bot is confined as far as the system allows. This changes no result.
+    sandbox: Sandbox | None = None
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,7 @@ class Setup:
     python_path: tuple[str, ...] = ()
     readable: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    forbidden_modules: tuple[str, ...] = ()
     bots_folder: str = ""
     control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wordypy.errors import InputError
-from wordypy.execution.backend import Limits
+from wordypy.execution.backend import Limits, Sandbox
 from wordypy.games import AnyGame
 
 LOTS = 16
@@ -84,6 +84,9 @@ class Settings:
         if seconds is None:
             return self
         return replace(self, limits=replace(self.limits, deadline=seconds))
+
+    def with_sandbox(self, sandbox: Sandbox) -> "Settings":
+        return replace(self, limits=replace(self.limits, sandbox=sandbox))
 
     def _draw(self, purpose: str) -> int:
         # Hashed, so that a bot cannot work back from its own seed to the targets of its lot.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordypy.bot import BaseBot
 from wordypy.errors import InputError
-from wordypy.files import decode
+from wordypy.files import PACKAGE_FOLDER, decode
 from wordypy.words import SHIPPED_WORDS
 
 BOTS_FOLDER = Path(SHIPPED_WORDS).parent / "bots"
@@ -21,6 +21,18 @@ REFERENCE_BOTS = {
 # These can be named too. Each plays as one of the above does, but needs an optional package, and
 # so is left out of the ladder.
 TWINS = {"letter": ("picture",)}
+
+# The parts of the package that do the assignment. Each is a folder or a module.
+ANSWERS = ("bots", "solver", "match")
+
+
+def answer_paths() -> list[Path]:
+    """Where the answers lie, as source or compiled. A bot that may not borrow cannot read these."""
+    package = Path(PACKAGE_FOLDER)
+    paths = [BOTS_FOLDER]
+    for name in ANSWERS:
+        paths += [package / name, package / f"{name}.py", *package.glob(f"__pycache__/{name}.*")]
+    return paths
 
 
 def reference_names(kind: str) -> tuple[str, ...]:

@@ -9,9 +9,16 @@ from typing import Any
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits, Reply, Request, Setup
 from wordypy.execution.process.child import Child
+from wordypy.execution.process.sandbox.confinement import unproved
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.games import AnyGame
-from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, dropped_bots
+from wordypy.submissions.reference import (
+    ANSWERS,
+    BOTS_FOLDER,
+    REFERENCE_BOTS,
+    answer_paths,
+    dropped_bots,
+)
 from wordypy.submissions.submission import Submission
 from wordypy.words import SHIPPED_WORDS
 
@@ -70,6 +77,9 @@ class ProcessBackend:
                 self._child = Child(self._setup, self._deadline)
         self._child.refresh()
         self.isolation = self._child.isolation
+        sandbox = self._setup.limits.sandbox
+        if sandbox and sandbox.is_required and (problem := unproved(self.isolation)):
+            raise GraderError(f"The bot was not run, because its sandbox did not hold. {problem}")
 
 
 def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: Any) -> Setup:
@@ -82,7 +92,10 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: An
     except OSError as error:
         raise GraderError(f"Cannot read {error.filename}: {error.strerror}.") from None
     hidden.append(BOTS_FOLDER / "__pycache__")
-    forbidden = () if limits.borrow else (str(BOTS_FOLDER), os.path.join(PACKAGE_FOLDER, "solver"))
+    forbidden: tuple[str, ...] = ()
+    if not limits.borrow:
+        forbidden = ("bots", *(f"wordypy.{name}" for name in ANSWERS))
+        hidden += answer_paths()
     return Setup(
         game,
         submission.files,
@@ -93,7 +106,8 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: An
         submission.variant,
         python_path=libraries,
         readable=(*libraries, *shared, PACKAGE_FOLDER, SHIPPED_WORDS, str(BOTS_FOLDER)),
-        hidden=(*map(str, hidden), *forbidden),
+        hidden=tuple(map(os.path.realpath, hidden)),
+        forbidden_modules=forbidden,
         bots_folder=str(BOTS_FOLDER),
         **options,
     )

@@ -5,7 +5,7 @@ that pipe closes, and the supervisor kills every descendant.
 """
 
 import os
-import select
+import selectors
 import signal
 import sys
 import time
@@ -30,13 +30,14 @@ def supervise(
     os.set_blocking(wake_up, False)
     signal.signal(signal.SIGCHLD, lambda number, frame: None)
     signal.set_wakeup_fd(wake_up, warn_on_full_buffer=False)
-    waiting = select.poll()
+    # Some Pythons for macOS have no `poll`, and `select` cannot take a high descriptor.
+    waiting = selectors.DefaultSelector()
     for descriptor in (control, deaths):
-        waiting.register(descriptor, select.POLLIN)
+        waiting.register(descriptor, selectors.EVENT_READ)
     group = 0
     try:
         while True:
-            if control not in dict(waiting.poll()):
+            if control not in [ready.fd for ready, _ in waiting.select()]:
                 os.read(deaths, 1024)
                 _report_if_dead(group, channel)
                 continue
@@ -53,6 +54,8 @@ def supervise(
             if not (group := os.fork()):
                 signal.set_wakeup_fd(-1)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                with suppress(OSError):  # On macOS, a fork has closed it already.
+                    waiting.close()
                 for descriptor in (control, deaths, wake_up):
                     os.close(descriptor)
                 os.setpgid(0, 0)

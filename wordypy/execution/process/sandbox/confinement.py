@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from wordypy.execution.backend import Setup
 from wordypy.execution.process.sandbox import landlock, linux, seccomp
+from wordypy.execution.process.sandbox.proof import Proof
 from wordypy.execution.process.side_effects import MAX_DESCRIPTORS
 from wordypy.files import MEGABYTE
 from wordypy.submissions.scratch import Scratch, listing
@@ -29,6 +30,20 @@ _SYSTEM_FILES = (
 )
 
 
+def unproved(isolation: list[str]) -> str:
+    """What a bot with these protections can still do, and why. Empty if its sandbox is proved."""
+    dangers = {"files": "read and change your files", "network": "use the network"}
+    possible = [danger for name, danger in dangers.items() if name not in isolation]
+    if not possible:
+        return ""
+    why = ""
+    if sys.platform == "win32":
+        why = ", since WordyPy has no sandbox for Windows"
+    elif sys.platform == "linux" and not landlock.version():
+        why = ", since Landlock is missing from this Linux or switched off"
+    return f"A bot can {' and '.join(possible)}{why}."
+
+
 class Confinement:
     """Prepared once, before any of the student's code has run; entered by each fresh process."""
 
@@ -44,26 +59,33 @@ class Confinement:
             self._ruleset = landlock.Ruleset(self._abi, readable, writable, setup.hidden)
 
     def enter(self) -> list[str]:
-        """Confine this process for good, and return what is now in force."""
+        """Confine this process for good, and return what was then proved to be in force."""
         if sys.platform == "win32":
             return ["process"]
-        user = self._leave_root() if os.geteuid() == 0 else None
-        # macOS accepts a limit on memory, but does not enforce it.
-        limited = self._set_limits(shares_user=user != self._own_user) and sys.platform == "linux"
-        filtered = False
+        proof = Proof(self._scratch)
+        sandbox = self._setup.limits.sandbox
+        has_walls = not (sandbox and sandbox.is_too_tight)
+        user = self._leave_root() if has_walls and os.geteuid() == 0 else None
+        limited = self._set_limits(shares_user=user != self._own_user)
+        if has_walls:
+            self._raise_walls()
+        proof.check_room_to_work()
+        in_force = {
+            "process": True,
+            # macOS accepts a limit on memory, but does not enforce it.
+            "limits": limited and sys.platform == "linux",
+            "files": proof.holds_files(),
+            "network": proof.holds_network(),
+        }
+        return [name for name, holds in in_force.items() if holds]
+
+    def _raise_walls(self) -> None:
         if sys.platform == "linux":
             linux.prctl(linux.PR_SET_NO_NEW_PRIVS, 1)
             linux.prctl(linux.PR_SET_DUMPABLE, 0)
             if self._ruleset:
                 self._ruleset.enter()
-            filtered = seccomp.install(deny_signals=self._abi < landlock.STOPS_SIGNALS)
-        in_force = {
-            "process": True,
-            "limits": limited,
-            "files": self._ruleset is not None,
-            "network": filtered or self._abi >= landlock.STOPS_NETWORK,
-        }
-        return [name for name, holds in in_force.items() if holds]
+            seccomp.install(deny_signals=self._abi < landlock.STOPS_SIGNALS)
 
     def _leave_root(self) -> int | None:
         """Become another user, and return which. A small container may have no other."""

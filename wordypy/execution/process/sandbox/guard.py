@@ -4,6 +4,7 @@ This runs inside the bot's interpreter, so it stops accidents on every system. S
 that is determined is the kernel's job: see `confinement`.
 """
 
+import errno
 import os
 import signal
 import sys
@@ -37,6 +38,7 @@ class Guard:
         self._setup = setup
         self._side_effects = side_effects
         self._copying = False
+        self._hidden = tuple(map(_as_folder, setup.hidden))
 
     @contextmanager
     def installed(self) -> Iterator[None]:
@@ -63,7 +65,7 @@ class Guard:
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if name == "bots" and any("bots" in file.split("/")[:-1] for file in self._setup.files):
             return None  # The student's own folder of that name.
-        if name in (*_BOT_PACKAGES, "wordypy.solver") and not self._setup.limits.borrow:
+        if name in self._setup.forbidden_modules:
             raise ImportError(f"This assignment does not allow borrowing {name}. Write your own.")
         if name not in _BOT_PACKAGES:
             return None
@@ -73,6 +75,7 @@ class Guard:
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
+            self._refuse_hidden(arguments[0])
             self._side_effects.note_opening(arguments[0], arguments[2])
         elif event in _FILE_EVENTS:
             self._side_effects.used_files = True
@@ -84,6 +87,16 @@ class Guard:
             _check_signal(event, *arguments)
         elif not self._copying:
             _refuse_process()
+
+    def _refuse_hidden(self, path: Any) -> None:
+        if isinstance(path, int):
+            return
+        if _as_folder(os.path.realpath(os.fsdecode(path))).startswith(self._hidden):
+            raise PermissionError(errno.EACCES, "A bot may not read this", path)
+
+
+def _as_folder(path: str) -> str:
+    return os.path.normcase(path) + os.sep
 
 
 def _check_signal(event: str, target: int, number: int) -> None:
