@@ -33,6 +33,12 @@ class Cause:
     text: str
     code: str = ""  # The kind of mistake, by which a class's commonest are counted.
     source: str = ""  # The line itself.
+    # If a function lacks a line: its name. Then `line` is where it begins, and `source` is empty.
+    function: str = ""
+    # The trial game that `text` quotes, if it quotes one. The rules give each guess's feedback.
+    target: Any = None
+    guesses: list[Any] = field(default_factory=list)  # Those that the bot was told about.
+    wrong_guess: Any = None  # The one that it made next, if the clues had ruled that out.
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,7 @@ class Result:
     # Half the width of the 95% interval: zero unless the bot or the choice of targets is random.
     win_rate_margin: float = 0.0
     mean_guesses_margin: float = 0.0
+    search_error: str = ""  # What broke off the search for causes, if anything did.
 
     @classmethod
     def of(
@@ -172,6 +179,7 @@ class Checks:
     doubts: list[str] = field(default_factory=list)
     causes: list[Cause] = field(default_factory=list)  # The likeliest first.
     bot: GradedBot | None = None
+    search_error: str = ""  # What broke off the search for causes, if anything did.
 
     @property
     def passed(self) -> bool:
