@@ -115,6 +115,7 @@ def _outgoing(gradebook: Gradebook, grade: Grade, to: str) -> Outgoing:
         is_downloaded,
         student.feedback_prefix if is_downloaded else "",
         grade.unmarked,
+        grade.late_penalty,
     )
 
 

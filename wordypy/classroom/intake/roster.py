@@ -17,6 +17,7 @@ from wordypy.classroom.platforms.people import (
 )
 from wordypy.classroom.record.records import Student
 from wordypy.classroom.spreadsheet import MAX_MEGABYTES, comparable, read_rows
+from wordypy.classroom.workbook import is_workbook
 from wordypy.errors import InputError
 from wordypy.files import read_bytes, unicode_encoding
 
@@ -59,7 +60,7 @@ def _with_people(table: Roster) -> Roster | None:
 
 
 def _checked(people: list[Person]) -> list[Person]:
-    """Each person once, and each group in one spelling."""
+    """Each person once, with all their sections, and each group in one spelling."""
     by_id: dict[str, Person] = {}
     groups: dict[str, str] = {}
     for person in people:
@@ -79,13 +80,18 @@ def _checked(people: list[Person]) -> list[Person]:
                 )
         if (first := by_id.setdefault(person.id, person)).name != person.name:
             raise InputError(f"both {first.name} and {person.name} have the id {person.id}.")
+        if person.section not in ("", first.section, *first.section.split(" and ")):
+            # One row for each section becomes one cell for both, as Canvas writes it.
+            both = " and ".join(filter(None, (first.section, person.section)))
+            by_id[person.id] = replace(first, section=both)
     return list(by_id.values())
 
 
 def _warn_of_encoding(path: Path, roster: Roster) -> None:
     texts = (text for person in roster.people for text in (person.name, *person.row))
     example = next((text for text in texts if not text.isascii()), None)
-    if example and not unicode_encoding(read_bytes(path, MAX_MEGABYTES)):
+    content = read_bytes(path, MAX_MEGABYTES)
+    if example and not is_workbook(content) and not unicode_encoding(content):
         roster.warnings.append(
             f"{path} is not in UTF-8, so it was read as Western European text, such as "
             f'"{example:.40}". If that is garbled, save the file as "CSV UTF-8" and give it again.'

@@ -4,12 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from itertools import takewhile
 from typing import Literal
 
 from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster
+
+_NO_TIME = "an unknown time"
 
 
 @dataclass
@@ -69,10 +72,21 @@ def shared_start(names: Iterable[str], separator: str) -> str:
 def newest_attempts(attempts: Iterable[Handin]) -> list[Handin]:
     """Each student's last attempt, whole: files of two attempts may not work together."""
     by_student = defaultdict(list)
-    for attempt in sorted(attempts, key=lambda attempt: attempt.submitted or ""):
+    for attempt in attempts:
         by_student[attempt.id].append(attempt)
-    for *older, newest in by_student.values():
+    newest = []
+    for own in by_student.values():
+        *older, last = _in_order(own)
         if older:
-            times = " or ".join(str(attempt.submitted) for attempt in older)
-            newest.notes.append(f"Graded the attempt of {newest.submitted}, not {times}.")
-    return [own[-1] for own in by_student.values()]
+            times = " or ".join(attempt.submitted or _NO_TIME for attempt in older)
+            last.notes.append(f"Graded the attempt of {last.submitted or _NO_TIME}, not {times}.")
+        newest.append(last)
+    return newest
+
+
+def _in_order(attempts: list[Handin]) -> list[Handin]:
+    """Oldest first. Unless every time has its zone, only the clock's face can be compared."""
+    times = [datetime.fromisoformat(attempt.submitted or "0001-01-01") for attempt in attempts]
+    if not all(time.tzinfo for time in times):
+        times = [time.replace(tzinfo=None) for time in times]
+    return [attempts[index] for index in sorted(range(len(attempts)), key=times.__getitem__)]

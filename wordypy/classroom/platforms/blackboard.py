@@ -13,7 +13,7 @@ from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster, read_people
 from wordypy.classroom.platforms.times import read_time
-from wordypy.classroom.spreadsheet import as_text, write_number
+from wordypy.classroom.spreadsheet import as_comment, as_text, write_number
 from wordypy.errors import InputError
 
 _PATH = re.compile(
@@ -65,7 +65,7 @@ def _export(export: Export) -> list[Output]:
         export.say("The Grade Center's file has no comments, so hand out the feedback yourself.")
     comments = [roster.column(name) or 0 for name in _COMMENTS if has_comments]
     places = [at for at in map(roster.column, _NAMES) if at is not None] + [column, *comments]
-    rows = [[roster.header[at] for at in places]]
+    rows = [[as_text(roster.header[at]) for at in places]]
     for person in roster.people:
         if grade := export.grades.get(person.id):
             row = list(person.row)
@@ -73,7 +73,7 @@ def _export(export: Export) -> list[Output]:
             if has_comments:
                 row[comments[2]] = grade.html
                 row[comments[3]] = "HTML"
-            rows.append([row[at] if at in comments else as_text(row[at]) for at in places])
+            rows.append([(as_comment if at in comments else as_text)(row[at]) for at in places])
     return export.table(rows, "Grade Center > Work Offline > Upload")
 
 

@@ -60,7 +60,7 @@ def _export(export: Export) -> list[Output]:
         raise InputError("Give Brightspace's gradebook (Grades > Export) as --roster.")
     column = export.use_points_column(roster, _COLUMN)
     ids = [at for at in map(roster.column, _IDS) if at is not None]
-    rows = [[*(roster.header[at] for at in (*ids, column)), _END]]
+    rows = [[*(as_text(roster.header[at]) for at in (*ids, column)), _END]]
     for person in roster.people:
         if grade := export.grades.get(person.id):
             points = write_number(export.points(grade))

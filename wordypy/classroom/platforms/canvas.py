@@ -170,9 +170,10 @@ def _gradebook(export: Export) -> Rows:
         export.use_column(roster, column, _points_possible(roster, column))
     else:
         export.say(
-            f"The grades go in a column called {title}. Canvas will ask if it has none. The import "
-            f"sets that assignment's points to {export.total:g}, and ends any excusal from it: "
-            "to keep both, give a gradebook that has its column as --roster."
+            f"The grades go in a column called {title}, out of {export.total:g}. Canvas will ask "
+            "if it has none. An assignment that it has keeps its own points, so check that they "
+            f"are {export.total:g}. The import also ends any excusal. To have the scores scaled "
+            "and excusals kept, give a gradebook that has the column as --roster."
         )
     sections = {person.id: person.section for person in roster.people} if roster else {}
     maximum = write_number(export.maximum or export.total)

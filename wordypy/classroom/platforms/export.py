@@ -32,6 +32,7 @@ class Outgoing:
     is_downloaded: bool  # Their work came in this platform's own download.
     feedback_prefix: str
     unmarked: list[str]  # The lines that still lack a mark by hand.
+    late_penalty: float  # Already taken off `points`.
 
     @property
     def html(self) -> str:
@@ -113,7 +114,14 @@ class Export:
 
     def use_column(self, roster: Roster, column: int, maximum: float | None) -> None:
         """Leave out each student for whom a grade in this column would replace what must stay."""
-        self.say(f"The grades go in the column {roster.header[column].strip()}.")
+        heading = roster.header[column].strip()
+        if maximum == 0:
+            raise InputError(
+                f"{heading} is worth 0 points in the gradebook, so every score would be extra "
+                f"credit. Set its points there, to {self.total:g} or any other number, and give "
+                "a fresh gradebook as --roster."
+            )
+        self.say(f"The grades go in the column {heading}.")
         self.maximum = maximum
         if maximum and maximum != self.total:
             self.say(f"Scores out of {self.total:g} are scaled to the gradebook's {maximum:g}.")

@@ -1,11 +1,12 @@
-"""GitHub Classroom: a clone called <assignment>-<login> for each student, and its roster."""
+"""GitHub Classroom and Classroom 50: a clone called <assignment>-<login> each, and a roster."""
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 from wordypy.classroom.platforms.base import Handin, Platform, shared_start
 from wordypy.classroom.platforms.listing import GIT, Entry
-from wordypy.classroom.platforms.people import Person, Roster, read_people
+from wordypy.classroom.platforms.people import Person, Roster, cell, read_people
 from wordypy.classroom.spreadsheet import comparable
 
 
@@ -38,9 +39,24 @@ def _read_download(entries: list[Entry], roster: Roster | None) -> list[Handin]:
 
 
 def _read_roster(table: Roster) -> list[Person] | None:
+    if table.has("username", "github_id", "role"):
+        return _classroom_50_students(table)
     if not table.has("identifier", "github_username"):
         return None
     return list(read_people(table, table.fullest("identifier", "github_username") or 0))
+
+
+def _classroom_50_students(table: Roster) -> list[Person]:
+    """By user name, without the staff. Someone who is only invited has just an e-mail address."""
+    username, email, role = (
+        table.column("username") or 0,
+        table.column("email"),
+        table.column("role"),
+    )
+    rows = [list(row) for row in table.rows if comparable(cell(row, role)) in ("student", "")]
+    for row in rows:
+        row[username] = cell(row, username) or cell(row, email)
+    return list(read_people(replace(table, rows=rows), username))
 
 
 PLATFORM = Platform("GitHub Classroom", _claim, _read_download, _read_roster)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
+from wordypy.classroom import a_few
 from wordypy.classroom.platforms import moodle_columns
 from wordypy.classroom.platforms.base import Handin, Platform, claim_by
 from wordypy.classroom.platforms.export import Export, Output
@@ -19,7 +20,7 @@ from wordypy.classroom.platforms.people import (
     split_heading,
 )
 from wordypy.classroom.platforms.times import read_time
-from wordypy.classroom.spreadsheet import Rows, as_text, comparable, read_number
+from wordypy.classroom.spreadsheet import Rows, as_comment, as_text, comparable, read_number
 from wordypy.errors import InputError
 from wordypy.submissions.archives import Files
 from wordypy.text import printable
@@ -90,8 +91,10 @@ def _read_roster(table: Roster) -> list[Person] | None:
         person = replace(person, id=number, submitted=read_time(cell(person.row, time_column)))
         if is_english and status_column is not None:
             status = cell(person.row, status_column)  # "Submitted for grading - 2 hours late"
-            draft = ("Moodle has this work as a draft, not as submitted.",) * ("Draft" in status)
-            person = replace(person, late=bool(re.search(r"\blate\b", status)), notes=draft)
+            person = replace(person, late=bool(re.search(r"\blate\b", status)))
+            if "Draft" in status:
+                draft = "Moodle has this work as a draft, not as submitted."
+                person = replace(person, notes=(draft,))
         # In a translated worksheet the name is the second column. Under blind marking the status
         # stands there instead, which shows in that numbers follow it, and no more text.
         elif not is_english and any(map(str.isalpha, "".join(person.row[2:4]))):
@@ -166,24 +169,53 @@ def _worksheet(export: Export, roster: Roster) -> Rows:
         export.say("The worksheet has no column for comments, so feedback is in the zip alone.")
     else:
         export.say(f"The comments go in the column {roster.header[comment_column]}.")
-    grades = export.grades.values()
-    if over := [grade.name for grade in grades if round(export.points(grade), 2) > maximum]:
-        export.say(f"Moodle will not accept a grade above the maximum: {'; '.join(over)}.")
+    for person in moodle_columns.locked(roster, grade_column):
+        if person.id in export.grades:
+            export.leave_out(
+                person.id,
+                "has a grade that Moodle will not let the worksheet change. Unlock it, or take it "
+                "back to marking, and give a fresh worksheet as --roster.",
+            )
+    _warn_of_moodles_rules(export, roster, grade_column)
 
-    rows = [roster.header]
+    rows = [[as_text(heading) for heading in roster.header]]
     for person in roster.people:
-        # Moodle reads back a comment, so an earlier one is not made safe like the other cells.
-        row = [
-            text if at == comment_column else as_text(text) for at, text in enumerate(person.row)
-        ]
+        row = list(person.row)
         if grade := export.grades.get(person.id):
             points = f"{export.points(grade):.2f}"
             # Moodle reads a number in the style of the language that it wrote the worksheet in.
             row[grade_column] = points.replace(".", ",") if "," in maximum_cell else points
             if comment_column is not None:
                 row[comment_column] = grade.html
-        rows.append(row)
+        rows.append(
+            [(as_comment if at == comment_column else as_text)(text) for at, text in enumerate(row)]
+        )
     return rows
+
+
+def _warn_of_moodles_rules(export: Export, roster: Roster, grade_column: int) -> None:
+    """Name the students whose grades Moodle may skip or lower."""
+    grades, maximum = export.grades.values(), export.maximum or export.total
+    if over := [grade.name for grade in grades if round(export.points(grade), 2) > maximum]:
+        export.say(f"Moodle will not accept a grade above the maximum: {'; '.join(over)}.")
+    dated = moodle_columns.with_translated_date(roster, grade_column)
+    if skipped := [person.name for person in dated if person.id in export.grades]:
+        export.say(
+            f"Moodle will skip {a_few(skipped)}, since it reads the date of an earlier grade only "
+            'in English. When you upload, tick the box "Allow updating records that have been '
+            'modified more recently in Moodle than in the spreadsheet". Or set Moodle to English, '
+            "and give a fresh worksheet as --roster."
+        )
+    if late := [grade.name for grade in grades if grade.late_penalty]:
+        export.say(
+            f"The late penalty is already off the scores of {a_few(late)}. From version 5.0 "
+            'Moodle can take one too: set "Grade penalties" to No in the assignment\'s settings '
+            "before you upload, or else take [late] out of the assignment file."
+        )
+    if zeros := [grade.name for grade in grades if not export.points(grade)]:
+        export.say(
+            f"Some versions of Moodle skip a grade of 0. Look in its preview for {a_few(zeros)}."
+        )
 
 
 def _feedback_files(export: Export, roster: Roster) -> Files:

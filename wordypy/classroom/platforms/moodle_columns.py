@@ -2,13 +2,14 @@
 
 import re
 
-from wordypy.classroom.platforms.people import NAME_HEADINGS, Roster, split_heading
-from wordypy.classroom.spreadsheet import read_number
+from wordypy.classroom.platforms.people import NAME_HEADINGS, Person, Roster, cell, split_heading
+from wordypy.classroom.spreadsheet import comparable, read_number
 from wordypy.errors import InputError
 
 # "Participant 123", in any language.
 _PARTICIPANT = re.compile(r"(\D{3,}?) ?\d+")
 _DATE = re.compile(r"-|(?=.*\d{4})(?=.*\d[:.]\d\d).{10,60}")
+_NO = "no nein non não nee nej nei ei nie ne nem nu hay\u0131r нет ні όχι いいえ 否 아니오"
 _KEEP_THE_ORDER = (
     "A translated worksheet is read by the order of its columns: "
     "download it again, and move or delete none."
@@ -28,7 +29,7 @@ def id_column(table: Roster) -> int | None:
 def _holds_participants(table: Roster, place: int) -> bool:
     found = [_PARTICIPANT.fullmatch(row[place].strip()) for row in table.rows]
     words = {match[1] if match else "" for match in found}
-    dates = (cell == "-" or re.search(r"\d:\d\d", cell) for row in table.rows for cell in row)
+    dates = (text == "-" or re.search(r"\d:\d\d", text) for row in table.rows for text in row)
     is_header = len(table.header) >= 5 and not _PARTICIPANT.fullmatch(table.header[place].strip())
     return is_header and len(words) == 1 and "" not in words and any(dates)
 
@@ -74,16 +75,16 @@ def _stands_as_the_grade(roster: Roster, column: int) -> bool:
         return False
     # Two empty columns look alike, but in many languages a date's heading names the grade's.
     named = {_named_by(roster, place) for place in dates} - {None}
-    words = (cell for place in range(column + 2, dates[0]) for cell in _cells(roster, place))
+    words = (text for place in range(column + 2, dates[0]) for text in _cells(roster, place))
     return (
         (not named or column in named)
-        and all(read_number(cell) is not None for cell in _cells(roster, column) if cell)
-        and all(any(map(str.isalpha, cell)) for cell in words)
+        and all(read_number(text) is not None for text in _cells(roster, column) if text)
+        and all(any(map(str.isalpha, text)) for text in words)
     )
 
 
 def _cells(roster: Roster, column: int) -> list[str]:
-    return [cell.strip() for person in roster.people for cell in person.row[column : column + 1]]
+    return [text.strip() for person in roster.people for text in person.row[column : column + 1]]
 
 
 def _dates_after(roster: Roster, column: int) -> list[int]:
@@ -104,3 +105,21 @@ def comment_column(roster: Roster, grade_column: int) -> int | None:
         return roster.column("feedback comments")
     dates = _dates_after(roster, grade_column)
     return dates[-1] + 1 if dates and dates[-1] + 1 < len(roster.header) else None
+
+
+def locked(roster: Roster, grade_column: int) -> list[Person]:
+    """Those with No under "Grade can be changed", which stands just before the dates."""
+    column = roster.column("grade can be changed")
+    if column is None and (dates := _dates_after(roster, grade_column)):
+        column = dates[0] - 1
+    no = set(map(comparable, _NO.split()))
+    return [person for person in roster.people if comparable(cell(person.row, column)) in no]
+
+
+def with_translated_date(roster: Roster, grade_column: int) -> list[Person]:
+    """Those whose grade has a date that Moodle cannot read back, since it is not in English."""
+    dates = _dates_after(roster, grade_column)
+    if roster.has("last modified (grade)") or not dates:
+        return []
+    columns = [at for at in dates if _named_by(roster, at) == grade_column] or dates
+    return [person for person in roster.people if cell(person.row, columns[-1]) != "-"]

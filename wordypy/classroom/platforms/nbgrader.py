@@ -11,7 +11,7 @@ from wordypy.errors import InputError
 _TIME_FILE = "timestamp.txt"
 _INBOUND = re.compile(
     r"(?P<owner>(?P<id>[^/]+)\+(?P<assignment>[^/+]+)\+"
-    r"(?P<time>\d{4}-\d\d-\d\d[^/+]*(?:\+\d\d[:_]?\d\d(?=[+/]))?)[^/]*)/(?P<file>.*)"
+    r"(?P<time>\d{4}-\d\d-\d\d[^/+]*(?:\+\d\d(?:[:_]?\d\d)?(?=[+/]))?)[^/]*)/(?P<file>.*)"
 )
 _SUBMITTED = re.compile(r"(?P<owner>(?P<id>[^/]+)/(?P<assignment>[^/]+))/(?P<file>.*)")
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from wordypy.classroom.spreadsheet import Rows, comparable
+from wordypy.classroom.spreadsheet import Rows, comparable, from_text
 from wordypy.errors import InputError
 
 # Headings, as `comparable` spells them. In a plain table, the first full one gives the id.
@@ -72,7 +72,7 @@ def split_heading(heading: str) -> tuple[str, str]:
 
 
 def cell(row: list[str], place: int | None) -> str:
-    return "" if place is None else " ".join(row[place].split()).removeprefix("'")
+    return "" if place is None else " ".join(from_text(row[place]).split()).removeprefix("'")
 
 
 def could_be(written: str, name: str) -> bool:

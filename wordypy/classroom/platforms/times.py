@@ -27,12 +27,24 @@ _DATES = (
 # A file's name cannot hold a colon, so the parts of a time may be joined by anything, or nothing.
 _CLOCK = (
     r"\D{1,5}(?P<hour>\d\d?)[-:_.]?(?P<minute>\d\d)(?:[-:_](?P<second>\d\d)(?:\.\d+)?)?"
-    r"\s*(?P<half>[ap])?(?:\.?m\.?)?\s*(?P<zone>z|utc|gmt|[-+]\d\d[:_]?\d\d)?"
+    r"\s*(?:(?P<half>[ap])(?:\.?m)?\b\.?)?\s*(?P<zone>[a-z]{1,5}|[-+]\d\d(?:[:_]?\d\d)?)?"
 )
+# Hours ahead of UTC. PST and AST are North America's. CST, IST and BST each name several zones
+# that are in wide use, and so are not here.
+_ZONES = {
+    "z": 0, "utc": 0, "gmt": 0, "wet": 0, "west": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3,
+    "ast": -4, "adt": -3, "est": -5, "edt": -4, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7,
+    "cdt": -5, "akst": -9, "akdt": -8, "hst": -10,
+    "wat": 1, "sast": 2, "eat": 3, "msk": 3, "pkt": 5, "hkt": 8, "jst": 9, "kst": 9,
+    "awst": 8, "acst": 9.5, "acdt": 10.5, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13,
+}  # fmt: skip
 
 
 def read_time(text: str) -> str | None:
-    """The time in ISO form, or None if it cannot be read for certain."""
+    """The time in ISO form, or None if it cannot be read for certain.
+
+    If the zone's name does not tell which zone it is, the time comes without one.
+    """
     text = " ".join(text.lower().split())
     for found in filter(None, (re.fullmatch(date + _CLOCK, text) for date in _DATES)):
         with suppress(ValueError):
@@ -54,7 +66,8 @@ def _month(text: str) -> int:
     return month
 
 
-def _zone(text: str) -> timezone:
+def _zone(text: str) -> timezone | None:
     if text.isalpha():
-        return timezone.utc
-    return timezone(timedelta(hours=int(text[:3]), minutes=int(text[0] + text[-2:])))
+        return timezone(timedelta(hours=_ZONES[text])) if text in _ZONES else None
+    minutes = text[3:].lstrip(":_") or "0"
+    return timezone(timedelta(hours=int(text[:3]), minutes=int(text[0] + minutes)))
