@@ -72,7 +72,7 @@ def _later(first: Student, second: Student) -> Student:
 
 def _receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
     """Read one student's files, and have a copy kept."""
-    facts = vars(handin).keys() - {"entries", "is_anonymous"}
+    facts = vars(handin).keys() - {"entries", "is_anonymous", "earlier"}
     student = Student(**{name: getattr(handin, name) for name in facts})
     size = sum(entry.size for entry in handin.entries)
     if size > MAX_MEGABYTES * MEGABYTE or len(handin.entries) > MAX_FILES:

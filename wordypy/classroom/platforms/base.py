@@ -29,6 +29,7 @@ class Handin:
     is_anonymous: bool = False
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    earlier: list["Handin"] = field(default_factory=list)  # Their other attempts, oldest first.
 
     def add(self, entry: Entry, path: str) -> None:
         if entry.is_folder:
@@ -80,6 +81,7 @@ def newest_attempts(attempts: Iterable[Handin]) -> list[Handin]:
         if older:
             times = " or ".join(attempt.submitted or _NO_TIME for attempt in older)
             last.notes.append(f"Graded the attempt of {last.submitted or _NO_TIME}, not {times}.")
+        last.earlier = older
         newest.append(last)
     return newest
 

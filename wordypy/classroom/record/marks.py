@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.records import Marks, Student, Team
-from wordypy.classroom.spreadsheet import as_text, comparable, read_rows, text_csv, write_number
+from wordypy.classroom.spreadsheet import comparable, from_text, read_rows, text_csv, write_number
 from wordypy.errors import InputError
 from wordypy.text import counted
 
@@ -159,8 +159,7 @@ def _column_key(heading: str) -> str:
 
 def _plain(cell: str) -> str:
     """Without the quote that kept it from being a formula."""
-    cell = cell.strip().replace("\r\n", "\n")
-    return cell[1:] if as_text(cell[1:]) == cell else cell
+    return from_text(cell.strip().replace("\r\n", "\n"))
 
 
 def _written(value: Value) -> str:
