@@ -1,77 +1,108 @@
 """The grader's side of the channel takes any bytes at all."""
 
 import io
-import json
 import random
 from contextlib import suppress
-from dataclasses import asdict
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.submissions import FEW_WORDS, bot_source, grade_files, slow_after
-from wordypy.execution.backend import MAX_TEXT, Reply
-from wordypy.execution.process.channel import (
-    MAX_REPLY_BYTES,
-    GarbledReplyError,
-    encode_reply,
-    read_reply,
+from wordypy.execution.messages import (
+    MAX_TEXT,
+    Activity,
+    Copies,
+    Died,
+    Failure,
+    Loaded,
+    LoadReport,
+    Moved,
 )
+from wordypy.execution.process.channel import MAX_REPLY_BYTES, encode_reply, read_reply
+from wordypy.execution.process.checking import MAX_ITEMS, GarbledError
 
-FIELDS = asdict(Reply())
 SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
 VALUES = st.recursive(SCALARS, lambda inner: st.lists(inner, max_size=3), max_leaves=4)
-NEARLY_REPLIES = st.dictionaries(st.sampled_from([*FIELDS, "won"]), VALUES, max_size=3)
+SOUND = Moved("CRANE", Failure("crash", "Why."), Activity(0.5, notes=("A note.",)))
+
+
+def read(line, expected=Moved):
+    return read_reply(io.BytesIO(line), expected, serial=1)
+
+
+@st.composite
+def nearly_moves(draw):
+    """A sound answer, in which one field holds anything at all."""
+    part = draw(st.sampled_from(["failure", "activity", "copies"]))
+    inner = getattr(SOUND, part)
+    inner = inner._replace(**{draw(st.sampled_from(inner._fields)): draw(VALUES)})
+    guess = draw(st.just("CRANE") | VALUES)
+    return encode_reply(SOUND._replace(guess=guess, **{part: inner}), 1)
 
 
 @pytest.mark.slow
 @settings(max_examples=400)
-@given(st.binary() | NEARLY_REPLIES.map(lambda fields: json.dumps(fields).encode()))
-def test_any_bytes_give_a_sound_reply_or_a_refusal(data):
-    with suppress(GarbledReplyError, EOFError):
-        reply = read_reply(io.BytesIO(data))
-        assert 0 <= reply.seconds < 1e9
-        assert len(reply.reason) <= MAX_TEXT
-        assert reply.guess is None or type(reply.guess) in (str, int)
-        assert all(type(note) is str for note in reply.notes)
-        assert all(type(getattr(reply, n)) is type(v) for n, v in FIELDS.items() if n != "guess")
+@given(st.binary() | nearly_moves())
+def test_any_bytes_give_a_sound_answer_or_a_refusal(data):
+    with suppress(GarbledError, EOFError):
+        moved = read(data)
+        assert 0 <= moved.activity.seconds <= 1e9
+        assert moved.guess is None or type(moved.guess) in (str, int)
+        assert all(type(note) is str for note in moved.activity.notes)
+        for part, sound in zip(moved[1:], SOUND[1:], strict=True):
+            assert list(map(type, part)) == list(map(type, sound))
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        b"[" * 400_000,
-        b'{"guess": ' + b"9" * 100_000 + b"}",
-        b'{"seconds": NaN}',
-        b'{"seconds": -1.0}',
-        b'{"failure": "won"}',
-        b'{"reason": "' + b"x" * 600_000 + b'"}',
-        b"\x80\x04K\x01.",
-    ],
-    ids=["nested", "huge number", "nan", "negative time", "forged outcome", "too long", "pickle"],
-)
-def test_hostile_lines_are_refused(line):
-    with pytest.raises(GarbledReplyError):
-        read_reply(io.BytesIO(line + b"\n"))
+HOSTILE = {
+    "nested": b"[" * 400_000,
+    "huge number": encode_reply(SOUND, 1).replace(b'"CRANE"', b"9" * 100_000),
+    "nan": encode_reply(Moved("CRANE", None, Activity(float("nan"))), 1),
+    "negative time": encode_reply(Moved("CRANE", None, Activity(-1.0)), 1),
+    "forged outcome": encode_reply(Moved("CRANE", Failure("won")), 1),
+    "true for a number": encode_reply(Moved(True), 1),
+    "too long": encode_reply(Moved(None, Failure("crash", "x" * 600_000)), 1),
+    "pickle": b"\x80\x04K\x01.\n",
+    "to another request": encode_reply(SOUND, 2),
+    "of another type": encode_reply(Loaded(LoadReport()), 1),
+    "a field short": b'["Moved", 1, ["CRANE"]]\n',
+}
+
+
+@pytest.mark.parametrize("kind", HOSTILE)
+def test_hostile_lines_are_refused(kind):
+    with pytest.raises(GarbledError):
+        read(HOSTILE[kind])
+
+
+def test_long_texts_and_lists_are_cut_wherever_they_are():
+    loaded = Loaded(LoadReport(notes=["x" * 3000] * 101), Failure("crash", "y" * 3000))
+    report, failure, *_ = read(encode_reply(loaded, 1), Loaded)
+    assert report.notes == ["x" * MAX_TEXT] * MAX_ITEMS
+    assert failure.reason == "y" * MAX_TEXT
+
+
+def test_a_death_answers_any_request():
+    died = Died(Failure("timeout"), level=2)
+    assert read(encode_reply(died, 0)) == died
 
 
 def test_an_endless_line_is_not_read_to_its_end():
-    stream = io.BytesIO(b'{"guess": "CRANE"' + b" " * 2**23 + b"}\n")
-    with pytest.raises(GarbledReplyError):
-        read_reply(stream)
+    stream = io.BytesIO(encode_reply(SOUND, 1)[:-2] + b" " * 2**23 + b"]\n")
+    with pytest.raises(GarbledError):
+        read_reply(stream, Moved, 1)
     assert stream.tell() == MAX_REPLY_BYTES <= 2**20
 
 
 def test_a_reply_full_of_brackets_survives_the_trip():
-    reply = Reply(serial=3, guess="CRANE", printed='[{"\\' * 500, notes=["é\n"], doubts=["[?]"])
-    assert read_reply(io.BytesIO(encode_reply(reply))) == reply
+    moved = Moved("CRANE", None, Activity(printed='[{"\\' * 900, notes=("é\n",), doubts=("[?]",)))
+    assert read(encode_reply(moved, 1)) == moved
 
 
 def test_a_sound_reply_to_no_request_is_refused():
-    forge = """
+    forge = f"""
         for descriptor in range(3, 9):
-            try: os.write(descriptor, b'{"guess": "ABACK"}\\n')
+            try: os.write(descriptor, {encode_reply(Moved("ABACK"), 0)!r})
             except OSError: pass
     """
     result = grade_files(bot_source(top="import os", guess=forge), FEW_WORDS[:1])
@@ -83,11 +114,11 @@ def test_forged_replies_from_a_real_process_win_nothing_unearned(seed):
     draw = random.Random(seed)
     forged = [
         draw.randbytes(draw.randrange(1, 200)),
-        json.dumps({"serial": draw.randrange(9), "level": draw.randrange(-2, 3)}).encode(),
-        json.dumps({"ended": True, "level": draw.randrange(-2, 3)}).encode(),
-        json.dumps({"serial": 3, "level": 1, "guess": "ABACK", "stale": True}).encode(),
+        encode_reply(Moved(None, copies=Copies(draw.randrange(-2, 3))), draw.randrange(9)),
+        encode_reply(Died(Failure("crash"), draw.randrange(-2, 3)), 0),
+        encode_reply(Moved("ABACK", copies=Copies(1, stale=True)), 3),
     ]
-    junk = b"".join(line + b"\n" for line in draw.sample(forged, 2))
+    junk = b"".join(line.rstrip() + b"\n" for line in draw.sample(forged, 2))
     write = f"""
         for descriptor in range(3, 20) if self.turn == 2 else ():
             try: os.write(descriptor, {junk!r})

@@ -88,7 +88,7 @@ def test_later_loads_do_not_run_it_again():
     bot = choose_bot(submission(BOT + "while True: print('again')"), settings)
     with open_player(bot, settings.game, settings.limits) as player:
         opening = player.move(0, (), 0)
-    assert (opening.failure, opening.lines, len(opening.doubts)) == ("", 0, 1)
+    assert (opening.failure, opening.activity.lines, len(opening.activity.doubts)) == (None, 0, 1)
 
 
 @pytest.mark.slow
@@ -98,4 +98,4 @@ def test_a_slow_table_that_the_bot_needs_is_waited_for():
     bot = choose_bot(submission(USES_TABLE + slow), settings)
     with open_player(bot, settings.game, settings.limits) as player:
         opening = player.move(0, (), 0)
-    assert (opening.failure, opening.doubts) == ("", [])
+    assert (opening.failure, opening.activity.doubts) == (None, ())

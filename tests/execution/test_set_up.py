@@ -256,7 +256,7 @@ def test_a_demo_draws_the_same_target_at_each_load():
     with open_player(
         submission(BOT + demo), settings.game, settings.limits, shows_output=True
     ) as player:
-        [printed] = {player.move(seed, (), 0).printed for seed in range(6)}
+        [printed] = {player.move(seed, (), 0).activity.printed for seed in range(6)}
     assert printed.split()[-1] in settings.targets
 
 
@@ -281,4 +281,4 @@ if __name__ == "__main__":
     settings = settings_for()
     with open_player(submission(source), settings.game, settings.limits) as player:
         opening = player.move(0, (), 0)
-    assert (opening.failure, opening.notes, opening.doubts) == ("", [], [])
+    assert (opening.failure, opening.activity.notes, opening.activity.doubts) == (None, (), ())

@@ -57,8 +57,8 @@ def test_a_guess_in_lower_case_counts():
 
 
 def test_a_walk_thinks_about_each_position_once(monkeypatch):
-    asked, binary, answer = [], reference_class("binary", "number"), Host.answer
-    monkeypatch.setattr(Host, "answer", lambda *both: asked.append(1) or answer(*both))
+    asked, binary, answer = [], reference_class("binary", "number"), Host.move
+    monkeypatch.setattr(Host, "move", lambda *both: asked.append(1) or answer(*both))
     game = number_game(1, 100)
     with open_player(binary, game, Limits()) as player:
         walk = Walk(player, Settings(game), Pace(), seconds=100)

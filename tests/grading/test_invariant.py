@@ -223,7 +223,7 @@ def draws(copy, *, keep):
     bot, chosen = submission(source), settings_for(SMALL)
     with open_player(bot, chosen.game, chosen.limits, copy=copy, shows_output=True) as player:
         histories = [((SMALL[0], clue),) for clue in (".....", ".Y...")]
-        return [float(player.move(7, each, 9, keep=keep).printed) for each in histories]
+        return [float(player.move(7, each, 9, keep=keep).activity.printed) for each in histories]
 
 
 @pytest.mark.parametrize(

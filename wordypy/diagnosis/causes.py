@@ -158,8 +158,8 @@ def _investigate(
     limits = replace(settings.limits, load_time=LOAD_SECONDS)
     with open_player(bot, game, limits, copy=settings.copy) as player:
         opening = player.move(0, (), LOAD_SECONDS)
-        seconds -= opening.seconds
-        named = bot if isinstance(bot, type) else opening.class_name
+        seconds -= opening.activity.seconds
+        named = bot if isinstance(bot, type) else player.loaded.report.class_name
         rows, _ = player.call(
             investigate, named, tuple(symptoms), seconds, limit=seconds + SPARE_SECONDS
         )

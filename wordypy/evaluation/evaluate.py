@@ -121,11 +121,11 @@ class Evaluation:
 
     def _record_round(self, sent: Round, played: Played) -> None:
         """A first load with a doubt may have left something for a trial to settle."""
-        bot, opening = self.lots.bot, played.walked.opening
-        is_in_doubt = sent.is_first and opening and opening.doubts
-        if opening and is_in_doubt and isinstance(bot, Submission) and not bot.choice:
+        bot, loaded = self.lots.bot, played.walked.loaded
+        is_in_doubt = sent.is_first and loaded and loaded.report.doubts
+        if loaded and is_in_doubt and isinstance(bot, Submission) and not bot.choice:
             settings = self.lots.settings.with_deadline(self._seconds_until(1))
-            self._trial, self._first_round = Trial(bot, settings, opening), (sent, played)
+            self._trial, self._first_round = Trial(bot, settings, loaded.report), (sent, played)
         else:
             self.lots = self.lots.record(sent, played)
 

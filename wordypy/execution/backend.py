@@ -1,13 +1,12 @@
-"""The one protocol behind which a bot runs: what is asked, what is answered, and the limits."""
+"""The one protocol behind which a bot runs, its limits, and what its process is told."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
+from wordypy.execution.messages import Call, Load, Loaded, Moved, Open, Returned, Tell
 from wordypy.games import AnyGame
 
 MAX_OUTPUT = 50_000
-MAX_TEXT = 2000
-MAX_NOTES = 40
 
 # Some of the ways to load a file, which `variants.py` explains.
 AS_WRITTEN, WITH_SET_UP, WITHOUT_DEMOS = "as written", "with set-up", "without demos"
@@ -76,69 +75,19 @@ class Setup:
     control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 
 
-class Request(NamedTuple):
-    """To "load" a bot, have it "open", "tell" it feedback, or "call" a function beside it."""
-
-    action: str
-    serial: int = 0
-    limit: float = 0.0
-    seed: int = 0
-    guess: Any = None
-    feedback: Any = None
-    keep: bool = False  # Put a copy of the bot aside first.
-    ask: bool = True  # Ask for the next guess afterwards.
-    again: bool = False  # In a "load": the seed is the same as before, so the process may be too.
-    function: str = ""  # One of ours, as "module:name". It is given the Host and the arguments.
-    arguments: tuple[Any, ...] = ()
-
-
-@dataclass
-class Reply:
-    """A guess, or why there is none."""
-
-    serial: int = 0
-    level: int = 0  # How many copies are now put aside; -1 if no process is left.
-    guess: str | int | None = None
-    failure: str = ""
-    reason: str = ""
-    error: str = ""  # The type of the exception, after a crash.
-    seconds: float = 0.0
-    ended: bool = False  # The bot's process died, and its parent sent this reply.
-    random: bool = False  # The bot has drawn random numbers.
-    obstacle: str = ""  # Why no copy could be put aside.
-    stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
-    reloads: bool = False  # This process can make another fresh bot by itself.
-    wrote: bool = False  # It has written to a file, so it no longer can.
-    machine_fault: str = ""  # What went wrong, if it was none of the bot's doing.
-    lacks: str = ""  # A package that its interface needs, and that is not installed.
-    printed: str = ""
-    lines: int = 0
-    notes: list[str] = field(default_factory=list)  # What the student should know.
-    doubts: list[str] = field(default_factory=list)  # What could have changed the grade.
-    file: str = ""  # Where the loaded class is, and its name.
-    class_name: str = ""
-    feedback: str = ""  # The name of its interface.
-    value: str = ""  # What a call returned, as JSON.
-    # What one load cannot settle, and `grading.trial` must:
-    files: list[str] = field(default_factory=list)  # Those that could hold the bot.
-    passed_over: list[str] = field(default_factory=list)  # Notes on the other files.
-    classes: list[str] = field(default_factory=list)  # Lines: a bot's name, and then its lineage.
-    endless: list[str] = field(default_factory=list)  # The statements that had to be cut off.
-    variants: list[str] = field(default_factory=list)  # The ways of loading that are worth a try.
-
-    def doubt(self, told: str) -> None:
-        """Tell both the student and whoever looks over the grades."""
-        self.notes.append(told)
-        self.doubts.append(told)
-
-
 class Backend(Protocol):
     """Holds one live bot, and a stack of copies that were put aside."""
 
     isolation: list[str]
 
-    def ask(self, request: Request) -> Reply:
-        """Carry out a request. After "load", there is a fresh bot and no copy."""
+    def load(self, request: Load) -> Loaded:
+        """Make a fresh bot, and drop every copy."""
+
+    def move(self, request: Open | Tell) -> Moved:
+        """Ask the live bot for a guess."""
+
+    def call(self, request: Call) -> Returned:
+        """Run a function of ours beside the live bot."""
 
     def back(self) -> None:
         """Drop the live bot, and go on with the last copy."""
@@ -148,14 +97,3 @@ class Backend(Protocol):
 
     def close(self) -> None:
         """Leave no process or file behind."""
-
-
-def ended(failure: str = "crash", level: int = -1, **facts: Any) -> Reply:
-    """The reply that stands in for that of a process which has died, or has been stopped."""
-    return Reply(level=level, ended=True, failure=failure, **facts)
-
-
-def garbled() -> Reply:
-    return ended(
-        reason="The bot wrote to the grader's own channel. Use print(), not raw file descriptors."
-    )

@@ -1,16 +1,28 @@
-"""Asks one live bot for its guesses, and turns whatever it does into a reply."""
+"""Asks one live bot for its guesses, and turns whatever it does into an answer."""
 
 import dis
 import errno
-import importlib
 import json
 import os
 from collections.abc import Callable
 from typing import Any
 
 from wordypy.errors import GraderError, IllegalGuessError, MissingPackageError
-from wordypy.execution.backend import MAX_NOTES, MAX_TEXT, Reply, Request
 from wordypy.execution.clock import Clock, OutOfTime
+from wordypy.execution.messages import (
+    MAX_NOTES,
+    MAX_TEXT,
+    Activity,
+    Call,
+    Failure,
+    Loaded,
+    LoadReport,
+    Moved,
+    Open,
+    Returned,
+    Tell,
+    overtime,
+)
 from wordypy.execution.random_state import RandomState
 from wordypy.execution.streams import INPUTS_A_MOVE, INPUTS_TO_LOAD, Streams
 from wordypy.games import AnyGame
@@ -20,29 +32,31 @@ from wordypy.submissions.explain import explain, innermost, is_students, own_lin
 
 _MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO)
 
-# Gives the bot's class, and adds to the reply its file and any notes and doubts.
-ClassLoader = Callable[[Reply], type]
+# Gives the bot's class, and adds to the report its file and any notes and doubts.
+ClassLoader = Callable[[LoadReport], type]
 
 
-def overtime(limit: float, lines: list[str]) -> str:
-    return "\n".join([f"Ran over the time limit of {limit:.3g} s.", *lines])
+class MachineError(GraderError):
+    """The machine failed, and not the bot. Its one argument is the cause."""
+
+    def __str__(self) -> str:
+        return f"This machine failed while the bot ran: {self.args[0]}"
 
 
-def raise_machine_fault(reply: Reply) -> None:
-    if reply.lacks and any(reply.lacks in each.packages for each in INTERFACES.values()):
-        raise MissingPackageError(reply.lacks)
-    if reply.machine_fault:
-        raise GraderError(f"This machine failed while the bot ran: {reply.machine_fault}")
+def is_needed_by_an_interface(package: str) -> bool:
+    return any(package in each.packages for each in INTERFACES.values())
 
 
-def _machine_fault(error: BaseException) -> str:
-    """A full or broken disk, unless the bot's own `raise` only says so."""
+def _raise_if_not_the_bots_fault(error: BaseException) -> None:
+    """Raise for a missing package of ours, and for a full or broken disk."""
+    if isinstance(error, MissingPackageError) and is_needed_by_an_interface(str(error.args[0])):
+        raise MissingPackageError(str(error.args[0])) from None
     last = innermost(error)
-    if not (last and isinstance(error, OSError) and error.errno in _MACHINE_ERRORS):
-        return ""
-    code = last.tb_frame.f_code
-    is_raised = dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
-    return "" if is_raised and is_students(code.co_filename) else f"{os.strerror(error.errno)}."
+    if last and isinstance(error, OSError) and error.errno in _MACHINE_ERRORS:
+        code = last.tb_frame.f_code
+        is_raised = dis.opname[code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+        if not (is_raised and is_students(code.co_filename)):  # Or else the bot only says so.
+            raise MachineError(f"{os.strerror(error.errno)}.") from None
 
 
 def _is_stop_request(error: BaseException) -> bool:
@@ -65,58 +79,69 @@ class Host:
         # Let go when memory runs out, so that there is room to say so.
         self._reserve: bytes | None = bytes(8 * 1024 * 1024)
 
-    def load(self, request: Request, load_class: ClassLoader) -> Reply:
+    def load(self, limit: float, load_class: ClassLoader) -> Loaded:
         """Make a fresh bot."""
+        report = LoadReport()
 
-        def build(reply: Reply) -> None:
+        def build() -> None:
             self._streams.max_inputs = INPUTS_TO_LOAD
-            cls = load_class(reply)
-            reply.class_name, reply.feedback = cls.__name__, interface_of(cls).name
+            cls = load_class(report)
+            report.class_name, report.interface = cls.__name__, interface_of(cls).name
             self._streams.max_inputs = INPUTS_A_MOVE
             self.bot = construct(cls, self.game, self.word_file)
 
         self.bot = None
-        reply = self._attempt(request, build)
-        self.opening_seconds = reply.seconds
-        if len(reply.notes) > MAX_NOTES:
-            reply.notes[MAX_NOTES - 1 :] = [f"... and {len(reply.notes) - MAX_NOTES + 1} more."]
-        reply.notes = [note[: MAX_TEXT // 2] for note in reply.notes]
-        return reply
+        _, failure, activity = self._attempt(limit, build)
+        self.opening_seconds = activity.seconds
+        if len(report.notes) > MAX_NOTES:
+            report.notes[MAX_NOTES - 1 :] = [f"... and {len(report.notes) - MAX_NOTES + 1} more."]
+        report.notes = [note[: MAX_TEXT // 2] for note in report.notes]
+        return Loaded(report, failure, activity)
 
-    def answer(self, request: Request) -> Reply:
-        """Carry out an "open", a "tell" or a "call" request."""
+    def move(self, request: Open | Tell) -> Moved:
+        """Tell the bot any feedback, and ask for its guess."""
 
-        def play(reply: Reply) -> None:
-            if request.action == "tell":
+        def play() -> str | int | Failure | None:
+            if isinstance(request, Tell):
                 tell(self.bot, self.game, request.guess, request.feedback)
-            if request.ask:
-                self._ask(reply)
+                if not request.ask:
+                    return None
+            return self._guess()
 
-        def call(reply: Reply) -> None:
-            module, _, name = request.function.partition(":")
-            function = getattr(importlib.import_module(module), name)
-            reply.value = json.dumps(function(self, *request.arguments))
+        guess, failure, activity = self._attempt(request.limit, play)
+        if isinstance(request, Open):
+            self.opening_seconds += activity.seconds
+        if isinstance(guess, Failure):
+            return Moved(None, failure or guess, activity)
+        return Moved(guess, failure, activity)
 
-        reply = self._attempt(request, call if request.action == "call" else play)
-        if request.action == "open":
-            self.opening_seconds += reply.seconds
-        return reply
+    def call(self, request: Call) -> Returned:
+        value, failure, activity = self._attempt(
+            request.limit, lambda: json.dumps(request.function(self, *request.arguments))
+        )
+        return Returned(value or "null", failure, activity)
 
-    def _ask(self, reply: Reply) -> None:
+    def _guess(self) -> str | int | Failure:
         guess = self.bot.make_guess()
         try:
-            reply.guess = self.game.read_guess(guess)
+            read: str | int = self.game.read_guess(guess)
         except IllegalGuessError as error:
-            reply.failure, reply.reason = "illegal_guess", str(error)
-            reply.reason += " Does make_guess always `return` one?" if guess is None else ""
+            reason = str(error)
+            if guess is None:
+                reason += " Does make_guess always `return` one?"
+            return Failure("illegal_guess", reason[:MAX_TEXT])
+        return read
 
-    def _attempt(self, request: Request, action: Callable[[Reply], None]) -> Reply:
-        reply = Reply(request.serial)
+    def _attempt(
+        self, limit: float, action: Callable[[], Any]
+    ) -> tuple[Any, Failure | None, Activity]:
+        """Run the student's code on the clock. Returns the action's result, and how it went."""
+        result, failure = None, None
         stuck_at: list[str] = []
         try:
             try:
-                self._clock.start(request.limit)
-                action(reply)
+                self._clock.start(limit)
+                result = action()
             finally:
                 self._clock.stop()
         except OutOfTime as error:
@@ -126,15 +151,12 @@ class Host:
             if self.interruptible and _is_stop_request(error):
                 raise KeyboardInterrupt from None
             self._reserve = None
-            reply.failure, reply.reason = "crash", explain(error)
-            reply.error, reply.machine_fault = type(error).__name__, _machine_fault(error)
-            reply.lacks = str(error.args[0]) if isinstance(error, MissingPackageError) else ""
-        reply.seconds = self._clock.stop()
+            _raise_if_not_the_bots_fault(error)
+            failure = Failure("crash", explain(error)[:MAX_TEXT], type(error).__name__)
+        seconds = self._clock.stop()
         if self._clock.expired:
-            reply.failure, reply.reason = "timeout", overtime(request.limit, stuck_at)
-        reply.reason = reply.reason[:MAX_TEXT]
-        reply.random = self.random_state.was_used()
-        reply.printed, reply.lines, input_note = self._streams.take()
-        if input_note:
-            reply.notes.append(input_note)
-        return reply
+            failure = overtime(limit, stuck_at)
+        printed, lines, input_note = self._streams.take()
+        notes = (input_note,) if input_note else ()
+        drew = self.random_state.was_used()
+        return result, failure, Activity(seconds, drew, printed, lines, notes)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import partial
 
-from wordypy.execution.backend import Reply, Request
 from wordypy.execution.clock import Clock
 from wordypy.execution.copies.stack import CopyStack
-from wordypy.execution.host import ClassLoader, Host, raise_machine_fault
+from wordypy.execution.host import ClassLoader, Host
+from wordypy.execution.messages import Call, Copies, Load, Loaded, Moved, Open, Returned, Tell
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.submissions.scratch import Scratch
@@ -66,18 +66,36 @@ class InProcessBackend:
         self._cleanup.enter_context(host.random_state.watching())
         self._cleanup.callback(self._put_back)
 
-    def ask(self, request: Request) -> Reply:
+    def load(self, request: Load) -> Loaded:
+        scratch = self._scratch or Scratch.temporary()
+        try:
+            scratch.hand_out(self._words)
+            self._copies.host.word_file = scratch.word_file
+            with self._installed():
+                loaded = self._copies.load(request)
+            scratch.note_words()
+        finally:
+            if not self._scratch:
+                scratch.remove()
+        if unsaved := self._copies.unused.unsaved:
+            loaded.report.doubt(UNSAVED_DOUBT.format(unsaved))
+        return loaded
+
+    def move(self, request: Open | Tell) -> Moved:
         with self._installed():
-            obstacle = self._copies.keep() if request.keep else ""
-            answer = self._load if request.action == "load" else self._copies.answer
-            reply = answer(request)
-        raise_machine_fault(reply)
-        reply.level, reply.obstacle = len(self._copies.kept), obstacle
-        if self._seeding and reply.random:
-            reply.doubt(SEEDING_DOUBT.format(self._seeding))
-        if self._scratch and request.action == "tell" and self._scratch.has_changed_words():
-            reply.obstacle, reply.stale = "writes to its word list as it plays", True
-        return reply
+            obstacle = self._copies.keep() if isinstance(request, Tell) and request.keep else ""
+            guess, failure, activity, _ = self._copies.move(request)
+        if self._seeding and activity.drew:
+            doubt = SEEDING_DOUBT.format(self._seeding)
+            activity = activity._replace(notes=(*activity.notes, doubt), doubts=(doubt,))
+        copies = Copies(len(self._copies.kept), obstacle)
+        if self._scratch and isinstance(request, Tell) and self._scratch.has_changed_words():
+            copies = Copies(copies.level, "writes to its word list as it plays", stale=True)
+        return Moved(guess, failure, activity, copies)
+
+    def call(self, request: Call) -> Returned:
+        with self._installed():
+            return self._copies.call(request)
 
     def back(self) -> None:
         with self._installed():
@@ -88,20 +106,6 @@ class InProcessBackend:
 
     def close(self) -> None:
         self._cleanup.close()
-
-    def _load(self, request: Request) -> Reply:
-        scratch = self._scratch or Scratch.temporary()
-        try:
-            scratch.hand_out(self._words)
-            self._copies.host.word_file = scratch.word_file
-            reply = self._copies.answer(request)
-            scratch.note_words()
-        finally:
-            if not self._scratch:
-                scratch.remove()
-        if unsaved := self._copies.unused.unsaved:
-            reply.doubt(UNSAVED_DOUBT.format(unsaved))
-        return reply
 
     def _put_back(self) -> None:
         # The snapshot was taken with the streams installed, and may have saved them.

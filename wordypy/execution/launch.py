@@ -1,15 +1,17 @@
 """Chooses the backend that a bot runs on, and how it is copied."""
 
 import os
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 
 from wordypy.errors import InputError
-from wordypy.execution.backend import Backend, Limits, Reply
+from wordypy.execution.backend import Backend, Limits
 from wordypy.execution.clock import Clock, TracingClock
 from wordypy.execution.in_process import InProcessBackend
+from wordypy.execution.messages import LoadReport
 from wordypy.execution.player import Player
 from wordypy.execution.random_state import seeding_line
 from wordypy.execution.streams import Streams
@@ -24,6 +26,9 @@ COPY_WAYS = ("fork", "deepcopy", "reload")
 
 # Files run in a confined child process. A class can run only in this process.
 Playable = Submission | type
+
+# Each backend that is open, and the thread that opened it.
+_open_backends: dict[Backend, int] = {}
 
 
 @contextmanager
@@ -49,7 +54,7 @@ def open_player(
         game = replace(game, lends_helpers=False)
     backend: Backend
     if isinstance(bot, type) and reference_name(bot):
-        backend = InProcessBackend(game, lambda reply: bot, handed, Clock())
+        backend = InProcessBackend(game, lambda report: bot, handed, Clock())
     elif isinstance(bot, type):
         backend = InProcessBackend(
             game,
@@ -63,11 +68,12 @@ def open_player(
     else:
         # Imported here, since a browser has none of what these need.
         from wordypy.execution.process.backend import ProcessBackend, prepare
+        from wordypy.execution.process.examination import examined_here
 
         setup = prepare(
             bot,
             game,
-            limits,
+            examined_here(limits),
             forks=hasattr(os, "fork") and copy != "deepcopy",
             only_fork=copy == "fork",
             shows_output=shows_output,
@@ -75,8 +81,19 @@ def open_player(
             usual_words=tuple(usual_words or handed),
         )
         backend = ProcessBackend(setup)
-    with closing(backend):
+    _open_backends[backend] = threading.get_ident()
+    try:
         yield Player(backend, limits, copies=copy != "reload")
+    finally:
+        del _open_backends[backend]
+        backend.close()
+
+
+def stop_players(threads: Collection[int]) -> None:
+    """Cut short whatever the bots of these threads are doing, as after Ctrl-C."""
+    for backend, thread in _open_backends.copy().items():
+        if thread in threads:
+            backend.stop()
 
 
 @contextmanager
@@ -93,8 +110,8 @@ def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) ->
         yield Player(backend, Limits())
 
 
-def _given_class(bot: type, feedback: str | None, notes: list[str], reply: Reply) -> type:
-    reply.notes += notes
+def _given_class(bot: type, feedback: str | None, notes: list[str], report: LoadReport) -> type:
+    report.notes += notes
     return of_the_kind({bot.__name__: bot}, feedback)[bot.__name__]
 
 

@@ -12,8 +12,9 @@ from types import ModuleType
 from typing import NoReturn
 
 import wordypy
-from wordypy.execution.backend import ANY_BOT, Reply, Setup
+from wordypy.execution.backend import ANY_BOT, Setup
 from wordypy.execution.clock import Clock
+from wordypy.execution.messages import LoadReport
 from wordypy.execution.notebook import Shell
 from wordypy.execution.statements import Runner, SkippedCallError, lacking
 from wordypy.execution.variants import Variants
@@ -43,26 +44,26 @@ from wordypy.words.for_bots import USUAL_FILE
 _MAY_BE_STALE = "The submission holds several bots, and its own call of grade or check chose one."
 
 
-def load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
-    """The submission's bot class. What failed or was skipped on the way is added to `reply`."""
+def load_class(setup: Setup, scratch: Scratch, clock: Clock, report: LoadReport) -> type:
+    """The submission's bot class. What failed or was skipped on the way is added to `report`."""
     warnings.simplefilter("ignore")
     try:
-        return _load_class(setup, scratch, clock, reply)
+        return _load_class(setup, scratch, clock, report)
     except Exception as error:
         # The runner catches the errors of the student's statements, so this one may be ours.
         if not isinstance(error, LoadError):
-            reply.doubts.append(f"The loader failed on these files, with {type(error).__name__}.")
+            report.doubts.append(f"The loader failed on these files, with {type(error).__name__}.")
         raise
 
 
-def _load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> type:
-    sources = _read_sources(setup, reply)
-    main = _main_source(setup, sources, reply)
-    reply.file = main.path
+def _load_class(setup: Setup, scratch: Scratch, clock: Clock, report: LoadReport) -> type:
+    sources = _read_sources(setup, report)
+    main = _main_source(setup, sources, report)
+    report.file = main.path
     siblings = [each for each in sources if each.folder == main.folder and each is not main]
     sources = [main, *siblings]
-    runner = Runner(setup, sources, scratch.work, clock, reply)
-    module = _prepare_module(main, runner, scratch, reply)
+    runner = Runner(setup, sources, scratch.work, clock, report)
+    module = _prepare_module(main, runner, scratch, report)
 
     # Many bots open words.txt whatever path they are given, and some demos overwrite it.
     word_file = os.path.join(scratch.work, main.folder, WORD_FILE)
@@ -75,32 +76,32 @@ def _load_class(setup: Setup, scratch: Scratch, clock: Clock, reply: Reply) -> t
     write_words(word_file, setup.usual_words)
 
     _settle_letter(module, runner)
-    reply.doubts += _lacking_in_functions(main)
-    _require_unbroken(setup.class_name, module, runner, reply)
+    report.doubts += _lacking_in_functions(main)
+    _require_unbroken(setup.class_name, module, runner, report)
 
     # A notebook may only import the bot and grade it.
     importers = (s for s in siblings if s.mentions(main.stem) and not bot_definitions(s))
     named = named_bots(main) or [name for source in importers for name in named_bots(source)]
     choose = partial(bots_to_try, module, sources, setup.game.kind, setup.class_name)
-    bots = choose([] if setup.variant == ANY_BOT else named, reply.notes)
+    bots = choose([] if setup.variant == ANY_BOT else named, report.notes)
     if named and len(choose([], [])) > len(bots):
-        Variants(setup.variant, reply).offer(ANY_BOT, _MAY_BE_STALE)
+        Variants(setup.variant, report).offer(ANY_BOT, _MAY_BE_STALE)
     bots = of_the_kind(bots, setup.limits.feedback)
-    reply.classes = ["\n".join([name, *map(origin, cls.__mro__)]) for name, cls in bots.items()]
-    _require_one(list(bots), reply)
+    report.classes = ["\n".join([name, *map(origin, cls.__mro__)]) for name, cls in bots.items()]
+    _require_one(list(bots), report)
     [cls] = bots.values()
     require_methods_inside(cls, main)
     return cls
 
 
-def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
+def _read_sources(setup: Setup, report: LoadReport) -> list[Source]:
     files = setup.files
     closed = {path: name for path in files if (name := closed_format(files[path]))}
     sources = read_sources({path: files[path] for path in files if path not in closed}, setup.entry)
     for path, name in closed.items():
-        reply.doubts.append(f"{path} is a {name} archive, which cannot be opened. Make it a zip.")
+        report.doubts.append(f"{path} is a {name} archive, which cannot be opened. Make it a zip.")
     if closed and not any(source.mentions("make_guess") for source in sources):
-        raise LoadError(reply.doubts[-1])
+        raise LoadError(report.doubts[-1])
     if not sources:
         found = ", ".join(list(files)[:10]) or "no files"
         raise LoadError(
@@ -108,42 +109,44 @@ def _read_sources(setup: Setup, reply: Reply) -> list[Source]:
         )
     named = [source for source in sources if source.path == setup.entry]
     sort_out_kinds(
-        named or sources, setup.limits.feedback, setup.class_name, reply.notes, reply.doubts
+        named or sources, setup.limits.feedback, setup.class_name, report.notes, report.doubts
     )
     return sources
 
 
-def _main_source(setup: Setup, sources: list[Source], reply: Reply) -> Source:
+def _main_source(setup: Setup, sources: list[Source], report: LoadReport) -> Source:
     if setup.entry:
         if named := [source for source in sources if source.path == setup.entry]:
             return named[0]
         found = ", ".join(source.path for source in sources[:10])
         raise LoadError(f"The submission has no file {setup.entry}. It holds: {found}.")
     choose = partial(files_with_a_bot, sources, setup.class_name)
-    holders = choose(reply.passed_over, obeys_calls=setup.variant != ANY_BOT)
-    if reply.passed_over and len(choose([], obeys_calls=False)) > len(holders):
-        Variants(setup.variant, reply).offer(ANY_BOT, _MAY_BE_STALE)
-    reply.notes += reply.passed_over
-    reply.files = [source.path for source in holders]
-    _require_one(reply.files, reply)
+    holders = choose(report.passed_over, obeys_calls=setup.variant != ANY_BOT)
+    if report.passed_over and len(choose([], obeys_calls=False)) > len(holders):
+        Variants(setup.variant, report).offer(ANY_BOT, _MAY_BE_STALE)
+    report.notes += report.passed_over
+    report.files = [source.path for source in holders]
+    _require_one(report.files, report)
     return holders[0]
 
 
-def _require_one(names: list[str], reply: Reply) -> None:
+def _require_one(names: list[str], report: LoadReport) -> None:
     """The doubt is what starts a trial."""
     if len(names) > 1:
-        reply.doubts.append(f"The submission holds several bots: {', '.join(names[:10])}.")
-        raise LoadError(f"{reply.doubts[-1]} Name one, as FILE:Class.")
+        report.doubts.append(f"The submission holds several bots: {', '.join(names[:10])}.")
+        raise LoadError(f"{report.doubts[-1]} Name one, as FILE:Class.")
 
 
-def _prepare_module(main: Source, runner: Runner, scratch: Scratch, reply: Reply) -> ModuleType:
+def _prepare_module(
+    main: Source, runner: Runner, scratch: Scratch, report: LoadReport
+) -> ModuleType:
     """Make this process look as the student's did, and give an empty module to run the file in."""
     home = os.path.join(scratch.work, main.folder)
     os.chdir(home)
     sys.path += [os.path.normpath(os.path.join(scratch.work, each)) for each in _folders_of(main)]
     sys.argv = [main.path]
     sys.meta_path.insert(0, runner.siblings)
-    Shell(partial(_run_file, runner), reply.notes).install()
+    Shell(partial(_run_file, runner), report.notes).install()
     for name in (*GRADING_CALLS, "compare", "replay", "review"):
         setattr(wordypy, name, _skipping(name))
     # A demo must draw the same target at each load. Under the bot's seed, it would be its guess.
@@ -186,17 +189,19 @@ def _run_file(runner: Runner, path: str, module: ModuleType) -> None:
     runner.run(source, module, as_main=True)
 
 
-def _require_unbroken(named: str | None, module: ModuleType, runner: Runner, reply: Reply) -> None:
+def _require_unbroken(
+    named: str | None, module: ModuleType, runner: Runner, report: LoadReport
+) -> None:
     """A bot with an error is why nothing loads, or else it is a doubt."""
     if not (broken := runner.broken_bots):
         return
     name = named if named in broken else list(broken)[-1]
     if not has_a_bot(module) or (name == named and name not in vars(module)):
-        reply.notes[:] = [note for note in reply.notes if not note.endswith(broken[name])]
+        report.notes[:] = [note for note in report.notes if not note.endswith(broken[name])]
         raise LoadError(broken[name])
     told = f"The bot {name} has an error, shown in the notes, so another was graded."
-    reply.notes.insert(0, told)
-    reply.doubts.append(told)
+    report.notes.insert(0, told)
+    report.doubts.append(told)
 
 
 def _settle_letter(module: ModuleType, runner: Runner) -> None:

@@ -2,11 +2,22 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import replace
-from itertools import count
 from typing import Any, NamedTuple
 
-from wordypy.execution.backend import Backend, Limits, Reply, Request, garbled
+from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.messages import (
+    GARBLED,
+    Activity,
+    Call,
+    Copies,
+    Load,
+    Loaded,
+    LoadReport,
+    Moved,
+    Open,
+    Returned,
+    Tell,
+)
 
 Turns = tuple[tuple[Any, Any], ...]
 
@@ -23,11 +34,11 @@ class _Copy(NamedTuple):
     """A bot that has been told `history`, and has made its next guess."""
 
     history: Turns
-    reply: Reply
+    moved: Moved
 
 
 def _leads_to(copy: _Copy | None, history: Turns) -> bool:
-    return bool(copy and history[: len(copy.history)] == copy.history and not copy.reply.failure)
+    return bool(copy and history[: len(copy.history)] == copy.history and not copy.moved.failure)
 
 
 class Player:
@@ -36,6 +47,7 @@ class Player:
     def __init__(self, backend: Backend, limits: Limits, *, copies: bool = True) -> None:
         self.backend = backend
         self.obstacle = ""  # Why the bot has had to be loaded again and again.
+        self.loaded = Loaded(LoadReport())  # The latest load.
         self.opening_seconds = 0.0
         self._limits = limits
         self._copies = copies
@@ -44,44 +56,44 @@ class Player:
         # These mirror the backend. None stands for a copy that is there, but of no more use.
         self._live: _Copy | None = None
         self._kept: list[_Copy | None] = []
-        self._serials = count(1)
 
     def move(
         self, seed: int, history: Turns, limit: float, *, keep: bool = False, ask: bool = True
-    ) -> Reply:
+    ) -> Moved:
         """The guess after `history`. With `keep`, the position before it will be wanted again.
 
-        The reply's seconds include any moves made again, but not the first opening under a seed.
+        Its seconds include any moves made again, but not the first opening under a seed.
         """
         seconds = 0.0
         if not (live := self._return_towards(seed, history)):
             is_repeat, self._seed = seed == self._seed, seed
             live = self._open(seed, again=is_repeat and self._copies)
-            seconds = live.reply.seconds if is_repeat or live.reply.failure else 0.0
-        while len(live.history) < len(history) and not live.reply.failure:
+            if is_repeat or live.moved.failure:
+                seconds = live.moved.activity.seconds
+        while len(live.history) < len(history) and not live.moved.failure:
             depth = len(live.history) + 1
-            if history[depth - 1][0] != live.reply.guess:
+            if history[depth - 1][0] != live.moved.guess:
                 raise DivergedError
             if depth == len(history):
                 live = self._tell(live, history, limit, keep, ask)
             else:
                 on_the_way = depth <= _KEPT_ON_THE_WAY
                 live = self._tell(live, history[:depth], self._limits.move_time, on_the_way, True)
-            seconds += live.reply.seconds
-        return live.reply if seconds == live.reply.seconds else replace(live.reply, seconds=seconds)
+            seconds += live.moved.activity.seconds
+        if seconds == live.moved.activity.seconds:
+            return live.moved
+        return live.moved._replace(activity=live.moved.activity._replace(seconds=seconds))
 
     def call(
         self, function: Callable[..., Any], *arguments: Any, limit: float
-    ) -> tuple[Any, Reply]:
+    ) -> tuple[Any, Returned]:
         """Run one of our functions beside the live bot. What it returns is not to be trusted."""
-        name = f"{function.__module__}:{function.__name__}"
-        request = Request("call", next(self._serials), limit, function=name, arguments=arguments)
-        reply = self.backend.ask(request)
+        returned = self.backend.call(Call(limit, function, arguments))
         self.forget()
         try:
-            return json.loads(reply.value or "null"), reply
+            return json.loads(returned.value), returned
         except (ValueError, RecursionError):
-            return None, garbled()
+            return None, returned._replace(failure=GARBLED)
 
     def forget(self) -> None:
         """Make the next move start from a fresh bot."""
@@ -104,46 +116,52 @@ class Player:
     def _open(self, seed: int, *, again: bool) -> _Copy:
         limit = min(self._limits.load_time, self._limits.time)
         self._kept = []
-        request = Request("load", next(self._serials), limit, seed, again=again)
-        reply = loaded = self.backend.ask(request)
+        self.loaded = loaded = self.backend.load(Load(limit, seed, again))
         if loaded.failure:
-            reply.failure = "not_loaded"
+            moved = Moved(None, loaded.failure._replace(kind="crash"), copies=loaded.copies)
         else:
-            reply = self.backend.ask(Request("open", next(self._serials), limit - loaded.seconds))
-            reply.seconds += loaded.seconds
-            reply.notes = loaded.notes + reply.notes
-            reply.doubts = loaded.doubts + reply.doubts
-            reply.file, reply.class_name = loaded.file, loaded.class_name
-            reply.feedback = loaded.feedback
-            reply.printed = loaded.printed + reply.printed
-            reply.random |= loaded.random
-        self.opening_seconds = reply.seconds
-        self._live = _Copy((), reply)
-        self._note_obstacle(reply)
+            moved = self.backend.move(Open(limit - loaded.activity.seconds))
+        moved = moved._replace(activity=_whole_opening(loaded, moved.activity))
+        self.opening_seconds = moved.activity.seconds
+        self._live = _Copy((), moved)
+        self._note_obstacle(moved.copies)
         return self._live
 
     def _tell(self, live: _Copy, history: Turns, limit: float, keep: bool, ask: bool) -> _Copy:
         keep = keep and self._copies
-        reply = self.backend.ask(
-            Request("tell", next(self._serials), limit, 0, *history[-1], keep, ask)
-        )
+        moved = self.backend.move(Tell(limit, *history[-1], keep, ask))
         stack = [*self._kept, live] if keep else self._kept
-        if reply.ended:
+        level = moved.copies.level
+        if moved.copies.died:
             # The process that it was forked from holds the live bot now.
-            has_parent = 0 <= reply.level < len(stack)
-            self._kept = stack[: reply.level] if has_parent else []
-            self._live = stack[reply.level] if has_parent else None
-        elif reply.level in (len(self._kept), len(stack)):
-            self._kept, self._live = stack[: reply.level], _Copy(history, reply)
-            self._note_obstacle(reply)
+            has_parent = 0 <= level < len(stack)
+            self._kept = stack[:level] if has_parent else []
+            self._live = stack[level] if has_parent else None
+        elif level in (len(self._kept), len(stack)):
+            self._kept, self._live = stack[:level], _Copy(history, moved)
+            self._note_obstacle(moved.copies)
             return self._live
         else:
-            reply, self._kept, self._live = garbled(), [], None
-        return _Copy(history, reply)
+            moved, self._kept, self._live = Moved(None, GARBLED), [], None
+        return _Copy(history, moved)
 
-    def _note_obstacle(self, reply: Reply) -> None:
-        self._copies_missed += bool(reply.obstacle)
-        if reply.obstacle and (reply.stale or self._copies_missed > _FEW_MISSED_COPIES):
-            self.obstacle = reply.obstacle
-        if reply.stale:
+    def _note_obstacle(self, copies: Copies) -> None:
+        if copies.obstacle:
+            self._copies_missed += 1
+            if copies.stale or self._copies_missed > _FEW_MISSED_COPIES:
+                self.obstacle = copies.obstacle
+        if copies.stale:
             self._copies, self._kept = False, [None] * len(self._kept)
+
+
+def _whole_opening(loaded: Loaded, guessing: Activity) -> Activity:
+    """What a bot did from the start of its load to the end of its first guess."""
+    loading = loaded.activity
+    return Activity(
+        loading.seconds + guessing.seconds,
+        loading.drew or guessing.drew,
+        loading.printed + guessing.printed,
+        loading.lines + guessing.lines,
+        (*loaded.report.notes, *loading.notes, *guessing.notes),
+        (*loaded.report.doubts, *loading.doubts, *guessing.doubts),
+    )

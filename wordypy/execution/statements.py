@@ -11,9 +11,10 @@ from functools import cache
 from types import ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import AS_WRITTEN, WITHOUT_DEMOS, Reply, Setup
+from wordypy.execution.backend import AS_WRITTEN, WITHOUT_DEMOS, Setup
 from wordypy.execution.clock import Clock, OutOfTime
 from wordypy.execution.imports import Siblings, plain_statements
+from wordypy.execution.messages import LoadReport
 from wordypy.execution.random_state import left_as_found
 from wordypy.execution.scratch_code import (
     BARE_EXCEPT,
@@ -61,10 +62,10 @@ class _Step(NamedTuple):
 
 
 class Runner:
-    """Runs sources into modules, and tells `reply` what failed or was left out."""
+    """Runs sources into modules, and tells `report` what failed or was left out."""
 
     def __init__(
-        self, setup: Setup, sources: list[Source], root: str, clock: Clock, reply: Reply
+        self, setup: Setup, sources: list[Source], root: str, clock: Clock, report: LoadReport
     ) -> None:
         """The first of the sources is the bot's file, and the others lie beside it."""
         main, *siblings = sources
@@ -72,12 +73,12 @@ class Runner:
         self.broken_bots: dict[str, str] = {}  # Why a class could not be defined, by its name.
         self.broken_letter = ""
         self._setup, self._main, self._root = setup, main, root
-        self._clock, self._reply = clock, reply
+        self._clock, self._report = clock, report
         self._undefined: set[str] = set()  # Names that failed statements would have defined.
         # Each statement that failed for want of a name, with that name and the note about it.
         self._too_early: dict[_Step, tuple[str, str]] = {}
         self._has_a_bot = False
-        self._variants = Variants(setup.variant, reply)
+        self._variants = Variants(setup.variant, report)
         self._needs = cache(self._find_needs)
 
     def run_main(self, module: ModuleType) -> None:
@@ -94,7 +95,7 @@ class Runner:
                 f"This line sets a bot up in a way that the grader does not:\n{line[0]}\n"
                 "The grader makes its own bots. Whatever they need belongs in `__init__`."
             )
-            self._variants.offer(AS_WRITTEN, told) if line[1] else self._reply.doubt(told)
+            self._variants.offer(AS_WRITTEN, told) if line[1] else self._report.doubt(told)
 
     def run(
         self,
@@ -112,11 +113,11 @@ class Runner:
                 self._skip_cell(source, cell, is_whole_file=wanted is None)
                 for name in vars(module).keys() & re.findall(r"^def (\w+)", cell.text, re.M):
                     if name in self._needs(source).used:
-                        self._reply.doubt(
+                        self._report.doubt(
                             f"{cell.name} has an error, so an older `{name}` was used."
                         )
             if wanted is None:
-                self._reply.notes += uncalled_getters(cell.name, cell.text.splitlines())
+                self._report.notes += uncalled_getters(cell.name, cell.text.splitlines())
             for top in filter(wanted, cell.statements):
                 step = _Step(source, cell, top, module)
                 if (as_main or source is self._main) and is_main_guard(top):
@@ -173,7 +174,7 @@ class Runner:
         for cell, function in self._main.placed(ast.FunctionDef):
             if any(node in bots for node in ast.walk(function)):
                 self._run_block(step := _Step(self._main, cell, function, module), function.body)
-                self._reply.doubt(
+                self._report.doubt(
                     "The bot's class is inside a function, so only the lines that it needs were "
                     f"run:\n{step.place}\nMove it to the top level."
                 )
@@ -197,7 +198,7 @@ class Runner:
             _, note = self._too_early.pop(step := ready[0])
             is_needed = step.statement in self._needs(source).statements
             if is_needed and not names_in(step.statement).sets & vars(module).keys():
-                self._reply.notes.remove(note)
+                self._report.notes.remove(note)
                 self._execute(step)
 
     def _find_needs(self, source: Source) -> Needs:
@@ -208,7 +209,7 @@ class Runner:
         return Needs(source.statements, ["Letter", *names])
 
     def _skip_cell(self, source: Source, cell: Cell, *, is_whole_file: bool) -> None:
-        self._reply.notes.append(f"Skipped {cell.name}, which is not Python:\n{cell.error}")
+        self._report.notes.append(f"Skipped {cell.name}, which is not Python:\n{cell.error}")
         if re.search(r"^class Letter\b", cell.text, re.MULTILINE):
             self.broken_letter = cell.error
         if not is_whole_file:
@@ -217,13 +218,13 @@ class Runner:
             names = re.findall(r"^class (\w+)", cell.text.partition("def make_guess")[0], re.M)
             self.broken_bots[names[-1] if names else cell.name] = cell.error
         if cell.needs_python:
-            self._reply.notes[-1] = f"Skipped {cell.name}.\n{cell.error}"
-            self._reply.doubts.append(f"{cell.name} needs Python {cell.needs_python} or newer.")
+            self._report.notes[-1] = f"Skipped {cell.name}.\n{cell.error}"
+            self._report.doubts.append(f"{cell.name} needs Python {cell.needs_python} or newer.")
 
     def _without_placeholder(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
         if not is_placeholder(statement):
             return statement
-        self._reply.notes.append(
+        self._report.notes.append(
             f"Skipped the template's placeholder:\n{place(cell.name, statement.lineno)}"
         )
         return ast.copy_location(ast.Pass(), statement)
@@ -231,7 +232,7 @@ class Runner:
     def _execute(self, step: _Step) -> None:
         source, cell, statement, module = step
         if step.where in self._setup.endless:
-            self._reply.doubt(_CUT_OFF.format(step.place))
+            self._report.doubt(_CUT_OFF.format(step.place))
             return
         may_cut = self._may_be_scratch(source) and not isinstance(statement, _QUICK)
         try:
@@ -247,12 +248,12 @@ class Runner:
         except (OutOfTime, MemoryError) as error:
             if not may_cut:
                 raise
-            self._reply.endless.append(step.where)
-            self._reply.doubt(_CUT_OFF.format(step.place))
+            self._report.endless.append(step.where)
+            self._report.doubt(_CUT_OFF.format(step.place))
             if self._clock.expired or isinstance(error, MemoryError):
                 raise  # Only a fresh process can go on without it.
         except SkippedCallError as call:
-            self._reply.notes.append(
+            self._report.notes.append(
                 f"Skipped a call of {call}:\n{step.place}\nThat is as usual, and costs nothing."
             )
         except BaseException as error:
@@ -268,7 +269,7 @@ class Runner:
             self._has_a_bot = True
         elif definition.decorator_list and looks_finished(definition):
             line = place(step.cell.name, definition.decorator_list.pop(0).lineno)
-            self._reply.doubt(
+            self._report.doubt(
                 f"This decorator replaces {definition.name} with something that is not a bot's "
                 f"class, so the bot was graded without it:\n{line}"
             )
@@ -281,13 +282,13 @@ class Runner:
         if isinstance(error, SyntaxError):
             reason += "\n" + place(cell.name, error.lineno or statement.lineno)
         note = f"A statement failed, and loading went on without it:\n{reason}"
-        self._reply.notes.append(note)
+        self._report.notes.append(note)
         if isinstance(error, NameError) and error.name not in vars(module):
             self._too_early[step] = error.name or "", note
         if isinstance(error, ImportError) and error.name:
             needs = self._needs(source)
             if defines & needs.names or statement in needs.statements:
-                self._reply.doubts.append(lacking(error.name, cell.name, statement.lineno))
+                self._report.doubts.append(lacking(error.name, cell.name, statement.lineno))
         if isinstance(statement, ast.ClassDef) and statement.name == "Letter":
             self.broken_letter = reason
         elif statement in bot_definitions(source) and isinstance(statement, ast.ClassDef):

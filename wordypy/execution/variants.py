@@ -15,9 +15,10 @@ from operator import length_hint
 from types import FunctionType, ModuleType
 from typing import Any
 
-from wordypy.execution.backend import WITH_SET_UP, WITHOUT_DEMOS, Reply
+from wordypy.execution.backend import WITH_SET_UP, WITHOUT_DEMOS
 from wordypy.execution.copies.code import uses
 from wordypy.execution.copies.kinds import ATOMS
+from wordypy.execution.messages import LoadReport
 from wordypy.submissions.bot_classes import is_own
 from wordypy.submissions.explain import is_students
 from wordypy.submissions.needs import DEFINITIONS, names_in
@@ -29,8 +30,8 @@ _ITEMS_COMPARED, _DEPTH_COMPARED, _OBJECTS_COMPARED = 60, 8, 2000
 class Variants:
     """`chosen` is the way that a trial chose, or None if there has been no trial."""
 
-    def __init__(self, chosen: str | None, reply: Reply) -> None:
-        self._chosen, self._reply = chosen, reply
+    def __init__(self, chosen: str | None, report: LoadReport) -> None:
+        self._chosen, self._report = chosen, report
         self._made_by_demos: set[str] = set()
         self._kept_definition, self._has_left_out = "", False
 
@@ -38,7 +39,7 @@ class Variants:
         """Are the changes that the `__main__` block makes to these names to be made?"""
         told = f"This block changes {_listed(names)}, which the bot uses:\n{place}"
         if names and self._chosen == WITH_SET_UP:
-            self._reply.doubt(
+            self._report.doubt(
                 f"{told}\nThe bot plays better with that, so it was run. Move it out."
             )
         elif names:
@@ -48,8 +49,8 @@ class Variants:
     def offer(self, variant: str, told: str) -> None:
         """Ask for a trial of this way. The trial drops the doubt if it finds no need of it."""
         if self._chosen is None:
-            self._reply.variants += [variant] * (variant not in self._reply.variants)
-            self._reply.doubt(told)
+            self._report.variants += [variant] * (variant not in self._report.variants)
+            self._report.doubt(told)
 
     def is_demo(self, statement: ast.stmt, calls: set[str], module: ModuleType) -> bool:
         """Does it make a bot, or use what such a statement made?"""
@@ -64,7 +65,7 @@ class Variants:
         name = statement.name if isinstance(statement, DEFINITIONS) else None
         if self._chosen == where or (is_demo and self._chosen == WITHOUT_DEMOS):
             if not self._has_left_out:
-                self._reply.doubt(
+                self._report.doubt(
                     f"The bot plays better without this code, so it was left out:\n{place}"
                 )
             self._has_left_out = True

@@ -56,8 +56,8 @@ def letter(evidence: Evidence) -> Verdict:
     settings = evidence.settings
     if not isinstance(settings.game, LetterGame):
         return Verdict()
-    problem, reply = call_beside(evidence.bot, settings, letter_problem)
-    problem = reply.reason or str(problem)
+    problem, failure = call_beside(evidence.bot, settings, letter_problem)
+    problem = failure or str(problem)
     if not problem or (problem == NO_LETTER and not settings.require_letter):
         return Verdict()
     return Verdict(
@@ -188,10 +188,10 @@ def last_feedback(evidence: Evidence) -> Verdict:
         games = evidence.fair_games
     if not any(play.won for play, _ in games):
         return Verdict("skipped", "It won no game.")
-    for play, last_reply in games:
-        if play.won and last_reply.failure:
-            is_same = any(each.reason == last_reply.reason for each in broken)
-            reason = f"Told that {play.target} was right:\n{last_reply.reason}"
+    for play, last in games:
+        if play.won and last.failure:
+            is_same = any(each.reason == last.failure.reason for each in broken)
+            reason = f"Told that {play.target} was right:\n{last.failure.reason}"
             return Verdict("failed", reason, _HINTS["same" if is_same else "winning"])
     return Verdict()
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from wordypy.engine import Play
-from wordypy.execution.backend import Limits, Reply
+from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable, open_player
+from wordypy.execution.messages import Moved
 from wordypy.games import AnyGame
 from wordypy.grading.replay import play_games
 from wordypy.grading.results import CheckStatus, Misread, Result
@@ -54,7 +55,7 @@ class Evidence:
         game: AnyGame,
         seeded: Sequence[tuple[int, Any]],
         handed: Sequence[str] | None = None,
-    ) -> list[tuple[Play, Reply]]:
+    ) -> list[tuple[Play, Moved]]:
         """A few whole games with fresh bots. `words.txt` stays the usual list."""
         limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
         if usual and game.answers == small_game(self.settings.game, UNSEEN_WORDS).answers:
@@ -65,7 +66,7 @@ class Evidence:
             return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
 
     @cached_property
-    def fair_games(self) -> list[tuple[Play, Reply]]:
+    def fair_games(self) -> list[tuple[Play, Moved]]:
         game = fair_game(self.settings.game)
         return self.play(game, list(enumerate(game.answers)))
 
@@ -85,14 +86,18 @@ def call_beside(
     function: Callable[..., Any],
     *arguments: Any,
     more_time: float = 0,
-) -> tuple[Any, Reply]:
-    """Run one of our functions beside a fresh bot, in the time of a move and `more_time`."""
+) -> tuple[Any, str]:
+    """Run one of our functions beside a fresh bot, in the time of a move and `more_time`.
+
+    Returns its value, and the reason if it failed.
+    """
     # On a short list, since a bot may be slow to load with the real one.
     for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
         limits = settings.limits if game is settings.game else _impatient(settings.limits)
         with open_player(bot, game, limits, copy=settings.copy) as player:
-            if player.move(0, (), 0).failure in ("", "illegal_guess") or game is settings.game:
+            failure = player.move(0, (), 0).failure
+            if not failure or failure.kind == "illegal_guess" or game is settings.game:
                 limit = settings.limits.move_time + more_time
-                answer = player.call(function, *arguments, limit=limit)
+                value, returned = player.call(function, *arguments, limit=limit)
                 break
-    return answer
+    return value, returned.failure.reason if returned.failure else ""

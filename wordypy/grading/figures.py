@@ -24,15 +24,16 @@ SAMPLE_ADVICE = "For a quick estimate, add --sample 200 (in Python, sample=200).
 def sum_up(lots: Lots) -> Result:
     """The result so far. While rounds are still to come, it is an estimate."""
     settings, walked = lots.settings, lots.walked
-    opening, name = walked.opening, bot_name(lots.bot)
-    assert opening
+    loaded, name = walked.loaded, bot_name(lots.bot)
+    assert loaded
+    report = loaded.report
     facts = {"isolation": lots.isolation, "audit": lots.audit}
-    facts["feedback"] = opening.feedback if opening.feedback in INTERFACES else ""
+    facts["feedback"] = report.interface if report.interface in INTERFACES else ""
     choice = (isinstance(lots.bot, Submission) and lots.bot.choice) or Choice()
     notes, doubts = [*choice.notes, *walked.notes], [*choice.doubts, *walked.doubts]
-    if opening.failure == "not_loaded":
+    if loaded.failure:
         plays = [Play(each, "unplayed", [], "The bot did not load.") for each in settings.targets]
-        messages = [opening.reason, *notes]
+        messages = [loaded.failure.reason, *notes]
         return Result.of(name, "not_loaded", plays, messages=messages, doubts=doubts, **facts)
 
     # Games that were finished when time ran out are the quick ones, so only whole pieces are fair.
@@ -50,7 +51,7 @@ def sum_up(lots: Lots) -> Result:
         plays,
         messages=[*notes, *own_doubts, *_notes(lots)],
         doubts=[*doubts, *own_doubts],
-        bot={"file": opening.file or None, "class": opening.class_name},
+        bot={"file": report.file or None, "class": report.class_name},
         uses_randomness=lots.walked.uses_randomness,
         estimated=estimated,
         win_rate_margin=win_rate_margin * (1 if estimated else len(kept) / len(plays)),

@@ -36,8 +36,8 @@ _HINTS = {
 
 
 def tuple_to_str(evidence: Evidence) -> Verdict:
-    problem, reply = call_beside(evidence.bot, evidence.settings, colour_problem)
-    if not (problem := reply.reason or problem):
+    problem, failure = call_beside(evidence.bot, evidence.settings, colour_problem)
+    if not (problem := failure or problem):
         return Verdict()
     return Verdict(
         "failed",
@@ -80,13 +80,13 @@ def _reads(
     assert isinstance(game, WordGame)
     letters = "".join(game.words)
     letters = string.ascii_uppercase if letters.isascii() else "".join(sorted(set(letters)))
-    found, reply = call_beside(
+    found, failure = call_beside(
         bot, settings, misreading, letters, spec is USUAL_SPEC, seconds, more_time=seconds
     )
-    if found == {} and not reply.reason:
+    if found == {} and not failure:
         return Verdict(), None
     found = found if isinstance(found, dict) else {}  # The bot could have written any of this.
-    problem = reply.reason or str(found.get("problem", ""))[:2000]
+    problem = failure or str(found.get("problem", ""))[:2000]
     shown = list(rows(letters, game.length))
     if found.get("row") not in range(len(shown)):
         return Verdict("failed", problem, _HINTS["list"]), None

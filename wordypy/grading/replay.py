@@ -7,12 +7,11 @@ from typing import Any
 
 from wordypy.engine import GameEngine, Play
 from wordypy.errors import IllegalGuessError
-from wordypy.execution.backend import Reply
 from wordypy.execution.launch import Playable, bot_name, open_player
+from wordypy.execution.messages import Moved
 from wordypy.execution.player import Player
 from wordypy.games import AnyGame
 from wordypy.grading.settings import Settings
-from wordypy.grading.walk import OUTCOME_OF_FAILURE
 
 
 @dataclass(frozen=True)
@@ -36,24 +35,24 @@ def replay_game(
     player: Player | None = None,
 ) -> Replay:
     """The very game that a grade with these settings has. With no target, an adversary hosts."""
-    engine, replies = GameEngine(), list[Reply]()
+    engine, moves = GameEngine(), list[Moved]()
     engine.host(settings.game, target, adversary=target is None)
     seed = settings.lot_seed(0) if target is None else settings.seed_for(engine.target)
     with ExitStack() as opened:
         player = player or opened.enter_context(
             open_player(bot, settings.game, settings.limits, shows_output=True)
         )
-        play, last = play_game(player, engine, seed, settings.limits.move_time, replies.append)
+        play, last = play_game(player, engine, seed, settings.limits.move_time, moves.append)
     chosen = bot.choice.notes if not isinstance(bot, type) and bot.choice else ()
     return Replay(
         bot_name(bot),
         play,
-        [reply.printed for reply in replies],
-        list(dict.fromkeys([*chosen, *(note for reply in replies for note in reply.notes)])),
-        last.failure != "not_loaded",
-        last.reason if engine.over else "",
+        [each.activity.printed for each in moves],
+        list(dict.fromkeys([*chosen, *(note for each in moves for note in each.activity.notes)])),
+        not player.loaded.failure,
+        last.failure.reason if last.failure and engine.over else "",
         player.backend.isolation,
-        replies[0].feedback,
+        player.loaded.report.interface,
     )
 
 
@@ -62,27 +61,26 @@ def play_game(
     engine: GameEngine,
     seed: int,
     move_time: float,
-    on_reply: Callable[[Reply], None] = lambda reply: None,
-) -> tuple[Play, Reply]:
+    on_move: Callable[[Moved], None] = lambda moved: None,
+) -> tuple[Play, Moved]:
     """Play the game that the engine hosts with a fresh bot, telling it even the last feedback.
 
-    Returns the game and the bot's last reply, which may be a failure after the game was decided.
+    Returns the game and the bot's last answer, which may be a failure after the game was decided.
     """
     player.forget()
     while True:
-        reply = player.move(seed, tuple(engine.history), move_time, ask=not engine.over)
-        on_reply(reply)
+        moved = player.move(seed, tuple(engine.history), move_time, ask=not engine.over)
+        on_move(moved)
         if engine.over:
-            return engine.result(), reply
-        if reply.failure:
-            outcome = OUTCOME_OF_FAILURE[reply.failure]
-            guesses = engine.prev_guesses
-            return Play(engine.target, outcome, guesses, reply.reason, error=reply.error), reply
+            return engine.result(), moved
+        if failure := moved.failure:
+            kind, guesses = failure.kind, engine.prev_guesses
+            return Play(engine.target, kind, guesses, failure.reason, error=failure.error), moved
         try:
-            engine.guess(reply.guess)
+            engine.guess(moved.guess)
         except IllegalGuessError as error:
             guesses = engine.prev_guesses
-            return Play(engine.target, "illegal_guess", guesses, str(error), reply.guess), reply
+            return Play(engine.target, "illegal_guess", guesses, str(error), moved.guess), moved
 
 
 def play_games(
@@ -91,12 +89,13 @@ def play_games(
     seeded: Iterable[tuple[int, Any]],
     move_time: float,
     seconds: float,
-) -> Iterator[tuple[Play, Reply]]:
+) -> Iterator[tuple[Play, Moved]]:
     """A game for each seed and target: the first, and then more for as long as `seconds` lasts."""
-    engine, replies = GameEngine(), list[Reply]()
+    engine, moves = GameEngine(), list[Moved]()
     for seed, target in seeded:
         engine.host(game, target)
-        yield play_game(player, engine, seed, move_time, replies.append)
-        spent = sum(reply.seconds for reply in replies) + 2 * player.opening_seconds
-        if spent > seconds or replies[-1].failure == "timeout":
+        yield play_game(player, engine, seed, move_time, moves.append)
+        spent = sum(each.activity.seconds for each in moves) + 2 * player.opening_seconds
+        failure = moves[-1].failure
+        if spent > seconds or (failure and failure.kind == "timeout"):
             return

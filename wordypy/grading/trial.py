@@ -15,10 +15,9 @@ from wordypy.execution.backend import (
     AS_WRITTEN,
     WITH_SET_UP,
     WITHOUT_DEMOS,
-    Reply,
-    Request,
 )
 from wordypy.execution.launch import Playable, open_player
+from wordypy.execution.messages import Load, Loaded, LoadReport
 from wordypy.grading.lots import Runner
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
@@ -51,11 +50,11 @@ class Trial:
 
     bot: Submission
     settings: Settings
-    opening: Reply  # Of the load that was in doubt.
+    report: LoadReport  # Of the load that was in doubt.
 
     def run(self, runner: Runner) -> Submission:
         runner.close()
-        return _Search(self.settings).choose(replace(self.bot, endless=tuple(self.opening.endless)))
+        return _Search(self.settings).choose(replace(self.bot, endless=tuple(self.report.endless)))
 
 
 def choose_bot(bot: Playable, settings: Settings) -> Playable:
@@ -154,9 +153,10 @@ class _Search:
 
     def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
         bot, loaded = self._survey(bot)
-        files = [path for path in loaded.files if path in bot.files and may_split]
-        if len(files) > 1 or len(loaded.classes) > 1:
-            self._notes += loaded.passed_over
+        report = loaded.report
+        files = [path for path in report.files if path in bot.files and may_split]
+        if len(files) > 1 or len(report.classes) > 1:
+            self._notes += report.passed_over
         found: list[_Candidate] = []
         if len(files) > 1:
             for number, path in enumerate(reversed(files)):
@@ -166,29 +166,29 @@ class _Search:
                 else:
                     found.insert(0, _Candidate(one, path, [], _NOT_TRIED))
             return found
-        entry = loaded.file if loaded.file in bot.files else bot.entry
-        for name, *lineage in (each.split("\n") for each in loaded.classes or [""]):
+        entry = report.file if report.file in bot.files else bot.entry
+        for name, *lineage in (each.split("\n") for each in report.classes or [""]):
             one, left_out = bot, ""
-            if len(loaded.classes) > 1:
+            if len(report.classes) > 1:
                 one = replace(bot, entry=entry, class_name=name)
-            elif loaded.reason:
-                left_out = f"did not load ({loaded.reason.splitlines()[0]})"
+            elif loaded.failure and loaded.failure.reason:
+                left_out = f"did not load ({loaded.failure.reason.splitlines()[0]})"
             label = f"{entry}:{name}".rstrip(":")
-            found.append(_Candidate(one, label, lineage, left_out, loaded.variants))
+            found.append(_Candidate(one, label, lineage, left_out, report.variants))
         return found
 
-    def _survey(self, bot: Submission) -> tuple[Submission, Reply]:
+    def _survey(self, bot: Submission) -> tuple[Submission, Loaded]:
         """Load it, and again if an endless statement used up all the time for loading."""
         game, limits = self._settings.game, self._settings.limits
-        request = Request("load", 1, min(limits.load_time, limits.time))
+        request = Load(min(limits.load_time, limits.time))
         for _ in range(MAX_LOADS_A_FILE):
             with open_player(bot, game, limits) as player:
-                reply = player.backend.ask(request)
-            self._left -= reply.seconds
-            bot = replace(bot, endless=(*bot.endless, *reply.endless))
-            if reply.classes or not reply.endless or self._left <= 0:
+                loaded = player.backend.load(request)
+            self._left -= loaded.activity.seconds
+            bot = replace(bot, endless=(*bot.endless, *loaded.report.endless))
+            if loaded.report.classes or not loaded.report.endless or self._left <= 0:
                 break
-        return bot, reply
+        return bot, loaded
 
     def _play(self, bot: Submission, seconds: float) -> Result:
         limits = self._settings.limits
@@ -197,9 +197,9 @@ class _Search:
         targets = [target for lot in settings.lots.values() for target in lot]
         plays: list[Play] = []
         with open_player(bot, settings.game, limits) as player:
-            opening = player.move(0, (), 0)
+            failure = player.move(0, (), 0).failure
             self._left -= player.opening_seconds
-            if opening.failure in ("not_loaded", "timeout"):
+            if player.loaded.failure or (failure and failure.kind == "timeout"):
                 return Result.of(bot.name, "not_loaded", [])
             walk = Walk(player, settings, Pace(opening=player.opening_seconds), SECONDS_A_BOT)
             for seed, (start, end) in enumerate(pairwise((0, *PIECE_ENDS))):

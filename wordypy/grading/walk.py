@@ -5,22 +5,15 @@ once. The targets and the verdicts stay here; the bot hears only feedback.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wordypy.engine import Outcome, Play
 from wordypy.errors import IllegalGuessError
-from wordypy.execution.backend import MAX_NOTES, Reply
+from wordypy.execution.messages import MAX_NOTES, Failure, Loaded, Moved
 from wordypy.execution.player import DivergedError, Player, Turns
 from wordypy.grading.settings import Settings
-
-OUTCOME_OF_FAILURE: dict[str, Outcome] = {
-    "not_loaded": "crash",
-    "crash": "crash",
-    "timeout": "timeout",
-    "illegal_guess": "illegal_guess",
-}
 
 # After so many hangs, moves get a short slice of time, so that hangs do not starve other games.
 PATIENT_HANGS = 3
@@ -66,7 +59,7 @@ class Walked:
     pace: Pace = field(default_factory=Pace)
     plays: dict[Any, Play] = field(default_factory=dict)
     seconds: float = 0.0
-    opening: Reply | None = None  # The first that loaded, or else the first.
+    loaded: Loaded | None = None  # The first load that gave a bot, or else the first.
     notes: dict[str, None] = field(default_factory=dict)
     doubts: dict[str, None] = field(default_factory=dict)
     lines_printed: int = 0
@@ -88,18 +81,29 @@ class Walked:
         self.stopped_early += other.stopped_early
         self.drew |= other.drew
         self.repeatable &= other.repeatable
-        if other.opening:
-            self.note_opening(other.opening)
+        if other.loaded:
+            self.note_load(other.loaded)
 
-    def note_opening(self, reply: Reply) -> None:
-        if not self.opening or self.opening.failure == "not_loaded":
-            self.opening = reply
+    def note_load(self, loaded: Loaded) -> None:
+        if not self.loaded or self.loaded.failure:
+            self.loaded = loaded
 
 
 class Walk:
-    """Plays one set of targets after another, for as long as `seconds` lasts."""
+    """Plays one set of targets after another, for as long as `seconds` lasts.
 
-    def __init__(self, player: Player, settings: Settings, pace: Pace, seconds: float) -> None:
+    Whenever games end, `count` is told how many.
+    """
+
+    def __init__(
+        self,
+        player: Player,
+        settings: Settings,
+        pace: Pace,
+        seconds: float,
+        count: Callable[[int], None] | None = None,
+    ) -> None:
+        self._count = count
         self.walked = Walked(pace)
         self._player = player
         self._settings = settings
@@ -124,10 +128,10 @@ class Walk:
             if is_sure and self.walked.seconds - began + cost > spare:
                 break
             stuck = self._pass([branch for branch, _, _ in reversed(stuck)], short)
-        for branch, reply, limit in stuck:
+        for branch, failure, limit in stuck:
             if self._is_a_hang(limit):
-                where = reply.reason.partition("\n")[2]
-                self._finish(branch, "timeout", f"It hung, and was stopped early.\n{where}")
+                reason = f"It hung, and was stopped early.\n{failure.stuck_at}"
+                self._finish(branch, "timeout", reason)
                 self.walked.stopped_early += len(branch.targets)
 
     def fails_at_once(self, seed: int) -> bool:
@@ -136,19 +140,19 @@ class Walk:
         If so, that failure ends every game.
         """
         opening, limits = self._player.move(seed, (), 0), self._limits
-        is_slow = opening.failure == "timeout" or opening.seconds >= min(
-            limits.load_time, limits.time
-        )
-        is_costly = opening.failure == "not_loaded" or opening.seconds > SLOW_FAILURE
-        if not (opening.failure and (is_slow or (is_costly and not opening.random))):
+        failure, seconds = opening.failure, opening.activity.seconds
+        if not failure:
+            return False
+        is_slow = failure.kind == "timeout" or seconds >= min(limits.load_time, limits.time)
+        is_costly = self._player.loaded.failure or seconds > SLOW_FAILURE
+        if not (is_slow or (is_costly and not opening.activity.drew)):
             return False
         branch = Branch(seed, (), self._settings.targets)
         self._note(branch, opening)
-        outcome = OUTCOME_OF_FAILURE[opening.failure]
-        self._finish(branch, outcome, opening.reason, error=opening.error)
+        self._finish(branch, failure.kind, failure.reason, error=failure.error)
         return True
 
-    def _pass(self, branches: list[Branch], short: float) -> list[tuple[Branch, Reply, float]]:
+    def _pass(self, branches: list[Branch], short: float) -> list[tuple[Branch, Failure, float]]:
         """Play these branches and all that follow. Return the moves that need more time."""
         stuck = []
         stack = [(branch, True) for branch in branches]
@@ -156,26 +160,27 @@ class Walk:
             branch, keep = stack.pop()
             limit = self._allowance(short)
             try:
-                reply = self._player.move(branch.seed, branch.history, limit, keep=keep)
+                moved = self._player.move(branch.seed, branch.history, limit, keep=keep)
             except DivergedError:
                 # Only whole games are fair to a bot that will not take the same way twice.
                 self.walked.repeatable = False
                 self._player.forget()
                 stack += [(Branch(branch.seed, (), [each]), False) for each in branch.targets]
                 continue
-            self._note(branch, reply)
-            if reply.failure == "timeout" and branch.history and self._left() <= 0:
-                break  # The total ended this move, which says nothing about it.
-            if reply.failure == "timeout" and branch.history and limit < self._limits.move_time:
-                stuck.append((branch, reply, limit))
-            elif reply.failure:
-                outcome = OUTCOME_OF_FAILURE[reply.failure]
-                self._finish(branch, outcome, reply.reason, error=reply.error)
-            else:
+            self._note(branch, moved)
+            failure = moved.failure
+            is_cut_short = failure and failure.kind == "timeout" and branch.history
+            if not failure:
                 # The largest group goes last and needs no copy, so few copies wait at once.
                 # The opening is always kept, for the next set of targets.
-                following = enumerate(self._judge(branch, reply.guess))
+                following = enumerate(self._judge(branch, moved.guess))
                 stack += [(each, index > 0 or not branch.history) for index, each in following]
+            elif is_cut_short and self._left() <= 0:
+                break  # The total ended this move, which says nothing about it.
+            elif is_cut_short and limit < self._limits.move_time:
+                stuck.append((branch, failure, limit))
+            else:
+                self._finish(branch, failure.kind, failure.reason, error=failure.error)
         return stuck
 
     def _allowance(self, short: float) -> float:
@@ -203,27 +208,28 @@ class Walk:
             return True
         return self._left() <= 0 or (self._settings.stop_at_hang and walked.pace.hangs > 0)
 
-    def _note(self, branch: Branch, reply: Reply) -> None:
+    def _note(self, branch: Branch, moved: Moved) -> None:
         walked, pace = self.walked, self.walked.pace
-        walked.drew |= reply.random
+        failure, activity = moved.failure, moved.activity
+        walked.drew |= activity.drew
         if not branch.history:
-            walked.note_opening(reply)
-            if not reply.failure:
+            walked.note_load(self._player.loaded)
+            if not failure:
                 pace.opening = max(pace.opening, self._player.opening_seconds)
-        for seen, new in ((walked.notes, reply.notes), (walked.doubts, reply.doubts)):
+        for seen, new in ((walked.notes, activity.notes), (walked.doubts, activity.doubts)):
             if new and len(seen) < MAX_NOTES:
                 seen.update(dict.fromkeys(new))
         has_first_seed = branch.seed == self._settings.first_seed
-        if reply.failure or not has_first_seed or branch.history not in pace.paid:
-            walked.seconds += reply.seconds
-            walked.lines_printed += reply.lines
-        if not reply.failure:
-            pace.slowest = max(pace.slowest, reply.seconds if branch.history else 0)
+        if failure or not has_first_seed or branch.history not in pace.paid:
+            walked.seconds += activity.seconds
+            walked.lines_printed += activity.lines
+        if not failure:
+            pace.slowest = max(pace.slowest, activity.seconds if branch.history else 0)
             if has_first_seed and not self._player.obstacle:
                 pace.paid.add(branch.history)
-        elif reply.failure == "timeout":
+        elif failure.kind == "timeout":
             pace.hangs += self._left() > 0
-        elif reply.seconds > SLOW_FAILURE and branch.history:
+        elif activity.seconds > SLOW_FAILURE and branch.history:
             pace.hangs += not self._settings.stop_at_hang
 
     def _judge(self, branch: Branch, guess: Any) -> list[Branch]:
@@ -249,3 +255,5 @@ class Walk:
         for target in branch.targets:
             guesses = [guess for guess, _ in branch.history]
             self.walked.plays[target] = Play(target, outcome, guesses, reason, **more)
+        if self._count:
+            self._count(len(branch.targets))

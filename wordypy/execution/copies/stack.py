@@ -3,9 +3,9 @@
 import math
 from functools import partial
 
-from wordypy.execution.backend import Reply, Request
 from wordypy.execution.copies.snapshot import Copier, Snapshot
 from wordypy.execution.host import ClassLoader, Host
+from wordypy.execution.messages import Call, Load, Loaded, LoadReport, Moved, Open, Returned, Tell
 from wordypy.execution.random_state import State
 from wordypy.interfaces import letter_class
 
@@ -25,18 +25,22 @@ class CopyStack:
         self._loaded: tuple[type, Copier, str] | None = None
         self._drawn_by_loading: State | None = None
 
-    def answer(self, request: Request) -> Reply:
+    def load(self, request: Load) -> Loaded:
         self._current = None
-        if request.action != "load":
-            return self.host.answer(request)
         self.kept.clear()
         self.unused.restore()
         self.host.random_state.seed(request.seed)
         if self._drawn_by_loading:
             self.host.random_state.restore(self._drawn_by_loading)
-        reply = self.host.load(request, self._class)
-        reply.reloads = not self.unused.obstacle
-        return reply
+        return self.host.load(request.limit, self._class)
+
+    def move(self, request: Open | Tell) -> Moved:
+        self._current = None
+        return self.host.move(request)
+
+    def call(self, request: Call) -> Returned:
+        self._current = None
+        return self.host.call(request)
 
     def keep(self, most: float = math.inf) -> str:
         """Put a copy of at most so many objects aside, or say what stands in the way."""
@@ -60,15 +64,15 @@ class CopyStack:
         """After a fork, the copies are the parent's. Freeing them would only cost time."""
         self._parents, self.kept = (self._parents, self.kept), []
 
-    def _class(self, reply: Reply) -> type:
+    def _class(self, report: LoadReport) -> type:
         if not self._loaded:
-            cls = self._load_class(reply)
-            self._loaded = cls, Copier(cls), reply.file
+            cls = self._load_class(report)
+            self._loaded = cls, Copier(cls), report.file
             if self._reloads:
                 self.unused = self._take(whole=True)
             if self.host.random_state.was_used():
                 self._drawn_by_loading = self.host.random_state.state()
-        reply.file = self._loaded[2]
+        report.file = self._loaded[2]
         return self._loaded[0]
 
     def _take(self, *, most: float = math.inf, whole: bool = False) -> Snapshot:

@@ -7,8 +7,19 @@ import time
 from typing import Any
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Limits, Reply, Request, Setup
-from wordypy.execution.process.child import Child
+from wordypy.execution.backend import Limits, Setup
+from wordypy.execution.messages import (
+    Back,
+    Call,
+    Load,
+    Loaded,
+    Moved,
+    Open,
+    Request,
+    Returned,
+    Tell,
+)
+from wordypy.execution.process.child import Child, Expected
 from wordypy.execution.process.sandbox.confinement import unproved
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.games import AnyGame
@@ -36,19 +47,26 @@ class ProcessBackend:
         self._stopped = False
         self._lock = threading.Lock()
 
-    def ask(self, request: Request) -> Reply:
-        if request.action != "load":
-            return self._ask(request)
+    def load(self, request: Load) -> Loaded:
         if request.again and self._reloads:
-            reply = self._ask(request)
-            if self._reloads:
-                return reply
+            loaded = self._ask(request, Loaded)
+            if self._reloads and not loaded.failure:
+                return loaded
         self._refresh()
-        return self._ask(request)
+        self._reloads = True
+        loaded = self._ask(request, Loaded)
+        self._reloads &= not loaded.failure
+        return loaded
+
+    def move(self, request: Open | Tell) -> Moved:
+        return self._ask(request, Moved)
+
+    def call(self, request: Call) -> Returned:
+        return self._ask(request, Returned)
 
     def back(self) -> None:
         assert self._child
-        self._child.post(Request("back"))
+        self._child.post(Back())
 
     def stop(self) -> None:
         with self._lock:
@@ -60,13 +78,11 @@ class ProcessBackend:
         if self._child:
             self._child.close()
 
-    def _ask(self, request: Request) -> Reply:
+    def _ask(self, request: Request, expected: type[Expected]) -> Expected:
         assert self._child
-        reply = self._child.ask(request)
-        if request.action == "load":
-            self._reloads = reply.reloads and not reply.failure
-        self._reloads &= not (reply.ended or reply.stale or reply.wrote)
-        return reply
+        answer = self._child.ask(request, expected)
+        self._reloads &= answer.copies.reloads and not answer.copies.stale
+        return answer
 
     def _refresh(self) -> None:
         with self._lock:

@@ -1,7 +1,8 @@
 """What the grader and a bot's process say to each other.
 
 Requests are pickled, since the grader is trusted. Replies are short lines of JSON, and every
-field is checked, since a bot can write anything at all.
+field is checked, since a bot can write anything at all. Each reply repeats the serial number of
+its request.
 """
 
 import json
@@ -9,59 +10,65 @@ import os
 import pickle
 from typing import IO, Any
 
-from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup
+from wordypy.execution.backend import Setup
+from wordypy.execution.messages import (
+    MAX_LONG_TEXT,
+    Answer,
+    Back,
+    Call,
+    Died,
+    Fault,
+    Load,
+    MachineFault,
+    Open,
+    PackageMissing,
+    Request,
+    Tell,
+)
+from wordypy.execution.process.checking import GarbledError, reader
 
-MAX_REPLY_BYTES = 512 * 1024
-_MOST_BRACKETS = _MOST_ITEMS = 100
-FAILURES = ("", "illegal_guess", "crash", "timeout")
+MAX_REPLY_BYTES = MAX_LONG_TEXT
+_MOST_BRACKETS = 500
+_REQUESTS: tuple[Any, ...] = (Load, Open, Tell, Call, Back)
+# These may come in place of any answer, and from a process that never saw the request.
+_NOTICES = {kind.__name__: kind for kind in (Died, MachineFault, PackageMissing)}
 
 # What the grader writes to the control pipe: a fresh marker for "start again", or this.
 MARKER_BYTES = 32
 OVERDUE = b"!" * MARKER_BYTES
 
 
-class GarbledReplyError(Exception):
-    """What came from a bot's process is not a reply."""
+_to_json = json.JSONEncoder(
+    check_circular=False, default=lambda each: [*vars(each).values()]
+).encode
 
 
-_BLANK = vars(Reply())
-_TYPES: dict[str, tuple[type, ...]] = {name: (type(value),) for name, value in _BLANK.items()}
-_TYPES["guess"] = (str, int)
-_to_json = json.JSONEncoder(check_circular=False).encode
+def encode_reply(message: Answer | Died | Fault, serial: int) -> bytes:
+    return (_to_json([type(message).__name__, serial, message]) + "\n").encode("ascii")
 
 
-def encode_reply(reply: Reply) -> bytes:
-    given = {name: value for name, value in vars(reply).items() if value != _BLANK[name]}
-    return (_to_json(given) + "\n").encode("ascii")
+def read_reply(stream: IO[bytes], expected: type, serial: int) -> Any:
+    """The expected answer to the request with this serial number, or else a Died or a Fault.
 
-
-def read_reply(stream: IO[bytes]) -> Reply:
-    """The next reply. Raises EOFError at the end of the stream, and GarbledReplyError for junk."""
+    Raises EOFError at the end of the stream, and GarbledError for anything else.
+    """
     line = stream.readline(MAX_REPLY_BYTES)
     if not line:
         raise EOFError
     # Deep nesting can overflow the C stack of some versions of Python.
     if _brackets(line) > _MOST_BRACKETS and _brackets(_without_strings(line)) > _MOST_BRACKETS:
-        raise GarbledReplyError
+        raise GarbledError
     try:
         given = json.loads(line.decode("ascii"))
-    except ValueError:
-        raise GarbledReplyError from None
-    if not isinstance(given, dict) or not all(
-        type(value) in _TYPES.get(name, ()) for name, value in given.items()
-    ):
-        raise GarbledReplyError
-    for name, value in given.items():
-        if isinstance(value, list):
-            if not all(isinstance(text, str) for text in value):
-                raise GarbledReplyError
-            given[name] = [text[:MAX_TEXT] for text in value[:_MOST_ITEMS]]
-        elif isinstance(value, str) and name not in ("printed", "value"):
-            given[name] = value[:MAX_TEXT]
-    reply = Reply(**given)
-    if not (reply.failure in FAILURES and 0 <= reply.seconds < 1e9 and 0 <= reply.lines < 1e15):
-        raise GarbledReplyError
-    return reply
+    except (ValueError, RecursionError):
+        raise GarbledError from None
+    if type(given) is list and len(given) == 3:
+        name, repeated, fields = given
+        if name == expected.__name__ and repeated == serial:
+            return reader(expected)(fields)
+        if type(name) is str and name in _NOTICES:
+            return reader(_NOTICES[name])(fields)
+    raise GarbledError
 
 
 def _brackets(text: bytes) -> int:
@@ -73,8 +80,13 @@ def _without_strings(line: bytes) -> bytes:
     return b"".join(unescaped.split(b'"')[::2])
 
 
-def encode_request(request: Request | Setup) -> bytes:
-    payload = pickle.dumps(tuple(request) if isinstance(request, Request) else request)
+def encode_request(request: Request | Back, serial: int) -> bytes:
+    # As a plain tuple, so that reading it imports nothing.
+    return encode((_REQUESTS.index(type(request)), serial, *request))
+
+
+def encode(value: object) -> bytes:
+    payload = pickle.dumps(value)
     return len(payload).to_bytes(4, "little") + payload
 
 
@@ -88,16 +100,19 @@ class Channel:
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
         os.close(nowhere)
+        self._serial = 0  # Of the last request.
 
     def receive_setup(self) -> Setup:
         setup: Setup = self._receive()
         return setup
 
-    def receive(self) -> Request:
-        return Request(*self._receive())
+    def receive(self) -> Request | Back:
+        kind, self._serial, *fields = self._receive()
+        request: Request | Back = _REQUESTS[kind](*fields)
+        return request
 
-    def send(self, reply: Reply) -> None:
-        self._write(encode_reply(reply))
+    def send(self, message: Answer | Died | Fault) -> None:
+        self._write(encode_reply(message, self._serial))
 
     def mark(self, marker: bytes) -> None:
         """Whatever came before this was the last bot's."""

@@ -9,18 +9,41 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import TypeVar
 
-from wordypy.errors import GraderError
-from wordypy.execution.backend import MAX_TEXT, Reply, Request, Setup, ended, garbled
-from wordypy.execution.host import raise_machine_fault
+from wordypy.errors import GraderError, MissingPackageError
+from wordypy.execution.backend import Setup
+from wordypy.execution.host import MachineError, is_needed_by_an_interface
+from wordypy.execution.messages import (
+    GARBLED,
+    MAX_TEXT,
+    Activity,
+    Answer,
+    Back,
+    Call,
+    Copies,
+    Died,
+    Failure,
+    Fault,
+    Load,
+    Loaded,
+    LoadReport,
+    MachineFault,
+    Moved,
+    PackageMissing,
+    Request,
+    Returned,
+    Tell,
+)
 from wordypy.execution.process.channel import (
     MARKER_BYTES,
     MAX_REPLY_BYTES,
     OVERDUE,
-    GarbledReplyError,
+    encode,
     encode_request,
     read_reply,
 )
+from wordypy.execution.process.checking import GarbledError
 from wordypy.execution.process.deaths import death_notice, explain_death
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
 from wordypy.files import MEGABYTE, PACKAGE_FOLDER
@@ -44,6 +67,8 @@ HASH_SEED = "0"
 # Some installations of Python or NumPy cannot start without these.
 _PASSED_ON = ("SYSTEMROOT", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
 
+Expected = TypeVar("Expected", Loaded, Moved, Returned)
+
 
 class Child:
     """One worker process, its channel and its scratch folder. Any thread may `stop` it."""
@@ -54,7 +79,8 @@ class Child:
         self._room = sum(map(len, setup.files.values())) + setup.limits.file_size * MEGABYTE
         self._deadline = deadline
         self._asked = self._due = float("inf")
-        self._stopped_for: Reply | None = None
+        self._serial = 0
+        self._stopped_for: Died | MachineFault | None = None
         self._stopped = threading.Event()
         self._lock = threading.Lock()
         self._time = RunningTime()
@@ -109,7 +135,7 @@ class Child:
         cause = ""
         with suppress(OSError, ValueError):
             if self._setup:
-                self._requests.write(encode_request(self._setup))
+                self._requests.write(encode(self._setup))
                 self._setup = None
             self._requests.flush()
             with self._lock:
@@ -129,48 +155,72 @@ class Child:
         cause = cause or self._take_trace().strip().rpartition("\n")[2]
         raise GraderError(f"The process for the bot did not start. {cause.strip()}")
 
-    def post(self, request: Request) -> None:
-        """Queue a request that has no reply. It goes out with the next one that has."""
+    def post(self, request: Back) -> None:
+        """Queue a request that has no answer. It goes out with the next one that has."""
         with suppress(OSError, ValueError):
-            self._requests.write(encode_request(request))
+            self._requests.write(encode_request(request, self._serial))
 
-    def ask(self, request: Request) -> Reply:
-        """The reply, or one that says what happened instead. Level -1 means: refresh.
+    def ask(self, request: Request, expected: type[Expected]) -> Expected:
+        """The answer, or one that says how the process died. Level -1 then means: refresh.
 
         Raises GraderError if that was the machine's doing.
         """
         began, self._asked = time.monotonic(), self._time.now()
         self._due = self._asked + WALL_FACTOR * request.limit + WALL_GRACE
-        try:
-            self._requests.write(encode_request(request))
-            self._requests.flush()
-            reply = read_reply(self._replies)
-            if not reply.ended and reply.serial != request.serial:
-                raise GarbledReplyError
-        except GarbledReplyError:
-            reply = garbled()
-        except (EOFError, OSError, ValueError):
-            reply = self._why_closed()
+        reply = self._exchange(request, expected)
         waited = max(self._time.now() - self._asked, 0)
         self._asked = self._due = float("inf")
         # The move that passes a limit pays for it, even if it ends between two looks.
-        is_suspect = reply.machine_fault or waited > WATCH_INTERVAL / 2
+        is_suspect = isinstance(reply, MachineFault) or waited > WATCH_INTERVAL / 2
         if is_suspect and (excess := self._excess()):
             self.stop(reply := excess)
-        elif request.action != "tell" or reply.failure or reply.stale:
-            is_explained = reply.machine_fault or self._stopped.is_set()
-            if not is_explained:
-                reply.machine_fault = find_fault(reply, self._scratch, self._limits)
-        raise_machine_fault(reply)
-        if reply.ended:
-            explain_death(reply, request.limit, self._take_trace(), self._files)
-            reply.seconds = min(waited, request.limit)
+        if isinstance(reply, MachineFault):
+            raise MachineError(reply.cause)
+        if isinstance(reply, PackageMissing):
+            if is_needed_by_an_interface(reply.package):
+                raise MissingPackageError(reply.package)
+            reply = Died(GARBLED)
+        if isinstance(reply, Died):
+            reply = self._last_words(request, reply, waited)
+        if not isinstance(request, Tell) or reply.failure or reply.copies.stale:
+            self._look_for_fault(reply.failure)
         # A bot could lie about its time, so that is kept within what our own clock allows.
-        elapsed = time.monotonic() - began
-        reply.seconds = max(min(reply.seconds, elapsed * _CORES), waited / WALL_FACTOR)
+        claimed, elapsed = reply.activity.seconds, time.monotonic() - began
+        seconds = max(min(claimed, elapsed * _CORES), waited / WALL_FACTOR)
+        if seconds != claimed:
+            reply = reply._replace(activity=reply.activity._replace(seconds=seconds))
+        assert isinstance(reply, expected)
         return reply
 
-    def stop(self, why: Reply | None = None) -> None:
+    def _exchange(self, request: Request, expected: type) -> Answer | Died | Fault:
+        self._serial += 1
+        try:
+            self._requests.write(encode_request(request, self._serial))
+            self._requests.flush()
+            reply: Answer | Died | Fault = read_reply(self._replies, expected, self._serial)
+        except GarbledError:
+            return Died(GARBLED)
+        except (EOFError, OSError, ValueError):
+            return self._why_closed()
+        return reply
+
+    def _last_words(self, request: Request, died: Died, waited: float) -> Answer:
+        """The answer of a process that died instead of answering."""
+        failure = explain_death(died.failure, request.limit, self._take_trace(), self._files)
+        activity, copies = Activity(min(waited, request.limit)), Copies(died.level, died=True)
+        if isinstance(request, Load):
+            return Loaded(LoadReport(), failure, activity, copies)
+        if isinstance(request, Call):
+            return Returned("null", failure, activity, copies)
+        return Moved(None, failure, activity, copies)
+
+    def _look_for_fault(self, failure: Failure | None) -> None:
+        if self._stopped.is_set():
+            return
+        if cause := find_fault(failure, self._scratch, self._limits):
+            raise MachineError(cause)
+
+    def stop(self, why: Died | MachineFault | None = None) -> None:
         """End the worker and all under it. Whoever waits for a reply then gets `why`."""
         with self._lock:
             if self._stopped.is_set():
@@ -198,12 +248,12 @@ class Child:
                 stream.close()
         self._scratch.remove()
 
-    def _why_closed(self) -> Reply:
+    def _why_closed(self) -> Died | MachineFault:
         """Why the channel has closed."""
         try:
             reply = death_notice(self._process.wait(WALL_GRACE), level=-1)
         except subprocess.TimeoutExpired:
-            reply = garbled()
+            reply = Died(GARBLED)
         self.stop()
         return self._stopped_for or reply
 
@@ -215,21 +265,22 @@ class Child:
             self._time.tick(was_paused=is_paused)
             paused_for = paused_for + WATCH_INTERVAL if is_paused else 0.0
             if self._time.now() > self._due or (is_busy and time.monotonic() > self._deadline):
-                self.stop(ended("timeout"))
+                self.stop(Died(Failure("timeout")))
             elif paused_for > LONGEST_PAUSE:
-                self.stop(ended(machine_fault="Its process was paused, and never continued."))
+                self.stop(MachineFault("Its process was paused, and never continued."))
             elif self._control is not None and self._process.poll() is not None:
-                self.stop(ended(machine_fault="The process that supervises it was killed."))
+                self.stop(MachineFault("The process that supervises it was killed."))
             elif self._time.now() > self._asked + WATCH_INTERVAL and (excess := self._excess()):
                 self.stop(excess)
 
-    def _excess(self) -> Reply | None:
+    def _excess(self) -> Died | None:
         """A crash, if the bot has passed a limit that the kernel does not hold it to."""
         limits, is_held = self._limits, "limits" in self.isolation
         if not is_held and usage(self._process.pid).memory > limits.memory * MEGABYTE:
-            return ended(reason=explain(MemoryError()), error="MemoryError")
+            return Died(Failure("crash", explain(MemoryError()), "MemoryError"))
         if self._scratch.is_larger_than(self._room):
-            return ended(reason=f"Wrote more than the limit of {limits.file_size} MB of files.")
+            reason = f"Wrote more than the limit of {limits.file_size} MB of files."
+            return Died(Failure("crash", reason))
         return None
 
     def _take_trace(self) -> str:

@@ -4,8 +4,7 @@ import re
 import signal
 from contextlib import suppress
 
-from wordypy.execution.backend import Reply, ended
-from wordypy.execution.host import overtime
+from wordypy.execution.messages import Died, Failure, MachineFault, overtime
 from wordypy.files import decode
 from wordypy.submissions.explain import MAX_FRAMES, is_students, place
 
@@ -28,21 +27,21 @@ def children_of(pid: int) -> list[int]:
     return []
 
 
-def death_notice(exit_code: int, level: int) -> Reply:
-    """The reply for a process that ended with this code; a negative one is a signal."""
+def death_notice(exit_code: int, level: int) -> Died | MachineFault:
+    """The message for a process that ended with this code; a negative one is a signal."""
     if exit_code == GAVE_UP or -exit_code == getattr(signal, "SIGVTALRM", None):
-        return ended("timeout", level)
+        return Died(Failure("timeout"), level)
     if -exit_code in ENDING_SIGNALS:
         cause = f"Its process was killed from outside (signal {-exit_code})."
-        return ended(machine_fault=f"{cause} Memory may have run out.")
+        return MachineFault(f"{cause} Memory may have run out.")
     if exit_code < 0:
         how = f"was killed: {signal.strsignal(-exit_code)} (signal {-exit_code})"
     else:
         how = f"ended with exit status {exit_code} before it had answered"
-    return ended("crash", level, reason=f"The bot's process {how}.")
+    return Died(Failure("crash", f"The bot's process {how}."), level)
 
 
-def explain_death(reply: Reply, limit: float, stack: str, files: dict[str, bytes]) -> None:
+def explain_death(failure: Failure, limit: float, stack: str, files: dict[str, bytes]) -> Failure:
     """Add the student's lines, from the stack that `faulthandler` printed as the process died."""
     frames = [
         (name, int(line), function)
@@ -54,7 +53,6 @@ def explain_death(reply: Reply, limit: float, stack: str, files: dict[str, bytes
         # Never from the disk: the bot could name any of the instructor's files here.
         quoted = "".join(decode(files.get(name, b"")).splitlines()[line - 1 : line])
         lines.append(place(name, line, function, quoted))
-    if reply.failure == "timeout":
-        reply.reason = overtime(limit, lines)
-    else:
-        reply.failure, reply.reason = "crash", "\n".join([reply.reason, *lines])
+    if failure.kind == "timeout":
+        return overtime(limit, lines)
+    return Failure("crash", "\n".join([failure.reason, *lines]), failure.error)

@@ -74,10 +74,10 @@ def _play_known_good_bot(sandbox: Sandbox) -> list[str]:
     limits = Limits(sandbox=sandbox)
     backend = ProcessBackend(prepare(bot, number_game(1, 10), limits))
     try:
-        reply = Player(backend, limits).move(0, (), limits.move_time)
+        moved = Player(backend, limits).move(0, (), limits.move_time)
     finally:
         backend.close()
-    if reply.guess != _ITS_GUESS:
-        reason = " ".join(reply.reason.split())
+    if moved.guess != _ITS_GUESS:
+        reason = " ".join(moved.failure.reason.split()) if moved.failure else "a wrong guess."
         raise GraderError(f"A known-good bot that imports NumPy failed: {reason}")
     return backend.isolation

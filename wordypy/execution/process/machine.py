@@ -7,7 +7,8 @@ import time
 from contextlib import suppress
 from typing import NamedTuple
 
-from wordypy.execution.backend import Limits, Reply
+from wordypy.execution.backend import Limits
+from wordypy.execution.messages import Failure
 from wordypy.execution.process.deaths import children_of
 from wordypy.files import MEGABYTE
 from wordypy.submissions.scratch import Scratch
@@ -63,13 +64,13 @@ def _from_psutil(pid: int) -> list[Usage]:
     return found
 
 
-def find_fault(reply: Reply, scratch: Scratch, limits: Limits) -> str:
+def find_fault(failure: Failure | None, scratch: Scratch, limits: Limits) -> str:
     """Try what the bot may have been refused. The bot could have caught the error itself."""
     try:
         scratch.try_writing()
-        if reply.error == "MemoryError":
+        if failure and failure.error == "MemoryError":
             mmap.mmap(-1, limits.memory * MEGABYTE).close()
-        elif reply.error == "RuntimeError":
+        elif failure and failure.error == "RuntimeError":
             threading.Thread().start()
     except (OSError, RuntimeError) as error:
         return f"{error.strerror if isinstance(error, OSError) else error}."

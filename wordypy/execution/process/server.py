@@ -11,8 +11,21 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from wordypy.execution.backend import ended
+from wordypy.errors import MissingPackageError
 from wordypy.execution.copies.stack import CopyStack
+from wordypy.execution.host import MachineError
+from wordypy.execution.messages import (
+    Answer,
+    Back,
+    Call,
+    Copies,
+    Load,
+    MachineFault,
+    Open,
+    PackageMissing,
+    Request,
+    Tell,
+)
 from wordypy.execution.process.channel import Channel
 from wordypy.execution.process.deaths import WENT_BACK, death_notice
 from wordypy.execution.process.side_effects import SideEffects
@@ -45,23 +58,41 @@ class Server:
     def serve(self, *, only_fork: bool) -> NoReturn:
         while True:
             request = self._channel.receive()
-            if request.action == "back":
+            if isinstance(request, Back):
                 self._copies.back() if self._copies.kept else os._exit(WENT_BACK)
                 continue
             obstacle = ""
-            if request.keep and self._fork and (NUMPY_SURVIVES_FORK or "numpy" not in sys.modules):
+            keep = isinstance(request, Tell) and request.keep
+            if keep and self._fork and (NUMPY_SURVIVES_FORK or "numpy" not in sys.modules):
                 is_slow = not self._level and self._copies.host.opening_seconds > SLOW_OPENING
                 must_fork = only_fork or is_slow or self._copies.keep(MOST_OBJECTS)
                 if must_fork and not self._keep_by_forking(self._fork):
                     continue
-            elif request.keep:
+            elif keep:
                 obstacle = self._copies.keep()
-            reply = self._copies.answer(request)
-            if request.action == "open" and self._fork:
-                gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
-            reply.level, reply.obstacle = self._level, obstacle
-            self._side_effects.inspect(reply, is_plain=self._copies.is_plain)
-            self._channel.send(reply)
+            try:
+                answer = self._answer(request)
+            except MachineError as error:
+                self._channel.send(MachineFault(*error.args))
+            except MissingPackageError as error:
+                self._channel.send(PackageMissing(*error.args))
+            else:
+                self._channel.send(answer._replace(copies=self._standing(obstacle)))
+
+    def _answer(self, request: Request) -> Answer:
+        if isinstance(request, Load):
+            return self._copies.load(request)
+        if isinstance(request, Call):
+            return self._copies.call(request)
+        moved = self._copies.move(request)
+        if isinstance(request, Open) and self._fork:
+            gc.freeze()  # Or the collector would touch, and so copy, every page in every fork.
+        return moved
+
+    def _standing(self, obstacle: str) -> Copies:
+        side_effect = self._side_effects.inspect(is_plain=self._copies.is_plain)
+        reloads = not (self._copies.unused.obstacle or self._side_effects.has_written)
+        return Copies(self._level, side_effect or obstacle, bool(side_effect), reloads)
 
     def _keep_by_forking(self, fork: Fork) -> bool:
         """True for the process that plays on; False for the parent, once its child is done."""
@@ -69,7 +100,7 @@ class Server:
         try:
             child = fork()
         except OSError as error:
-            self._channel.send(ended(machine_fault=f"No process could start: {error.strerror}."))
+            self._channel.send(MachineFault(f"No process could start: {error.strerror}."))
             return False
         if not child:
             random.setstate(state)  # Python reseeds it in a child, and a true copy carries on.

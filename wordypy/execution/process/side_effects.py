@@ -8,7 +8,6 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from wordypy.execution.backend import Reply
 from wordypy.submissions.scratch import WORD_FILE, listing
 
 if sys.platform != "win32":
@@ -23,6 +22,7 @@ class SideEffects:
     def __init__(self, folder: str) -> None:
         self.used_files = False
         self.mapped_memory = False
+        self.has_written = False  # To a file, at any time since this process began.
         self._folder = folder
         self._wrote = False
         # A word list is often opened for writing and only read, so it is judged by its contents.
@@ -43,15 +43,14 @@ class SideEffects:
         else:
             self._wrote |= path.startswith(self._folder)
 
-    def inspect(self, reply: Reply, *, is_plain: bool) -> None:
-        """Mark the reply if the move that it ends has made copies of the bot unsound."""
+    def inspect(self, *, is_plain: bool) -> str:
+        """What the last move did that makes copies of the bot unsound, or the empty string."""
         # A bot that can be copied in memory has no side effect that the guard does not hear of.
         if is_plain and not (self.used_files or self._offsets):
-            return
-        reply.wrote = self._wrote
+            return ""
+        self.has_written |= self._wrote
         obstacle, self.used_files = self._obstacle(), False
-        if obstacle:
-            reply.obstacle, reply.stale = obstacle, True
+        return obstacle
 
     def rewind(self) -> None:
         """Forks share their place in an open file: go back to where this process was."""

@@ -57,10 +57,10 @@ class Caller:
             self._player.move(0, (), 0)  # Its names are there, even if its bot cannot play.
             self._is_open = True
         limit = min(self._move_time, self._left)
-        answer, reply = self._player.call(_do, action, pickle.dumps(arguments), limit=limit)
-        self._left -= reply.seconds
-        if reply.failure:
-            raise StudentError(reply.reason)
+        answer, returned = self._player.call(_do, action, pickle.dumps(arguments), limit=limit)
+        self._left -= returned.activity.seconds
+        if returned.failure:
+            raise StudentError(returned.failure.reason)
         try:
             raised, value = answer[0], self._read(answer[1])
             kinds = [getattr(builtins, name, None) for name in raised]
