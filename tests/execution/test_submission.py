@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from wordypy.classroom.platforms.listing import open_source
 from wordypy.errors import InputError
 from wordypy.submissions import archives
 from wordypy.submissions.submission import gather, read_submission
@@ -115,3 +116,52 @@ REFUSED = {
 def test_a_bad_archive_is_refused_by_name(make, message):
     with pytest.raises(InputError, match=message):
         gather("ada", {"upload.zip": make()})
+
+
+@pytest.fixture
+def small_limit(monkeypatch):
+    """Two megabytes stand for fifty."""
+    monkeypatch.setattr(archives, "MAX_MEGABYTES", 2)
+    monkeypatch.setattr(archives, "_MAX_BYTES", 2 * 2**20)
+
+
+BULK = random.Random(0).randbytes(3 * 2**20)
+WITH_BULK = {"bot.py": b"1", "short.pdf": b"%PDF", "demo.MP4": BULK, "report.pdf": BULK}
+WITH_BULK |= {".venv/lib/big.so": BULK, "env/lib/site-packages/big.so": BULK}
+WITHOUT_BULK = {"bot.py": b"1", "short.pdf": b"%PDF"}
+WITHOUT_BULK |= dict.fromkeys(["demo.MP4", "report.pdf"], archives.LEFT_OUT)
+
+
+def written(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+HANDED_IN = {
+    "loose": lambda: WITH_BULK,
+    "zip": lambda: {"hw.zip": zipped(WITH_BULK, zipfile.ZIP_STORED)},
+    "tar": lambda: {"hw.tar": tarred(WITH_BULK, "w")},
+}
+
+
+@pytest.mark.parametrize("make", HANDED_IN.values(), ids=HANDED_IN)
+def test_what_no_bot_needs_is_left_out(make, tmp_path, small_limit):
+    files = make()
+    folder = written(tmp_path / "class" / "ada", files)
+    given = folder / next(iter(files)) if len(files) == 1 else folder
+    assert read_submission(str(given)).files == WITHOUT_BULK
+    download = tmp_path / "class.zip"
+    download.write_bytes(zipped({f"ada/{name}": files[name] for name in files}, zipfile.ZIP_STORED))
+    for source in (download, folder.parent):
+        with open_source(source) as listing:
+            entries = [entry for entry in listing.entries if not entry.is_folder]
+            assert gather("ada", {e.inner: e.read() for e in entries}).files == WITHOUT_BULK
+
+
+@pytest.mark.parametrize("name", ["table.json", "table.zip"])
+def test_other_large_files_are_still_refused(name, tmp_path, small_limit):
+    content = b"7z\xbc\xaf" + BULK  # It cannot be unpacked, whatever its name.
+    with pytest.raises(InputError, match="larger than the limit"):
+        read_submission(str(written(tmp_path, {"bot.py": b"1", name: content})))

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE, FilePath, read_bytes
@@ -16,9 +17,19 @@ from wordypy.submissions.sources import closed_format
 
 MAX_MEGABYTES = 50
 _MAX_BYTES = MAX_MEGABYTES * MEGABYTE
+# An archive may be larger, since much of what it holds may be left out.
+MAX_ARCHIVE_MEGABYTES = 500
 MAX_FILES = 1000
 MAX_FOLDER_DEPTH = 20
 MAX_ZIP_DEPTH = 3
+# A tar archive has no index, so even what is left out must be read past.
+_MAX_TAR_MEGABYTES, _MAX_TAR_MEMBERS = 2000, 200_000
+
+LEFT_OUT = b"This file was left out, since it is large and no bot needs it.\n"
+_NEVER_NEEDED = re.compile(
+    r"\.(?:mp4|m4[av]|mov|avi|mkv|webm|wmv|mpe?g|flv|gif|mp3|wav|pdf|docx?|pptx?|od[tp]|key)$",
+    re.IGNORECASE,
+)
 
 # What Python's zipfile raises for archives that are damaged, encrypted or oddly packed.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
@@ -27,6 +38,7 @@ _CLUTTER = {"__MACOSX", "__pycache__", "node_modules", "site-packages", "venv", 
 _UNBOUNDED = (zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 _ARCHIVE_SUFFIX = re.compile(r"\.(?:zip|tar|tgz|tbz2?|txz|tar ?(?:\(\d+\))?\.\w+)$", re.IGNORECASE)
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_TOO_LARGE = f"The submission is larger than the limit of {MAX_MEGABYTES} MB."
 
 Files = dict[str, bytes]
 
@@ -34,6 +46,16 @@ Files = dict[str, bytes]
 def is_clutter(path: str) -> bool:
     """Is this something that an editor, a system or a package manager left behind?"""
     return any(part.startswith(".") or part in _CLUTTER for part in path.split("/"))
+
+
+def is_left_out(path: str, size: int) -> bool:
+    """Is this a large video, recording or document? It keeps its name, and holds LEFT_OUT."""
+    return size > MEGABYTE and bool(_NEVER_NEEDED.search(path))
+
+
+def most_megabytes(path: str) -> int:
+    """The limit for one file of this name."""
+    return MAX_ARCHIVE_MEGABYTES if _ARCHIVE_SUFFIX.search(path) else MAX_MEGABYTES
 
 
 def member_path(name: str) -> str:
@@ -48,8 +70,10 @@ def member_path(name: str) -> str:
 
 def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     """One file of an archive. No more is unpacked than the size that the archive declares."""
-    if member.file_size > _MAX_BYTES:
-        raise InputError(f"{member.filename} is larger than the limit of {MAX_MEGABYTES} MB.")
+    if is_left_out(member.filename, member.file_size):
+        return LEFT_OUT
+    if member.file_size > (limit := most_megabytes(member.filename)) * MEGABYTE:
+        raise InputError(f"{member.filename} is larger than the limit of {limit} MB.")
     if member.flag_bits & 1:
         raise InputError(f"{member.filename} needs a password. Zip it again without one.")
     if member.compress_type in _UNBOUNDED:
@@ -62,33 +86,47 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
 
 
 @dataclass
-class _Tally:
-    """Counts everything that one submission unpacks to."""
+class Tally:
+    """Counts the files of one submission, and raises InputError once they pass a limit."""
 
     files: int = 0
     size: int = 0
+    size_of_archives: int = 0
 
-    def add(self, size: int) -> None:
+    def add(self, path: str, size: int) -> None:
         self.files += 1
-        self.size += size
+        if _ARCHIVE_SUFFIX.search(path):
+            self.size_of_archives += size
+        elif not is_left_out(path, size):
+            self.size += size
         if self.files > MAX_FILES:
             raise InputError(f"The submission has more than the limit of {MAX_FILES:,} files.")
         if self.size > _MAX_BYTES:
-            raise InputError(f"The submission is larger than the limit of {MAX_MEGABYTES} MB.")
+            raise InputError(_TOO_LARGE)
+        if self.size_of_archives > MAX_ARCHIVE_MEGABYTES * MEGABYTE:
+            raise InputError(
+                f"The archives are larger than the limit of {MAX_ARCHIVE_MEGABYTES} MB."
+            )
 
 
 def read_folder(folder: FilePath) -> Files:
     """The ordinary files in a folder. Links are not followed: they could lead anywhere."""
     files: Files = {}
-    tally = _Tally()
+    tally = Tally()
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if not is_clutter(name)]
         for path in (os.path.join(parent, name) for name in names if not is_clutter(name)):
             status = os.lstat(path)
             if stat.S_ISREG(status.st_mode):
-                tally.add(status.st_size)
-                files[member_path(os.path.relpath(path, folder))] = read_bytes(path, MAX_MEGABYTES)
+                tally.add(path, status.st_size)
+                files[member_path(os.path.relpath(path, folder))] = read_file(path, status.st_size)
     return files
+
+
+def read_file(path: FilePath, size: int) -> bytes:
+    """One file of a folder, which has this size."""
+    name = os.fspath(path)
+    return LEFT_OUT if is_left_out(name, size) else read_bytes(path, most_megabytes(name))
 
 
 def is_archive(path: str, content: bytes, *, is_alone: bool) -> bool:
@@ -106,21 +144,24 @@ def is_archive(path: str, content: bytes, *, is_alone: bool) -> bool:
 
 def unpack(files: Files) -> Files:
     """The files without clutter, and with each zip or tar archive replaced by what it holds."""
-    return dict(sorted(_unpack(files, _Tally(), depth=0).items()))
+    unpacked = _unpack(files, Tally(), depth=0)
+    if sum(map(len, unpacked.values())) > _MAX_BYTES:  # A file may only be named as an archive.
+        raise InputError(_TOO_LARGE)
+    return dict(sorted(unpacked.items()))
 
 
-def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
+def _unpack(files: Files, tally: Tally, depth: int) -> Files:
     unpacked: Files = {}
     for path, content in files.items():
         if is_clutter(path):
             continue
         if path.lower().endswith((".py.gz", ".ipynb.gz")):
             path, content = path[: -len(".gz")], _decompressed(content, _MAX_BYTES + 1)
-            tally.add(len(content))
+            tally.add(path, len(content))
         if not is_archive(path, content, is_alone=len(files) == 1):
             if depth == 0:
-                tally.add(len(content))
-            unpacked[path] = content
+                tally.add(path, len(content))
+            unpacked[path] = LEFT_OUT if is_left_out(path, len(content)) else content
             continue
         if depth == MAX_ZIP_DEPTH:
             raise InputError(f"Archives are nested deeper than the limit of {MAX_ZIP_DEPTH}.")
@@ -131,7 +172,7 @@ def _unpack(files: Files, tally: _Tally, depth: int) -> Files:
     return unpacked
 
 
-def _read_zip(name: str, content: bytes, tally: _Tally) -> Files:
+def _read_zip(name: str, content: bytes, tally: Tally) -> Files:
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
     except ZIP_ERRORS:
@@ -141,7 +182,7 @@ def _read_zip(name: str, content: bytes, tally: _Tally) -> Files:
         path = member_path(member.filename)
         is_folder = member.filename.endswith(("/", "\\")) or not path
         if not (is_folder or is_clutter(path) or stat.S_ISLNK(member.external_attr >> 16)):
-            tally.add(member.file_size)
+            tally.add(path, member.file_size)
             files[path] = read_member(archive, member)
     return files
 
@@ -150,33 +191,58 @@ def _is_tar(content: bytes) -> bool:
     return _decompressed(content, 512).startswith(b"ustar", 257)
 
 
+def _opened(content: bytes) -> Any:
+    """A file from which to read the content without its compression, if it has any."""
+    name = next((name for mark, name in _COMPRESSIONS.items() if content.startswith(mark)), None)
+    file = io.BytesIO(content)
+    return importlib.import_module(name).open(file) if name else file
+
+
 def _decompressed(content: bytes, size: int) -> bytes:
     """At most so many bytes, or none if the file is damaged."""
-    name = next((name for mark, name in _COMPRESSIONS.items() if content.startswith(mark)), None)
-    if not name:
-        return content[:size]
     try:
-        with importlib.import_module(name).open(io.BytesIO(content)) as file:
+        with _opened(content) as file:
             return bytes(file.read(size))
     except Exception:  # Each of the three modules has errors of its own.
         return b""
 
 
-def _read_tar(name: str, content: bytes, tally: _Tally) -> Files:
+class _BoundedFile:
+    """What tarfile reads from. It would otherwise believe any size that a header claims."""
+
+    def __init__(self, content: bytes) -> None:
+        self._file = _opened(content)
+        self.tell = self._file.tell
+
+    def read(self, size: int) -> bytes:
+        if size > _MAX_BYTES:
+            raise InputError(_TOO_LARGE)
+        self.seek(self.tell())
+        return bytes(self._file.read(max(size, 0)))
+
+    def seek(self, position: int) -> None:
+        if position > _MAX_TAR_MEGABYTES * MEGABYTE:
+            raise InputError(f"A tar archive is larger than the limit of {_MAX_TAR_MEGABYTES} MB.")
+        self._file.seek(position)
+
+
+def _read_tar(name: str, content: bytes, tally: Tally) -> Files:
     import tarfile  # Only a tar archive pays for it.
 
-    content = _decompressed(content, _MAX_BYTES + 1)
-    if len(content) > _MAX_BYTES:
-        raise InputError(f"{name} unpacks to more than the limit of {MAX_MEGABYTES} MB.")
     files: Files = {}
+    bounded: Any = _BoundedFile(content)
     try:
-        with tarfile.open(fileobj=io.BytesIO(content), mode="r:", errors="replace") as archive:
-            for member in archive:
+        with tarfile.open(fileobj=bounded, mode="r:", errors="replace") as archive:
+            for count, member in enumerate(archive):
+                if count > _MAX_TAR_MEMBERS:
+                    raise InputError(f"{name} lists over the limit of {_MAX_TAR_MEMBERS:,} files.")
                 path = member_path(member.name) if member.isfile() else ""
                 if path and not is_clutter(path) and (file := archive.extractfile(member)):
-                    tally.add(max(member.size, 0))
-                    files[path] = file.read()
-    except (tarfile.TarError, EOFError, RecursionError, OverflowError):
+                    tally.add(path, max(member.size, 0))
+                    files[path] = LEFT_OUT if is_left_out(path, member.size) else file.read()
+    except InputError:
+        raise
+    except Exception:  # Each kind of compression has errors of its own.
         raise InputError(f"{name} is damaged. Pack it again.") from None
     return files
 

@@ -8,7 +8,14 @@ from pathlib import Path
 
 from wordypy.errors import InputError
 from wordypy.files import decode, read_bytes
-from wordypy.submissions.archives import MAX_MEGABYTES, Files, is_archive, read_folder, unpack
+from wordypy.submissions.archives import (
+    MAX_MEGABYTES,
+    Files,
+    is_archive,
+    most_megabytes,
+    read_folder,
+    unpack,
+)
 
 # Also finds the imports in a notebook, whose lines are JSON strings.
 _IMPORTS = re.compile(
@@ -63,7 +70,7 @@ def read_submission(location: str) -> Submission:
     name = class_name or (path.resolve().name if path.is_dir() else path.stem)
     if path.is_dir():
         return replace(gather(name, read_folder(path)), class_name=class_name)
-    content = read_bytes(path, MAX_MEGABYTES)
+    content = read_bytes(path, most_megabytes(path.name))
     if is_archive(path.name, content, is_alone=True) or path.suffix == ".gz":
         unpacked = gather(name.removesuffix(".tar"), {path.name.lstrip("."): content})
         return replace(unpacked, class_name=class_name)

@@ -14,8 +14,7 @@ from wordypy.classroom.platforms.listing import open_source
 from wordypy.classroom.platforms.people import Person, Roster, could_be
 from wordypy.classroom.record.records import Student, Upload
 from wordypy.errors import InputError
-from wordypy.files import MEGABYTE
-from wordypy.submissions.archives import MAX_FILES, MAX_MEGABYTES, Files
+from wordypy.submissions.archives import Files, Tally
 from wordypy.submissions.submission import Submission, gather
 
 
@@ -74,10 +73,12 @@ def _receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
     """Read one student's files, and have a copy kept."""
     facts = vars(handin).keys() - {"entries", "is_anonymous", "earlier"}
     student = Student(**{name: getattr(handin, name) for name in facts})
-    size = sum(entry.size for entry in handin.entries)
-    if size > MAX_MEGABYTES * MEGABYTE or len(handin.entries) > MAX_FILES:
-        limit = f"{MAX_MEGABYTES} MB or {MAX_FILES:,} files"
-        return replace(student, refused=f"The submission is larger than the limit of {limit}.")
+    tally = Tally()
+    try:
+        for entry in handin.entries:
+            tally.add(entry.path, entry.size)
+    except InputError as error:
+        return replace(student, refused=str(error))
     try:
         files = {entry.path: entry.read() for entry in handin.entries}
     except InputError as error:

@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import Path
 
 from wordypy.errors import InputError
-from wordypy.files import decode, read_bytes
+from wordypy.files import decode
 from wordypy.submissions.archives import (
-    MAX_MEGABYTES,
     ZIP_ERRORS,
     is_clutter,
     member_path,
+    read_file,
     read_member,
 )
 
@@ -136,7 +136,7 @@ def _list_folder(folder: Path, own_files: set[Path]) -> Listing:
                 if os.path.exists(file / GIT):
                     source.entries.append(Entry(f"{path}/{GIT}"))
             elif stat.S_ISREG(status.st_mode):
-                read = partial(read_bytes, file, MAX_MEGABYTES)
+                read = partial(read_file, file, status.st_size)
                 source.entries.append(Entry(path, status.st_size, read))
             else:
                 source.left_out.append(f"{path}: it is a link or a device, not a file.")
