@@ -8,6 +8,8 @@ import click
 
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.spreadsheet import write_number
+from wordypy.cli import GRADER_FAILED
+from wordypy.errors import GraderError
 from wordypy.execution.backend import Sandbox
 from wordypy.execution.process.examination import sandbox_for_class
 from wordypy.text import printable
@@ -24,7 +26,11 @@ unconfined_option = click.option(
 
 def proved_sandbox(unconfined: bool) -> Sandbox:
     """Call this before anything is written. Without `unconfined`, an unproved one is refused."""
-    sandbox = sandbox_for_class(unconfined=unconfined)
+    try:
+        sandbox = sandbox_for_class(unconfined=unconfined)
+    except GraderError as error:
+        note(f"Error: {error}")
+        raise SystemExit(GRADER_FAILED) from None
     if not sandbox.is_proved:
         note(f"Note: students' code is not confined. {sandbox.problem}")
     return sandbox

@@ -6,7 +6,7 @@ import sys
 from contextlib import suppress
 
 from wordypy.execution.backend import Setup
-from wordypy.execution.process.sandbox import landlock, linux, seccomp
+from wordypy.execution.process.sandbox import landlock, linux, seatbelt, seccomp
 from wordypy.execution.process.sandbox.proof import Proof
 from wordypy.execution.process.side_effects import MAX_DESCRIPTORS
 from wordypy.files import MEGABYTE
@@ -37,8 +37,8 @@ def unproved(isolation: list[str]) -> str:
     if not possible:
         return ""
     why = ""
-    if sys.platform == "win32":
-        why = ", since WordyPy has no sandbox for Windows"
+    if sys.platform not in ("linux", "darwin"):
+        why = ", since WordyPy has a sandbox only for Linux and macOS"
     elif sys.platform == "linux" and not landlock.version():
         why = ", since Landlock is missing from this Linux or switched off"
     return f"A bot can {' and '.join(possible)}{why}."
@@ -51,30 +51,31 @@ class Confinement:
         self._setup = setup
         self._scratch = scratch
         self._own_user = _FIRST_OWN_USER + os.getpid()
-        self._abi = landlock.version() if sys.platform == "linux" else 0
+        self._has_walls = not (setup.limits.sandbox and setup.limits.sandbox.is_too_tight)
+        self._abi = landlock.version() if sys.platform == "linux" and self._has_walls else 0
+        readable = (*_SYSTEM_FILES, *setup.readable)
+        writable = (scratch.work, scratch.given, os.devnull)
         self._ruleset = None
         if self._abi:
-            readable = (*_SYSTEM_FILES, *setup.readable)
-            writable = (scratch.work, scratch.given, os.devnull)
             self._ruleset = landlock.Ruleset(self._abi, readable, writable, setup.hidden)
+        elif sys.platform == "darwin":
+            self._profile = seatbelt.profile(readable, writable, setup.hidden)
 
     def enter(self) -> list[str]:
         """Confine this process for good, and return what was then proved to be in force."""
         if sys.platform == "win32":
             return ["process"]
         proof = Proof(self._scratch)
-        sandbox = self._setup.limits.sandbox
-        has_walls = not (sandbox and sandbox.is_too_tight)
-        user = self._leave_root() if has_walls and os.geteuid() == 0 else None
+        user = self._leave_root() if self._has_walls and os.geteuid() == 0 else None
         limited = self._set_limits(shares_user=user != self._own_user)
-        if has_walls:
+        if self._has_walls:
             self._raise_walls()
         proof.check_room_to_work()
         in_force = {
             "process": True,
             # macOS accepts a limit on memory, but does not enforce it.
             "limits": limited and sys.platform == "linux",
-            "files": proof.holds_files(),
+            "files": proof.holds_files(self._setup.hidden),
             "network": proof.holds_network(),
         }
         return [name for name, holds in in_force.items() if holds]
@@ -86,6 +87,8 @@ class Confinement:
             if self._ruleset:
                 self._ruleset.enter()
             seccomp.install(deny_signals=self._abi < landlock.STOPS_SIGNALS)
+        elif sys.platform == "darwin":
+            seatbelt.enter(self._profile)
 
     def _leave_root(self) -> int | None:
         """Become another user, and return which. A small container may have no other."""
@@ -106,7 +109,7 @@ class Confinement:
     def _become(self, user: int) -> bool:
         try:
             for path, _ in listing(self._scratch.folder):
-                os.chown(path, user, user)
+                os.chown(path, user, user, follow_symlinks=False)
             os.setgroups([])
             os.setgid(user)
             os.setuid(user)

@@ -22,7 +22,6 @@ _FILE_RIGHTS = {1: 13, 2: 14, 3: 15, 5: 16, 9: 17}
 _NETWORK_RIGHTS = {4: 2, 10: 4}
 _SCOPES = {6: 2}
 STOPS_SIGNALS = 6
-STOPS_NETWORK = 10
 
 
 def version() -> int:

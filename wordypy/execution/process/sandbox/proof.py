@@ -3,9 +3,10 @@
 This runs before any of the student's code, and before the guard, whose refusals prove nothing.
 """
 
+import errno
 import os
 from _socket import AF_INET, SOCK_DGRAM, SOCK_STREAM, socket  # `socket` itself is slow to import.
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing, suppress
 from functools import partial
 
@@ -47,14 +48,16 @@ class Proof:
         except PermissionError as error:
             raise GraderError(f"The sandbox keeps a bot from {error.filename}.") from None
 
-    def holds_files(self) -> bool:
+    def holds_files(self, hidden: Iterable[str]) -> bool:
         """Is it denied to read, change, list and create files outside the bot's own folders?"""
-        attempts = [
+        attempts: list[Callable[[], object]] = [
             partial(_open, self._file, os.O_RDONLY),
             partial(_open, self._file, os.O_WRONLY | os.O_APPEND),
             partial(os.listdir, self._folder),
             partial(_open, os.path.join(self._folder, "new"), os.O_WRONLY | os.O_CREAT),
+            partial(_open, __file__, os.O_WRONLY | os.O_APPEND),  # It may only be read.
         ]
+        attempts += [partial(_open, path, os.O_RDONLY) for path in hidden if os.path.isfile(path)]
         return all(map(_is_denied, attempts))
 
     def holds_network(self) -> bool:
@@ -80,5 +83,5 @@ def _is_denied(attempt: Callable[[], object]) -> bool:
     try:
         attempt()
     except OSError as error:
-        return isinstance(error, PermissionError)
+        return error.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
     return False

@@ -4,6 +4,7 @@ import ctypes
 import errno
 import os
 import struct
+from contextlib import suppress
 
 from wordypy.execution.process.sandbox.linux import PR_SET_SECCOMP, prctl
 
@@ -51,18 +52,15 @@ _X32_CALLS = 0x40000000
 _MODE_FILTER = 2
 
 
-def install(*, deny_signals: bool) -> bool:
-    """Filter this process and its descendants for good. False if that cannot be done here."""
+def install(*, deny_signals: bool) -> None:
+    """Filter this process and its descendants for good, if that can be done here."""
     machine = os.uname().machine
     if machine not in _MACHINES or struct.calcsize("P") != 8:
-        return False
+        return
     program = _program(machine, _DENIED | _SIGNALS if deny_signals else _DENIED)
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
-    try:
+    with suppress(OSError):
         prctl(PR_SET_SECCOMP, _MODE_FILTER, struct.pack("HP", len(program), ctypes.addressof(code)))
-    except OSError:
-        return False
-    return True
 
 
 def _program(machine: str, denied: Calls) -> list[tuple[int, int, int, int]]:
