@@ -11,7 +11,7 @@ from wordypy import Bot, check
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import word_game
 from wordypy.grading import settings
-from wordypy.grading.own_tests import BrokenTestsError, run_tests
+from wordypy.grading.own_tests import PRIVATE_REASON, BrokenTestsError, run_tests
 
 PUBLIC = """
 import pytest
@@ -94,6 +94,15 @@ def test_all(games):
 
 def test_trips():
     {}[0]
+
+def test_asks_late(request):
+    SEEN.extend(game.target for game in request.getfixturevalue("games"))
+    assert len(SEEN) == 2, SEEN
+
+def test_never_asks():
+    assert not SEEN, f"Saw {SEEN}."
+
+SEEN = []
 """
 
 
@@ -116,8 +125,11 @@ def test_a_bot_that_does_not_load_passes_no_test_of_its_games_but_keeps_its_lett
 
 
 def test_a_message_never_quotes_a_private_game(troubled):
-    assert troubled[0]["test_all"].status == "failed"
-    assert not any(word in troubled[0]["test_all"].reason for word in WORDS)
+    checks = troubled[0]
+    assert {check.status for check in checks.values()} == {"failed"}
+    assert not any(word in check.reason for word in WORDS for check in checks.values())
+    assert checks["test_asks_late"].reason == PRIVATE_REASON
+    assert checks["test_never_asks"].reason.startswith("Saw ['DOGGY', 'DRIVE'].")
 
 
 def test_an_error_in_the_tests_own_code_is_a_doubt(troubled):

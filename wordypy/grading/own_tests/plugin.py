@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import redirect_stdout
 from copy import deepcopy
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import pytest
@@ -14,20 +15,20 @@ from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import open_player
 from wordypy.games import WordGame, word_game
-from wordypy.grading.own_tests import Job, Outcome, Tested
+from wordypy.grading.own_tests import HIDDEN_REASON, Outcome, Tested, TestRun
 from wordypy.grading.own_tests.remote import Caller, Remote, is_from_student
-from wordypy.grading.replay import replay_game
+from wordypy.grading.replay import play_games, replay_game
 from wordypy.grading.results import Check
 from wordypy.grading.settings import TestFile
 
 MAX_MESSAGE = 1500
 # No behaviour of a student's can raise these in the test's own code.
 _MISTAKES_OF_THE_TEST = (NameError, ImportError, SyntaxError, InputError, GraderError)
-_PRIVATE = "It failed on the games of the private list, so its message is not shown."
+_FEW_GAMES, _SECONDS_FOR_A_FEW = 64, 10
 
 
 class _Plugin:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: TestRun) -> None:
         self.checks: dict[str, Check] = {}
         self.doubts: list[str] = []
         self.broken: list[str] = []
@@ -38,9 +39,20 @@ class _Plugin:
 
     @pytest.fixture
     def games(self) -> list[Play]:
-        if not self._job.games:  # Or a test that says "in every game" would pass.
+        if not self._games:  # Or a test that says "in every game" would pass.
             pytest.fail("The bot played no games.")
-        return deepcopy(self._job.games)
+        return deepcopy(self._games)
+
+    @cached_property
+    def _games(self) -> list[Play]:
+        if self._job.games is not None:
+            return self._job.games
+        settings = replace(self._job.settings, sample=_FEW_GAMES)
+        game, limits = settings.game, settings.limits
+        seeded = [(settings.seed_for(target), target) for target in settings.targets]
+        with open_player(self._job.bot, game, limits) as player:
+            played = play_games(player, game, seeded, limits.move_time, _SECONDS_FOR_A_FEW)
+            return [play for play, _ in played if play.outcome != "unplayed"]
 
     @pytest.fixture
     def play(self) -> Callable[..., Play]:
@@ -104,13 +116,13 @@ class _Plugin:
                 f"{name} earned nothing: it ended with {raised.typename} at {where}."
             )
         message = (str(error) if is_verdict else f"{raised.typename}: {error}")[:MAX_MESSAGE]
-        if file.hidden or (self._job.settings.public_game and "games" in item.fixturenames):
+        if file.hidden:
             self.withheld[name] = f"{item.name}: {message}"
-            return "This test is hidden." if file.hidden else _PRIVATE
+            return HIDDEN_REASON
         return message
 
 
-def run_pytest(job: Job, folder: Path) -> Outcome:
+def run_pytest(job: TestRun, folder: Path) -> Outcome:
     """Run the tests in this empty folder, untouched by any settings of this machine's."""
     # Under a new name each time, so that Python takes no file for one that it has imported.
     (package := folder / folder.name).mkdir()
@@ -123,6 +135,7 @@ def run_pytest(job: Job, folder: Path) -> Outcome:
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(io.StringIO()):
         patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
         patch.delenv("PYTEST_ADDOPTS", raising=False)
+        patch.delenv("PYTEST_PLUGINS", raising=False)
         status = pytest.main([*options, *files], [plugin])
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not plugin.broken:
         if status == pytest.ExitCode.INTERRUPTED:
