@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from tests.helpers import ROOT
-from wordypy.assignment.file import CLASS_LIMITS, default_assignment
+from wordypy.assignment.file import default_assignment
 from wordypy.assignment.pack import handout_text
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,9 +63,10 @@ def test_every_link_leads_somewhere(page):
 def test_there_is_one_handout_and_it_states_the_limits_of_a_class():
     assert (ROOT / "docs/assignment.md").read_bytes() == handout_text(default_assignment())
     handout = " ".join((ROOT / "docs/assignment.md").read_text("utf-8").split())
-    assert f"more than {CLASS_LIMITS.move_time} seconds on one guess" in handout
-    assert f"may take {CLASS_LIMITS.load_time} seconds" in handout
-    assert f"together {CLASS_LIMITS.time}." in handout
+    limits = default_assignment().limits
+    assert f"more than {limits.move_time} seconds on one guess" in handout
+    assert f"may take {limits.load_time} seconds" in handout
+    assert f"together {limits.time}." in handout
 
 
 def test_the_readme_lists_every_page():

@@ -27,6 +27,16 @@ class IllegalGuessError(InputError):
     """The rules do not allow this guess."""
 
 
+class NoSolverError(InputError, ImportError):
+    """Importing the solver raises this in a copy of WordyPy that was made without it."""
+
+    def __str__(self) -> str:
+        return (
+            "This needs WordyPy's solver. This copy came in a starter pack, without it, since "
+            "the assignment does not allow borrowing."
+        )
+
+
 class GraderError(WordyPyError):
     """The grader itself failed. This is never a bot's fault, so it is never a grade."""
 

@@ -115,7 +115,7 @@ def write_folder(folder, files):
 
 def write_assignment(folder, more=""):
     write(folder / "words.txt", "\n".join(WORDS))
-    return write(folder / "assignment.toml", f'[game]\nwords = "words.txt"\n{more}')
+    return write(folder / "assignment.toml", f'format = 1\n[game]\nwords = "words.txt"\n{more}')
 
 
 def read_table(path):

@@ -89,8 +89,26 @@ def test_the_pack_holds_finished_bots_only_if_they_may_be_borrowed(tmp_path, run
     classes.write_assignment(tmp_path, f"[submission]\nallow_borrowing = {borrowing}")
     run("init", tmp_path)
     files = unzipped(io.BytesIO(unzipped(tmp_path / "starter-pack.zip")[wheel.WHEEL_NAME]))
-    bots = {name for name in files if "/bots/" in name} - {"wordypy/bots/ladder.json"}
-    assert ("wordypy/bots/consistent_bot.py" in bots, bool(bots)) == (borrowing == "true",) * 2
+    answers = {name for name in files if re.match("wordypy/(bots|solver)/", name)}
+    answers |= {name for name in files if b"def best_guess" in files[name]}
+    answers.remove("wordypy/bots/ladder.json")
+    if borrowing == "true":
+        assert {"wordypy/bots/consistent_bot.py", "wordypy/solver/search.py"} < answers
+    else:
+        assert (answers, b"def " in files["wordypy/match.py"]) == (set(), False)
+
+
+@pytest.mark.slow
+def test_only_the_installed_wheel_vouches_for_a_packs_tests(tmp_path, run, install, wordypy):
+    write(tmp_path / "hw/tests.py", "def test_own(student):\n    assert False, 'IT-RAN'")
+    classes.write_assignment(tmp_path / "hw", "[tests]\npublic = 'tests.py'")
+    run("init", tmp_path / "hw")
+    student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
+    by_marker = wordypy("check", "my_bot.py", cwd=student)
+    assert ("IT-RAN" in by_marker.stdout, "are not run" in by_marker.stderr) == (False, True)
+    python = install(student / wheel.WHEEL_NAME, tmp_path / "venv")
+    command = [python, "-I", "-m", "wordypy", "check", "my_bot.py"]
+    assert b"IT-RAN" in subprocess.run(command, cwd=student, capture_output=True).stdout
 
 
 @pytest.mark.slow
@@ -117,6 +135,11 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     assert "consistent" in done.stdout.partition("On the ladder")[2]
     if borrowing == "false":
         assert "came in a starter pack" in call("wordypy", "grade", "consistent").stderr
+        assert "which has no solver" in call("wordypy", "--help").stdout
+        for command in (["hint"], ["solve", "--rules", "hard"], ["review", "crane", "crane"]):
+            done = call("wordypy", *command)
+            assert (done.returncode, "needs WordyPy's solver" in done.stderr) == (2, True)
+        assert call("wordypy", "replay", "my_bot.py", classes.WORDS[0]).returncode == 0
         return
 
     # An installed copy can make a pack in its turn, with the very same package in it.
@@ -125,7 +148,8 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     again = unzipped(student / "again/starter-pack.zip")[wheel.WHEEL_NAME]
     first, second = unzipped(student / wheel.WHEEL_NAME), unzipped(io.BytesIO(again))
     assert first.keys() == second.keys()
-    assert [name for name in first if first[name] != second[name] and "RECORD" not in name] == []
+    changed = {name.rpartition("/")[2] for name in first if first[name] != second[name]}
+    assert changed == {"RECORD", "voucher.json"}
     assert (python.parent / ("wordypy.exe" if sys.platform == "win32" else "wordypy")).exists()
 
 

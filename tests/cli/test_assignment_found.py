@@ -4,9 +4,14 @@ import json
 
 import pytest
 
+from tests.classroom.classes import write
 from tests.helpers import some_words, write_words
 from tests.submissions import bot_source
 from wordypy import Bot, check, grade
+from wordypy.assignment import found
+from wordypy.assignment.file import read_assignment
+from wordypy.assignment.writing import assignment_files
+from wordypy.errors import InputError
 
 ASSIGNMENT = """format = 2
 [game]
@@ -67,6 +72,61 @@ def test_the_functions_find_it_too(tmp_path, monkeypatch):
     assert check(Constant).checks[1].status == "failed"
     monkeypatch.chdir(tmp_path.parent)
     assert grade(Constant, assignment=tmp_path / "assignment.toml").games == 30
+
+
+@pytest.fixture
+def with_tests(tmp_path):
+    """Give the assignment a test that leaves a mark when it is run, and return the mark's path."""
+    mark = tmp_path / "mark"
+    (tmp_path / "mine.py").write_text(f"def test_mine():\n    open({str(mark)!r}, 'w').close()\n")
+    more = "[tests]\npublic = 'mine.py'\n[limits]\ntime = 9000\nmemory = 99999\nmove_time = 2\n"
+    (tmp_path / "assignment.toml").write_text(ASSIGNMENT + more)
+    return mark
+
+
+def test_its_tests_run_only_once_it_is_named(cli, with_tests):
+    run = cli("check", "my_bot.py")
+    assert ("the tests in mine.py are not run" in run.stderr, with_tests.exists()) == (True, False)
+    cli("check", "my_bot.py", "--assignment", "assignment.toml")
+    assert with_tests.exists()
+
+
+def test_it_can_lower_a_limit_but_lift_none(tmp_path, with_tests):
+    limits = found.read_found(tmp_path / "assignment.toml")[0].limits
+    assert (limits.time, limits.memory, limits.move_time) == (300, 1024, 2)
+
+
+@pytest.mark.parametrize("changed", [None, "assignment.toml", "mine.py", "words.txt"])
+def test_the_installed_wheel_vouches_for_its_own_files(tmp_path, monkeypatch, with_tests, changed):
+    files = assignment_files(read_assignment(tmp_path).public())
+    monkeypatch.setattr(found, "VOUCHER", write(tmp_path / "voucher.json", found.voucher(files)))
+    for name, content in files.items():
+        more = b"# More\n" if name == changed else b""
+        write(tmp_path / "pack" / name, content.replace(b"\n", b"\r\n") + more)
+    assignment, notes = found.read_found(tmp_path / "pack/assignment.toml")
+    expected = (0, 300, 1) if changed else (1, 9000, 0)
+    assert (len(assignment.tests), assignment.limits.time, len(notes)) == expected
+
+
+@pytest.mark.parametrize(
+    "words", ["../secret.txt", "{outside}/secret.txt", "link.txt", "up/secret.txt"]
+)
+@pytest.mark.parametrize("key", ["words", "answers"])
+def test_it_has_no_file_read_from_outside_its_folder(tmp_path, key, words):
+    text = f"game.{key} = '{words.format(outside=tmp_path)}'"
+    file = write(tmp_path / "hand-in/assignment.toml", text)
+    (file.parent / "link.txt").symlink_to(tmp_path / "secret.txt")
+    (file.parent / "up").symlink_to(tmp_path)
+    with pytest.raises(InputError, match=f"game.{key} leads outside"):
+        found.read_found(file)
+    assert len(read_assignment(file).settings().game.answers) == 30
+
+
+def test_it_is_not_read_through_a_link_to_the_outside(tmp_path):
+    (link := tmp_path / "hand-in/assignment.toml").parent.mkdir()
+    link.symlink_to(tmp_path / "secret.txt")
+    with pytest.raises(InputError, match="is a link to a file outside its folder"):
+        found.read_found(link)
 
 
 NARROWS = """

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -7,7 +8,7 @@ from tests.classroom.classes import write, write_assignment
 from tests.grading.careless import careless
 from tests.submissions import bot_source, settings_for
 from wordypy.assignment.file import default_assignment, read_assignment
-from wordypy.assignment.rubric import CHECK_POINTS as BY_FORMAT
+from wordypy.assignment.rubric import CHECK_POINTS as USUAL_POINTS
 from wordypy.assignment.starters import starter_text
 from wordypy.evaluation.evaluate import check_bot, evaluate
 from wordypy.evaluation.scoring import Rubric, Scale, expected_score, play_references, score
@@ -16,8 +17,9 @@ from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import gather
 
-CHECK_POINTS = BY_FORMAT[1]
-RUBRIC = Rubric(CHECK_POINTS, Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
+CHECK_POINTS = dict(zip(USUAL_POINTS, (5, 5, 5, 25, 25, 5), strict=True))
+plain_rubric = partial(Rubric, CHECK_POINTS, part_marks=False, limit_luck=False)
+RUBRIC = plain_rubric(Scale(20, full=0.9, zero=0.5), Scale(10, full=4, zero=6))
 
 
 def played(wins, mean, win_margin=0.0, mean_margin=0.0):
@@ -56,19 +58,19 @@ def test_partial_credit_and_margins(result, points):
 
 
 def test_one_lucky_first_guess_earns_almost_nothing():
-    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0), Scale(10, 4, 6))
+    rubric = plain_rubric(Scale(20, 0.9, 0), Scale(10, 4, 6))
     assert play_points(played(1, 1.0), rubric) == [0.02, 0.01]
 
 
 def test_a_reference_bots_luck_counts_for_the_student():
-    rubric = Rubric(CHECK_POINTS, Scale(20, "good", "poor"), Scale(10, "good", 6))
+    rubric = plain_rubric(Scale(20, "good", "poor"), Scale(10, "good", 6))
     bots = {"good": played(900, 4.0, 0.01, 0.05), "poor": played(100, 5.0)}
     assert play_points(played(880, 4.1, 0.01, 0.05), rubric, **bots) == [20, 10]
     assert play_points(played(490, 4.0), rubric, **bots) == [10, 5]
 
 
 def test_equal_ends_make_a_step():
-    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0.9), Scale(10, 4, 4))
+    rubric = plain_rubric(Scale(20, 0.9, 0.9), Scale(10, 4, 4))
     assert play_points(played(900, 4.01), rubric) == [20, 0]
     assert play_points(played(899, 4.0), rubric) == [0, 0]
 
@@ -109,11 +111,11 @@ def score_of(file, name):
     return score(assignment.rubric, *evaluate(bot, settings), references)
 
 
-FAIR = Rubric(BY_FORMAT[2], Scale(20, 0.9, 0), Scale(10, 4, 6), in_proportion=True)
+FAIR = Rubric(USUAL_POINTS, Scale(20, 0.9, 0), Scale(10, 4, 6))
 
 
 @pytest.mark.parametrize(("share", "points"), [(0.0002, 39), (0.015, 36), (0.15, 0), (0.4, 0)])
-def test_legal_earns_part_marks_from_format_2_on(share, points):
+def test_legal_can_earn_part_marks(share, points):
     checks = checked(legal="failed")
     checks.checks[3] = replace(checks.checks[3], failed_share=share)
     assert score(FAIR, played(900, 4), checks, {}).lines[3].points == points
@@ -121,7 +123,7 @@ def test_legal_earns_part_marks_from_format_2_on(share, points):
 
 
 @pytest.mark.parametrize("adapts", ["failed", "skipped"])
-def test_from_format_2_on_keeping_the_rules_pays_only_a_bot_that_adapts(adapts):
+def test_with_part_marks_keeping_the_rules_pays_only_a_bot_that_adapts(adapts):
     assert score(FAIR, played(0, None), checked(adapts=adapts), {}).points == 9
     assert score(RUBRIC, played(0, None), checked(adapts=adapts), {}).points == 45
 
@@ -137,12 +139,12 @@ def test_own_tests_earn_points_and_marks_by_hand_only_raise_the_total():
 
 
 def test_a_reference_bot_that_never_wins_has_all_the_attempts_as_its_mean():
-    rubric = Rubric(CHECK_POINTS, Scale(20, 0.9, 0), Scale(10, 4, "hopeless"))
+    rubric = plain_rubric(Scale(20, 0.9, 0), Scale(10, 4, "hopeless"))
     assert play_points(played(900, 5.0), rubric, hopeless=played(0, None)) == [20, 5]
 
 
 def test_the_bots_at_both_ends_of_a_scale_play_the_students_sample():
-    rubric = Rubric(CHECK_POINTS, Scale(20, "consistent", "first"), Scale(10, 4, 6))
+    rubric = plain_rubric(Scale(20, "consistent", "first"), Scale(10, 4, 6))
     references = play_references(rubric, replace(settings_for(), sample=7))
     assert {name: each.games for name, each in references.items()} == {"consistent": 7, "first": 7}
 

@@ -1,1 +1,3 @@
 """An assignment: its file, its starter pack and its handout."""
+
+FILE_NAME = "assignment.toml"

@@ -1,11 +1,13 @@
 """Chooses how a bot is evaluated: by an assignment that is named or found, or by options."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordypy.assignment import FILE_NAME as FILE_NAME
 from wordypy.errors import InputError
 from wordypy.files import FilePath
 from wordypy.grading.settings import Settings
@@ -13,8 +15,6 @@ from wordypy.options import GameOptions
 
 if TYPE_CHECKING:
     from wordypy.assignment.file import Assignment
-
-FILE_NAME = "assignment.toml"
 
 
 def choose_settings(
@@ -30,19 +30,25 @@ def choose_settings(
     Without a `named` assignment, one that lies beside the bots or in this folder is used, as in a
     starter pack, unless the options ask for another game.
     """
-    assignment, file = None, named or _found_near(bots)
-    if file:
-        from wordypy.assignment.file import read_assignment  # Most runs have no TOML to read.
+    assignment = None
+    # The readers are imported late, since most runs have no TOML to read.
+    if named:
+        from wordypy.assignment.file import read_assignment
 
-        assignment = read_assignment(file)
-        assignment = assignment.public() if public or not named else assignment
+        assignment = read_assignment(named).public() if public else read_assignment(named)
         if other := _first_difference(assignment.options, given):
-            if named:
-                raise InputError(f"The assignment sets the game, so leave out --{other}.")
+            raise InputError(f"The assignment sets the game, so leave out --{other}.")
+    elif file := _found_near(bots):
+        from wordypy.assignment.found import read_found
+
+        assignment, distrusted = read_found(file)
+        if other := _first_difference(assignment.options, given):
             say(f"Not using {file}, since --{other} asks for another game.")
             assignment = None
-        elif not named:
+        else:
             say(f"Using the game, the limits and the rubric of {file}.")
+            for line in distrusted:
+                say(line)
     game, notes = (assignment.options if assignment else GameOptions(**given)).load()
     for note in notes:
         say(note)
@@ -50,11 +56,22 @@ def choose_settings(
 
 
 def _found_near(bots: Iterable[object]) -> Path | None:
-    folders = [os.path.dirname(bot) if isinstance(bot, str | os.PathLike) else "" for bot in bots]
+    folders = [_folder_of(bot) for bot in bots]
+    if not folders:
+        return None
     # Several students' folders could each hold a copy of their own.
-    places = [*set(folders), ""] if len(set(folders)) == 1 else [""] * bool(folders)
+    places = [folders[0], ""] if len(set(folders)) == 1 else [""]
     files = (Path(folder, FILE_NAME) for folder in places)
     return next((file for file in files if os.path.isfile(file)), None)
+
+
+def _folder_of(bot: object) -> str:
+    """That of its file. A class from a notebook has none, and gets the current folder."""
+    if isinstance(bot, str | os.PathLike):
+        return os.path.dirname(bot)
+    file = getattr(sys.modules.get(bot.__module__), "__file__", None) or ""
+    is_here = os.path.dirname(file) == os.getcwd()
+    return "" if is_here else os.path.dirname(file)
 
 
 def _first_difference(options: GameOptions, given: dict[str, Any]) -> str | None:

@@ -1,13 +1,25 @@
 """An assignment: the game, the limits and the rubric, as assignment.toml gives them."""
 
+import os
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo, available_timezones
 
 from wordypy.alphabet import LETTERS
-from wordypy.assignment.choosing import FILE_NAME as FILE_NAME
-from wordypy.assignment.rubric import CHECK_POINTS, RUBRIC_LAYOUT, read_rubric
-from wordypy.assignment.toml_section import EXAMPLE_TIME, Layout, Section, read_toml
+from wordypy.assignment import FILE_NAME as FILE_NAME
+from wordypy.assignment.format_1 import spell_out_format_1
+from wordypy.assignment.rubric import make_rubric
+from wordypy.assignment.schema import (
+    EXAMPLE_TIME,
+    AssignmentFile,
+    LateTable,
+    RubricTable,
+    SettingError,
+    read_tables,
+    suggest,
+)
 from wordypy.errors import InputError
 from wordypy.evaluation.scoring import Rubric
 from wordypy.execution.backend import Limits
@@ -17,27 +29,9 @@ from wordypy.grading.settings import Settings, TestFile
 from wordypy.interfaces import INTERFACES
 from wordypy.options import GameOptions
 
-FORMAT = 2
-
-# Tighter than for one bot, since every slow bot keeps the class waiting for all of `time`.
-CLASS_LIMITS = Limits(load_time=90, time=180, borrow=False)
-
-_TIMES = ("time", "load_time", "move_time")
-_AMOUNTS = ("memory", "file_size", "processes")
-_TAKEN = ("conftest.py", "my_bot.py")  # The starter pack has files of these names.
-_WORD_KEYS = ("words", "answers", "length", "letters")
-_TABLES = ("game", "private", "submission", "limits", "rubric", "feedback", "late", "tests")
-_LAYOUT: Layout = {
-    "": ("format", "title", *_TABLES),
-    "tests": ("public", "hidden"),
-    "game": ("rules", *_WORD_KEYS, "range", "attempts", "sample", "feedback"),
-    "private": ("words", "answers"),
-    "submission": ("require_letter", "allow_borrowing", "allow_helpers"),
-    "limits": (*_TIMES, *_AMOUNTS, "unplayed"),
-    "feedback": ("causes",),
-    "late": ("due", "per_day", "most"),
-    **RUBRIC_LAYOUT,
-}
+# When Gradescope shows a test to its student, in Gradescope's own words.
+VISIBILITIES = ("after_due_date", "after_published", "hidden", "visible")
+_TAKEN = ("conftest.py", "grader.py", "my_bot.py")  # The starter pack has files of these names.
 
 
 @dataclass(frozen=True)
@@ -47,6 +41,7 @@ class Late:
     due: datetime
     per_day: float
     most: float
+    zone: ZoneInfo | None = None  # Days are counted on its clock, and `due` is given on it.
 
 
 @dataclass(frozen=True)
@@ -57,13 +52,13 @@ class Assignment:
     options: GameOptions
     public_options: GameOptions
     rubric: Rubric
-    limits: Limits = CLASS_LIMITS
+    limits: Limits
     sample: int | None = None
     require_letter: bool = False
     shows_causes: bool = True
     late: Late | None = None
     tests: tuple[TestFile, ...] = ()
-    format: int = FORMAT
+    gradescope_hidden: str = "after_due_date"  # When students see what is private or hidden.
 
     @property
     def is_private(self) -> bool:
@@ -73,7 +68,7 @@ class Assignment:
     def packages(self) -> list[str]:
         """What grading it needs installed, besides WordyPy."""
         interface = INTERFACES.get(self.limits.feedback or "")
-        return ["pytest"] * bool(self.tests) + list(interface.packages if interface else ())
+        return list(interface.packages if interface else ())
 
     def public(self) -> "Assignment":
         """The part that students may have."""
@@ -99,102 +94,173 @@ class Assignment:
 def default_assignment(
     options: GameOptions | None = None, feedback: str | None = None
 ) -> Assignment:
-    """What an empty assignment.toml would give, for this game."""
-    options = options or GameOptions()
-    rubric = read_rubric(Section(Path(FILE_NAME), _LAYOUT, "rubric", {}), options, FORMAT, feedback)
-    return Assignment("WordyPy", options, options, rubric, replace(CLASS_LIMITS, feedback=feedback))
+    """The assignment that has every setting's default, for this game."""
+    options, tables = options or GameOptions(), AssignmentFile()
+    rubric = make_rubric(RubricTable(), options.load()[0], feedback)
+    return Assignment(tables.title, options, options, rubric, _limits(tables, feedback))
 
 
-def read_assignment(path: FilePath) -> Assignment:
-    """Read an assignment.toml, or the one in a folder. Any mistake raises InputError."""
+def read_assignment(path: FilePath, replacing: Assignment | None = None) -> Assignment:
+    """Read an assignment.toml that the user named, or the one in a folder.
+
+    Any mistake raises InputError. `replacing` is the one by which a class was graded so far.
+    """
     file = Path(path) / FILE_NAME if Path(path).is_dir() else Path(path)
-    values = read_toml(file)
-    # Asked first, since a later format may well have settings that are unknown here.
-    found = values.get("format", 1)  # Release 1.0 let a file leave it out.
-    version = next((each for each in CHECK_POINTS if found in (each, str(each))), None)
-    if version is None:
-        raise InputError(f"{file} has format {found!r}, but this WordyPy reads up to {FORMAT}.")
-    top = Section(file, _LAYOUT, "", values)
-    game, submission = top.table("game"), top.table("submission")
-    public = _public_options(game)
-    require_letter = bool(submission.flag("require_letter"))
-    feedback, has_letters = game.choice("feedback", INTERFACES), public.load()[0].kind == "letter"
-    if require_letter and not has_letters:
-        submission.refuse("require_letter", f"cannot be met: {public.rules} has no Letter.")
-    if feedback and not has_letters:
-        game.refuse("feedback", f"cannot be chosen: {public.rules} has no Letters or pictures.")
+    tables = read_tables(file)
+    assignment = make_assignment(tables, file)
+    had_part_marks = replacing is None or replacing.rubric.part_marks
+    if tables.format is None and assignment.rubric.part_marks and not had_part_marks:
+        raise InputError(
+            f"{file} has no format line, so it would change the points of this class. At its top, "
+            "write format = 1 to keep the rubric of release 1.0, or format = 2 for today's."
+        )
+    return assignment
+
+
+def make_assignment(tables: AssignmentFile, file: Path, *, stay_inside: bool = False) -> Assignment:
+    """Read the files that these tables name. With `stay_inside`, only those in their folder."""
+    if str(tables.format) == "1":
+        spell_out_format_1(tables)
+    try:
+        return _assignment(tables, _Folder(file, stay_inside))
+    except SettingError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Does it lie in this folder, once every link is followed?"""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+@dataclass(frozen=True)
+class _Folder:
+    """Where the files that an assignment names are found. Every such name passes through here."""
+
+    file: Path
+    stay_inside: bool
+
+    def find(self, key: str, name: str | None) -> Path | None:
+        if name is None:
+            return None
+        if "\0" in name:
+            raise SettingError(f"{key} is not the name of a file.")
+        path = self.file.parent / name.strip().replace("\\", "/")
+        if self.stay_inside and not is_inside(path, self.file.parent):
+            raise SettingError(
+                f"{key} leads outside the assignment's folder. If you trust that assignment, "
+                f"add --assignment {self.file}."
+            )
+        if self.stay_inside and path.exists() and not path.is_file():  # A pipe would never end.
+            raise SettingError(f"{key} is {name}, which is not a plain file.")
+        return path
+
+
+def _assignment(tables: AssignmentFile, folder: _Folder) -> Assignment:
+    public = _public_options(tables, folder)
+    game, _ = public.load()
+    feedback = tables.game.feedback and _choice("game.feedback", tables.game.feedback, INTERFACES)
+    if tables.submission.require_letter and game.kind != "letter":
+        raise SettingError(f"submission.require_letter cannot be met: {game.rules} has no Letter.")
+    if feedback and game.kind != "letter":
+        raise SettingError(
+            f"game.feedback cannot be chosen: {game.rules} has no Letters or pictures."
+        )
     return Assignment(
-        title=top.text("title") or "WordyPy",
-        options=_private_options(top.table("private"), public),
+        title=tables.title.strip(),
+        options=_private_options(tables, public, folder),
         public_options=public,
-        rubric=read_rubric(top.table("rubric"), public, version, feedback),
-        limits=replace(_limits(top.table("limits"), submission, version), feedback=feedback),
-        sample=game.count("sample"),
-        require_letter=require_letter,
-        shows_causes=top.table("feedback").flag("causes") is not False,
-        late=_late(top.table("late")),
-        tests=_tests(top.table("tests")),
-        format=version,
+        rubric=make_rubric(tables.rubric, game, feedback),
+        limits=_limits(tables, feedback),
+        sample=tables.game.sample,
+        require_letter=tables.submission.require_letter,
+        shows_causes=tables.feedback.causes,
+        late=_late(tables.late),
+        tests=_tests(tables, folder),
+        gradescope_hidden=_choice("gradescope.hidden", tables.gradescope.hidden, VISIBILITIES),
     )
 
 
-def _public_options(game: Section) -> GameOptions:
-    ends = game.values.get("range")
-    if ends is not None and not (isinstance(ends, list) and list(map(type, ends)) == [int, int]):
-        game.refuse("range", "must be two whole numbers, such as [1, 100].")
+def _choice(key: str, given: str, choices: Collection[str]) -> str:
+    value = given.strip().lower()
+    if value not in choices:
+        raise SettingError(f"{key} cannot be {value!r}. {suggest(value, choices)}")
+    return value
+
+
+def _public_options(tables: AssignmentFile, folder: _Folder) -> GameOptions:
+    game = tables.game
     return GameOptions(
-        game.choice("rules", RULES) or GameOptions.rules,
-        game.path("words"),
-        game.path("answers"),
-        game.count("length"),
-        (ends[0], ends[1]) if ends else None,
-        game.count("attempts"),
-        game.choice("letters", LETTERS) or GameOptions.letters,
+        _choice("game.rules", game.rules, RULES),
+        folder.find("game.words", game.words),
+        folder.find("game.answers", game.answers),
+        game.length,
+        game.range,
+        game.attempts,
+        _choice("game.letters", game.letters, LETTERS),
     )
 
 
-def _private_options(private: Section, public: GameOptions) -> GameOptions:
-    if not private.values:
+def _private_options(tables: AssignmentFile, public: GameOptions, folder: _Folder) -> GameOptions:
+    words = folder.find("private.words", tables.private.words)
+    answers = folder.find("private.answers", tables.private.answers)
+    if not (words or answers):
         return public
-    words = private.path("words") or public.words
-    options = replace(public, words=words, answers=private.path("answers"))
+    options = replace(public, words=words or public.words, answers=answers)
     hidden, seen = (len(each.load()[0].answers[0]) for each in (options, public))
     if seen != hidden:
-        private.refuse("words", f"has words of {hidden} letters, but the public list has {seen}.")
+        raise SettingError(
+            f"private.words has words of {hidden} letters, but the public list has {seen}."
+        )
     return options
 
 
-def _limits(table: Section, submission: Section, version: int) -> Limits:
-    given = {key: table.number(key) for key in _TIMES} | {key: table.count(key) for key in _AMOUNTS}
-    for key in (key for key, value in given.items() if value == 0):
-        table.refuse(key, "must be more than 0.")
-    usual = "lost" if version == 1 else Limits.unplayed
-    return replace(
-        replace(CLASS_LIMITS, **table.values),
-        borrow=bool(submission.flag("allow_borrowing")),
-        helpers=submission.flag("allow_helpers") is not False,
-        unplayed=table.choice("unplayed", ("estimated", "lost")) or usual,
+def _limits(tables: AssignmentFile, feedback: str | None) -> Limits:
+    table = tables.limits
+    return Limits(
+        time=table.time,
+        load_time=table.load_time,
+        move_time=table.move_time,
+        memory=table.memory,
+        file_size=table.file_size,
+        processes=table.processes,
+        borrow=tables.submission.allow_borrowing,
+        helpers=tables.submission.allow_helpers,
+        feedback=feedback,
+        unplayed=_choice("limits.unplayed", table.unplayed or "estimated", ("estimated", "lost")),
     )
 
 
-def _tests(table: Section) -> tuple[TestFile, ...]:
+def _tests(tables: AssignmentFile, folder: _Folder) -> tuple[TestFile, ...]:
     files: dict[str, TestFile] = {}
-    for key in table.values:
-        path = table.path(key)
-        assert path
+    for key, name in (("public", tables.tests.public), ("hidden", tables.tests.hidden)):
+        if not (path := folder.find(f"tests.{key}", name)):
+            continue
         if path.suffix != ".py" or not path.stem.isidentifier() or path.name in (*_TAKEN, *files):
-            table.refuse(key, f"cannot be called {path.name}. Try {key}_tests.py.")
+            raise SettingError(f"tests.{key} cannot be called {path.name}. Try {key}_tests.py.")
         source = decode(read_bytes(path, max_megabytes=5))
         files[path.name] = TestFile(path.name, source, hidden=key == "hidden")
-    return tuple(sorted(files.values(), key=lambda file: file.hidden))
+    return tuple(files.values())
 
 
-def _late(table: Section) -> Late | None:
-    if not table.values:
+def _late(table: LateTable) -> Late | None:
+    if table == LateTable():
         return None
-    due, per_day, most = table.values.get("due"), table.number("per_day"), table.number("most")
-    if not (isinstance(due, datetime) and due.tzinfo):
-        table.refuse("due", f"must be a time with its zone and no quotes, such as {EXAMPLE_TIME}.")
-    if per_day is None:
-        table.refuse("per_day", "is missing: give the percent of the total that each day costs.")
-    return Late(due, per_day, 100 if most is None else most)
+    due, zone = table.due, _zone(table.zone.strip()) if table.zone else None
+    if due is None or not (due.tzinfo or zone):
+        raise SettingError(f"late.due must be a time with its zone, such as {EXAMPLE_TIME}.")
+    if table.per_day is None:
+        raise SettingError(
+            "late.per_day is missing: give the percent of the total that each day costs."
+        )
+    if zone:
+        due = due.astimezone(zone) if due.tzinfo else due.replace(tzinfo=zone)
+    return Late(due, table.per_day, table.most, zone)
+
+
+def _zone(name: str) -> ZoneInfo:
+    if name not in available_timezones():
+        raise SettingError(
+            f"late.zone cannot be {name!r}. Give a name from the tz database, with its capitals, "
+            'such as "America/New_York" or "Europe/Berlin".'
+        )
+    return ZoneInfo(name)

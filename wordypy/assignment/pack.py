@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from wordypy.assignment.file import Assignment
+from wordypy.assignment.found import VOUCHER, voucher
 from wordypy.assignment.starters import starter_text
-from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
+from wordypy.assignment.wheel import WHEEL_NAME, build_wheel, in_wheel
 from wordypy.assignment.writing import assignment_files, render_text
-from wordypy.evaluation.ladder import ladder_document
+from wordypy.evaluation.ladder import LADDER_FILE, ladder_document
 from wordypy.evaluation.scoring import NO_POINTS_AT
 from wordypy.files import read_bytes
 from wordypy.games import WordGame
@@ -48,11 +49,12 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
     game, _ = public.options.load()
     own = folder / HANDOUT
     handout = read_bytes(own, max_megabytes=10) if own.exists() else handout_text(assignment)
-    ladder = None
+    files = assignment_files(public)
+    added = {in_wheel(VOUCHER): voucher(files)}
     if not assignment.limits.borrow:
         figures = ladder_document(game, assignment.rubric.reference_bots, assignment.sample)
-        ladder = json.dumps(figures).encode()
-    packages = list(dict.fromkeys(["pytest", *public.packages]))
+        added[in_wheel(LADDER_FILE)] = json.dumps(figures).encode()
+    packages = public.packages
     starter = partial(
         starter_text,
         course=assignment.require_letter,
@@ -68,11 +70,11 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
             HANDOUT: handout,
             "my_bot.py": starter("my_bot.py").encode(),
             "my_bot.ipynb": starter("my_bot.ipynb", first_cell=install).encode(),
-            **assignment_files(public),
+            **files,
             "conftest.py": conftest.encode(),
             "tests/test_requirements.py": _TESTS,
             "requirements.txt": "\n".join([f"./{WHEEL_NAME}", *packages, ""]).encode(),
-            WHEEL_NAME: build_wheel(ladder),
+            WHEEL_NAME: build_wheel(with_answers=assignment.limits.borrow, added=added),
         }
     )
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from wordypy.assignment.file import Assignment
 from wordypy.assignment.rubric import USUAL_STANDARD
-from wordypy.assignment.toml_section import suggest
+from wordypy.assignment.schema import suggest
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.grading.own_tests import run_tests

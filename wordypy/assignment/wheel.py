@@ -7,9 +7,11 @@ from importlib import metadata
 from pathlib import Path
 
 from wordypy import __version__
+from wordypy.assignment.found import VOUCHER
 from wordypy.errors import GraderError
+from wordypy.evaluation.ladder import LADDER_FILE
 from wordypy.submissions.archives import Files, is_clutter, zip_bytes
-from wordypy.submissions.reference import BOTS_FOLDER, reference_paths
+from wordypy.submissions.reference import ANSWERS, BOTS_FOLDER, reference_paths
 from wordypy.words import SHIPPED_WORDS
 
 WHEEL_NAME = f"wordypy-{__version__}-py3-none-any.whl"
@@ -17,25 +19,41 @@ WHEEL_NAME = f"wordypy-{__version__}-py3-none-any.whl"
 _PACKAGE = Path(__file__).parent.parent
 _INFO = f"wordypy-{__version__}.dist-info"
 _LICENCES = ("LICENSE", "LICENSE-SCOWL")
-_SOLUTIONS = "wordypy/bots/"
+_NO_SOLVER = b"from wordypy.errors import NoSolverError\n\nraise NoSolverError\n"
 _TAGS = "Wheel-Version: 1.0\nGenerator: wordypy\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _COMMANDS = "[console_scripts]\nwordypy = wordypy.cli:main\n"
 
 
-def build_wheel(ladder: bytes | None = None) -> bytes:
-    """Given the reference bots' figures, it holds those in place of any finished bot."""
+def build_wheel(*, with_answers: bool = True, added: Files | None = None) -> bytes:
+    """The answers are the solver and the reference bots. `added` files go into the package."""
     is_checkout = BOTS_FOLDER.parent.resolve() != _PACKAGE.resolve()
     about = _about_checkout(BOTS_FOLDER.parent) if is_checkout else _about_installed()
     about |= {"WHEEL": _TAGS.encode(), "entry_points.txt": _COMMANDS.encode()}
     files = _package_files()
-    if ladder is not None:
-        files = {path: data for path, data in files.items() if not path.startswith(_SOLUTIONS)}
-        files["wordypy/bots/ladder.json"] = ladder
+    files.pop(in_wheel(VOUCHER), None)  # That of the pack which this copy came from.
+    if not with_answers:
+        files = _without_answers(files)
+    files |= added or {}
     files |= {f"{_INFO}/{name}": content for name, content in about.items()}
     record = [f"{path},sha256={_hash(data)},{len(data)}\n" for path, data in files.items()]
     return zip_bytes(
         files | {f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()}
     )
+
+
+def in_wheel(path: Path) -> str:
+    """The name that this file of the package, or of bots/, has in a wheel."""
+    top = BOTS_FOLDER.parent if path.parent == BOTS_FOLDER else _PACKAGE
+    return f"wordypy/{path.relative_to(top).as_posix()}"
+
+
+def _without_answers(files: Files) -> Files:
+    """The reference bots' figures stay. A module that says what is lacking stands for the rest."""
+    kept = {in_wheel(LADDER_FILE): LADDER_FILE.read_bytes()}
+    for path, content in files.items():
+        if path.split("/")[1].removesuffix(".py") not in ANSWERS:
+            kept[path] = content
+    return kept | {"wordypy/solver.py": _NO_SOLVER, "wordypy/match.py": _NO_SOLVER}
 
 
 def _package_files() -> Files:

@@ -6,6 +6,7 @@ import shlex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wordypy.assignment.file import FILE_NAME, Assignment
+from wordypy.assignment.schema import FORMAT
 from wordypy.assignment.starters import TEMPLATES
 from wordypy.games import RULES, WordGame
 from wordypy.options import GameOptions
@@ -21,6 +22,7 @@ def assignment_files(assignment: Assignment) -> Files:
     game, _ = assignment.public_options.load()
     text = render_text(
         FILE_NAME,
+        format=FORMAT,
         assignment=assignment,
         game=game,
         lists=lists,

@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import click
 
 from wordypy import __version__
-from wordypy.errors import GraderError, InputError, MissingPackageError
+from wordypy.errors import GraderError, InputError, MissingPackageError, NoSolverError
 from wordypy.text import note
 
 FAILED = 1
@@ -40,16 +40,28 @@ class _LazyGroup(click.Group):
         if cmd_name in self.commands:
             return self.commands[cmd_name]
         module = cmd_name if self.name == "wordypy" else f"{self.name}_{cmd_name}"
-        return _import_command(f"wordypy.cli.{module}")
+        try:
+            return _import_command(f"wordypy.cli.{module}")
+        except NoSolverError:
+            return _needs_the_solver
+
+
+@click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
+@click.argument("arguments", nargs=-1)
+def _needs_the_solver(arguments: tuple[str, ...]) -> None:
+    """Not in a starter pack's copy, which has no solver."""
+    raise NoSolverError
 
 
 def _import_command(module: str) -> click.Command:
     """What an import makes is never garbage, and searching it for some slows every start."""
     if module not in sys.modules:
         gc.disable()
-        importlib.import_module(module)
-        gc.freeze()
-        gc.enable()
+        try:
+            importlib.import_module(module)
+            gc.freeze()
+        finally:
+            gc.enable()
     command: click.Command = sys.modules[module].command
     return command
 

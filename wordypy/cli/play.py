@@ -9,7 +9,7 @@ from rich.text import Text
 from wordypy.cli.options import game_options, load_game, seed_option
 from wordypy.cli.stats import warn
 from wordypy.engine import GameEngine
-from wordypy.errors import InputError
+from wordypy.errors import InputError, NoSolverError
 from wordypy.play.ending import record, share_grid, verdict
 from wordypy.play.session import play_game, show
 from wordypy.play.store import record_game, statistics_file
@@ -53,7 +53,7 @@ def command(
         warn(f"This game was not saved. {error}")
         standing = []
     show(console, [Text(), verdict(engine), Text()])
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt, NoSolverError):
         with console.status("Reviewing (Ctrl-C skips)", spinner="line"):
             from wordypy.solver.review import review_game  # The game itself needs no NumPy.
 

@@ -38,7 +38,8 @@ class Rubric:
     attempts: int = 6  # Stands for the mean of a reference bot that wins nothing.
     manual: dict[str, float] = field(default_factory=dict)  # Lines that are marked by hand.
     tests: dict[str, float] = field(default_factory=dict)  # The instructor's own, by name.
-    in_proportion: bool = False  # Part marks for `legal`, and a bound on luck: from format 2 on.
+    part_marks: bool = True  # For `legal`, by the share of games that break a rule.
+    limit_luck: bool = True  # To MOST_LUCK.
 
     @property
     def total(self) -> float:
@@ -97,7 +98,7 @@ def score(rubric: Rubric, result: Result, checks: Checks, references: References
     """The automatic lines. Lines that are marked by hand count in `max_points` alone."""
     lines = [_check_line(rubric, check, checks) for check in checks.checks]
     play = _play_lines(rubric, result, references, luck=1)
-    if rubric.in_proportion:
+    if rubric.limit_luck:
         plain = _play_lines(rubric, result, references, luck=0)
         gain = sum(line.points for line in play) - sum(line.points for line in plain)
         if gain > (most := MOST_LUCK * rubric.total):
@@ -117,13 +118,13 @@ def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
     credit, detail = float(check.status == "passed"), str(check.status)
     if check.status == "skipped":
         detail = "skipped until the failed check is fixed"
-    elif rubric.in_proportion and check.failed_share:
+    elif rubric.part_marks and check.failed_share:
         credit = max(1 - max(check.failed_share / NO_POINTS_AT, LEAST_LOSS), 0)
         share = percent(check.failed_share)
         detail = f"failed in {share} of the games; no points from {NO_POINTS_AT:.0%} up"
     # Any bot keeps the rules by never changing its guess.
     is_idle = any(each.code == "adapts" and each.status != "passed" for each in checks.checks)
-    if rubric.in_proportion and check.code == "legal" and credit and is_idle:
+    if rubric.part_marks and check.code == "legal" and credit and is_idle:
         credit, detail = 0, "earned only by a bot that adapts"
     return Line(check.title, round(worth * credit, 2), worth, detail)
 
@@ -163,7 +164,7 @@ def _credit(
     gap = better * (full.value - own.value)
     # Luck is counted in the student's favour: the bot's own, and the reference bot's.
     margin = own.margin + full.margin
-    if rubric.in_proportion:  # The reference bot's margin alone would dwarf a chance win or two.
+    if rubric.limit_luck:  # The reference bot's margin alone would dwarf a chance win or two.
         margin = min(margin, own.value)
     shortfall = gap - luck * margin
     detail = f"{own.text}; full points at {full.text}"
