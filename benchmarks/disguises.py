@@ -76,6 +76,13 @@ def padded(code: str) -> str:
     return ast.unparse(tree) + ENGINE
 
 
+def mistyped(code: str) -> str:
+    """The middle line of the code opens a bracket that it does not close."""
+    lines = code.splitlines()
+    lines[len(lines) // 2] += " ("
+    return "\n".join(lines)
+
+
 def notebook(code: str) -> str:
     sources = ["%pip install wordypy", *map(ast.unparse, ast.parse(code).body)]
     cells = [{"cell_type": "code", "metadata": {}, "source": source} for source in sources]
@@ -88,4 +95,5 @@ DISGUISES: dict[str, Callable[[str], str]] = {
     "reordered": reordered,
     "all three": lambda code: reformatted(reordered(renamed(code))),
     "all three, padded": lambda code: reformatted(reordered(renamed(padded(code)))),
+    "all three, mistyped": lambda code: mistyped(reformatted(reordered(renamed(code)))),
 }

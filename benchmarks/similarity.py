@@ -1,9 +1,13 @@
 """The search for copies, beside copydetect: python -m benchmarks.similarity [ranks | times]
 
+On a labelled set of your own: python -m benchmarks.similarity LABELS.csv
+Each row names two scripts that lie beside that file, and has 1 for a copy or else 0.
+
 copydetect is not a dependency. Install it first to have its column: pip install copydetect
 """
 
 import ast
+import csv
 import importlib
 import importlib.util
 import io
@@ -62,16 +66,36 @@ def ranks(scores_of: Callable[[list[str]], Scores], disguise: Callable[[str], st
     return found
 
 
-def show_ranks() -> None:
-    tools = {"WordyPy": our_scores}
+def tools() -> dict[str, Callable[[list[str]], Scores]]:
     if importlib.util.find_spec("copydetect"):
-        tools["copydetect"] = copydetect_scores
+        return {"WordyPy": our_scores, "copydetect": copydetect_scores}
+    return {"WordyPy": our_scores}
+
+
+def show_auc(labels: Path) -> None:
+    """How often a copy outranks an honest pair. A pair that is not listed scores 0."""
+    with open(labels, encoding="utf-8-sig", newline="") as file:
+        rows = [row for row in csv.reader(file) if row[-1:] in (["0"], ["1"])]
+    names = sorted({name for row in rows for name in row[:2]})
+    codes = [(labels.parent / name).read_text(encoding="utf-8") for name in names]
+    for tool, scores_of in tools().items():
+        scores = scores_of(codes)
+        by_label: dict[str, list[float]] = {"0": [], "1": []}
+        for row in rows:
+            first, second = sorted(map(names.index, row[:2]))
+            by_label[row[-1]].append(scores.get((first, second), 0))
+        contests = list(itertools.product(by_label["1"], by_label["0"]))
+        won = sum((copy > honest) + (copy == honest) / 2 for copy, honest in contests)
+        print(f"{tool}: AUC {won / len(contests):.2f} on {len(rows):,} pairs")
+
+
+def show_ranks() -> None:
     count = len(SOLUTIONS)
     print(f"Of {count} copies, those above all {count * (count - 1) // 2} honest pairs:")
     for name, disguise in DISGUISES.items():
-        found = {tool: ranks(scores_of, disguise) for tool, scores_of in tools.items()}
+        found = {tool: ranks(scores_of, disguise) for tool, scores_of in tools().items()}
         cells = (f"{t} {r.count(1):2} (worst rank {max(r):2})" for t, r in found.items())
-        print(f"  {name:18}", *cells, sep="  ")
+        print(f"  {name:20}", *cells, sep="  ")
 
 
 def made_up_class(size: int) -> list[str]:
@@ -107,7 +131,10 @@ def show_times() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] != ["times"]:
+    what = sys.argv[1] if sys.argv[1:] else "both"
+    if what in ("ranks", "both"):
         show_ranks()
-    if sys.argv[1:] != ["ranks"]:
+    if what in ("times", "both"):
         show_times()
+    if what not in ("ranks", "times", "both"):
+        show_auc(Path(what))

@@ -1,5 +1,6 @@
 import ast
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,9 +9,12 @@ from benchmarks.similarity import our_scores, ranks
 from tests.classroom import classes
 from tests.classroom.classes import read_table, write_folder
 from wordypy.assignment.starters import starter_text
+from wordypy.classroom.record.gradebook import Grade
 from wordypy.classroom.record.records import Student, Upload, digest
 from wordypy.classroom.similarity import given
-from wordypy.classroom.similarity.report import write_similar
+from wordypy.classroom.similarity.fingerprints import fingerprint
+from wordypy.classroom.similarity.own_code import own_code
+from wordypy.classroom.similarity.report import compared_work, write_similar
 from wordypy.errors import InputError
 from wordypy.submissions.submission import Submission
 
@@ -67,6 +71,54 @@ def test_one_program_is_found_however_it_is_handed_in(compare):
     assert [row[2] for row in rows] == sorted((row[2] for row in rows), reverse=True)
 
 
+@pytest.mark.parametrize(
+    "slip",
+    [
+        lambda line: line + " (",
+        lambda line: line.removesuffix(":") + ' "',
+        lambda line: " " + line,
+        lambda line: line[1:],
+        lambda line: "\t" + line.lstrip(),
+        lambda line: f"<<<<<<< HEAD\n{line}\n=======\n>>>>>>> theirs",
+    ],
+)
+def test_a_slip_on_any_line_hides_no_other_statement(slip):
+    def statements(code):
+        return len(fingerprint(own_code({"bot.py": code.encode()})))
+
+    lines = SOLUTIONS[7].splitlines()
+    for index, line in enumerate(lines):
+        broken = "\n".join([*lines[:index], slip(line), *lines[index + 1 :]])
+        assert statements(broken) >= statements(SOLUTIONS[7]) - 1, broken
+
+
+def test_a_copy_that_does_not_parse_is_listed_first(compare):
+    rows = compare(HONEST | {"typo": renamed(SOLUTIONS[6]) + '\nprint("done"'})
+    assert rows[0] == ("s6", "typo", "1.000", "student")
+
+
+def test_a_repair_is_compared_as_well_as_what_was_handed_in(tmp_path):
+    uploads = {who: Upload(who, who, []) for who in HONEST}
+    grades = [Grade(Student(who, who, upload=uploads[who])) for who in HONEST]
+    repair = SimpleNamespace(upload=uploads["s7"])
+    grades.append(Grade(Student("al", "Al", upload=uploads["s6"]), repair=repair))
+
+    def read(work):
+        return Submission("", {"bot.py": HONEST[work.key].encode()})
+
+    write_similar(tmp_path, compared_work(grades), read, "")
+    rows = [tuple(row.values()) for row in read_table(tmp_path / "similar.csv")]
+    assert sorted(alike(rows)) == [("s6", "al"), ("s7", "al")]
+    assert len({frozenset(row[:2]) for row in rows}) == len(rows)
+    assert "s7 and Al (repaired)" in (tmp_path / "similar.html").read_text()
+
+
+def test_a_students_closest_pair_is_kept_however_little_it_shares(compare):
+    rows = [row for row in compare(HONEST) if row[3] == "student"]
+    assert {who for row in rows for who in row[:2]} == set(HONEST)
+    assert 0 < float(rows[-1][2]) < 0.05
+
+
 def test_the_starter_an_engine_and_the_courses_own_code_make_no_pair(compare):
     lecture = SOLUTIONS[9] + SOLUTIONS[3]
     programs = {f"s{n}": SOLUTIONS[n] + lecture for n in (0, 1, 2, 6, 7, 8)}
@@ -106,7 +158,7 @@ def test_a_pasted_solver_is_named_as_the_source(compare):
 def test_students_text_stays_text_and_odd_code_stops_nothing(compare, tmp_path):
     code = SOLUTIONS[7].replace("good = True", "good = True  # <script>alert(1)</script>")
     odd = {"deep": "x = " + "+".join("1" * 900), "huge": "x = 0x" + "f" * 9000, "empty": ""}
-    rows = compare({"=al": code, "<i>bo": code, "broken": "def f(:\n"} | odd)
+    rows = compare({"=al": code, "<i>bo": code, "broken": "def f(:\n" * 300} | odd)
     assert rows == [("'=al", "<i>bo", "1.000", "student")]
     page = (tmp_path / "similar.html").read_text()
     assert "<script>" not in page and "<i>" not in page

@@ -12,7 +12,7 @@ from wordypy.classroom.pages.marker_page import write_marker_page
 from wordypy.classroom.platforms import platform_for
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name, make_folder, write_if_changed
-from wordypy.classroom.similarity.report import closest_pair, write_similar
+from wordypy.classroom.similarity.report import closest_pair, compared_work, write_similar
 from wordypy.classroom.spreadsheet import text_csv, write_number
 from wordypy.diagnosis.causes import CAUSE_TITLES
 from wordypy.report.wording import FAULTS
@@ -43,7 +43,7 @@ def publish(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
                 path.unlink()
     if _is_ours(store.leaderboard) or not store.leaderboard.exists():
         write_if_changed(store.leaderboard, leaderboard_page(gradebook, grades).encode())
-    write_similar(store.folder, gradebook.register.students, store.submission, assignment.title)
+    write_similar(store.folder, compared_work(grades), store.submission, assignment.title)
     publish_overview(gradebook, grades)
     return grades
 

@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
+from wordypy.classroom.similarity.mending import parse_around_errors
 from wordypy.submissions.archives import Files
 from wordypy.submissions.sources import Cell, read_sources
 
@@ -20,7 +20,7 @@ class Piece:
     name: str
     lines: list[str]
     statements: list[ast.stmt]
-    is_broken: bool  # It has a syntax error, and so no statements.
+    is_broken: bool  # It has so many syntax errors that no statement could be read.
 
     def numbers(self, statement: ast.stmt) -> range:
         """The numbers of a statement's lines, with its decorators."""
@@ -46,9 +46,9 @@ def _is_package(letter: str, files: Files) -> bool:
 
 def _piece(cell: Cell) -> Piece:
     lines, statements = re.split(r"\r\n|\r|\n", cell.text), cell.statements
-    if cell.text.lstrip().startswith("%%"):  # Such as %%writefile, whose text is the program.
-        with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
-            statements = ast.parse(re.sub("%%.*", "", "\n".join(lines), count=1)).body
+    # The text of a cell such as %%writefile is the program, and its first line an error.
+    if cell.error or cell.text.lstrip().startswith("%%"):
+        statements = parse_around_errors(lines)
     is_broken = not statements and bool(cell.error) and "def " in cell.text
     return Piece(cell.name, lines, list(_kept(statements, is_top=True)), is_broken)
 

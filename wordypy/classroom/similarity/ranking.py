@@ -16,9 +16,8 @@ from wordypy.submissions.archives import Files
 COMMON_SHARE, COMMON_PROGRAMS, COMMON_STUDENTS = 0.25, 5, 10
 # Two programs with less of their own than this many rare marks cannot be told from chance.
 LEAST_EVIDENCE = 15
-LEAST_SIMILARITY, LEAST_TO_OURS = 0.1, 0.5
-# A student's closest few are listed, and any others that are nearly the same.
-CLOSEST, ALWAYS_LISTED = 5, 0.8
+LEAST_TO_OURS = 0.5
+CLOSEST = 20  # Each student's closest pairs are listed, however little they share.
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +95,12 @@ class Ranking:
         pairs = [*self._among(programs), *_like_ours(programs, ours)]
         # On a tie, the pair that is also alike in the code that did not count comes first.
         pairs.sort(key=lambda pair: -_overlap(pair.first.marks, pair.second.marks))
-        self.pairs = sorted(pairs, key=lambda pair: -pair.similarity)
+        pairs.sort(key=lambda pair: -pair.similarity)
+        # Work that was repaired is here twice, under one id. The closer version stands for both.
+        closest: dict[tuple[str, frozenset[str]], Pair] = {}
+        for pair in pairs:
+            closest.setdefault((pair.kind, frozenset((pair.first.id, pair.second.id))), pair)
+        self.pairs = list(closest.values())
 
     def shared(self, pair: Pair) -> frozenset[int]:
         """The marks that make this pair alike."""
@@ -124,9 +128,8 @@ class Ranking:
             shared = np.bincount(np.concatenate(others), each, len(programs))
             scores = np.round(shared / np.sqrt(totals * totals[index]), 3)
             scores[groups == groups[index]] = 0
-            listed = max(CLOSEST, int(np.sum(scores >= ALWAYS_LISTED)))
-            for other in np.argsort(-scores, kind="stable")[:listed].tolist():
-                if scores[other] >= LEAST_SIMILARITY:
+            for other in np.argsort(-scores, kind="stable")[:CLOSEST].tolist():
+                if scores[other] > 0:
                     found[min(index, other), max(index, other)] = float(scores[other])
         for (first, second), similarity in sorted(found.items()):
             yield Pair(programs[first], programs[second], similarity, "student")

@@ -4,17 +4,18 @@ import csv
 import textwrap
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from wordypy import __version__
 from wordypy.classroom.pages.feedback import render_page
-from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.records import Student, Team, Upload, Work, digest
 from wordypy.classroom.record.store import file_name, make_folder, write_if_changed
 from wordypy.classroom.similarity.fingerprints import fingerprint
 from wordypy.classroom.similarity.own_code import Piece, own_code
 from wordypy.classroom.similarity.ranking import Program, Ranking, read_program, starter_code
-from wordypy.classroom.spreadsheet import text_csv
+from wordypy.classroom.spreadsheet import from_text, text_csv
 from wordypy.errors import InputError
 from wordypy.files import write_whole
 from wordypy.submissions.submission import Submission
@@ -29,7 +30,10 @@ _FIRST_LINE = b"# Written by `wordypy class export`.\n"
 def write_similar(
     folder: Path, students: list[Student], read: Callable[[Work], Submission], title: str
 ) -> None:
-    """Compare what these students handed in, unless the reports there are of the same work."""
+    """Compare what these students handed in, unless the reports there are of the same work.
+
+    A student may be listed twice: with what they handed in, and with its repair.
+    """
     work = [(one.id, one.name, one.group, one.section, one.upload) for one in students]
     key = digest(__version__, title, work)
     with suppress(OSError):
@@ -56,7 +60,7 @@ def write_similar(
         PAGE,
         title=title,
         key=key,
-        students=len(programs),
+        students=len({program.id for program in programs}),
         among=[pair for pair in ranking.pairs if pair.kind == "student"],
         like_ours=[pair for pair in ranking.pairs if pair.kind != "student"],
         shown=SHOWN_PAIRS,
@@ -67,21 +71,33 @@ def write_similar(
     write_whole(folder / PAGE, text)
 
 
+def compared_work(grades: list[Grade]) -> list[Student]:
+    """Each student with what they handed in, and once more with any repair of it."""
+    students = [grade.student for grade in grades]
+    for grade in grades:
+        if grade.upload != grade.student.upload:
+            name = f"{grade.student.name} (repaired)"
+            students.append(replace(grade.student, name=name, upload=grade.upload))
+    return students
+
+
 def closest_pair(folder: Path) -> str:
     """A sentence on the top of the ranking that was written there, if it has two students."""
     with suppress(OSError, ValueError), open(folder / TABLE, encoding="utf-8", newline="") as file:
         for first, second, similarity, kind in csv.reader(file):
             if kind == "student":
-                return f"The closest pair, {first} and {second}, is {float(similarity):.0%} alike."
+                pair = f"{from_text(first)} and {from_text(second)}"
+                return f"The closest pair, {pair}, is {float(similarity):.0%} alike."
     return ""
 
 
 def _authors(students: list[Student]) -> list[tuple[Upload, list[Student]]]:
     """Each piece of work once, with all of a group's members."""
-    found: dict[Team, tuple[Upload, list[Student]]] = {}
+    found: dict[tuple[Team, str], tuple[Upload, list[Student]]] = {}
     for student in students:
         if student.upload:
-            found.setdefault(student.team, (student.upload, []))[1].append(student)
+            key = (student.team, student.upload.key)
+            found.setdefault(key, (student.upload, []))[1].append(student)
     return list(found.values())
 
 
@@ -104,7 +120,8 @@ def _listing(program: Program, shared: frozenset[int]) -> list[tuple[str, str, b
 def write_sources(gradebook: Gradebook, folder: Path) -> tuple[int, list[str]]:
     """Return how many scripts were written, and a line for each student who is left out."""
     scripts, left_out = {}, []
-    for upload, (student, *others) in _authors(gradebook.register.students):
+    graded = [replace(grade.student, upload=grade.upload) for grade in gradebook.grades()]
+    for upload, (student, *others) in _authors(graded):
         left_out += [f"{one.name} is in the group of {student.name}." for one in others]
         try:
             pieces = own_code(gradebook.store.submission(Work(upload)).files)
