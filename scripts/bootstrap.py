@@ -1,6 +1,8 @@
 """Lets grader.py and run_tests.py work on a fresh machine, by making a .venv where need be."""
 
+import configparser
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,29 +14,13 @@ VENV = ROOT / ".venv"
 VENV_PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 10)
 
-_NEEDED = ("click", "jinja2", "numpy", "rich")
-_EXTRAS = {
-    "test": (
-        "hypothesis",
-        "IPython",
-        "ipykernel",
-        "PIL",
-        "psutil",
-        "pytest",
-        "pytest_timeout",
-        "xdist",
-        "yaml",
-    ),
-    "pictures": ("PIL",),
-}
-
 
 def ensure_packages(extra: str = "") -> None:
     """Return if this Python has what is needed. If not, run the script again in the .venv."""
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"WordyPy needs Python 3.10 or later. This is Python {sys.version.split()[0]}.")
     has_toml = find_spec("tomllib") or find_spec("tomli")
-    if has_toml and all(map(find_spec, _NEEDED + _EXTRAS.get(extra, ()))):
+    if has_toml and all(map(_is_installed, _needed(extra))):
         return
     if Path(sys.prefix).resolve() == VENV.resolve():
         _install(extra and f"[{extra}]")
@@ -44,6 +30,21 @@ def ensure_packages(extra: str = "") -> None:
         without_pip = [] if find_spec("ensurepip") else ["--without-pip"]
         _run([sys.executable, "-m", "venv", "--clear", *without_pip, str(VENV)])
     _run_again()
+
+
+def _needed(extra: str) -> "list[str]":
+    """The names of the packages that setup.cfg asks for on every system."""
+    setup = configparser.ConfigParser(interpolation=None)
+    setup.read(ROOT / "setup.cfg", encoding="utf-8")
+    lines = setup["options"]["install_requires"].splitlines()
+    lines += setup["options.extras_require"].get(extra, "").splitlines()
+    return [re.split(r"[^\w.-]", line)[0] for line in lines if line and ";" not in line]
+
+
+def _is_installed(package: str) -> bool:
+    from importlib import metadata  # A Python that is too old has none, and must be told so.
+
+    return any(metadata.distributions(name=package))
 
 
 def _install(extra: str) -> None:

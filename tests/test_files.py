@@ -2,6 +2,8 @@ import os
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE, decode, read_bytes, write_whole
@@ -10,10 +12,25 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX lin
 
 
 @pytest.mark.parametrize(
+    "text",
+    ["café €5\n", "Muñoz", '"Lee, Åsa",785\r\n', "ÉTÉ\nÀÉÎÕÜ\n", "x = 1  # ½ ± ×\n"],  # noqa: RUF001
+)
+@pytest.mark.parametrize(
     "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 )
-def test_text_is_read_as_editors_save_it(encoding):
-    assert decode("café €5\n".encode(encoding)) == "café €5\n"
+def test_text_is_read_as_editors_save_it(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("padding", [1, 2, 7, 500])
+def test_zero_bytes_after_utf_8_do_not_make_it_another_encoding(padding):
+    text = "Student,ID\nJosé Núñez,101\n" + "\0" * padding
+    assert decode(text.encode()) == text
+
+
+@given(st.binary())
+def test_any_bytes_give_some_text(content):
+    assert len(decode(content)) <= len(content)
 
 
 @pytest.mark.parametrize("megabytes", [1, 2])

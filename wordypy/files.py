@@ -1,8 +1,10 @@
 """Reading files as people save them, and writing files whole or not at all."""
 
 import codecs
+import math
 import os
 import stat
+from contextlib import suppress
 
 from wordypy.errors import InputError
 
@@ -10,13 +12,10 @@ FilePath = str | os.PathLike[str]
 MEGABYTE = 1024 * 1024
 PACKAGE_FOLDER = os.path.dirname(os.path.abspath(__file__))
 
-# UTF-32 first: its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Given every encoding to choose from, charset-normalizer reads Muñoz as Muńoz.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# Nearly any bytes are some Chinese in these, so they are offered only for a file with zero bytes.
+_WITHOUT_MARK = ["utf_16_le", "utf_16_be"]
 
 
 def read_bytes(path: FilePath, max_megabytes: int) -> bytes:
@@ -45,18 +44,17 @@ def decode(content: bytes) -> str:
 
 def unicode_encoding(content: bytes) -> str | None:
     """None for an older code page: nothing in such a file says which one it is."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return encoding
-    head = content[:200]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[0::2], "utf-16-be")):
-        if zeros.count(0) * 2 > len(zeros):
-            return encoding
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return None
-    return "utf-8"
+    has_zeros = b"\0" in content
+    with suppress(UnicodeDecodeError):
+        if not has_zeros:
+            content.decode("utf-8")
+            return "utf_8"  # Most files end here, so a bot's process need not import the library.
+    from charset_normalizer import from_bytes
+
+    choices = _ENCODINGS + _WITHOUT_MARK if has_zeros else _ENCODINGS
+    # With the usual threshold, a short file of accented names is taken for no text at all.
+    best = from_bytes(content, cp_isolation=choices, threshold=math.inf).best()
+    return best.encoding if best and best.encoding != "cp1252" else None
 
 
 def write_whole(path: FilePath, content: str | bytes) -> None:

@@ -1,15 +1,21 @@
+import os
 import random
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from pathlib import Path
 
+import platformdirs
 import pytest
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
+from platformdirs.windows import Windows
 
 from tests.helpers import ROOT
 from wordypy.errors import InputError
 from wordypy.play.store import read_statistics, record_game, statistics_file
+
+SYSTEMS = {"linux": Unix, "darwin": MacOS, "win32": Windows}
 
 # Waits for a line, then records games, and prints a line for each one that is safely stored.
 WRITER = """
@@ -172,20 +178,28 @@ def test_a_busy_file_is_not_taken_for_a_damaged_one(path, monkeypatch):
     assert (played(path), set_aside(path)) == (1, [])
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows itself says where its folder is")
 @pytest.mark.parametrize(
     ("platform", "variables", "folder"),
     [
-        ("linux", {}, "~/.local/share/wordypy"),
+        ("linux", {}, ".local/share/wordypy"),
         ("linux", {"XDG_DATA_HOME": "data"}, "data/wordypy"),
-        ("darwin", {}, "~/Library/Application Support/wordypy"),
+        ("darwin", {}, "Library/Application Support/wordypy"),
+        ("darwin", {"XDG_DATA_HOME": "data"}, "Library/Application Support/wordypy"),
         ("win32", {"LOCALAPPDATA": "local"}, "local/wordypy"),
         ("win32", {"LOCALAPPDATA": "local", "WORDYPY_HOME": "mine"}, "mine"),
     ],
 )
-def test_the_file_is_in_the_users_data_folder(monkeypatch, platform, variables, folder):
+def test_the_file_is_found_where_it_has_always_been(
+    monkeypatch, tmp_path, platform, variables, folder
+):
+    win(stored := tmp_path / folder / "statistics.sqlite3")
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
+        patch.setattr(platformdirs, "PlatformDirs", SYSTEMS[platform])
+        patch.setattr(platformdirs.windows, "get_win_folder", lambda _: os.environ["LOCALAPPDATA"])
+        patch.setenv("HOME", str(tmp_path))
         for name in ("WORDYPY_HOME", "XDG_DATA_HOME", "LOCALAPPDATA"):
-            patch.setenv(name, variables.get(name, ""))
+            patch.setenv(name, str(tmp_path / variables[name]) if name in variables else "")
         found = statistics_file()
-    assert found.parent == Path(folder).expanduser()
+    assert found == stored

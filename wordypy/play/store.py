@@ -10,12 +10,16 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import platformdirs
+from filelock import FileLock
+
 from wordypy.errors import InputError
 
+FILE_NAME = "statistics.sqlite3"
 SCHEMA_VERSION = 1
 SCHEMA = """CREATE TABLE games (
     id INTEGER PRIMARY KEY,
@@ -53,14 +57,12 @@ def summarise(games: Sequence[tuple[bool, int]]) -> Statistics:
 def statistics_file() -> Path:
     """In WORDYPY_HOME, or else where this system keeps a user's data."""
     if home := os.environ.get("WORDYPY_HOME"):
-        folder = home
-    elif sys.platform == "win32":
-        folder = os.path.join(os.environ.get("LOCALAPPDATA") or "~/AppData/Local", "wordypy")
-    elif sys.platform == "darwin":
-        folder = "~/Library/Application Support/wordypy"
-    else:
-        folder = os.path.join(os.environ.get("XDG_DATA_HOME") or "~/.local/share", "wordypy")
-    return Path(os.path.expanduser(folder), "statistics.sqlite3")
+        return Path(os.path.expanduser(home), FILE_NAME)
+    # On macOS, platformdirs also heeds XDG_DATA_HOME, which releases up to 1.1 did not.
+    earlier = os.path.expanduser(f"~/Library/Application Support/wordypy/{FILE_NAME}")
+    if sys.platform == "darwin" and os.path.exists(earlier):
+        return Path(earlier)
+    return platformdirs.user_data_path("wordypy", appauthor=False) / FILE_NAME
 
 
 def record_game(path: Path, rules: str, won: bool, guesses: int, warn: Warn) -> Statistics:
@@ -88,7 +90,8 @@ def _transaction(path: Path, warn: Warn) -> Iterator[sqlite3.Connection]:
     """A sound database, committed if all goes well. Any failure is an InputError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with _one_at_a_time(path.parent):
+        # SQLite's own locks would let one game set aside the new file that another has just begun.
+        with FileLock(f"{path}.lock", timeout=WAIT_SECONDS):
             if path.is_file() and _is_damaged(path):
                 warn(f"{path} was damaged. It is kept as {_set_aside(path)}, and a new one begun.")
             with closing(_connect(path)) as database:
@@ -142,23 +145,3 @@ def _set_aside(path: Path) -> Path:
     aside = Path(f"{path}.damaged-{time.strftime('%Y%m%d')}-{os.urandom(4).hex()}")
     path.rename(aside)
     return aside
-
-
-@contextmanager
-def _one_at_a_time(folder: Path) -> Iterator[None]:
-    """Stop a game from setting aside the new file that another has just begun.
-
-    SQLite's own locks cover everything else. Windows does not rename a file that is in use.
-    """
-    if sys.platform == "win32":
-        yield
-    else:
-        import fcntl
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            with suppress(OSError):  # Some network drives cannot lock a folder.
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)

@@ -7,16 +7,21 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import BinaryIO
+from typing import TYPE_CHECKING
 
 from wordypy.errors import GraderError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 WORD_FILE = "words.txt"
 MAX_ENTRIES = 5000
 
 _PREFIX = "wordypy-"
-# Locked for as long as the folder's maker lives. A folder without one is never cleared.
-_IN_USE = "in-use"
+# Held for as long as the folder's maker lives.
+_LOCK = "lock"
+# Made once the lock is held. A folder without it is new, or not ours, and is never cleared.
+_WAS_LOCKED = "was-locked"
 _LONG_AGO = 10**9
 _BAD_NAMES = {errno.EINVAL, errno.EILSEQ, errno.ENAMETOOLONG, errno.ENOENT, errno.EACCES}
 _CLASHES = {errno.EEXIST, errno.ENOTDIR, errno.EISDIR}
@@ -30,7 +35,7 @@ class Scratch:
         self.work = os.path.join(folder, "work")
         self.given = os.path.join(folder, "given")
         self.word_file = os.path.join(self.given, WORD_FILE)
-        self._lock: BinaryIO | None = None
+        self._lock: BaseFileLock | None = None
 
     @classmethod
     def temporary(cls) -> "Scratch":
@@ -40,12 +45,10 @@ class Scratch:
         with _as_machine_fault():
             _clear_abandoned(tempfile.gettempdir())
             scratch = cls(os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX)))
-        with suppress(OSError, ImportError):  # It gets its name once it is locked.
-            path = os.path.join(scratch.folder, _IN_USE)
-            unnamed = path if sys.platform == "win32" else f"{path}.new"
-            scratch._lock = _locked(unnamed, "xb")
-            if unnamed != path:
-                os.rename(unnamed, path)
+        if sys.platform != "emscripten":  # A browser has no locks, and leaves no folder behind.
+            with suppress(OSError):
+                scratch._lock = _locked(scratch.folder)
+                open(os.path.join(scratch.folder, _WAS_LOCKED), "xb").close()
         return scratch
 
     def lay_out(self, files: dict[str, bytes], words: Sequence[str]) -> None:
@@ -83,7 +86,7 @@ class Scratch:
 
     def remove(self) -> None:
         if self._lock:
-            self._lock.close()
+            self._lock.release()
         with suppress(OSError):
             _empty(self.folder)
             os.rmdir(self.folder)
@@ -143,30 +146,26 @@ def _write_if_possible(path: str, content: bytes) -> None:
             raise
 
 
-def _locked(path: str, mode: str) -> BinaryIO:
-    """Raises OSError if another has it. On Windows, a file that is open cannot be removed."""
-    file: BinaryIO = open(path, mode)  # type: ignore[assignment]  # noqa: SIM115
-    try:
-        if sys.platform != "win32":
-            import fcntl  # A browser has none, and needs none.
+def _locked(folder: str) -> "BaseFileLock":
+    """Raises OSError if another has it."""
+    from filelock import FileLock  # The bot's process never needs it.
 
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (OSError, ImportError):
-        file.close()
-        raise
-    return file
+    lock = FileLock(os.path.join(folder, _LOCK), timeout=0, thread_local=False)
+    lock.acquire()
+    return lock
 
 
 def _clear_abandoned(root: str) -> None:
-    with suppress(OSError, ImportError):
+    with suppress(OSError):
         for name in filter(re.compile(rf"{_PREFIX}\w{{8}}").fullmatch, os.listdir(root)):
             folder = os.path.join(root, name)
             with suppress(OSError):
                 status = os.lstat(folder)
                 is_ours = sys.platform == "win32" or status.st_uid == os.geteuid()
-                if is_ours and stat.S_ISDIR(status.st_mode):
-                    _locked(os.path.join(folder, _IN_USE), "r+b").close()
-                    os.remove(os.path.join(folder, _IN_USE))
+                mark = os.path.join(folder, _WAS_LOCKED)
+                if is_ours and stat.S_ISDIR(status.st_mode) and os.path.exists(mark):
+                    _locked(folder).release()
+                    os.remove(mark)
                     Scratch(folder).remove()
 
 

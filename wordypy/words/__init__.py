@@ -49,7 +49,7 @@ def read_words(
         found = _clean(content, length, letters)
     except InputError as error:
         raise InputError(f"{path} {error}") from None
-    return WordList(found.words, found.note and f"{path}: {found.note}", found.alphabet)
+    return WordList(found.words, f"{path}: {found.note}" if found.note else "", found.alphabet)
 
 
 # Every new bot reads its list. The key is the content itself, so a changed file is never missed.
@@ -67,7 +67,7 @@ def _clean(content: bytes, length: int | None, letters: str | Alphabet) -> WordL
     if alphabet.letters == "a-z":
         wanted, unwanted = "the letters A to Z", "not plain A to Z"
         has_others = len(spelled) < len(entries) and len(spelled) < sum(map(str.isalpha, entries))
-        advice = _OTHER_LETTERS * has_others
+        advice = _OTHER_LETTERS if has_others else ""
     else:
         wanted, unwanted = "letters alone", "not letters alone"
         advice = "" if unicode_encoding(content) else _code_page_warning(text)
@@ -83,8 +83,10 @@ def _clean(content: bytes, length: int | None, letters: str | Alphabet) -> WordL
         "repeated": len(fitting) - len(words),
     }
     causes = ", ".join(f"{count:,} {cause}" for cause, count in left_out.items() if count)
-    kept = f"kept {counted(len(words), 'word')}{causes and '; left out '}{causes}."
-    return WordList(words, kept + advice if causes or advice else "", alphabet)
+    kept = f"kept {counted(len(words), 'word')}"
+    if causes:
+        return WordList(words, f"{kept}; left out {causes}.{advice}", alphabet)
+    return WordList(words, f"{kept}.{advice}" if advice else "", alphabet)
 
 
 def _code_page_warning(text: str) -> str:
@@ -93,7 +95,9 @@ def _code_page_warning(text: str) -> str:
     if 2 * sum(map(str.isascii, letters)) < len(letters):
         raise InputError("is in an older encoding whose letters cannot be told. Save it as UTF-8.")
     others = " ".join(sorted(letter for letter in set(letters) if not letter.isascii()))
-    return f" It is not UTF-8. If its letters are not {others}, save it as UTF-8." * bool(others)
+    if not others:
+        return ""
+    return f" It is not UTF-8. If its letters are not {others}, save it as UTF-8."
 
 
 def _of_one_length(spelled: list[str], length: int | None) -> list[str]:

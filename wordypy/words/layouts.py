@@ -48,6 +48,7 @@ def find_entries(text: str) -> Entries:
         strings = [found for found in _STRING.findall(text) if found[0]]
         values = [string for string in strings if not string[2]] or strings
         return _within_limit([string.strip() for _, string, _ in values]), 0
+    # Not csv.Sniffer: it needs rows of one width, and finds no comma in a wrapped line of words.
     delimiter = next((mark for mark in _DELIMITERS if 2 * text.count(mark) >= len(lines)), None)
     _within_limit(text.split(delimiter, MAX_ENTRIES))
     rows = [row for line in lines if (row := _cells(line, delimiter))]
