@@ -17,8 +17,8 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
 from tests.helpers import ROOT
-from wordypy.classroom.workers import do_step
 from wordypy.errors import GraderError
+from wordypy.evaluation.workers import run_parcel
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="reads processes from /proc"),
@@ -93,9 +93,9 @@ def under_way(folder):
     return len(saved_results(folder / "out")) >= 1
 
 
-def test_a_worker_of_another_release_refuses_the_step():
+def test_a_worker_of_another_release_refuses_the_job():
     with pytest.raises(GraderError, match="but the job needs 0"):
-        do_step("0", b"")
+        run_parcel("0", b"")
 
 
 def assert_same_grades(folder):

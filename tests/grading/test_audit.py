@@ -1,6 +1,5 @@
-"""The audit must notice any game that a fresh bot would not have played, in any round."""
+"""The audit must notice any game that a fresh bot would not have played, in any batch."""
 
-import math
 from dataclasses import replace
 
 import pytest
@@ -8,9 +7,10 @@ import pytest
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, grade_bot, settings_for
-from wordypy.evaluation.evaluate import Evaluation, run_step
 from wordypy.execution.launch import open_player
 from wordypy.grading.audit import audit
+from wordypy.grading.figures import sum_up
+from wordypy.grading.lots import Lots
 from wordypy.grading.results import Audit
 from wordypy.grading.walk import Pace, Walked
 
@@ -56,22 +56,19 @@ def test_fresh_bots_that_disagree_with_each_other_blame_no_copy(plays):
     assert audit_of(plays, unseeded) is None
 
 
-def test_a_slow_opening_is_audited_in_the_first_round_only(plays):
+def test_a_slow_opening_is_audited_in_the_first_batch_only(plays):
     assert audit_of(plays, opening=5).games == 24
     assert audit_of(plays, opening=5, is_first=False) == Audit(0, 0)
 
 
-def test_a_difference_in_a_late_round_has_every_game_played_again(plays):
-    evaluation = Evaluation(bot_class(PLAIN), replace(SETTINGS, diagnose=False), math.inf)
-    first = evaluation.next_step()
-    evaluation.record(first, run_step(first))
-    late = evaluation.next_step()
-    played = run_step(late)
-    played.walked.plays[LAST_LOT[0]] = replace(plays[LAST_LOT[0]], outcome="crash")
-    evaluation.record(late, played._replace(audit=Audit(15, 1)))
-    while step := evaluation.next_step():
-        evaluation.record(step, run_step(step))
-    result = evaluation.findings.result
+def test_a_difference_in_a_late_batch_has_every_game_played_again(plays):
+    lots = Lots(bot_class(PLAIN), SETTINGS, began=0)
+    lots.record([batch.play() for batch in lots.next_batches(1)])
+    [late] = [batch.play() for batch in lots.next_batches(1)]
+    late.walked.plays[LAST_LOT[0]] = replace(plays[LAST_LOT[0]], outcome="crash")
+    lots.record([late._replace(audit=replace(late.audit, differed=1))])
+    lots.play_here()
+    result = sum_up(lots)
     assert {play.target: play for play in result.plays} == plays
     assert result.audit == Audit(48, 1)
     assert "played 1 game unlike a fresh bot" in result.doubts[0]

@@ -1,6 +1,5 @@
 """A grade belongs to the bot, not to the machine: what happens when the total time runs out."""
 
-import math
 from dataclasses import replace
 
 import pytest
@@ -8,10 +7,10 @@ import pytest
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, settings_for, submission
-from wordypy.evaluation.evaluate import Evaluation, check_bot, evaluate, run_step
+from wordypy.evaluation.evaluate import check_bot, evaluate
 from wordypy.games import word_game
 from wordypy.grading.figures import sum_up
-from wordypy.grading.lots import fair_pieces
+from wordypy.grading.lots import Lots, fair_pieces
 
 WORDS = some_words(400)
 CHOICES = {"first": "self.words[0]", "random": "random.choice(self.words)"}
@@ -39,11 +38,9 @@ def run(bot, **limits):
 
 
 def all_lots(bot, settings):
-    evaluation = Evaluation(bot, settings, math.inf)
-    while not evaluation.lots.done:
-        step = evaluation.next_step()
-        evaluation.record(step, run_step(step))
-    return evaluation.lots
+    lots = Lots(bot, settings, began=0)
+    lots.play_here()
+    return lots
 
 
 @pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)

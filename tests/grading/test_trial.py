@@ -1,7 +1,6 @@
 """Which of a submission's bots is graded."""
 
 import json
-import pickle
 import zipfile
 from dataclasses import replace
 
@@ -16,14 +15,12 @@ from tests.submissions import (
     notebook,
     reasons,
     settings_for,
-    slow_after,
     slow_but,
     submission,
 )
 from wordypy.assignment.starters import starter_text
-from wordypy.evaluation.evaluate import Evaluation, run_step
 from wordypy.games import word_game
-from wordypy.grading.trial import MAX_BOTS, Trial, choose_bot
+from wordypy.grading.trial import MAX_BOTS, choose_bot
 
 
 def good(name="Bot", **lines):
@@ -206,16 +203,6 @@ def test_naming_only_the_file_or_only_the_class_is_enough(named):
     bot = submission({"a.py": "from z import Other\n" + bad("Own"), "z.py": good("Other")})
     result = grade_bot(replace(bot, **named), settings_for(FEW_WORDS[:3]))
     assert (graded(result), result.doubts) == ("a.py:Own", [])
-
-
-@pytest.mark.parametrize(("source", "trials"), slow_after(1, [(good(), 0), (good() + bad("B"), 1)]))
-def test_the_trial_is_a_step_that_only_several_bots_need(source, trials):
-    evaluation, steps = Evaluation(submission(source), settings_for(FEW_WORDS[:3]), 1), []
-    while step := evaluation.next_step():
-        steps.append(step)
-        evaluation.record(step, run_step(pickle.loads(pickle.dumps(step))))
-    assert sum(isinstance(step, Trial) for step in steps) == trials
-    assert evaluation.findings.result.win_rate == 1
 
 
 @pytest.mark.slow

@@ -1,24 +1,34 @@
 """Grades what a class still lacks, or all of it again, and keeps the instructor told."""
 
-import pickle
 import time
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from wordypy.classroom import Say
-from wordypy.classroom.batch import Watcher, run_batch
 from wordypy.classroom.pages.reports import publish_overview
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
-from wordypy.classroom.workers import ClusterWorkers, Done, LocalWorkers, Workers
+from wordypy.classroom.workers import open_workers
 from wordypy.engine import Play
 from wordypy.errors import WordyPyError
 from wordypy.evaluation.evaluate import evaluate
-from wordypy.grading.lots import Runner
+from wordypy.evaluation.events import (
+    Advanced,
+    AllEstimated,
+    Estimate,
+    Failed,
+    Finished,
+    ReferencesPlayed,
+)
+from wordypy.evaluation.jobs import run_jobs
+from wordypy.evaluation.schedule import schedule
+from wordypy.evaluation.scoring import play_references
+from wordypy.evaluation.workers import Workers
 from wordypy.grading.own_tests import BrokenTestsError, Tested, run_tests
+from wordypy.grading.results import Findings
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.report.console import progress_bar
@@ -53,13 +63,12 @@ def grade_class(
     results.damage.clear()
 
     failures: list[str] = []
-    with closing(ClusterWorkers(scheduler, say) if scheduler else LocalWorkers(cores)) as workers:
+    with open_workers(cores, scheduler, say) as workers:
         if works or references:
             say(f"Grading {counted(len(works), 'submission') if works else 'the reference bots'}.")
             with progress_bar() as bar:
-                watcher = _Progress(gradebook, len(works), bar, say)
-                failed = run_batch(gradebook, works, references, workers, watcher)
-            failures = [_OUR_FAULT + each for each in failed]
+                shown = _Progress(gradebook, len(works), bar, say)
+                failures = _play(gradebook, works, references, workers, shown)
         else:
             say("Every result is saved already, so nothing is played again.")
         if untested := [
@@ -67,7 +76,7 @@ def grade_class(
         ]:
             say(f"Running your tests on {counted(len(untested), 'submission')}.")
             failures += _run_own_tests(gradebook, untested, workers)
-    for failure in failures[:_MOST_FAILURES]:
+    for failure in list(dict.fromkeys(failures))[:_MOST_FAILURES]:
         say(failure)
     names = sorted(path.name for path in gradebook.store.results.glob("*.json"))
     gradebook.register = replace(gradebook.register, results=names)
@@ -81,53 +90,87 @@ def _works(gradebook: Gradebook) -> list[Work]:
     return list({work.key: work for work in works if work}.values())
 
 
-@dataclass(frozen=True)
-class _OwnTests:
-    """The step that runs the instructor's tests on one submission."""
+def _play(
+    gradebook: Gradebook, works: list[Work], references: bool, workers: Workers, shown: "_Progress"
+) -> list[str]:
+    """Grade these, and the reference bots if asked. Return how the machine failed, if it did.
 
-    bot: Submission
-    settings: Settings
-    plays: list[Play] | None  # None if they were lost, or if release 1.0 played them.
+    A failure is never saved: that submission stays as it was, and the next run tries it again.
+    """
+    results, failures = gradebook.results, list[str]()
+    # Neither of these is part of a result's key, so neither may change what is saved.
+    settings = replace(gradebook.settings, tests=(), finds_causes=True)
+    bar = partial(play_references, gradebook.assignment.rubric, settings) if references else None
+    for event in schedule(_read(gradebook, works, failures), settings, workers, references=bar):
+        try:
+            match event:
+                case Estimate(work, result):
+                    results.save(work, Findings(result), provisional=True)
+                case AllEstimated():
+                    shown.first_lots_done()
+                case Finished(work, findings):
+                    results.save(work, findings)
+                case ReferencesPlayed(played):
+                    results.save_references(played)
+                case Advanced(count, share):
+                    shown.finished(count, share)
+                case Failed(work, error):
+                    failures.append(_told(error))
+                    if work:
+                        results.drop_provisional(work)
+        except (WordyPyError, OSError) as error:
+            failures.append(_told(error))
+    return failures
 
-    def run(self, runner: Runner) -> tuple[Tested, list[Play]]:
-        bot, plays = choose_bot(self.bot, self.settings), self.plays
-        if plays is None:
-            plays = evaluate(bot, replace(self.settings, checks=False, diagnose=False)).result.plays
-        return run_tests(bot, self.settings, plays), plays
+
+def _read(
+    gradebook: Gradebook, works: list[Work], failures: list[str]
+) -> Iterator[tuple[Work, Submission]]:
+    """Each work's files, when they are wanted. Any that cannot be read adds to the failures."""
+    for work in works:
+        try:
+            yield work, gradebook.store.submission(work)
+        except (WordyPyError, OSError) as error:
+            failures.append(_told(error))
 
 
 def _run_own_tests(gradebook: Gradebook, works: list[Work], workers: Workers) -> list[str]:
     """Return how the tests or the machine failed. That work stays ungraded, for the next run."""
-    results, waiting = gradebook.results, list(reversed(works))
-    running: dict[Future[Done], Work] = {}
-    failures: dict[str, None] = {}
-    while waiting or running:
-        has_room = len(running) <= workers.capacity()
+    results, failures = gradebook.results, list[str]()
+    jobs = (
+        (work, partial(_own_tests, bot, gradebook.settings, results.plays(work)))
+        for work, bot in _read(gradebook, works, failures)
+    )
+    for work, outcome in run_jobs(jobs, workers):
+        if isinstance(outcome, BaseException):
+            failures.append(_told(outcome))
+            continue
         try:
-            if waiting and has_room:
-                work = waiting.pop()
-                bot = gradebook.store.submission(work)
-                step = _OwnTests(bot, gradebook.settings, results.plays(work))
-                running[workers.submit(step)] = work
-                continue
-            for future in wait(running, 1, FIRST_COMPLETED).done:
-                work = running.pop(future)
-                if failure := future.exception():  # Dask has errors of its own for a dead worker.
-                    failures[_told(failure)] = None
-                else:
-                    results.save_tested(work, *pickle.loads(future.result()[0]))
+            results.save_tested(work, *outcome)
         except (WordyPyError, OSError) as error:
-            failures[_told(error)] = None
-    return list(failures)
+            failures.append(_told(error))
+    return failures
+
+
+def _own_tests(
+    submission: Submission, settings: Settings, plays: list[Play] | None
+) -> tuple[Tested, list[Play]]:
+    """The job that tests one submission. Without saved `plays`, its games are played again."""
+    bot = choose_bot(submission, settings)
+    if plays is None:
+        plays = evaluate(bot, replace(settings, checks=False, diagnose=False)).result.plays
+    return run_tests(bot, settings, plays), plays
 
 
 def _told(error: BaseException) -> str:
     if isinstance(error, BrokenTestsError):
         return f"{error} Fix them, and give --assignment again."
-    return f"{_OUR_FAULT}{error}"
+    if isinstance(error, WordyPyError):
+        return f"{_OUR_FAULT}{error}"
+    return f"{_OUR_FAULT}{type(error).__name__}: {error}"
 
 
-class _Progress(Watcher):
+class _Progress:
     """A bar on a terminal; in a log, a line for each tenth of the work."""
 
     def __init__(self, gradebook: Gradebook, total: int, bar: "Progress", say: Say) -> None:

@@ -1,78 +1,31 @@
-"""Where steps are run: in processes on this machine, or on a Dask cluster."""
+"""Where a class is graded: in processes on this machine, or on a Dask cluster."""
 
 import importlib
 import logging
 import pickle
-import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack, suppress
-from typing import Protocol
+from concurrent.futures import Future
+from functools import partial
+from typing import Any
 
 from wordypy import __version__
 from wordypy.errors import GraderError, InputError
-from wordypy.evaluation.evaluate import Step, run_step
-from wordypy.pool import worker_pool
+from wordypy.evaluation.workers import Processes, Workers, run_parcel
 
 _CONNECT_SECONDS = 10
-_MOST_ON_WINDOWS = 61
-
-# What a step gave, pickled, and the seconds that it took.
-Done = tuple[bytes, float]
+_REMINDER_SECONDS = 60
 
 
-def do_step(version: str, pickled: bytes) -> Done:
-    """Steps travel as bytes, so no release unpacks another's, and Dask does not look inside."""
-    if version != __version__:
-        raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {version}.")
-    began = time.monotonic()
-    return pickle.dumps(run_step(pickle.loads(pickled))), time.monotonic() - began
+def open_workers(cores: int, address: str | None, say: Callable[[str], None]) -> Workers:
+    """The workers of the Dask scheduler at this address, or else so many local ones."""
+    return Cluster(address, say) if address else Processes(cores)
 
 
-class Workers(Protocol):
-    def capacity(self) -> int:
-        """How many steps can be worked on at once, just now."""
+class Cluster(Workers):
+    """The workers of a Dask scheduler, which itself sends on the jobs of one that dies."""
 
-    def submit(self, step: Step) -> Future[Done]: ...
-
-    def submit_here(self, step: Step) -> Future[Done]:
-        """For a reference bot, which must have a process, and its `random`, to itself."""
-
-    def close(self) -> None:
-        """Stop, without waiting for unfinished steps."""
-
-
-class LocalWorkers:
-    """Processes, since the grader's side of a game is Python work that threads cannot share."""
-
-    def __init__(self, count: int) -> None:
-        self._count = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-        self._pool: Executor | None = None
-        self._open_pool = ExitStack()
-
-    def capacity(self) -> int:
-        return self._count
-
-    def submit(self, step: Step) -> Future[Done]:
-        job = __version__, pickle.dumps(step)
-        if self._pool:
-            with suppress(BrokenExecutor):  # One worker's death ends a pool. Start another.
-                return self._pool.submit(do_step, *job)
-        self.close()
-        self._pool = self._open_pool.enter_context(worker_pool(self._count))
-        return self._pool.submit(do_step, *job)
-
-    def submit_here(self, step: Step) -> Future[Done]:
-        return self.submit(step)
-
-    def close(self) -> None:
-        self._pool = None
-        self._open_pool.close()
-
-
-class ClusterWorkers:
-    """The workers of a Dask scheduler, which itself sends on the steps of one that dies."""
+    tries = 3
 
     def __init__(self, address: str, say: Callable[[str], None]) -> None:
         try:
@@ -88,29 +41,39 @@ class ClusterWorkers:
         except (OSError, ValueError) as error:
             raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
         self._executor = self._client.get_executor(pure=False)
-        self._here = LocalWorkers(1)
-        if not self.capacity():
-            say(f"Waiting for workers to join {address}.")
+        self._here = Processes(1)
+        self._address, self._say = address, say
+        self._remind_at = 0.0
 
-    def capacity(self) -> int:
+    def count(self) -> int:
+        """While there are no workers, it says so once a minute."""
         try:
-            return int(sum(self._client.nthreads().values()))
+            count = int(sum(self._client.nthreads().values()))
         except Exception as error:  # Dask has no one class for a connection that has gone.
             raise _lost(error) from None
+        if count:
+            self._remind_at = 0.0
+        elif time.monotonic() >= self._remind_at:
+            self._remind_at = time.monotonic() + _REMINDER_SECONDS
+            self._say(
+                f"The Dask scheduler has no workers, so nothing is being graded. Start one with "
+                f"`dask worker {self._address} --nthreads 1`, or stop with Ctrl-C."
+            )
+        return count
 
-    def submit(self, step: Step) -> Future[Done]:
-        pickled = pickle.dumps(step)
+    def for_our_bots(self) -> Workers:
+        return self._here
+
+    def submit(self, job: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        parcel = pickle.dumps(partial(job, *args, **kwargs))
         try:
-            future: Future[Done] = self._executor.submit(do_step, __version__, pickled)
+            future: Future[Any] = self._executor.submit(run_parcel, __version__, parcel)
         except Exception as error:
             raise _lost(error) from None
         return future
 
-    def submit_here(self, step: Step) -> Future[Done]:
-        return self._here.submit(step)
-
-    def close(self) -> None:
-        self._here.close()
+    def shutdown(self, *args: Any, **kwargs: Any) -> None:
+        self._here.shutdown()
         self._client.close()
 
 

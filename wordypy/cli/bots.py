@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,8 @@ from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import Progress
 from wordypy.execution.backend import Limits
-from wordypy.execution.launch import COPY_WAYS
+from wordypy.execution.launch import COPY_WAYS, Playable, bot_name
+from wordypy.grading.settings import Settings
 from wordypy.lookup import Job, Notices, prepare
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
@@ -105,26 +106,25 @@ def _refuse_a_class(name: str) -> None:
 
 
 @contextmanager
-def watched(games: int) -> Iterator[Callable[[str], Progress]]:
-    """Gives a function that starts the progress bar of the next bot. A pipe gets no bar."""
+def watched(bots: Sequence[Playable], settings: Settings) -> Iterator[Progress]:
+    """One bar for the games of all these bots. A pipe gets no bar."""
     if not sys.stderr.isatty():
-        yield lambda name: Notices()
+        yield Notices()
         return
     with progress_bar() as bar:
-        task = bar.add_task("", total=games)
+        name = printable(bot_name(bots[0])) if len(bots) == 1 else f"{len(bots)} bots"
+        task = bar.add_task(name, total=len(bots) * len(settings.targets))
+        counts = [0] * len(bots)
 
         class Shown(Progress):
-            def games_done(self, count: int) -> None:
-                bar.update(task, completed=count)
+            def games_done(self, index: int, count: int) -> None:
+                counts[index] = count
+                bar.update(task, completed=sum(counts))
 
             def notice(self, text: str) -> None:
                 bar.console.print(printable(text))
 
-        def progress_of(name: str) -> Progress:
-            bar.reset(task, description=printable(name))
-            return Shown()
-
-        yield progress_of
+        yield Shown()
 
 
 def command_line(arguments: list[str]) -> str:

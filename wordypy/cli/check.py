@@ -8,7 +8,6 @@ from wordypy.cli import FAILED, bots
 from wordypy.cli.options import jobs_option, json_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.evaluation.evaluate import check_bot
-from wordypy.execution.launch import bot_name
 from wordypy.report.console import open_console
 from wordypy.report.documents import checks_document
 from wordypy.report.terminal import show_checks
@@ -26,8 +25,8 @@ def command(name: str, json_file: str | None, junit_file: str | None, **options:
     """Test BOT against the assignment's requirements. The status is 1 if it fails one."""
     job = bots.prepare_job([name], options, [json_file, junit_file], public=True)
     [bot] = job.bots
-    with bots.watched(len(job.settings.targets)) as progress_of:
-        checks = check_bot(bot, job.settings, progress_of(bot_name(bot)))
+    with bots.watched(job.bots, job.settings) as progress:
+        checks = check_bot(bot, job.settings, progress)
     write_json(json_file, checks_document(checks))
     if junit_file:
         from wordypy.report.junit import checks_junit_xml  # XML is slow to import.

@@ -8,7 +8,7 @@ import click
 from wordypy.cli import FAILED, bots
 from wordypy.cli.options import jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
-from wordypy.evaluation.many import evaluate_many
+from wordypy.evaluation.evaluate import evaluate_many
 from wordypy.grading.compare import compare_results
 from wordypy.report import terminal
 from wordypy.report.console import open_console
@@ -33,8 +33,8 @@ def command(
     """
     job = bots.prepare_job([first, second], options, [json_file])
     settings = replace(job.settings, checks=False, diagnose=False)
-    with bots.watched(len(settings.targets)) as progress_of:
-        results = job.results(evaluate_many(job.bots, settings, progress_of))
+    with bots.watched(job.bots, settings) as progress:
+        results = job.results(evaluate_many(job.bots, settings, progress))
     comparison = compare_results(results[0], results[1], settings)
     write_json(json_file, comparison_document(comparison, settings))
     if json_file != STANDARD_OUTPUT:

@@ -10,8 +10,8 @@ import click
 from wordypy.cli import FAILED, bots
 from wordypy.cli.options import Number, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
+from wordypy.evaluation.evaluate import evaluate_many
 from wordypy.evaluation.ladder import ladder_for
-from wordypy.evaluation.many import evaluate_many
 from wordypy.grading.results import Result
 from wordypy.report import terminal
 from wordypy.report.console import heading, open_console
@@ -50,8 +50,8 @@ def command(
     job = bots.prepare_job(names, options, outputs)
     is_one_bot = len(job.bots) == 1
     settings = replace(job.settings, diagnose=is_one_bot or bool(json_file or html_file))
-    with bots.watched(len(settings.targets)) as progress_of:
-        found = evaluate_many(job.bots, settings, progress_of)
+    with bots.watched(job.bots, settings) as progress:
+        found = evaluate_many(job.bots, settings, progress)
     results, scores = job.results(found), job.scores(found)
 
     if json_file:

@@ -22,7 +22,7 @@ SAMPLE_ADVICE = "For a quick estimate, add --sample 200 (in Python, sample=200).
 
 
 def sum_up(lots: Lots) -> Result:
-    """The result so far. While rounds are still to come, it is an estimate."""
+    """The result so far. While games are still to come, it is an estimate."""
     settings, walked = lots.settings, lots.walked
     loaded, name = walked.loaded, bot_name(lots.bot)
     assert loaded

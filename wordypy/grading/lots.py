@@ -1,99 +1,82 @@
-"""A bot's games, cut into rounds that any process can play. A round is one or more lots.
+"""A bot's games, in batches that any process can play, and what those batches have given.
 
-The first lot shows how slow the bot is, and whether it draws random numbers. If it does, each lot
-has a seed and a walk of its own. If not, lots are walked together, as many as are sure to fit in
-the time that is left, since their games begin alike.
+The first few games show how slow the bot is, and whether it draws random numbers. If it does, each
+lot has a seed and a walk of its own, so the lots can be dealt to several workers. If not, they are
+walked together, since their games begin alike.
 """
 
-from collections.abc import Sequence
-from contextlib import ExitStack
+import time
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from wordypy.execution.launch import Playable, open_player, safer_copy
 from wordypy.execution.player import Player
 from wordypy.grading.audit import audit
 from wordypy.grading.results import Audit
-from wordypy.grading.settings import LOTS, Settings
+from wordypy.grading.settings import Settings
 from wordypy.grading.walk import Pace, Walk, Walked
 
 FIRST_PIECE = 8
-# Lots that are walked together share most of their moves, and so are about this much quicker.
-GAIN_OF_ONE_WALK = 3
+# The first estimate takes at most this share of the games, and of the total time.
+ESTIMATE_SHARE = 1 / 32
+# Seconds. Games that take less than this are not worth a process of their own.
+SHORTEST_BATCH = 0.5
+# A deadline leaves the rest of its time for the checks.
+GAMES_SHARE_OF_DEADLINE = 0.8
 
-
-class Runner:
-    """Keeps a player open from one round to the next, and with it the bot's opening."""
-
-    def __init__(self) -> None:
-        self._open = ExitStack()
-        self._player: Player | None = None
-        self._copy: str | None = None
-
-    def player(self, bot: Playable, settings: Settings) -> Player:
-        if self._player is None or settings.copy != self._copy:
-            self.close()
-            opening = open_player(bot, settings.game, settings.limits, copy=settings.copy)
-            self._player, self._copy = self._open.enter_context(opening), settings.copy
-        return self._player
-
-    def stop(self) -> None:
-        """Cut short whatever the bot is doing. Another thread may call this."""
-        if self._player:
-            self._player.backend.stop()
-
-    def close(self) -> None:
-        self._player = None
-        self._open.close()
+Piece = Sequence[Any]  # Targets of one lot.
 
 
 class Played(NamedTuple):
-    """What a round gives. `audit` is None for a bot that cannot be repeated."""
+    """What a batch gives. `audit` is None for a bot that cannot be repeated."""
 
     walked: Walked
     audit: Audit | None
+    is_whole: bool  # Every game of the batch was finished.
+    is_void: bool  # The bot drew a random number under a seed that was not the lot's own.
     isolation: list[str]
     obstacle: str
 
 
-@dataclass(frozen=True, eq=False)
-class Round:
-    """Sets of targets to walk, each under its seed. It carries all that it needs."""
+@dataclass(frozen=True)
+class Batch:
+    """Some lots of one bot, with all that is needed to play them."""
 
     bot: Playable
     settings: Settings
-    walks: list[tuple[int, Sequence[Any]]]
+    walks: list[tuple[int, list[Any]]]  # A seed, and the targets to walk under it.
     pace: Pace
     seconds: float  # What is left of the bot's total.
-    is_first: bool = False
-    mixes_lots: bool = False
-    audits: bool = True
+    is_first: bool
+    mixes_lots: bool
+    audits: bool
+    is_first_audit: bool
 
-    def run(self, runner: Runner) -> Played:
-        player = runner.player(self.bot, self.settings)
-        walk = Walk(player, self.settings, self.pace.copy(), self.seconds)
+    def play(self, count: Callable[[int], None] | None = None) -> Played:
+        """Open a player, and play the batch. `count` is told of the games as they end."""
+        with _player_of(self.bot, self.settings) as player:
+            return self.play_with(player, count)
+
+    def play_with(self, player: Player, count: Callable[[int], None] | None = None) -> Played:
+        walk = Walk(player, self.settings, self.pace.copy(), self.seconds, count=count)
         walked, found = walk.walked, Audit() if self.audits else None
         if not (self.is_first and walk.fails_at_once(self.settings.first_seed)):
-            self._play(walk)
-            if self.audits and not (self.mixes_lots and walked.drew):
-                found = audit(player, self.settings, walked, is_first=self.is_first)
-        found = found if walked.repeatable else None
-        return Played(walked, found, player.backend.isolation, player.obstacle)
-
-    def _play(self, walk: Walk) -> None:
-        (seed, targets), *others = self.walks
-        walk.play(seed, targets, must_not_draw=self.mixes_lots)
-        rest = [target for _, piece in others for target in piece]
-        expected = walk.walked.seconds * len(rest) / len(targets)
-        if self.is_first and rest and expected < self.seconds / 2:
-            others = [(seed, rest)]  # It will surely finish, and one walk is quicker than several.
-        for seed, targets in others:
-            walk.play(seed, targets, must_not_draw=self.mixes_lots)
+            for seed, targets in self.walks:
+                walk.play(seed, targets, must_not_draw=self.mixes_lots)
+            if self.audits and not (self.mixes_lots and walked.uses_randomness):
+                found = audit(player, self.settings, walked, is_first=self.is_first_audit)
+        if not walked.repeatable:
+            found = None
+        is_whole = all(target in walked.plays for _, targets in self.walks for target in targets)
+        is_void = self.mixes_lots and (walked.drew or found is None or found.differed > 0)
+        return Played(walked, found, is_whole, is_void, player.backend.isolation, player.obstacle)
 
 
-def fair_pieces(settings: Settings) -> list[Sequence[Any]]:
-    """The lots, in the order of play. The first is cut up, for a bot too slow to finish it."""
+def fair_pieces(settings: Settings) -> list[Piece]:
+    """The lots, in the order of play. The first is cut up, so that an estimate comes soon."""
     first, *others = settings.lots.values()
     ends = [0, FIRST_PIECE]
     while ends[-1] < len(first):
@@ -102,128 +85,151 @@ def fair_pieces(settings: Settings) -> list[Sequence[Any]]:
 
 
 class Lots:
-    """Hands out the rounds of one bot, and gathers what they give.
+    """What one bot has played so far, and the batches that come next."""
 
-    A round should take about `round_seconds`: enough to be worth sending to another process.
-    """
-
-    def __init__(self, bot: Playable, settings: Settings, round_seconds: float) -> None:
+    def __init__(self, bot: Playable, settings: Settings, began: float) -> None:
+        """`began` is the `time.monotonic()` from which any deadline is counted."""
         self.bot = bot
         self.settings = settings
-        self.round_seconds = round_seconds
         self.walked = Walked()
         self.audit = Audit()
         self.isolation: list[str] = []
         self.obstacle = ""
-        self._unsent = list(settings.lots)
-        self._ready: list[tuple[Round, float]] = []  # Each with the number of lots that it plays.
-        self._sent: dict[Round, float] = {}
-        self._first: Walked | None = None
-        self._lot_seconds = 0.0
-        self._is_halted = False
+        self.done = False
+        self._began = began
+        self._has_audit = False  # Of the present way of copying.
 
     @property
-    def has_first_lot(self) -> bool:
-        return self._first is not None
-
-    @property
-    def done(self) -> bool:
-        is_over = self._is_halted or not (self._unsent or self._ready) or self._left() <= 0
-        return self.has_first_lot and is_over and not self._sent
+    def has_loaded(self) -> bool:
+        return bool(self.walked.loaded and not self.walked.loaded.failure)
 
     @property
     def seconds_to_come(self) -> float:
-        """A rough figure, from the lots so far."""
-        lots = len(self._unsent) + sum(count for _, count in self._ready)
-        gain = 1 if self.walked.uses_randomness else GAIN_OF_ONE_WALK
-        return min(self._lot_seconds * lots / gain, self._left())
+        """A rough figure. It errs high, since the more games are walked the more they share."""
+        if self.done:
+            return 0.0
+        openings = len(self.settings.lots) if self.walked.uses_randomness else 1
+        games = min(self._seconds_for(self._games_to_come()), self._seconds_left())
+        return games + openings * self.walked.pace.opening
 
-    def next_round(self, deadline: float | None = None) -> Round | None:
-        """None if there is no more, or if it must wait for the rounds that are out."""
-        if self.done or self._is_halted or (self._sent and not self.has_first_lot):
-            return None
-        if not self._ready and self._unsent:
-            spare = self._left() - self._lot_seconds * sum(self._sent.values())
-            if self._sent and spare < self._lot_seconds:
-                return None
-            self._ready = self._plan(spare)
-        if not self._ready or self._left() <= 0:
-            return None
-        planned, lots = self._ready.pop()
-        settings, pace = self.settings.with_deadline(deadline), self.walked.pace.copy()
-        sent = replace(planned, settings=settings, pace=pace, seconds=self._left())
-        self._sent[sent] = lots
-        return sent
+    def settings_now(self, share: float = 1) -> Settings:
+        """The settings, with only what is left of this share of any deadline."""
+        deadline = self.settings.limits.deadline
+        if deadline is None:
+            return self.settings
+        return self.settings.with_deadline(share * deadline - (time.monotonic() - self._began))
 
-    def record(self, sent: Round, played: Played) -> "Lots":
-        """Returns the lots to go on with: these, or new ones if the audit found a copy inexact."""
-        lots = self._sent.pop(sent, None)
-        if lots is None:
-            return self  # It was sent before the games were begun again.
-        walked, found, self.isolation, obstacle = played
-        self.obstacle = obstacle or self.obstacle
-        if found and found.differed and (safer := safer_copy(self.bot, self.settings.copy)):
-            again = Lots(self.bot, replace(self.settings, copy=safer), self.round_seconds)
-            again.audit, again.obstacle = self.audit + found, self.obstacle
-            return again
-        # With no safer way left, no copy was made, so a bot that differed differs from itself.
-        self.audit += Audit(found.games if found else 0)
-        walked.repeatable = bool(found and not found.differed)
-        if sent.mixes_lots and walked.uses_randomness:
-            self._go_lot_by_lot(walked)
-            return self
-        self.walked.add(walked)
-        self._first = self._first or walked
-        self._lot_seconds = walked.seconds / lots
-        self._is_halted |= len(self.walked.plays) == len(self.settings.targets)
-        self._is_halted |= any(each not in walked.plays for _, part in sent.walks for each in part)
-        self._is_halted |= self.settings.stop_at_hang and walked.pace.hangs > 0
-        return self
+    def next_batches(self, workers: int) -> list[Batch]:
+        """Batches to play side by side, and then to `record` together. None once it is done."""
+        if self.done:
+            return []
+        unplayed = self._unplayed()
+        pieces = self._that_fit(unplayed, self._seconds_left()) or unplayed[:1]
+        count = 1
+        if self.walked.uses_randomness:
+            worthwhile = int(self.seconds_to_come / SHORTEST_BATCH)
+            count = max(min(workers, len(pieces), worthwhile), 1)
+        return [self._batch(pieces[start::count]) for start in range(count)]
 
-    def _left(self) -> float:
+    def play_here(self, *, only_for_estimate: bool = False) -> None:
+        """Play batch after batch with one player: to the end, or until there is an estimate."""
+        following = self._next_for_estimate if only_for_estimate else lambda: self.next_batches(1)
+        while following():
+            copy = self.settings.copy
+            with _player_of(self.bot, self.settings_now(GAMES_SHARE_OF_DEADLINE)) as player:
+                while self.settings.copy == copy and (batches := following()):
+                    self.record([batch.play_with(player) for batch in batches])
+
+    def record(self, batches: Sequence[Played]) -> None:
+        """Take in what they gave. If the audit found a copy inexact, the games begin again."""
+        safer = safer_copy(self.bot, self.settings.copy)
+        for walked, found, is_whole, is_void, isolation, obstacle in batches:
+            self.isolation, self.obstacle = isolation, obstacle or self.obstacle
+            if found and found.differed and safer:
+                self.settings = replace(self.settings, copy=safer)
+                self.walked, self.done, self._has_audit = Walked(), False, False
+                self.audit += found
+                return
+            # With no safer way left, no copy was made, so a bot that differed differs from itself.
+            self.audit += Audit(found.games if found else 0)
+            self._has_audit |= bool(found and found.games)
+            walked.repeatable = bool(found and not found.differed)
+            if is_void:
+                self.walked.add(Walked(drew=walked.drew, repeatable=walked.repeatable))
+                continue
+            self.walked.add(walked)
+            if not is_whole or (self.settings.stop_at_hang and walked.pace.hangs):
+                self.done = True
+        if not self._games_to_come() or self._seconds_left() <= 0:
+            self.done = True
+
+    def _next_for_estimate(self) -> list[Batch]:
+        if self.done or not self.walked.plays or self.seconds_to_come < SHORTEST_BATCH:
+            return self.next_batches(1)
+        seconds = ESTIMATE_SHARE * self.settings.limits.time - self.walked.seconds
+        games = ESTIMATE_SHARE * len(self.settings.targets) - len(self.walked.plays)
+        pieces = self._that_fit(self._unplayed(), seconds)
+        while sum(map(len, pieces)) > games and pieces:
+            pieces.pop()
+        return [self._batch(pieces)] if pieces else []
+
+    def _that_fit(self, pieces: list[Piece], seconds: float) -> list[Piece]:
+        """The first of these pieces that should take no longer than that."""
+        if not self.walked.plays:
+            return []
+        if pieces[0][0] in self._first_lot():
+            seconds /= 2  # So few games say little of the bot's pace.
+        fitting, games = [], 0
+        for piece in pieces:
+            games += len(piece)
+            if self._seconds_for(games) > seconds:
+                break
+            fitting.append(piece)
+        return fitting
+
+    def _batch(self, pieces: list[Piece]) -> Batch:
+        settings, is_random = self.settings, self.walked.uses_randomness
+
+        def seed_of(piece: Piece) -> int:
+            return settings.seed_for(piece[0])
+
+        walks = [
+            (seed, [target for piece in group for target in piece])
+            for seed, group in groupby(pieces, seed_of)
+        ]
+        others = [each for seed, lot in walks if seed != settings.first_seed for each in lot]
+        mixes_lots = bool(others) and not is_random
+        if mixes_lots:
+            # The first lot still goes by itself, so that it is whole if the time runs out.
+            walks = [walk for walk in walks if walk[0] == settings.first_seed]
+            walks.append((settings.first_seed, others))
+        return Batch(
+            self.bot,
+            self.settings_now(GAMES_SHARE_OF_DEADLINE),
+            walks,
+            self.walked.pace.copy(),
+            self._seconds_left(),
+            is_first=not self.walked.plays,
+            mixes_lots=mixes_lots,
+            audits=self.walked.repeatable,
+            is_first_audit=not self._has_audit,
+        )
+
+    def _first_lot(self) -> Piece:
+        return next(iter(self.settings.lots.values()))
+
+    def _unplayed(self) -> list[Piece]:
+        return [piece for piece in fair_pieces(self.settings) if piece[0] not in self.walked.plays]
+
+    def _games_to_come(self) -> int:
+        return len(self.settings.targets) - len(self.walked.plays)
+
+    def _seconds_for(self, games: int) -> float:
+        return games * self.walked.seconds / (len(self.walked.plays) or 1)
+
+    def _seconds_left(self) -> float:
         return self.settings.limits.time - self.walked.pace.opening - self.walked.seconds
 
-    def _plan(self, spare: float) -> list[tuple[Round, float]]:
-        settings, pace = self.settings, self.walked.pace
-        blank = Round(self.bot, settings, [], pace, 0, audits=self.walked.repeatable)
-        first_seed = settings.first_seed
-        if not self.has_first_lot:
-            del self._unsent[0]
-            pieces = fair_pieces(settings)[: -len(self._unsent) or None]
-            return [(replace(blank, walks=[(first_seed, p) for p in pieces], is_first=True), 1)]
 
-        seconds = min(spare, self.round_seconds) if self.walked.uses_randomness else spare
-        count = max(int(min(seconds / (self._lot_seconds or 1e-9), LOTS)), 1)
-        lots, self._unsent = self._unsent[:count], self._unsent[count:]
-        if self.walked.uses_randomness:
-            walks = [(settings.lot_seed(lot), settings.lots[lot]) for lot in lots]
-            return [(replace(blank, walks=list(walks)), len(lots))]
-        targets = [target for lot in lots for target in settings.lots[lot]]
-        length = max(self.round_seconds, 4 * pace.opening)
-        seconds = self._lot_seconds * len(lots) / GAIN_OF_ONE_WALK
-        shares = self._share_out(targets, int(seconds / length))
-        return [
-            (replace(blank, walks=[(first_seed, share)], mixes_lots=True), len(lots) / len(shares))
-            for share in shares
-        ]
-
-    def _share_out(self, targets: list[Any], count: int) -> list[list[Any]]:
-        """Even shares that part at the opening, so that no later move is made in two of them."""
-        opening = next(
-            (play.guesses[0] for play in self.walked.plays.values() if play.guesses), None
-        )
-        if opening is None or count < 2:
-            return [targets]
-        shares: list[list[Any]] = [[] for _ in range(min(count, LOTS))]
-        groups = self.settings.game.partition(opening, targets).values()
-        for group in sorted(groups, key=len, reverse=True):
-            min(shares, key=len).extend(group)
-        return [share for share in reversed(shares) if share]
-
-    def _go_lot_by_lot(self, walked: Walked) -> None:
-        """The bot is random after all. Only the first lot was played under its own seed."""
-        assert self._first
-        self.walked = Walked(drew=walked.drew, repeatable=walked.repeatable)
-        self.walked.add(self._first)
-        self._unsent, self._ready, self._sent = list(self.settings.lots)[1:], [], {}
-        self._is_halted = False
+def _player_of(bot: Playable, settings: Settings) -> AbstractContextManager[Player]:
+    return open_player(bot, settings.game, settings.limits, copy=settings.copy)

@@ -5,7 +5,7 @@ nor a private list. A submission that loads without a doubt never comes here.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,8 +17,7 @@ from wordypy.execution.backend import (
     WITHOUT_DEMOS,
 )
 from wordypy.execution.launch import Playable, open_player
-from wordypy.execution.messages import Load, Loaded, LoadReport
-from wordypy.grading.lots import Runner
+from wordypy.execution.messages import Load, Loaded
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.grading.walk import Pace, Walk
@@ -42,19 +41,6 @@ class _Candidate(NamedTuple):
     lineage: list[str]  # Its class, and then the base classes.
     left_out: str = ""  # Why it does not play in the trial.
     variants: Sequence[str] = ()  # The ways to load it that are worth a try.
-
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """The step that gives the submission with its bot chosen."""
-
-    bot: Submission
-    settings: Settings
-    report: LoadReport  # Of the load that was in doubt.
-
-    def run(self, runner: Runner) -> Submission:
-        runner.close()
-        return _Search(self.settings).choose(replace(self.bot, endless=tuple(self.report.endless)))
 
 
 def choose_bot(bot: Playable, settings: Settings) -> Playable:

@@ -1,0 +1,56 @@
+"""The first job and the last of a bot's evaluation. Between them, `grading.lots` plays its lots."""
+
+import time
+from dataclasses import replace
+
+from wordypy.diagnosis.causes import find_causes
+from wordypy.execution.launch import Playable
+from wordypy.grading.checks import judge
+from wordypy.grading.evidence import Evidence
+from wordypy.grading.faults import diagnose, with_causes
+from wordypy.grading.figures import sum_up
+from wordypy.grading.lots import Lots
+from wordypy.grading.own_tests import run_tests
+from wordypy.grading.results import Findings
+from wordypy.grading.settings import Settings
+from wordypy.grading.trial import choose_bot
+from wordypy.submissions.submission import Submission
+
+# With a private list, so many games on the public one give the examples that a student sees.
+PUBLIC_GAMES = 64
+
+
+def begin(bot: Playable, settings: Settings) -> Lots:
+    """Choose the bot of a submission, and play enough games for an estimate."""
+    began = time.monotonic()
+    if isinstance(bot, Submission) and not bot.choice:
+        bot = choose_bot(bot, settings)
+    lots = Lots(bot, settings, began)
+    lots.play_here(only_for_estimate=True)
+    return lots
+
+
+def conclude(lots: Lots) -> Findings:
+    """Explain the games, and judge the requirements."""
+    bot, settings, result = lots.bot, lots.settings_now(), sum_up(lots)
+    if settings.diagnose and result.status == "graded":
+        result = replace(result, faults=diagnose(settings.game, result.plays))
+    if settings.diagnose and settings.finds_causes and not settings.public_game:
+        result = with_causes(result, find_causes(bot, settings, result))
+    if not settings.checks:
+        return Findings(result)
+    public, seen, played = settings, result, list(lots.walked.plays.values())
+    if settings.public_game:
+        public = replace(
+            settings, game=settings.public_game, public_game=None, seed=0, sample=PUBLIC_GAMES
+        )
+        public_lots = Lots(bot, replace(public, checks=False, stop_at_hang=True), time.monotonic())
+        public_lots.play_here()
+        seen = conclude(public_lots).result
+        played = seen.plays
+        # Even the name of a class could be made from a private word.
+        result = with_causes(replace(result, bot=seen.bot), seen.causes)
+    checks = judge(Evidence(bot, public, result, seen, played))
+    if settings.tests:
+        result, checks = run_tests(bot, settings, result.plays).added_to(result, checks)
+    return Findings(result, checks)
