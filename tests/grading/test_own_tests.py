@@ -85,6 +85,34 @@ def test_a_submission_cannot_forge_a_pass_or_blame_the_test(body):
     assert (checks["test_secret"].status, doubts) == ("failed", [])
 
 
+PRINTS = """
+import pytest
+
+def test_call(student, capsys):
+    student.greet("Zoë")
+    assert capsys.readouterr() == ("Hello Zoë\\n", "Done\\n")
+    with pytest.raises(TypeError):
+        student.greet(None)
+    assert capsys.readouterr() == ("Hello None\\n", "")
+
+def test_game(play, capsys):
+    play("DOGGY", words=["DOGGY"])
+    assert "Thinking" in capsys.readouterr().out
+"""
+GREET = """
+import sys
+def greet(name):
+    print("Hello", name)
+    len(name)
+    print("Done", file=sys.stderr)
+"""
+
+
+def test_capsys_sees_what_the_students_code_printed():
+    checks, _ = run(GREET + bot_source(init="print('Thinking')"), PRINTS, "")
+    assert [(each.status, each.reason) for each in checks.values()] == [("passed", "")] * 2
+
+
 TROUBLED = """
 def test_peek(student):
     student.peek(">" + __file__)

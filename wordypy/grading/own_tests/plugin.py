@@ -66,6 +66,7 @@ class _Plugin:
             replay = replay_game(self._job.bot, replace(settings, game=game, seed=0), target)
             if not replay.loaded:
                 pytest.fail("The bot did not load.")
+            print(*replay.printed, sep="", end="")  # For `capsys`.
             return replay.play
 
         return play

@@ -5,16 +5,19 @@ of the student's ever runs here, not even to compare two values.
 """
 
 import builtins
+import io
 import operator
 import os
 import pickle
 import reprlib
 import sys
 from collections.abc import Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
-from wordypy.execution.backend import Limits
+from wordypy.execution.backend import MAX_OUTPUT, Limits
 from wordypy.execution.player import Player
+from wordypy.execution.streams import Streams
 from wordypy.submissions.explain import explain, is_students
 
 _CONTAINERS = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
@@ -63,6 +66,8 @@ class Caller:
             raise StudentError(returned.failure.reason)
         try:
             raised, value = answer[0], self._read(answer[1])
+            sys.stdout.write(answer[2])  # For `capsys`.
+            sys.stderr.write(answer[3])
             kinds = [getattr(builtins, name, None) for name in raised]
         except (TypeError, ValueError, LookupError, RecursionError):
             raise StudentError("The submission's process gave a garbled answer.") from None
@@ -162,7 +167,7 @@ class _Names:
     """The names of the bot's file, and then those of the submission's other files."""
 
     def __getattr__(self, name: str) -> Any:
-        modules = [sys.modules.get(type(_host.bot).__module__)] * (_host.bot is not None)
+        modules = [] if _host.bot is None else [sys.modules.get(type(_host.bot).__module__)]
         for module in list(sys.modules.values())[::-1]:
             if is_students(getattr(module, "__dict__", {}).get("__file__") or os.__file__):
                 modules.append(module)
@@ -175,15 +180,23 @@ class _Names:
 
 
 def _do(host: Any, action: str, pickled: bytes) -> list[Any]:
-    """The kinds of the error that was raised, if one was, and then its text or the value."""
+    """The kinds of any error that was raised, its text or else the value, stdout and stderr."""
     global _host
     if host is not _host:
         _host, _held[:] = host, []
-    try:
-        return [[], _written(_ACTIONS[action](*pickle.loads(pickled)))]
-    except Exception as error:
-        text = explain(error).removeprefix(f"{type(error).__name__}: ")
-        return [[kind.__name__ for kind in type(error).__mro__], text]
+    out, err = Streams(MAX_OUTPUT), Streams(MAX_OUTPUT)
+    answer: list[Any]
+    with redirect_stdout(_as_text(out)), redirect_stderr(_as_text(err)):
+        try:
+            answer = [[], _written(_ACTIONS[action](*pickle.loads(pickled)))]
+        except Exception as error:
+            text = explain(error).removeprefix(f"{type(error).__name__}: ")
+            answer = [[kind.__name__ for kind in type(error).__mro__], text]
+    return [*answer, out.take()[0], err.take()[0]]
+
+
+def _as_text(kept: Streams) -> io.TextIOWrapper:
+    return io.TextIOWrapper(kept, "utf-8", "backslashreplace", newline="\n", write_through=True)
 
 
 def _written(value: Any) -> Any:
