@@ -1,5 +1,6 @@
 """The autograder, really run in Gradescope's folder layout."""
 
+import io
 import json
 import os
 import shutil
@@ -117,8 +118,76 @@ def test_a_private_list_stays_out_of_the_result(autograde, tmp_path):
     write(tmp_path / "secret.txt", "QZQZA\nQZQZB\nQZQZC\n")
     leak = classes.GOOD.replace("for place", "raise ValueError(self.word_list)\n        for place")
     results = autograde({"bot.py": leak}, "[private]\nwords = 'secret.txt'")
-    assert "Crashed: 2 games" in results["output"]
+    assert "Crashed: 2 games" in results["tests"][-1]["output"]
     assert "QZQZ" not in json.dumps(results)
+
+
+def seen_at_once(results):
+    tests = [test for test in results["tests"] if test["visibility"] == "visible"]
+    # The total is withheld only while some test waits for one of these moments.
+    assert {test["visibility"] for test in results["tests"]} & {"after_due_date", "after_published"}
+    assert results["stdout_visibility"] == "hidden"
+    unseen = ("score", "extra_data", "printed")
+    return {key: results[key] for key in results if key not in unseen} | {"tests": tests}
+
+
+def on_the_private_list(statement):
+    probe = f"if guess.startswith('QZ'): {statement}"
+    return classes.GOOD.replace("for place", f"{probe}\n        for place")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("when", ["", "[gradescope]\nhidden = 'hidden'"])
+def test_nothing_that_is_seen_at_once_depends_on_the_private_list(autograde, tmp_path, when):
+    write(tmp_path / "secret.txt", "QZQZA\nQZQZB\nQZQZC\n")
+    good, bad = (
+        autograde({"bot.py": on_the_private_list(each)}, f"[private]\nwords = 'secret.txt'\n{when}")
+        for each in ("pass", "1 / 0")
+    )
+    assert good["score"] > bad["score"] + 20
+    assert bad["score"] == pytest.approx(sum(test.get("score", 0) for test in bad["tests"]))
+    assert seen_at_once(good) == seen_at_once(bad)
+    assert "Win rate (public list)" in [test["name"] for test in seen_at_once(bad)["tests"]]
+    assert bad["leaderboard"][0]["value"] > 90
+
+
+OWN_TESTS = "[tests]\npublic = 'a.py'\nhidden = 'b.py'\n[rubric.tests]\ntest_a = 4\ntest_b = 6\n"
+
+
+@pytest.fixture
+def own_tests(tmp_path):
+    write(tmp_path / "a.py", "def test_a(student):\n    assert student.N")
+    hidden = "def test_b(student):\n    assert student.N < 3 or misspelt\n    assert student.N == 1"
+    write(tmp_path / "b.py", hidden)
+
+
+@pytest.mark.slow
+def test_nothing_that_is_seen_at_once_depends_on_a_hidden_test(autograde, own_tests):
+    passed, failed, broken = (
+        autograde({"bot.py": f"N = {n}\n{classes.GOOD}"}, OWN_TESTS) for n in (1, 2, 3)
+    )
+    assert seen_at_once(passed) == seen_at_once(failed) == seen_at_once(broken)
+    assert passed["score"] - failed["score"] == pytest.approx(6)
+    assert broken["extra_data"]["status"] == "not_graded"
+    by_name = {test["name"]: (test.get("score"), test["visibility"]) for test in passed["tests"]}
+    assert (by_name["test_a"], by_name["test_b"]) == ((4, "visible"), (6, "after_due_date"))
+
+
+@pytest.mark.slow
+def test_an_instructor_can_show_everything_at_once(autograde, own_tests):
+    more = OWN_TESTS + "[gradescope]\nhidden = 'visible'"
+    results = autograde({"bot.py": f"N = 2\n{classes.GOOD}"}, more)
+    assert {test["visibility"] for test in results["tests"]} == {"visible"}
+    assert "Failed: test_b" in results["output"]
+
+
+@pytest.mark.parametrize("borrowing", ["true", "false"])
+def test_its_wheel_holds_the_answers_only_if_they_may_be_borrowed(tmp_path, run, borrowing):
+    file = classes.write_assignment(tmp_path, f"[submission]\nallow_borrowing = {borrowing}")
+    run("gradescope", "--assignment", file, "--out", tmp_path / "a.zip")
+    names = unzipped(io.BytesIO(unzipped(tmp_path / "a.zip")[WHEEL_NAME])).keys()
+    answers = {"wordypy/bots/first_bot.py", "wordypy/solver/choose.py"}
+    assert names & answers == (answers if borrowing == "true" else set())
 
 
 def test_a_failure_of_the_grader_says_that_it_is_no_grade(autograde, root):

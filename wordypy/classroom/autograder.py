@@ -4,41 +4,39 @@ import json
 import sys
 import time
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from wordypy.assignment.file import Assignment, read_assignment
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
+from wordypy.classroom.autograder_results import NO_GRADE, Json, held_back_results, open_results
 from wordypy.classroom.intake.students import unpack
-from wordypy.classroom.pages.feedback import advice_text, remarks
 from wordypy.classroom.record.gradebook import Grade
 from wordypy.classroom.record.records import Student, from_json
 from wordypy.errors import GraderError, InputError
 from wordypy.evaluation.evaluate import evaluate
-from wordypy.evaluation.scoring import Line, play_references, score
+from wordypy.evaluation.scoring import play_references, score
 from wordypy.files import write_whole
-from wordypy.grading.results import Result
+from wordypy.grading.own_tests import run_tests
+from wordypy.grading.results import Findings, Result
+from wordypy.grading.trial import choose_bot
 from wordypy.interfaces.picture import PILLOW
 from wordypy.submissions.archives import ZIP_ERRORS, read_folder, zip_bytes
+from wordypy.submissions.submission import Submission
 from wordypy.text import printable
 
 # What Gradescope gives an autograder unless the instructor asks for more, and the most time.
 USUAL_MINUTES, USUAL_MEGABYTES, MOST_MINUTES = 10, 768, 40
 _SCRIPTS = ("setup.sh", "run_autograder")
-_FORMAT = 1
+_FORMAT = 2
 _SETUP_FILE = "autograder.json"
-# Gradescope needs a score in every result, so this one says that its 0 is not a grade.
-_NO_GRADE = {
-    "score": 0,
-    "output": "The autograder did not finish. This is not your grade: tell your instructor.",
-    "output_format": "text",
-    "extra_data": {"status": "not_graded"},
-}
-# The share of Gradescope's time, by the clock, by which the evaluation must end.
-_SHARE_OF_TIME = 0.92
+# Shares of Gradescope's time, by the clock: when grading must end, and when the look at the public
+# list must, if the grade comes from a private one.
+_SHARE_OF_TIME, _SHARE_FOR_PUBLIC = 0.92, 0.25
+_STUDENT = Student("student", "Student", "gradescope")
 
 
 def fit_memory(assignment: Assignment, megabytes: int) -> Assignment:
@@ -51,19 +49,26 @@ def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes
     """The reference bots play here and now, so that no student's time is spent on them."""
     settings = assignment.settings(seed)
     _ = settings.targets  # Refuses a game too large to grade.
-    played = play_references(assignment.rubric, settings)
-    references = {name: asdict(result) for name, result in played.items()}
-    setup = {"format": _FORMAT, "seed": seed, "seconds": minutes * 60, "references": references}
+    setup = {"format": _FORMAT, "seed": seed, "seconds": minutes * 60}
+    references = {"references": _references(assignment, seed)}
+    if assignment.is_private:
+        references["public_references"] = _references(assignment.public(), 0)
     # With no `feedback`, any kind of bot may be handed in.
     is_open = settings.game.kind == "letter" and not assignment.limits.feedback
-    extras = assignment.packages + [PILLOW] * is_open
+    extras = [PILLOW] if is_open else assignment.packages
     files = {
-        name: render_text(name, wheel=WHEEL_NAME, no_grade=_NO_GRADE, extras=extras)
+        name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE, extras=extras)
         for name in _SCRIPTS
     }
     files |= assignment_files(assignment)
-    files |= {_SETUP_FILE: json.dumps(setup).encode(), WHEEL_NAME: build_wheel()}
+    files[_SETUP_FILE] = json.dumps(setup | references).encode()
+    files[WHEEL_NAME] = build_wheel(with_answers=assignment.limits.borrow)
     return zip_bytes(files, executable=_SCRIPTS)
+
+
+def _references(assignment: Assignment, seed: int) -> Json:
+    played = play_references(assignment.rubric, assignment.settings(seed))
+    return {name: asdict(result) for name, result in played.items()}
 
 
 def earlier_seed(path: Path) -> int | None:
@@ -77,66 +82,68 @@ def earlier_seed(path: Path) -> int | None:
 
 def main(root: Path) -> None:
     """`run_autograder` calls this with the /autograder folder."""
-    started = time.monotonic()
-    assignment = read_assignment(root / "source")
-    results = _results(_grade(root, assignment, started), assignment)
+    for results in _Autograder(root).results():
+        write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
     for doubt in results["extra_data"]["doubts"]:
         print(f"Needs a look: {printable(doubt)}")  # Gradescope shows this to the instructor alone.
-    results["execution_time"] = round(time.monotonic() - started)
-    write_whole(root / "results" / "results.json", json.dumps(results, indent=1))
 
 
-def _grade(root: Path, assignment: Assignment, started: float) -> Grade:
-    setup = json.loads((root / "source" / _SETUP_FILE).read_bytes())
-    if setup["format"] != _FORMAT:
-        raise GraderError(f"{_SETUP_FILE} has format {setup['format']}, not {_FORMAT}.")
-    student = Student("student", "Student", "gradescope")
-    try:
-        submission = unpack(read_folder(root / "submission"))
-    except InputError as error:
-        return Grade(replace(student, refused=str(error)))
+class _Autograder:
+    def __init__(self, root: Path) -> None:
+        self._root, self._started = root, time.monotonic()
+        self._assignment = read_assignment(root / "source")
+        self._setup = json.loads((root / "source" / _SETUP_FILE).read_bytes())
+        if self._setup["format"] != _FORMAT:
+            raise GraderError(f"{_SETUP_FILE} has format {self._setup['format']}, not {_FORMAT}.")
 
-    left = max(setup["seconds"] * _SHARE_OF_TIME - (time.monotonic() - started), 1)
-    result, checks = evaluate(submission, assignment.settings(setup["seed"]).with_deadline(left))
-    assert checks
-    references = from_json(dict[str, Result], setup["references"])
-    points = score(assignment.rubric, result, checks, references)
-    return Grade(student, result=result.abridged(), checks=checks, score=points)
+    def results(self) -> Iterator[Json]:
+        """Each replaces the last. So even a failure on the private list changes nothing visible."""
+        assignment, seed = self._assignment, self._setup["seed"]
+        try:
+            bot = unpack(read_folder(self._root / "submission"))
+        except InputError as error:
+            yield open_results(Grade(replace(_STUDENT, refused=str(error))), assignment)
+            return
+        if assignment.gradescope_hidden == "visible" or assignment == assignment.public():
+            yield open_results(self._grade(self._evaluate(bot, assignment, seed)), assignment)
+        elif assignment.is_private:
+            # The seed is that of a student's own run. Games left for lack of time cost nothing.
+            limits = replace(assignment.limits, unplayed="estimated")
+            at_home = replace(assignment.public(), limits=limits)
+            found = self._evaluate(bot, at_home, 0, _SHARE_FOR_PUBLIC)
+            public = self._grade(found, "public_references")
+            yield held_back_results(public, None, assignment)
+            graded = self._grade(self._evaluate(bot, assignment, seed))
+            yield held_back_results(public, graded, assignment)
+        else:
+            found = self._evaluate(bot, assignment.public(), seed)
+            public = self._grade(found)
+            yield held_back_results(public, None, assignment)
+            graded = self._grade(self._with_hidden_tests(bot, found))
+            yield held_back_results(public, graded, assignment)
 
+    def _evaluate(
+        self, bot: Submission, assignment: Assignment, seed: int, share: float = _SHARE_OF_TIME
+    ) -> Findings:
+        return evaluate(bot, assignment.settings(seed).with_deadline(self._seconds_until(share)))
 
-def _results(grade: Grade, assignment: Assignment) -> dict[str, Any]:
-    leaderboard = []
-    if grade.result and grade.result.mean_guesses:
-        wins, guesses = 100 * grade.result.win_rate, grade.result.mean_guesses
-        leaderboard = [
-            {"name": "Win rate (%)", "value": round(wins, 2), "order": "desc"},
-            {"name": "Mean guesses", "value": round(guesses, 3), "order": "asc"},
-        ]
-    return {
-        "score": grade.points,
-        "output": "\n\n".join(remarks(grade) + advice_text(grade, assignment)),
-        "output_format": "text",  # Otherwise a student's error message would be read as HTML.
-        "visibility": "visible",
-        "stdout_visibility": "hidden",
-        "tests": [_test(line) for line in grade.score.lines] if grade.score else [],
-        "leaderboard": leaderboard,
-        "extra_data": {
-            "status": grade.status,
-            "doubts": grade.result.doubts if grade.result else [],
-        },
-    }
+    def _with_hidden_tests(self, bot: Submission, found: Findings) -> Findings:
+        assert found.checks
+        hidden = tuple(file for file in self._assignment.tests if file.hidden)
+        settings = replace(self._assignment.settings(self._setup["seed"]), tests=hidden)
+        settings = settings.with_deadline(self._seconds_until(_SHARE_OF_TIME))
+        tested = run_tests(choose_bot(bot, settings), settings, found.result.plays)
+        return Findings(*tested.added_to(found.result, found.checks))
 
+    def _grade(self, found: Findings, references: str = "references") -> Grade:
+        assert found.checks
+        standard = from_json(dict[str, Result], self._setup[references])
+        points = score(self._assignment.rubric, found.result, found.checks, standard)
+        return Grade(_STUDENT, result=found.result.abridged(), checks=found.checks, score=points)
 
-def _test(line: Line) -> dict[str, Any]:
-    return {
-        "name": line.title,
-        "score": line.points,
-        "max_score": line.max_points,
-        "status": "passed" if line.points >= round(line.max_points, 2) else "failed",
-        "output": line.detail,
-        "output_format": "text",
-        "visibility": "visible",
-    }
+    def _seconds_until(self, share: float) -> float:
+        spent = time.monotonic() - self._started
+        return max(float(self._setup["seconds"]) * share - spent, 1)
 
 
 if __name__ == "__main__":
