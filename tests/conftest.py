@@ -6,12 +6,31 @@ import pytest
 from hypothesis import settings
 
 from tests.helpers import ROOT
+from wordypy.diagnosis import causes
 
 # The tests start hundreds of Pythons, and each would otherwise compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def search_errors(monkeypatch):
+    """A grade goes on after an error in the search for causes, but a test must fail."""
+    errors, find_causes = [], causes.find_causes
+
+    def watched(*arguments):
+        try:
+            return find_causes(*arguments)
+        except Exception as error:
+            errors.append(error)
+            raise
+
+    monkeypatch.setattr(causes, "find_causes", watched)
+    yield errors
+    if errors:
+        raise errors[0]
 
 
 @pytest.fixture

@@ -60,13 +60,36 @@ WORDS = "from wordypy.words import read_words\n"
 WORDS += "open('few.txt', 'w').write('\\n'.join(read_words().words[::50]))"
 
 
-def test_a_class_is_graded_and_checked_as_it_is_here(tmp_path):
-    (tmp_path / "wordypy.whl").write_bytes(build_wheel())
-    (tmp_path / "cell.py").write_text(BOTS + WORDS + CELL)
+MISTAKEN = """
+import json, linecache
+from wordypy import grade
+
+source = {source!r}
+linecache.cache["<cell>"] = (len(source), None, source.splitlines(True), "<cell>")
+exec(compile(source, "<cell>", "exec"))
+result = grade(MyBot, sample=60)
+print(json.dumps([result.search_error, [cause.source for cause in result.causes]]))
+"""
+
+
+def run_cell(cell, folder):
+    """What the cell printed in Pyodide, read as JSON."""
+    (folder / "wordypy.whl").write_bytes(build_wheel())
+    (folder / "cell.py").write_text(cell)
     command = ["node", FOLDER / "run.mjs", "wordypy.whl", "cell.py"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    found = json.loads(done.stdout)
+    return json.loads(done.stdout)
+
+
+def test_the_line_of_a_mistake_is_named(tmp_path):
+    source = BOTS.replace("self.word_list = ", "word_list = ")
+    [line] = [line.strip() for line in source.splitlines() if "word_list = " in line]
+    assert run_cell(MISTAKEN.format(source=source), tmp_path) == ["", [line]]
+
+
+def test_a_class_is_graded_and_checked_as_it_is_here(tmp_path):
+    found = run_cell(BOTS + WORDS + CELL, tmp_path)
     exec(BOTS, here := {"__name__": "cell"})
     expected = grade(here["MyBot"], sample=60)
     assert found["games"] == [[play.target, play.guesses] for play in expected.plays]

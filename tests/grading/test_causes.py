@@ -13,7 +13,8 @@ from benchmarks.causes import as_class, read_style
 from tests.helpers import ROOT, some_words
 from tests.submissions import bot_source, games, line_of, notebook, settings_for, submission
 from tests.test_tutorial import STEPS, program_after
-from wordypy.diagnosis.causes import CAUSE_TITLES, find_causes
+from wordypy.diagnosis.causes import CAUSE_TITLES, add_causes, find_causes
+from wordypy.diagnosis.follow import Follower
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.games import number_game, word_game
 from wordypy.grading.results import Result
@@ -289,6 +290,18 @@ def test_the_search_gives_up_on_a_slow_bot():
     sleepy = source.replace(RANDINT, f"__import__('time').sleep(60); {RANDINT}")
     assert result.causes
     assert find_causes(submission(sleepy), settings(), result) == []
+
+
+@pytest.mark.parametrize("make", [as_class, slow(submission)])
+def test_an_error_in_the_search_is_kept_and_costs_no_game(make, search_errors, monkeypatch):
+    monkeypatch.setattr(Follower, "_note_test", Follower._note_test)  # So that it is put back.
+    spoil = "from wordypy.diagnosis.follow import Follower\nFollower._note_test = None\n"
+    bot = make(spoil + slipped(LIST, CHOOSE, RANDINT))
+    plain = evaluate(bot, replace(settings(), finds_causes=False)).result
+    result = add_causes(bot, settings(), plain)
+    assert "not callable" in result.search_error
+    assert replace(result, search_error="") == plain
+    assert search_errors.pop()
 
 
 def forged(rows):

@@ -125,3 +125,17 @@ def test_a_probe_is_excused_only_if_what_it_shows_can_be_used(play, attempts, fa
 def test_guesses_that_miss_in_two_places_are_no_family():
     game = word_game("wordle", ["BALLS", "CULLS", "DILLS"], attempts=2)
     assert diagnose(game, [Play("DILLS", "out_of_attempts", ["BALLS", "CULLS"])]) == []
+
+
+@pytest.mark.parametrize(
+    ("guesses", "is_a_walk"),
+    [
+        (["CRANE", "BILLS", "DILLS"], True),
+        (["BUDGE", "BILLS", "DILLS"], False),  # BUDGE left only FILLS.
+        (["CRANE", "BILLS", "BILLS"], False),
+    ],
+)
+def test_a_walk_is_through_words_that_could_still_be_the_target(guesses, is_a_walk):
+    game = word_game("wordle", ["BILLS", "DILLS", "FILLS", "BUDGE", "CRANE"], attempts=3)
+    faults = diagnose(game, [Play("FILLS", "out_of_attempts", guesses)])
+    assert ("walked_family" in [fault.code for fault in faults]) == is_a_walk

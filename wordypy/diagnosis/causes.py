@@ -13,12 +13,13 @@ from typing import Any
 
 from wordypy.diagnosis.follow import CAUTION
 from wordypy.diagnosis.investigate import Symptoms, investigate
-from wordypy.diagnosis.program import FILE_MARK, Program
+from wordypy.diagnosis.program import FILE_MARK, BotProgram
 from wordypy.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
 from wordypy.engine import Play
 from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, WordGame, word_game
-from wordypy.grading.faults import COLOUR_OF_HABIT
+from wordypy.grading.faults import with_causes
+from wordypy.grading.habits import COLOUR_OF_HABIT
 from wordypy.grading.picture_checks import misread_causes
 from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
@@ -51,17 +52,25 @@ PICTURE_SECONDS = 0.8  # Less, since finding the misread picture has taken some.
 EXAMPLES, FAMILIES, FAMILY_SIZE, OTHER_WORDS = 6, 3, 12, 20
 
 
+class SearchError(Exception):
+    """The search broke off beside the bot, with an error that was not the bot's own."""
+
+
+def add_causes(bot: Playable, settings: Settings, result: Result) -> Result:
+    """The result with its causes, or with the error that broke off the search for them.
+
+    The game and the result must be those of the public list. One lot's games are enough.
+    """
+    try:
+        return with_causes(result, find_causes(bot, settings, result))
+    except Exception as error:  # A cause is a help, and no fault in finding one may cost a grade.
+        return replace(result, search_error=_printable(f"{type(error).__name__}: {error}"))
+
+
 def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
-    """The likeliest first. The game and the result must be those of the public list."""
+    """The lines that lost these games, the likeliest first."""
     if isinstance(bot, type) and reference_name(bot):
         return []
-    try:
-        return _find(bot, settings, result)
-    except Exception:
-        return []  # A cause is a help, and no fault in finding one may cost a grade.
-
-
-def _find(bot: Playable, settings: Settings, result: Result) -> list[Cause]:
     if not (cells := _cells(bot)):
         return []
     game, symptoms = _symptoms(settings.game, result)
@@ -160,16 +169,18 @@ def _investigate(
         opening = player.move(0, (), LOAD_SECONDS)
         seconds -= opening.activity.seconds
         named = bot if isinstance(bot, type) else player.loaded.report.class_name
-        rows, _ = player.call(
+        rows, returned = player.call(
             investigate, named, tuple(symptoms), seconds, limit=seconds + SPARE_SECONDS
         )
+    if returned.failure and returned.failure.error:
+        raise SearchError(returned.failure.reason)
     return rows if isinstance(rows, list) else []
 
 
 def _cells(bot: Playable) -> list[Cell]:
     """The student's code, under the names that a traceback gives. Huge code is left unread."""
     if isinstance(bot, type):
-        texts = {file: "".join(linecache.getlines(file)) for file in sorted(Program(bot).files)}
+        texts = {file: "".join(linecache.getlines(file)) for file in sorted(BotProgram(bot).files)}
         return [Cell(file, text, _statements(text)) for file, text in texts.items()]
     # Most of a large notebook is its output.
     sizes = (
@@ -200,9 +211,12 @@ def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
         return None
     parts = text[: 10 * MAX_TEXT].split(FILE_MARK)
     parts[1::2] = [_elsewhere(_known_name(file, texts), name) for file in parts[1::2]]
-    text = "".join(parts)
-    text = "".join(each if each.isprintable() else " " for each in text[:MAX_TEXT]).strip()
+    text = _printable("".join(parts))
     return Cause(*_file_and_cell(name), line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+
+
+def _printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text[:MAX_TEXT]).strip()
 
 
 def _known_name(name: str, known: Collection[str]) -> str:

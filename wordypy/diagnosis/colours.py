@@ -5,7 +5,7 @@ from types import FrameType
 from typing import Any
 
 from wordypy.diagnosis.program import Place
-from wordypy.diagnosis.trials import Trial, Trials
+from wordypy.diagnosis.trials import TrialGame, Trials
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 
 
@@ -55,7 +55,7 @@ class Colours:
     def _play(self, colour: str) -> None:
         ran = self._ran[colour] = {}
 
-        def watch(trial: Trial, frame: FrameType, event: str, value: Any) -> None:
+        def watch(trial: TrialGame, frame: FrameType, event: str, value: Any) -> None:
             is_a_getter = frame.f_code.co_name.startswith("is_in_")
             if event == "line" and trial.history and not is_a_getter:
                 ran.setdefault(self._trials.program.running(frame), trial.method)

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from wordypy.diagnosis.program import Function, Program, is_of_self
+from wordypy.diagnosis.program import BotProgram, Function, is_of_self
 
 # Each of these may have been written for another of its group.
 _OPERATORS: list[tuple[type[Any], ...]] = [
@@ -73,7 +73,7 @@ class Edit(NamedTuple):
         return node
 
 
-class Names(NamedTuple):
+class Vocabulary(NamedTuple):
     """What else the student might have written."""
 
     methods: set[str]
@@ -82,7 +82,7 @@ class Names(NamedTuple):
     strings: list[str]
 
     @classmethod
-    def of(cls, program: Program, function: Function) -> "Names":
+    def of(cls, program: BotProgram, function: Function) -> "Vocabulary":
         nodes = [node for _, node in program.nodes()]
         own = list(ast.walk(function.tree))
         stored = {n.id for n in own if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
@@ -101,7 +101,7 @@ def changed(node: Any, **fields: Any) -> Any:
     return node
 
 
-def expression_edits(function: Function, names: Names) -> Iterator[Edit]:
+def expression_edits(function: Function, names: Vocabulary) -> Iterator[Edit]:
     for parent in (node for statement in function.tree.body for node in ast.walk(statement)):
         for field, holder, key, node in _children(parent):
             if isinstance(node, ast.expr) and not isinstance(parent, ast.Expr | ast.Raise):
@@ -128,7 +128,7 @@ def _operators(operator: ast.AST) -> Changes:
             yield "test" if other in groups[0] else "number", other()
 
 
-def _replacements(node: Any, parent: Any, field: str, names: Names) -> Changes:
+def _replacements(node: Any, parent: Any, field: str, names: Vocabulary) -> Changes:
     if isinstance(node, ast.Name | ast.Attribute):
         yield from _other_names(node, parent, field, names)
     if isinstance(node, ast.Tuple) and len(node.elts) == 2:
@@ -169,7 +169,7 @@ def _replacements(node: Any, parent: Any, field: str, names: Names) -> Changes:
         yield from (("case", f"({code}).{each}()") for each in ("upper", "strip"))
 
 
-def _other_constants(value: Any, field: str, names: Names) -> Changes:
+def _other_constants(value: Any, field: str, names: Vocabulary) -> Changes:
     if isinstance(value, bool):
         yield "value", repr(not value)
     elif isinstance(value, int):
@@ -184,7 +184,7 @@ def _other_constants(value: Any, field: str, names: Names) -> Changes:
             yield "value", repr(value[:-1] if value.endswith("^") else value + "^")
 
 
-def _other_names(node: Any, parent: Any, field: str, names: Names) -> Changes:
+def _other_names(node: Any, parent: Any, field: str, names: Vocabulary) -> Changes:
     is_plain, is_read = isinstance(node, ast.Name), isinstance(node.ctx, ast.Load)
     code, name = ast.unparse(node), node.id if is_plain else node.attr
     for group, kind in _ALIKE.items():

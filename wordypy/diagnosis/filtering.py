@@ -9,10 +9,10 @@ from typing import Any
 from wordypy.diagnosis.colours import Colours
 from wordypy.diagnosis.follow import Drop, Follower, Sighting, is_empty
 from wordypy.diagnosis.program import Place
-from wordypy.diagnosis.trials import Trial, Trials, spelled
+from wordypy.diagnosis.trials import TrialGame, Trials, spelled
 from wordypy.games import AnyGame, LetterGame
 from wordypy.games.patterns import ABSENT, YELLOW
-from wordypy.grading.faults import COLOUR_OF_HABIT, disregarded, habits_of
+from wordypy.grading.habits import COLOUR_OF_HABIT, disregarded
 
 _NEXT_FOR_HABIT = {
     "dropped_green": "what a green letter tells you about its place",
@@ -22,7 +22,7 @@ _NEXT_FOR_HABIT = {
 }
 
 
-def dropped(trials: Trials, trial: Trial, follower: Follower) -> Sighting | None:
+def dropped(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting | None:
     """Where the target was lost, if the bot went on to have no word left."""
     if not (drop := _drop(trials, trial, follower)):
         return None
@@ -84,7 +84,7 @@ def _common_slip(
     return None
 
 
-def _drop(trials: Trials, trial: Trial, follower: Follower) -> Drop | None:
+def _drop(trials: Trials, trial: TrialGame, follower: Follower) -> Drop | None:
     if trial.problem == "crash" and not _ran_out_of_words(trials, trial, follower):
         return None
     emptied = [drop for name, drop in follower.drops.items() if is_empty(follower.values[name])]
@@ -94,7 +94,7 @@ def _drop(trials: Trials, trial: Trial, follower: Follower) -> Drop | None:
     return None if turn in follower.overruled else follower.refusals.get(turn)
 
 
-def _ran_out_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:
+def _ran_out_of_words(trials: Trials, trial: TrialGame, follower: Follower) -> bool:
     """Did the bot crash because it had no word left, and not for a reason of the line's own?"""
     if isinstance(trial.error, NameError | AttributeError | TypeError) or not follower.raised_at:
         return False
@@ -109,7 +109,7 @@ def _ran_out_of_words(trials: Trials, trial: Trial, follower: Follower) -> bool:
     )
 
 
-def kept(trials: Trials, trial: Trial, wrong: Sequence[Trial]) -> Sighting:
+def kept(trials: Trials, trial: TrialGame, wrong: Sequence[TrialGame]) -> Sighting:
     """The line that should have ruled out the trial's last guess, if the trace shows one."""
     guess, (clue, why) = trial.guess, _broken_clue(trials.game, trial)
     seen = (
@@ -130,20 +130,19 @@ def kept(trials: Trials, trial: Trial, wrong: Sequence[Trial]) -> Sighting:
     return Sighting("word_kept", seen, place, advice)
 
 
-def _broken_clue(game: AnyGame, trial: Trial) -> tuple[tuple[Any, Any], str]:
+def _broken_clue(game: AnyGame, trial: TrialGame) -> tuple[tuple[Any, Any], str]:
     """A clue that rules out the last guess, and how. Yellows come last: many bots ignore them."""
     clues = [clue for clue in trial.history if game.feedback(clue[0], trial.guess) != clue[1]]
-    lettered = clues if isinstance(game, LetterGame) else []
-    ways = [(clue, *way) for clue in lettered for way in disregarded(*clue, trial.guess)]
+    ways = [(clue, *way) for clue in clues for way in disregarded(game, [clue], trial.guess)]
     ways.sort(key=lambda way: COLOUR_OF_HABIT[way[1]] == YELLOW)
     return next(((clue, why) for clue, _, why in ways), (clues[0], ""))
 
 
-def _only_habit(trials: Trials, wrong: Sequence[Trial]) -> str:
+def _only_habit(trials: Trials, wrong: Sequence[TrialGame]) -> str:
     """The commonest habit, if all are of one colour and not merely of forgetting older clues."""
-    if not any(habits_of(trials.game, trial.history[-1:], trial.guess) for trial in wrong):
+    if not any(dict(disregarded(trials.game, t.history[-1:], t.guess)) for t in wrong):
         return ""
-    habits = Counter(h for t in wrong for h in habits_of(trials.game, t.history, t.guess))
+    habits = Counter(h for t in wrong for h in dict(disregarded(trials.game, t.history, t.guess)))
     is_one_colour = len({COLOUR_OF_HABIT[habit] for habit in habits}) == 1
     return max(sorted(habits), key=habits.__getitem__) if is_one_colour else ""
 

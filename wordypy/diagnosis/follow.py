@@ -6,7 +6,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from wordypy.diagnosis.program import Place, is_of_self
-from wordypy.diagnosis.trials import Trial, Trials
+from wordypy.diagnosis.trials import TrialGame, Trials
 
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
 CAUTION = "Start at this line, but the mistake may be on another."
@@ -62,7 +62,7 @@ class Follower:
         self._marks: dict[str, tuple[int, int]] = {}  # The identity and size of each value.
         self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
 
-    def __call__(self, trial: Trial, frame: FrameType, event: str, value: Any) -> None:
+    def __call__(self, trial: TrialGame, frame: FrameType, event: str, value: Any) -> None:
         program, variables = self._trials.program, frame.f_locals
         place = program.running(frame)
         bot, turn = trial.bot or variables.get("self"), len(trial.history)

@@ -14,9 +14,9 @@ from wordypy.diagnosis.program import Place
 from wordypy.diagnosis.repairs import ADVICE, find_repair
 from wordypy.diagnosis.shared import where_shared
 from wordypy.diagnosis.sightings import origin_of, sight
-from wordypy.diagnosis.trials import TimeIsUp, Trial, Trials
+from wordypy.diagnosis.trials import TimeIsUp, TrialGame, Trials
 from wordypy.games import AnyGame, WordGame, word_game
-from wordypy.grading.faults import COLOUR_OF_HABIT
+from wordypy.grading.habits import COLOUR_OF_HABIT
 
 FEW_GAMES = 6
 
@@ -34,7 +34,7 @@ def hidden_mistakes(trials: Trials, targets: Sequence[Any]) -> Iterator[Sighting
             yield from [*_stray_guess(trials, game, sound)] or _lower_case(trials, game, sound)
 
 
-def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
+def _shared_state(trials: Trials, sound: Sequence[TrialGame]) -> Iterator[Sighting]:
     """Play on without putting one shared value back, as a notebook or a plain loop would."""
     if not trials.shared or not _later_game_fails(trials, sound, trials.shared):
         return
@@ -53,7 +53,7 @@ def _shared_state(trials: Trials, sound: Sequence[Trial]) -> Iterator[Sighting]:
             return
 
 
-def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Trial | None:
+def _later_game_fails(trials: Trials, sound: Sequence[TrialGame], keep: Any) -> TrialGame | None:
     trials.restore()
     for game in chain(sound, sound):
         again = trials.play(game.target, game.seed, keep=keep)
@@ -62,7 +62,9 @@ def _later_game_fails(trials: Trials, sound: Sequence[Trial], keep: Any) -> Tria
     return None
 
 
-def _stray_guess(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
+def _stray_guess(
+    trials: Trials, game: WordGame[Any], sound: Sequence[TrialGame]
+) -> Iterator[Sighting]:
     """Play on a list without the words that the bot opened with."""
     openers = {each.history[0][0] for each in sound}
     words = [word for word in game.words if word not in openers][::2]
@@ -78,7 +80,9 @@ def _stray_guess(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) ->
         yield sighted[0]
 
 
-def _lower_case(trials: Trials, game: WordGame[Any], sound: Sequence[Trial]) -> Iterator[Sighting]:
+def _lower_case(
+    trials: Trials, game: WordGame[Any], sound: Sequence[TrialGame]
+) -> Iterator[Sighting]:
     with _given(trials, game, [*map(game.alphabet.lower_case, game.words)]):
         wrong = [each for each in map(trials.again, sound) if each.problem]
         if 2 * len(wrong) <= len(sound):

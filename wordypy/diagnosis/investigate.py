@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from wordypy.diagnosis.follow import Sighting
 from wordypy.diagnosis.hidden import hidden_mistakes
 from wordypy.diagnosis.pictures import Readings, misreading
-from wordypy.diagnosis.program import Place, Program, is_students_module
+from wordypy.diagnosis.program import BotProgram, Place, is_students_module
 from wordypy.diagnosis.repairs import ADVICE, Repair, find_repair
 from wordypy.diagnosis.sightings import sight, stuck_in
-from wordypy.diagnosis.trials import FEWEST_STEPS, TimeIsUp, Trial, Trials
-from wordypy.grading.faults import COLOUR_OF_HABIT
+from wordypy.diagnosis.trials import FEWEST_STEPS, TimeIsUp, TrialGame, Trials
+from wordypy.grading.habits import COLOUR_OF_HABIT
 
 FEWEST_GAMES, MOST_GAMES = 40, 240
 # With so many games wrong, a change that puts them all right has not done so by luck.
@@ -38,7 +38,7 @@ def investigate(host: Any, named: type | str, shown: Sequence[Any], seconds: flo
     cls = type(host.bot) if host.bot is not None else _class_named(named)
     if cls is None:
         return []
-    symptoms, program = Symptoms(*shown), Program(cls)
+    symptoms, program = Symptoms(*shown), BotProgram(cls)
     kind = Readings if "misread" in symptoms.problems else Trials
     trials = kind(program, host.game, host.word_file, seconds)
     found: list[Sighting] = []
@@ -79,10 +79,10 @@ def _search(trials: Trials, symptoms: Symptoms) -> Iterator[Sighting]:
     yield from hidden_mistakes(trials, symptoms.targets)
 
 
-def _survey(trials: Trials, symptoms: Symptoms) -> tuple[list[Trial], list[Trial]]:
+def _survey(trials: Trials, symptoms: Symptoms) -> tuple[list[TrialGame], list[TrialGame]]:
     """The games with which to test a repair, and those of them that were seen to go wrong."""
-    games: list[Trial] = []
-    wrong: list[Trial] = []
+    games: list[TrialGame] = []
+    wrong: list[TrialGame] = []
     if "hang" in symptoms.problems:
         trials.most_steps = 5 * FEWEST_STEPS
     targets = islice(cycle(symptoms.targets), MOST_GAMES if symptoms.problems else 0)
@@ -92,14 +92,14 @@ def _survey(trials: Trials, symptoms: Symptoms) -> tuple[list[Trial], list[Trial
         is_enough = len(wrong) >= ENOUGH_WRONG or hangs >= ENOUGH_HANGS or is_late
         if is_enough and len(games) >= FEWEST_GAMES:
             break
-        games.append(Trial(target, seed) if is_enough else trials.play(target, seed))
+        games.append(TrialGame(target, seed) if is_enough else trials.play(target, seed))
         if _is_as_graded(trials, games[-1], symptoms):
             wrong.append(games[-1])
     wrong.sort(key=lambda game: (symptoms.problems.index(game.problem), len(game.history)))
     return games, wrong
 
 
-def _is_as_graded(trials: Trials, game: Trial, symptoms: Symptoms) -> bool:
+def _is_as_graded(trials: Trials, game: TrialGame, symptoms: Symptoms) -> bool:
     if game.problem not in symptoms.problems:
         return False
     if game.problem == "crash":
@@ -108,7 +108,9 @@ def _is_as_graded(trials: Trials, game: Trial, symptoms: Symptoms) -> bool:
     return game.problem != "hang" or bool(stuck_in(trials, game))
 
 
-def _trace_and_repair(trials: Trials, games: list[Trial], wrong: list[Trial]) -> Iterator[Sighting]:
+def _trace_and_repair(
+    trials: Trials, games: list[TrialGame], wrong: list[TrialGame]
+) -> Iterator[Sighting]:
     trials.limit_steps()
     if not (sighted := sight(trials, wrong)):
         return
@@ -130,7 +132,7 @@ def _trace_and_repair(trials: Trials, games: list[Trial], wrong: list[Trial]) ->
     yield Sighting(code, f"{seen} {repair.proof}", repair.place, advice, is_certain=True)
 
 
-def _removal_in_loop(program: Program, repair: Repair) -> Place | None:
+def _removal_in_loop(program: BotProgram, repair: Repair) -> Place | None:
     loop = program.statements.get(repair.place)
     if repair.kind != "loop" or not isinstance(loop, ast.For):
         return None

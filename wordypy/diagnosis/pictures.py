@@ -9,7 +9,7 @@ from typing import Any
 from wordypy.diagnosis.follow import Follower, Sighting
 from wordypy.diagnosis.program import Place
 from wordypy.diagnosis.repairs import find_repair
-from wordypy.diagnosis.trials import TimeIsUp, Trial, Trials
+from wordypy.diagnosis.trials import TimeIsUp, TrialGame, Trials
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.interfaces.picture import USUAL_SPEC, draw, tile_colours
 from wordypy.interfaces.picture_contract import rows
@@ -18,7 +18,7 @@ from wordypy.interfaces.picture_contract import rows
 class Readings(Trials):
     """In each of these trials a bot only reads one picture. The target is its guess and pattern."""
 
-    def take_turns(self, trial: Trial, feedback: Any) -> None:
+    def take_turns(self, trial: TrialGame, feedback: Any) -> None:
         guess, pattern = trial.target
         letters = list(trial.bot._process_image(guess, draw(guess, pattern)))
         trial.guess = "".join(
@@ -38,7 +38,7 @@ class _PixelFollower(Follower):
         super().__init__(trials, None)
         self.colours: dict[str, Place] = {}
 
-    def __call__(self, trial: Trial, frame: FrameType, event: str, value: Any) -> None:
+    def __call__(self, trial: TrialGame, frame: FrameType, event: str, value: Any) -> None:
         # A helper's argument comes from the line that called it, which is still the last line.
         for each in frame.f_locals.values() if self.last else ():
             with suppress(TypeError, ValueError):
@@ -51,7 +51,7 @@ def misreading(trials: Readings) -> Iterator[Sighting]:
     """What to add to the account of a misread picture, and the line to name, if one is found."""
     answers = trials.game.answers
     pictures = rows("".join(sorted(set("".join(answers)))), len(answers[0]))
-    readings = [Trial(row, 0) for row in pictures]
+    readings = [TrialGame(row, 0) for row in pictures]
     if not (wrong := next((each for each in map(trials.again, readings) if each.problem), None)):
         return
     trials.again(wrong, follower := _PixelFollower(trials))

@@ -48,7 +48,7 @@ class Function:
         return next(each for each in _codes_in(code) if each.co_name == self.tree.name)
 
 
-class Program:
+class BotProgram:
     """Found from the live class, so that a pasted engine or an old draft is no part of it."""
 
     def __init__(self, cls: type) -> None:

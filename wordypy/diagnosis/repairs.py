@@ -7,10 +7,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from wordypy.diagnosis.edits import Edit, Names, expression_edits
-from wordypy.diagnosis.program import Function, Place, Program, names_used
+from wordypy.diagnosis.edits import Edit, Vocabulary, expression_edits
+from wordypy.diagnosis.program import BotProgram, Function, Place, names_used
 from wordypy.diagnosis.statement_edits import statement_edits
-from wordypy.diagnosis.trials import Problem, Trial, Trials
+from wordypy.diagnosis.trials import Problem, TrialGame, Trials
 from wordypy.interfaces import letter_class
 
 _NUMBERS = "Check its numbers. Python counts from 0, and a range stops just before its end."
@@ -72,7 +72,7 @@ class Repair(NamedTuple):
 
 def find_repair(
     trials: Trials,
-    games: Sequence[Trial],
+    games: Sequence[TrialGame],
     ran: Sequence[Place],
     *,
     kinds: Collection[str] = ADVICE,
@@ -114,7 +114,7 @@ def find_repair(
     return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _SPECIFIC], full_try)
 
 
-def _may_change_files(program: Program) -> bool:
+def _may_change_files(program: BotProgram) -> bool:
     """A class from Python runs unconfined, so such code is never run in an altered form."""
     used = {name for each in program.functions for name in names_used(each.live.__code__)}
     calls = (node for _, node in program.nodes() if isinstance(node, ast.Call))
@@ -123,14 +123,14 @@ def _may_change_files(program: Program) -> bool:
     return opens_to_write or bool(used & _FILE_CHANGERS) or {"os", "remove"} <= used
 
 
-def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
+def _edits(program: BotProgram, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
     """The likeliest kinds first, and then the lines that ran first: a wrong value starts there."""
     turn_of = {place: index for index, place in enumerate(dict.fromkeys(ran))}
     rank_of = {kind: index for index, kind in enumerate(ADVICE)}
     ranked = []
     for function in program.functions:
         if any(Place(function.file, each.lineno) in turn_of for each in function.tree.body):
-            names = Names.of(program, function)
+            names = Vocabulary.of(program, function)
             for edit in (*expression_edits(function, names), *statement_edits(function, names)):
                 place = program.start_of(Place(function.file, edit.line))
                 if place in turn_of or edit.kind in ("indent", "ending"):
@@ -139,7 +139,9 @@ def _edits(program: Program, ran: Sequence[Place]) -> list[tuple[Function, Edit]
     return [each for _, each in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _first_problem(trials: Trials, games: list[Trial], first_try: int, full_try: int) -> Problem:
+def _first_problem(
+    trials: Trials, games: list[TrialGame], first_try: int, full_try: int
+) -> Problem:
     for index, game in enumerate(games):
         trials.most_steps = full_try if index else first_try
         if problem := trials.again(game).problem:
@@ -148,7 +150,7 @@ def _first_problem(trials: Trials, games: list[Trial], first_try: int, full_try:
     return ""
 
 
-def _makes_letters(program: Program) -> bool:
+def _makes_letters(program: BotProgram) -> bool:
     try:
         letter_class(program.cls)("A")
     except Exception:
@@ -156,7 +158,7 @@ def _makes_letters(program: Program) -> bool:
     return True
 
 
-def _opens_as_before(trials: Trials, games: Sequence[Trial]) -> bool:
+def _opens_as_before(trials: Trials, games: Sequence[TrialGame]) -> bool:
     wrong = [game for game in games if game.problem and game.history]
     return not wrong or any(trials.again(game).history[:1] == game.history[:1] for game in wrong)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from wordypy.diagnosis.program import Place, Program
+from wordypy.diagnosis.program import BotProgram, Place
 
 _CONTAINERS = (list, set, dict)
 _PLAIN = (*_CONTAINERS, tuple, frozenset, str, int, float, type(None))
@@ -44,7 +44,7 @@ class SharedValue:
                     container.update(contents)
 
 
-def shared_values(program: Program) -> list[SharedValue]:
+def shared_values(program: BotProgram) -> list[SharedValue]:
     shared = [
         SharedValue(name, value, partial(setattr, cls, name))
         for cls in program.classes
@@ -68,7 +68,7 @@ def shared_values(program: Program) -> list[SharedValue]:
     return shared
 
 
-def where_shared(program: Program, shared: SharedValue) -> Place | None:
+def where_shared(program: BotProgram, shared: SharedValue) -> Place | None:
     """The line that gives a bot this very value, or else the line that makes it."""
     if shared.place:
         return shared.place

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from wordypy.diagnosis.filtering import dropped, kept
 from wordypy.diagnosis.follow import Follower, Sighting, is_empty
 from wordypy.diagnosis.program import Place
-from wordypy.diagnosis.trials import Trial, Trials
+from wordypy.diagnosis.trials import TrialGame, Trials
 from wordypy.submissions.explain import explain
 
 
-def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]] | None:
+def sight(trials: Trials, wrong: Sequence[TrialGame]) -> tuple[Sighting, list[Place]] | None:
     """What the first game that goes wrong again shows, and the statements that ran in it."""
     for first in wrong:
         follower = Follower(trials, first.target)
@@ -28,7 +28,7 @@ def sight(trials: Trials, wrong: Sequence[Trial]) -> tuple[Sighting, list[Place]
 
 
 def _missing_step(
-    trials: Trials, trial: Trial, sighting: Sighting, follower: Follower
+    trials: Trials, trial: TrialGame, sighting: Sighting, follower: Follower
 ) -> Place | None:
     """The one `pass` that ran, if it is a better guess than the line that the trace gave."""
     program, error = trials.program, trial.error
@@ -53,7 +53,9 @@ def _missing_step(
     return idle[0] if len(idle) == 1 and is_likelier else None
 
 
-def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[Trial]) -> Sighting:
+def _explain(
+    trials: Trials, trial: TrialGame, follower: Follower, wrong: Sequence[TrialGame]
+) -> Sighting:
     if trial.problem == "unlisted":
         return _unlisted(trials, trial)
     if not trial.won and (sighting := dropped(trials, trial, follower)):
@@ -74,7 +76,7 @@ def _explain(trials: Trials, trial: Trial, follower: Follower, wrong: Sequence[T
     return sighting
 
 
-def _no_guess(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
+def _no_guess(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
     seen = f"{trial.when} make_guess gave {reprlib.repr(trial.guess)}, which is no guess."
     place = follower.returned_from
     last = trials.program.statements.get(place) if place else None
@@ -83,7 +85,7 @@ def _no_guess(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
     return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
 
 
-def _text_for_list(trial: Trial, follower: Follower) -> Sighting | None:
+def _text_for_list(trial: TrialGame, follower: Follower) -> Sighting | None:
     """The bot has the text of its file, but never had a collection of words."""
     if any(name.startswith("self.") for name in follower.kept_in):
         return None
@@ -96,7 +98,7 @@ def _text_for_list(trial: Trial, follower: Follower) -> Sighting | None:
     return None
 
 
-def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
+def _crash(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
     assert trial.error
     program, error = trials.program, trial.error
     headline, *rest = explain(error).splitlines()
@@ -129,20 +131,20 @@ def _crash(trials: Trials, trial: Trial, follower: Follower) -> Sighting:
     return Sighting("crash", seen, place, cure or "Print the values that it uses.", is_certain)
 
 
-def stuck_in(trials: Trials, trial: Trial) -> Place | None:
+def stuck_in(trials: Trials, trial: TrialGame) -> Place | None:
     """The innermost `while` loop that a move which hung was in."""
     frames = _frames(trials, trial)
     loops = [loop for frame in frames for loop in trials.program.loops_round(frame, ast.While)]
     return loops[-1] if loops else None
 
 
-def _hang(trials: Trials, trial: Trial) -> Sighting:
+def _hang(trials: Trials, trial: TrialGame) -> Sighting:
     seen = f"{trial.when} {trial.method} kept going round a loop, and had to be stopped."
     advice = "Check that each round changes something that can end the loop."
     return Sighting("hang", seen, stuck_in(trials, trial), advice)
 
 
-def _unlisted(trials: Trials, trial: Trial) -> Sighting:
+def _unlisted(trials: Trials, trial: TrialGame) -> Sighting:
     seen = f"Given a word list without {trial.guess}, the bot guessed it all the same."
     advice = "Take every guess from the file whose path the constructor is given."
     written = (each.name for each in trials.shared if each.holds(trial.guess))
@@ -150,13 +152,13 @@ def _unlisted(trials: Trials, trial: Trial) -> Sighting:
     return Sighting("unlisted_guess", seen, place, advice, is_certain=True)
 
 
-def origin_of(trials: Trials, trial: Trial, word: str) -> Place | None:
+def origin_of(trials: Trials, trial: TrialGame, word: str) -> Place | None:
     """The line by which a word came into the bot in this game."""
     trials.again(trial, follower := Follower(trials, word))
     return follower.arrived_at
 
 
-def _frames(trials: Trials, trial: Trial) -> list[Place]:
+def _frames(trials: Trials, trial: TrialGame) -> list[Place]:
     """The student's lines in the traceback, the innermost last."""
     frames = traceback.walk_tb(trial.error.__traceback__ if trial.error else None)
     places = (Place(frame.f_code.co_filename, line) for frame, line in frames)

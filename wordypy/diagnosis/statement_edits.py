@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from wordypy.diagnosis.edits import Changes, Edit, Names, changed
+from wordypy.diagnosis.edits import Changes, Edit, Vocabulary, changed
 from wordypy.diagnosis.program import Function
 
 
-def statement_edits(function: Function, names: Names) -> Iterator[Edit]:
+def statement_edits(function: Function, names: Vocabulary) -> Iterator[Edit]:
     body = function.tree.body
     if not isinstance(body[-1], ast.Return):
         line, end = body[-1].end_lineno or 0, slice(len(body), None)
@@ -24,7 +24,7 @@ def statement_edits(function: Function, names: Names) -> Iterator[Edit]:
                 yield from _moves(block, index)
 
 
-def _replacements(node: ast.stmt, names: Names) -> Changes:
+def _replacements(node: ast.stmt, names: Vocabulary) -> Changes:
     if isinstance(node, ast.Break | ast.Continue | ast.Pass | ast.Return):
         yield from (("flow", jump) for jump in ("break", "continue", "return False"))
     match node:
@@ -56,7 +56,7 @@ def _replacements(node: ast.stmt, names: Names) -> Changes:
         yield "extra", "pass"
 
 
-def _uses_of(value: ast.expr, names: Names) -> Changes:
+def _uses_of(value: ast.expr, names: Vocabulary) -> Changes:
     """For a value that is worked out, and then neither kept nor returned."""
     match value:
         case ast.Call(ast.Name("print"), printed):

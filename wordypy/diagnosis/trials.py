@@ -3,19 +3,18 @@
 import ast
 import random
 import sys
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from types import FrameType
 from typing import Any, Literal
 
-from wordypy.diagnosis.program import Place, Program
+from wordypy.diagnosis.program import BotProgram, Place
 from wordypy.diagnosis.shared import SharedValue, shared_values
 from wordypy.errors import IllegalGuessError
-from wordypy.execution.clock import Interruption, OutOfTime
+from wordypy.execution.clock import Clock, Interruption, OutOfTime
 from wordypy.games import AnyGame
-from wordypy.grading.faults import habits_of
+from wordypy.grading.habits import disregarded
 from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
 
@@ -28,11 +27,15 @@ _OPENING_PROBES = 4
 
 Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out", "misread"]
 # Is called before each of the student's lines, and at each return and exception.
-Watcher = Callable[["Trial", FrameType, str, Any], None]
+Watcher = Callable[["TrialGame", FrameType, str, Any], None]
 
 
 class TimeIsUp(Interruption):
     """The search has had its share of the grade's time."""
+
+
+class WatcherError(BaseException):
+    """A watcher failed. This passes through the bot's own `except`, and is no crash of the bot."""
 
 
 class _Hung(Interruption):
@@ -40,7 +43,7 @@ class _Hung(Interruption):
 
 
 @dataclass
-class Trial:
+class TrialGame:
     """One game, as far as its first problem."""
 
     target: Any
@@ -67,7 +70,7 @@ class Trial:
 class Trials:
     """Plays fresh bots. The values that bots share are put back before each game."""
 
-    def __init__(self, program: Program, game: AnyGame, word_file: str, seconds: float) -> None:
+    def __init__(self, program: BotProgram, game: AnyGame, word_file: str, seconds: float) -> None:
         self.program = program
         self.game = game
         self.word_file = word_file
@@ -78,7 +81,7 @@ class Trials:
         self.may_probe = False  # May a bot whose own list is right guess from outside it?
         self.may_probe_unchecked = False  # May one that keeps no list do so, early in a game?
         self.overlooked: Collection[str] = ()  # Habits that do not end a game.
-        self._seconds, self._began = seconds, time.thread_time()
+        self._seconds, self._began = seconds, Clock.cpu_time()
         self._steps = 0
         constants = [node.value for _, node in program.nodes() if isinstance(node, ast.Constant)]
         favourites = [each.value for each in self.shared if _is_short(each.value)]
@@ -86,7 +89,7 @@ class Trials:
 
     def share_used(self) -> float:
         """Of the time for the whole search."""
-        return (time.thread_time() - self._began) / self._seconds
+        return (Clock.cpu_time() - self._began) / self._seconds
 
     def limit_steps(self) -> None:
         """From now on, a move hangs if it runs far longer than any that has finished."""
@@ -105,30 +108,30 @@ class Trials:
         *,
         keep: Sequence[SharedValue] = (),
         feedback: Any = None,
-    ) -> Trial:
+    ) -> TrialGame:
         """`keep` is left as the last game left it. Given `feedback`, that is all the bot hears."""
         self._check_time()
         self.restore(keep)
         random.seed(seed)
         if numpy_random := sys.modules.get("numpy.random"):
             numpy_random.seed(seed)
-        trial = Trial(target, seed)
+        trial = TrialGame(target, seed)
         try:
             with self._tracing(trial, watcher):
                 trial.bot = construct(self.program.cls, self.game, self.word_file)
                 self.take_turns(trial, feedback)
         except _Hung as error:
             trial.problem, trial.error = "hang", error
-        except (TimeIsUp, OutOfTime, KeyboardInterrupt):
+        except (TimeIsUp, WatcherError, OutOfTime, KeyboardInterrupt):
             raise
         except BaseException as error:
             trial.problem, trial.error = "crash", error
         return trial
 
-    def again(self, trial: Trial, watcher: Watcher | None = None) -> Trial:
+    def again(self, trial: TrialGame, watcher: Watcher | None = None) -> TrialGame:
         return self.play(trial.target, trial.seed, watcher)
 
-    def lines_run(self, games: Sequence[Trial]) -> list[Place]:
+    def lines_run(self, games: Sequence[TrialGame]) -> list[Place]:
         """The statements that run in those of these games that do not hang."""
         ran = set()
         for game in games:
@@ -136,7 +139,7 @@ class Trials:
                 self.again(game, lambda _, frame, *__: ran.add(self.program.running(frame)))
         return sorted(ran)
 
-    def take_turns(self, trial: Trial, feedback: Any) -> None:
+    def take_turns(self, trial: TrialGame, feedback: Any) -> None:
         while not trial.won and len(trial.history) < self.game.attempts:
             trial.method, self._steps = "make_guess", 0
             trial.guess = trial.bot.make_guess()
@@ -152,7 +155,7 @@ class Trials:
             tell(trial.bot, self.game, trial.guess, told)
             self.longest_move = max(self.longest_move, self._steps)
 
-    def _judge(self, trial: Trial) -> Problem:
+    def _judge(self, trial: TrialGame) -> Problem:
         game, history = self.game, trial.history
         problem: Problem = "no_guess"
         try:
@@ -166,11 +169,11 @@ class Trials:
             game.judge(guess, history, listed=False)
         except IllegalGuessError:
             return problem
-        if self.overlooked and habits_of(game, history, guess) <= {*self.overlooked}:
+        if self.overlooked and dict(disregarded(game, history, guess)).keys() <= {*self.overlooked}:
             return ""
         return "" if self._is_a_probe(trial) else "ruled_out"
 
-    def _is_a_probe(self, trial: Trial) -> bool:
+    def _is_a_probe(self, trial: TrialGame) -> bool:
         """It is if the guess is written in the code, or if the bot knows which words are left."""
         if any(trial.guess == earlier for earlier, _ in trial.history):
             return False
@@ -194,7 +197,7 @@ class Trials:
         return self.may_probe_unchecked and is_early and not is_thought_possible
 
     @contextmanager
-    def _tracing(self, trial: Trial, watcher: Watcher | None) -> Iterator[None]:
+    def _tracing(self, trial: TrialGame, watcher: Watcher | None) -> Iterator[None]:
         files = self.program.files
 
         def on_line(frame: FrameType, event: str, value: Any) -> Any:
@@ -204,7 +207,10 @@ class Trials:
                 if self._steps > self.most_steps:
                     raise _Hung
             if watcher:
-                watcher(trial, frame, event, value)
+                try:
+                    watcher(trial, frame, event, value)
+                except Exception as error:
+                    raise WatcherError(repr(error)) from error
             return on_line
 
         def on_call(frame: FrameType, event: str, value: Any) -> Any:

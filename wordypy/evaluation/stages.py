@@ -3,7 +3,7 @@
 import time
 from dataclasses import replace
 
-from wordypy.diagnosis.causes import find_causes
+from wordypy.diagnosis.causes import add_causes
 from wordypy.execution.launch import Playable
 from wordypy.grading.checks import judge
 from wordypy.grading.evidence import Evidence
@@ -36,7 +36,7 @@ def conclude(lots: Lots) -> Findings:
     if settings.diagnose and result.status == "graded":
         result = replace(result, faults=diagnose(settings.game, result.plays))
     if settings.diagnose and settings.finds_causes and not settings.public_game:
-        result = with_causes(result, find_causes(bot, settings, result))
+        result = add_causes(bot, settings, result)
     if not settings.checks:
         return Findings(result)
     public, seen, played = settings, result, list(lots.walked.plays.values())
@@ -49,7 +49,8 @@ def conclude(lots: Lots) -> Findings:
         seen = conclude(public_lots).result
         played = seen.plays
         # Even the name of a class could be made from a private word.
-        result = with_causes(replace(result, bot=seen.bot), seen.causes)
+        result = replace(result, bot=seen.bot, search_error=seen.search_error)
+        result = with_causes(result, seen.causes)
     checks = judge(Evidence(bot, public, result, seen, played))
     if settings.tests:
         result, checks = run_tests(bot, settings, result.plays).added_to(result, checks)

@@ -88,6 +88,7 @@ def judge(evidence: Evidence) -> Checks:
         public.doubts,
         public.causes,
         public.bot,
+        public.search_error,
     )
 
 
