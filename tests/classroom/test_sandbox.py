@@ -10,8 +10,10 @@ from pathlib import Path
 import pytest
 
 from tests.classroom import classes
+from tests.classroom.test_gradescope import lay_out
 from tests.helpers import ROOT
 from tests.without_landlock import NO_USER_NAMESPACES, without_landlock
+from wordypy.assignment.wheel import WHEEL_NAME
 from wordypy.execution.process.sandbox import landlock
 
 pytestmark = pytest.mark.skipif(
@@ -127,3 +129,24 @@ def test_a_dask_worker_without_landlock_runs_nothing(folder):
     assert (run.returncode, "Landlock is missing" in run.stderr) == (3, True)
     assert classes.read_grades(folder / "out")["103"]["status"] == "not_graded"
     assert was_confined(folder)
+
+
+@pytest.mark.slow
+def test_gradescope_grades_without_landlock_and_holds_no_answer(folder, install):
+    assert wordypy(folder, "class", "gradescope", *GRADE[-2:], "--out", "built.zip").returncode == 0
+    lay_out(folder / "built.zip", folder, {"bot.py": classes.GOOD})
+    metadata = classes.write(folder / "submission_metadata.json", "{}")
+    install(folder / "source" / WHEEL_NAME, folder / "venv")
+    subprocess.run([*without_landlock(), "./run_autograder"], cwd=folder, check=True)
+    results = json.loads((folder / "results/results.json").read_bytes())
+    assert results["extra_data"]["status"] == "graded"
+    assert results["extra_data"]["isolation"] == ["process", "limits", "network"]
+    assert metadata.stat().st_mode & 0o077 == 0
+
+    files = [path for path in folder.rglob("*") if path.is_file() and not path.is_symlink()]
+    there = {path.read_bytes() for path in files}
+    there.update(classes.unzipped(folder / "source" / WHEEL_NAME).values())
+    answers = [ROOT / "wordypy/match.py", ROOT / "bots/search_tree.json"]
+    answers += [*ROOT.glob("wordypy/solver/*.py"), *ROOT.glob("bots/*_bot.py")]
+    assert (ROOT / "wordypy/engine.py").read_bytes() in there
+    assert [path for path in answers if path.read_bytes() in there] == []
