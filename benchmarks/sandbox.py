@@ -1,7 +1,7 @@
 """What proving the sandbox costs a class: python -m benchmarks.sandbox
 
 The proof has two parts: a known-good bot, once, and the attempts that each fresh process makes.
-Both are timed alone, since they are smaller than the noise between two runs of a class.
+Both are timed alone, by CPU time, since they are below the noise between two runs of a class.
 """
 
 import argparse
@@ -10,10 +10,14 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
-from benchmarks.classroom import grade_class, write_assignment
+from benchmarks.classroom import submission, write_assignment
+from wordypy.assignment.file import read_assignment
+from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.backend import Limits
 from wordypy.execution.process.backend import prepare
+from wordypy.execution.process.child import Child
 from wordypy.execution.process.examination import examine_sandbox
 from wordypy.execution.process.sandbox.proof import Proof
 from wordypy.games import number_game
@@ -23,12 +27,17 @@ from wordypy.submissions.submission import Submission
 REPEATS = 5
 
 
+def cpu_seconds() -> float:
+    """Of this process, and of its children that have ended."""
+    return sum(os.times()[:4])
+
+
 def known_good_bot_seconds() -> float:
     examine_sandbox.cache_clear()
-    started = time.perf_counter()
+    started = cpu_seconds()
     if not examine_sandbox().is_proved:
         raise SystemExit("This machine's sandbox is not proved.")
-    return time.perf_counter() - started
+    return cpu_seconds() - started
 
 
 def attempts_seconds() -> float:
@@ -38,12 +47,12 @@ def attempts_seconds() -> float:
     scratch.lay_out({}, [])
     reading, writing = os.pipe()
     if not os.fork():
-        started = time.perf_counter()
+        started = time.process_time()
         proof = Proof(scratch)
         proof.check_room_to_work()
         proof.holds_files(hidden)
         proof.holds_network()
-        os.write(writing, str(time.perf_counter() - started).encode())
+        os.write(writing, str(time.process_time() - started).encode())
         os._exit(0)
     os.close(writing)
     os.wait()
@@ -52,10 +61,16 @@ def attempts_seconds() -> float:
         return float(pipe.read())
 
 
-def processes_started() -> int:
-    """On the whole machine, with threads, so this is more than the number of proofs."""
-    lines = Path("/proc/stat").read_text().splitlines()
-    return next(int(line.split()[1]) for line in lines if line.startswith("processes"))
+def grade_students(students: int, words: int) -> tuple[float, int]:
+    """The CPU seconds of a class's games and checks, and how many fresh processes they took."""
+    with tempfile.TemporaryDirectory() as name:
+        write_assignment(Path(name), words)
+        settings = read_assignment(Path(name)).settings(seed=1)
+    with patch.object(Child, "refresh", autospec=True, side_effect=Child.refresh) as refresh:
+        started = cpu_seconds()
+        for number in range(students):
+            evaluate(Submission("bot", {"bot.py": submission(number).encode()}), settings)
+        return cpu_seconds() - started, refresh.call_count
 
 
 def main() -> None:
@@ -65,15 +80,11 @@ def main() -> None:
     arguments = parser.parse_args()
     once = median(known_good_bot_seconds() for _ in range(REPEATS))
     each = median(attempts_seconds() for _ in range(REPEATS))
-    with tempfile.TemporaryDirectory() as name:
-        write_assignment(Path(name), arguments.words)
-        before = processes_started()
-        whole = grade_class(Path(name), arguments.students, "out", "--jobs", 1).seconds
-        count = processes_started() - before
-    print(f"A class of {arguments.students} on {arguments.words} words, one core: {whole:.1f} s")
+    whole, count = grade_students(arguments.students, arguments.words)
+    print(f"{arguments.students} students on {arguments.words} words: {whole:.1f} CPU s")
     print(f"The known-good bot: {once:.2f} s")
-    print(f"The attempts: {1000 * each:.2f} ms in each of at most {count} processes")
-    print(f"The proof takes at most {(once + each * count) / whole:.1%} of the time. Target: 2%")
+    print(f"The attempts: {1000 * each:.2f} ms in each of {count} processes")
+    print(f"The proof takes {(once + each * count) / (once + whole):.1%}. The target is under 2%.")
 
 
 if __name__ == "__main__":
