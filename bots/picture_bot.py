@@ -12,13 +12,15 @@ class ReadingBot(PictureBot):
     def start(self, game: LetterGame) -> None:
         self.game = game
         self.candidates = game.candidates([])
+        self.history: list[tuple[str, str]] = []
 
     def make_guess(self) -> str:
-        return random.choice(self.candidates)
+        return random.choice(self.game.choices(self.candidates, self.history))
 
     def record_guess_results(self, guess: str, image: Any) -> None:
         pattern = self.game.pattern(self._process_image(guess, image))
         self.candidates = self.game.narrow(self.candidates, guess, pattern)
+        self.history.append((guess, pattern))
 
     def _process_image(self, guess: str, image: Any) -> list[Letter]:
         spec = self.display_spec

@@ -162,3 +162,11 @@ def test_the_match_library_ignores_case_in_any_alphabet():
     assert match.score("Größe", unicodedata.normalize("NFD", "GRÜẞE")) == 4
     words = RUSSIAN.split()
     assert match.find_secret(words, lambda guess: match.score(guess, "ЁРШИК")) == "ёршик"
+
+
+def test_a_final_hebrew_letter_is_folded_into_its_ordinary_form(tmp_path):
+    assert FOLD.normalise("ךםןףץ") == FOLD.normalise("כמנפצ") == "כמנפצ"
+    (tmp_path / "words.txt").write_text("שלום\nמלכה\n", encoding="utf-8")
+    engine = GameEngine(letters="fold")
+    engine.start(tmp_path / "words.txt", "שלום")
+    assert engine.guess("מלכה")[0].is_in_word()

@@ -21,6 +21,11 @@ _MOST_I_FOR_A_TURKISH_LETTER = 20
 _TURKISH_LETTERS = "ıİğĞ"
 _ACCENTS = range(0x300, 0x370)
 _MARKED_LETTER = r"((?:LATIN|GREEK) CAPITAL LETTER \w+) WITH (?!SMALL)"
+# Russian is mostly printed without these dots. Five Hebrew letters have a form for a word's end.
+_OTHER_FORMS = {"Ё": "Е"} | {
+    unicodedata.lookup(f"HEBREW LETTER FINAL {name}"): unicodedata.lookup(f"HEBREW LETTER {name}")
+    for name in ("KAF", "MEM", "NUN", "PE", "TSADI")
+}
 # Latin, Greek and Cyrillic letters, with every accent, come before this one.
 _END_OF_ALPHABETS = 0x2000
 
@@ -122,8 +127,8 @@ def _folded(letter: str) -> str:
         return capital
     if ord(letter) in _ACCENTS:
         return ""
-    if capital == "Ё":  # Russian is mostly printed without these dots.
-        return "Е"
+    if capital in _OTHER_FORMS:
+        return _OTHER_FORMS[capital]
     if marked := re.match(_MARKED_LETTER, unicodedata.name(capital, "")):
         return unicodedata.lookup(marked[1])
     return capital

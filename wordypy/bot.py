@@ -36,7 +36,7 @@ class WordBot(BaseBot[Played, str, Results]):
 
 
 class Bot(WordBot[LetterGame, list[Letter]]):
-    """Guesses a word, and is told a Letter for each of its letters."""
+    """Guesses a word, and is told a Letter for each of its letters, or what the rules file says."""
 
 
 class MatchBot(WordBot[MatchGame, int]):
@@ -47,7 +47,9 @@ class NumberBot(BaseBot[NumberGame, int, Hint]):
     """Guesses a whole number, and is told a Hint."""
 
 
+BASE_CLASSES: dict[str, type] = {"letter": Bot, "match": MatchBot, "number": NumberBot}
+
+
 def kind_of(bot_class: type) -> str | None:
     """The kind of game that a class plays, or None if it has none of these base classes."""
-    bases = {"letter": Bot, "match": MatchBot, "number": NumberBot}
-    return next((kind for kind, base in bases.items() if issubclass(bot_class, base)), None)
+    return next((kind for kind, base in BASE_CLASSES.items() if issubclass(bot_class, base)), None)

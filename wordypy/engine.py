@@ -39,7 +39,7 @@ class GameEngine:
 
     def __init__(
         self,
-        rules: str = "wordypy",
+        rules: FilePath = "wordypy",
         *,
         attempts: int | None = None,
         length: int | None = None,
@@ -113,10 +113,12 @@ class GameEngine:
             self.err_guess = True
             raise
         # A fixed target gives just one feedback. An adversary picks the feedback that keeps the
-        # most targets possible, and on a tie one that is not a win.
-        groups = self.game.partition(guess, self._targets)
-        feedback = max(groups, key=lambda key: (len(groups[key]), guess not in groups[key]))
-        self._targets = groups[feedback]
+        # most targets possible, and loses only when no other target is left.
+        if groups := self.game.unsolved(guess, self._targets):
+            feedback = max(groups, key=lambda key: len(groups[key]))
+            self._targets = groups[feedback]
+        else:
+            feedback = self.game.feedback(guess, guess)
         self.history.append((guess, feedback))
         return self.game.results(guess, feedback)
 

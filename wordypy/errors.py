@@ -27,6 +27,10 @@ class IllegalGuessError(InputError):
     """The rules do not allow this guess."""
 
 
+class RulesError(InputError):
+    """A rules file is faulty. That is its author's mistake, so it is never a bot's grade."""
+
+
 class NoSolverError(InputError, ImportError):
     """Importing the solver raises this in a copy of WordyPy that was made without it."""
 

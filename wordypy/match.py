@@ -15,7 +15,7 @@ import numpy as np
 
 from wordypy.alphabet import Alphabet, composed
 from wordypy.errors import InputError
-from wordypy.games.word_game import count_matches
+from wordypy.games.built_in.match import feedback as count_matches
 from wordypy.solver.choose import Combine, Cost, cheapest
 from wordypy.solver.table import Table
 
@@ -145,7 +145,7 @@ class _Hunt:
         guesses = self._words if self._probe else candidates
         weights = [_WEIGHT_WITH_A_LIE_TO_SPARE if spare else 1 for spare in spare_lies.values()]
         targets = np.repeat(np.arange(len(candidates)), weights)
-        table = Table("match", guesses, candidates)
+        table = Table("matches", guesses, candidates)
         cost, combine = self._measure
         costs = [0, *map(cost, range(1, len(targets) + 1))]
         best = cheapest(table, targets, np.arange(len(guesses)), costs, combine)

@@ -105,7 +105,7 @@ def test_out_of_time_it_keeps_a_whole_tree(cli, tmp_path):
         ("--exact --width 3", "not both"),
         ("--first crane --openings 3", "not both"),
         ("--first zzzzz", "not in the word list"),
-        ("--rules number", "needs no search"),
+        ("--rules number", "needs no solver"),
         ("crane=ggggy", "impossible"),
         ("crane=ggggg", "That game is over"),
         ("crane=..... --attempts 1", "No attempt is left"),

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import word_game
-from wordypy.games.letters import RULE_SETS
+from wordypy.games import RULE_SETS, word_game
 from wordypy.games.patterns import counted_pattern, membership_pattern
 
 # Few letters, so that repeats, greens and yellows are all common.

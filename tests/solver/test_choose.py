@@ -88,7 +88,7 @@ def test_bad_arguments_are_refused():
         rank_guesses(game, [("BILLS", ".....")])
     with pytest.raises(InputError, match="5 letters"):
         rank_guesses(game, [], guesses=["FOUR"])
-    with pytest.raises(InputError, match="letter games"):
+    with pytest.raises(InputError, match="needs no solver"):
         rank_guesses(number_game(1, 9), [])
     with pytest.raises(InputError, match="sum or max"):
         best_guess(game, [], float, min)

@@ -213,7 +213,7 @@ def test_bad_arguments_are_refused(arguments, message):
 
 
 def test_the_number_game_is_refused():
-    with pytest.raises(InputError, match="letter games"):
+    with pytest.raises(InputError, match="needs no solver"):
         solve(number_game(1, 9))
 
 

@@ -16,7 +16,7 @@ LENGTHS = (1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 20, 21, 39, 40, 41, 90)
 
 
 def assert_agrees(game, targets, guesses):
-    table = Table(game.rules, game.words, game.answers)
+    table = Table(game.book.fast_table, game.words, game.answers)
     codes = table.codes(np.array(targets), np.array(guesses))
     sizes = group_sizes(codes)
     for column, guess in enumerate(guesses):

@@ -10,7 +10,7 @@ import click
 from wordypy.assignment.starters import USUAL_RULES, next_commands, starter_text
 from wordypy.cli.options import rules_option
 from wordypy.errors import InputError
-from wordypy.games.letters import RULE_SETS
+from wordypy.games import RULE_SETS
 from wordypy.interfaces.picture import PILLOW
 from wordypy.text import printable
 from wordypy.words import SHIPPED_WORDS

@@ -10,7 +10,7 @@ import click
 from wordypy.alphabet import LETTERS
 from wordypy.cli.output import check_outputs
 from wordypy.games import RULES, AnyGame
-from wordypy.options import GameOptions
+from wordypy.options import USUAL_RULES, GameOptions
 from wordypy.pool import cores
 
 Command = Callable[..., Any]
@@ -27,6 +27,13 @@ class Number(click.FloatRange):
         return number
 
 
+class RulesChoice(click.Choice):  # type: ignore[type-arg]
+    """The name of a built-in game, or the path of a rules file."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return value if GameOptions(value).rules_path else super().convert(value, param, ctx)
+
+
 COUNT = click.IntRange(min=1)
 SECONDS = Number(min=0, min_open=True)
 
@@ -39,15 +46,15 @@ def together(*options: Decorator) -> Decorator:
 def rules_option(default: str) -> Decorator:
     return click.option(
         "--rules",
-        type=click.Choice(RULES, case_sensitive=False),
+        type=RulesChoice(RULES, case_sensitive=False),
         metavar="NAME",
         default=default,
         show_default=True,
-        help=f"The game: {', '.join(RULES)}.",
+        help=f"The game: {', '.join(RULES)}, or a FILE.py of your own rules.",
     )
 
 
-def game_options(default_rules: str = GameOptions.rules) -> Decorator:
+def game_options(default_rules: str = USUAL_RULES) -> Decorator:
     """The options that choose a game. Each is named after a field of GameOptions."""
     return together(
         rules_option(default_rules),
@@ -83,6 +90,7 @@ json_option = click.option(
 
 
 def load_game(options: dict[str, Any], *outputs: str | None) -> AnyGame:
-    """Load the game, once it is sure that no output would overwrite its word files."""
-    check_outputs(outputs, [options["words"], options["answers"]])
-    return GameOptions(**options).game()
+    """Load the game, once it is sure that no output would overwrite its files."""
+    given = GameOptions(**options)
+    check_outputs(outputs, [given.rules_path, given.words, given.answers])
+    return given.game()

@@ -8,6 +8,7 @@ from wordypy.cli.options import game_options, json_option, load_game
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
 from wordypy.report.console import open_console
 from wordypy.report.review import review_json, show_review
+from wordypy.report.table_progress import prepare_table
 from wordypy.solver.review import review_given_game
 
 
@@ -24,7 +25,9 @@ def command(target: str, guesses: tuple[str, ...], json_file: str | None, **opti
     \b
       wordypy review DUCHY CRANE SLOTH DUCHY
     """
-    review = review_given_game(load_game(options, json_file), target, guesses)
+    game = load_game(options, json_file)
+    prepare_table(game)
+    review = review_given_game(game, target, guesses)
     write_json(json_file, review_json(review))
     if json_file != STANDARD_OUTPUT:
         show_review(open_console(), review)

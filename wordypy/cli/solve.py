@@ -10,9 +10,10 @@ import click
 from wordypy.cli.options import COUNT, SECONDS, game_options, jobs_option, json_option, load_game
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.errors import InputError
-from wordypy.games import WordGame
 from wordypy.options import GameOptions
 from wordypy.report.solution import show_progress, solution_json, solution_lines
+from wordypy.report.table_progress import prepare_table
+from wordypy.solver.board import remaining_game, require_words
 from wordypy.solver.clues import clue_text, read_clues
 from wordypy.solver.solving import USUAL_WIDTH, solve
 from wordypy.solver.strategy import tree_text
@@ -57,10 +58,9 @@ def command(
         raise InputError("Give either --width or --exact, which tries every guess, not both.")
     if first is not None and openings:
         raise InputError("Give either --first or --openings, not both.")
-    game = load_game(options, tree_file, json_file)
-    if not isinstance(game, WordGame):
-        raise InputError("The number game needs no search: halve the range, as `binary` does.")
+    game = require_words(load_game(options, tree_file, json_file))
     history = read_clues(game, clues)
+    prepare_table(remaining_game(game, history), jobs)
     width = None if exact else width or USUAL_WIDTH
     with show_progress() as show:
         solution = solve(
@@ -81,7 +81,7 @@ def command(
         names = [path and Path(path).name for path in (given.words, given.answers)]
         words = [
             *map(clue_text, history),
-            *replace(given, words=names[0], answers=names[1]).flags(),
+            *replace(given, rules=game.rules, words=names[0], answers=names[1]).flags(),
         ]
         words += ["--first", solution.first] if first else []
         words += ["--openings", str(openings)] if openings else []

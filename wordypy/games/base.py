@@ -1,11 +1,13 @@
 """What every guessing game has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
 from wordypy.errors import IllegalGuessError, InputError
+from wordypy.games import watchdog
+from wordypy.games.rules_file import RulesFile
 
 Guess = TypeVar("Guess")
 Feedback = TypeVar("Feedback")
@@ -25,12 +27,19 @@ def _withheld(*arguments: object, **keywords: object) -> NoReturn:
 class Game(ABC, Generic[Guess, Feedback]):
     """The public facts and the rules of a game. It never holds a target."""
 
-    kind: ClassVar[str]
+    kind: ClassVar[str]  # Which base class plays it, and so which reference bots.
+    shows_tiles: ClassVar[bool] = False  # Is each feedback a pattern, to be drawn as tiles?
 
     rules: str
     attempts: int
     answers: Sequence[Guess]
+    file: RulesFile | None = field(default=None, kw_only=True)  # None for built-in rules.
     lends_helpers: bool = field(default=True, kw_only=True)  # May a bot call _HELPERS?
+
+    @property
+    def listed_words(self) -> tuple[str, ...]:
+        """The lines of the word file that a bot is given. A game without words has none."""
+        return ()
 
     @abstractmethod
     def feedback(self, guess: Guess, target: Guess) -> Feedback:
@@ -57,6 +66,14 @@ class Game(ABC, Generic[Guess, Feedback]):
         """The feedback in the form that `record_guess_results` receives."""
         return feedback
 
+    def accepting(self, other: "AnyGame") -> "Game[Guess, Feedback]":
+        """The same game, in which the other's words are legal guesses too."""
+        return self
+
+    def without_answers(self) -> "Game[Guess, Feedback]":
+        """The game as it looks to a player who has only the word list."""
+        return self
+
     def for_bot(self) -> "Game[Guess, Feedback]":
         """The game as `start` receives it."""
         if self.lends_helpers:
@@ -69,10 +86,17 @@ class Game(ABC, Generic[Guess, Feedback]):
         self, guess: Guess, candidates: Iterable[Guess]
     ) -> dict[Feedback, Sequence[Guess]]:
         """The candidates, grouped by the feedback that each would give to this guess."""
-        groups: dict[Feedback, list[Guess]] = {}
-        for candidate in candidates:
-            groups.setdefault(self.feedback(guess, candidate), []).append(candidate)
-        return {feedback: tuple(group) for feedback, group in groups.items()}
+        return grouped(self.feedback, guess, candidates)
+
+    def unsolved(self, guess: Guess, targets: Iterable[Guess]) -> dict[Feedback, Sequence[Guess]]:
+        """Like `partition`, without the target that the guess wins. Others may get its feedback."""
+        groups = self.partition(guess, targets)
+        for feedback, group in list(groups.items()):
+            if guess in group:
+                groups[feedback] = tuple(target for target in group if target != guess)
+                if not groups[feedback]:
+                    del groups[feedback]
+        return groups
 
     def narrow(
         self, candidates: Sequence[Guess], guess: Guess, feedback: Feedback
@@ -87,11 +111,61 @@ class Game(ABC, Generic[Guess, Feedback]):
             candidates = self.narrow(candidates, guess, feedback)
         return candidates
 
+    def watch_rules(self) -> None:
+        """From now on, rules that hang in this process raise RulesError."""
+        if self.file:
+            watchdog.start()
+
+    def try_rules(self, history: History[Guess, Feedback]) -> None:
+        """Ask the rules all that a bot might in this position. Faulty ones raise RulesError."""
+
+    @property
+    def has_usual_colours(self) -> bool:
+        """Do green, yellow and absent mean: in place, elsewhere, and not in the word?"""
+        return False
+
+    @staticmethod
+    def label(feedback: object) -> str:
+        """A feedback at its shortest, as it is typed in a clue."""
+        return ",".join(map(str, feedback)) if isinstance(feedback, tuple) else str(feedback)
+
+    def show(self, feedback: Feedback) -> str:
+        """A feedback as a person reads it, beside its guess."""
+        return str(feedback)
+
+    @property
+    @abstractmethod
+    def description(self) -> str:
+        """The rules in words, for the handout."""
+
+    @property
+    @abstractmethod
+    def goal(self) -> str:
+        """What a player must find, such as "a hidden 5-letter word"."""
+
+    @abstractmethod
+    def size(self) -> list[str]:
+        """How much there is to choose from, such as "4,405 words"."""
+
+    def facts(self) -> dict[str, Any]:
+        """All that tells this game from another, as JSON has it."""
+        lists = dict.fromkeys(["words_sha256", "answers_sha256", "letters", "range"])
+        return {"rules": self.rules, "attempts": self.attempts, **lists}
+
     def __deepcopy__(self, memo: object) -> "Game[Guess, Feedback]":
         return self  # A game never changes, so copies of a bot can share it.
 
 
 AnyGame = Game[Any, Any]
+
+
+def grouped(
+    feedback: Callable[[Guess, Guess], Feedback], guess: Guess, candidates: Iterable[Guess]
+) -> dict[Feedback, Sequence[Guess]]:
+    groups: dict[Feedback, list[Guess]] = {}
+    for candidate in candidates:
+        groups.setdefault(feedback(guess, candidate), []).append(candidate)
+    return {answer: tuple(group) for answer, group in groups.items()}
 
 
 def read_target(game: AnyGame, target: object) -> Any:

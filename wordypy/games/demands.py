@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
+from wordypy.games.base import History
 from wordypy.games.patterns import ABSENT, GREEN
 
 
@@ -82,6 +84,20 @@ def hold_shown(guess: str, pattern: str) -> list[Hold]:
 
 def never_repeat(guess: str, pattern: str) -> list[Differ]:
     return [Differ(guess)]
+
+
+@lru_cache(maxsize=1024)
+def demands_after(rules: tuple[Rule, ...], guess: str, pattern: str) -> list[Demand]:
+    return [demand for rule in rules for demand in rule(guess, pattern)]
+
+
+def first_unmet(rules: tuple[Rule, ...], guess: str, history: History[str, str]) -> str | None:
+    """A sentence on the first demand that the guess does not meet, if there is one."""
+    for turn in history:
+        for demand in demands_after(rules, *turn):
+            if not demand.allows(guess):
+                return f"{guess} {demand}."
+    return None
 
 
 def _shown_letters(guess: str, pattern: str) -> Counter[str]:

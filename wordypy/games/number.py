@@ -45,6 +45,23 @@ class NumberGame(Game[int, Hint]):
     def high(self) -> int:
         return self.answers[-1]
 
+    @property
+    def description(self) -> str:
+        return (
+            "After each guess, you are told whether it was too low or too high, and how near it "
+            f"came: hot within {HOT_PERCENT}% of the range, warm within {WARM_PERCENT}%, or cold."
+        )
+
+    @property
+    def goal(self) -> str:
+        return f"a hidden whole number from {self.low} to {self.high}"
+
+    def size(self) -> list[str]:
+        return [f"numbers from {self.low:,} to {self.high:,}"]
+
+    def facts(self) -> dict[str, Any]:
+        return super().facts() | {"range": [self.low, self.high]}
+
     def feedback(self, guess: int, target: int) -> Hint:
         if guess == target:
             return Hint("correct", "hot")

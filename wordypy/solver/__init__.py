@@ -1,4 +1,4 @@
-"""Good guesses and best strategies, for the letter games and the match game."""
+"""Good guesses and best strategies, for any game that is played on a word list."""
 
 from wordypy.solver.advice import good_tree
 from wordypy.solver.choose import RatedGuess, best_guess, rank_guesses

@@ -5,17 +5,16 @@ A search here is bounded by its work and not by the clock, so every machine give
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from wordypy.errors import InputError
-from wordypy.games import History, WordGame, word_game
+from wordypy.games import History, WordGame
 from wordypy.solver.board import Board, remaining_game
+from wordypy.solver.by_history import new_search
 from wordypy.solver.position import LOSS, NO_CUT_OFF
-from wordypy.solver.scan import rank_openings
-from wordypy.solver.search import Found, Search
+from wordypy.solver.search import Found
 from wordypy.solver.solving import Proven, Solution, solution_of, solve
 from wordypy.solver.strategy import Tree, read_tree
 from wordypy.words import SHIPPED_WORDS
@@ -32,6 +31,8 @@ WORK_FOR_THE_BEST = 600_000_000
 WORK_FOR_ONE_GUESS = 400_000_000
 # Each search is wider than the last, until the work is used up. None is an exact search.
 _WIDTHS = (1, 3, 10, 30, None)
+
+_last_tree: dict[object, Tree] = {}
 
 
 class _Best(NamedTuple):
@@ -51,13 +52,16 @@ class _OutOfWorkError(Exception):
 
 def good_tree(game: WordGame[Any]) -> Tree:
     """The shipped tree if it was made for this very game, and otherwise that of a quick search."""
-    return _good_tree(game.rules, game.words, game.answers, game.attempts)
+    # Remembered by content, because the engine makes a new Game for every game that it plays.
+    key = game.rules, game.file, game.words, game.answers, game.attempts
+    if key not in _last_tree:
+        tree = _new_tree(game)
+        _last_tree.clear()
+        _last_tree[key] = tree
+    return _last_tree[key]
 
 
-# Remembered by content, because the engine makes a new Game for every game that it plays.
-@lru_cache(maxsize=4)
-def _good_tree(rules: str, words: tuple[str, ...], answers: tuple[str, ...], attempts: int) -> Tree:
-    game = word_game(rules, words, answers, attempts)
+def _new_tree(game: WordGame[Any]) -> Tree:
     if tree := _shipped_tree(game):
         return tree
     solution = solve(game, width=QUICK_WIDTH, openings=QUICK_OPENINGS)
@@ -92,7 +96,7 @@ def compare_guess(
     if best.found.tree.guess == guess:
         return best.solution(position), best.solution(position, guess)
     # A search no wider than that for the best, or the guess would gain from the search alone.
-    board = Board(replace(position, words=(*position.words, guess)))
+    board = Board(position.with_words((*position.words, guess), position.answers))
     own = _widen(board, [board.words.index(guess)], best.widths, WORK_FOR_ONE_GUESS)
     return best.solution(position), own.solution(position, guess)
 
@@ -113,8 +117,8 @@ def _widen(
     board: Board, guesses: list[int] | None, widths: Sequence[int | None], work: int
 ) -> _Best:
     """Search these guesses, or else the most promising, at each width while the work lasts."""
-    ranked = guesses or rank_openings(board, _WIDTHS[-2])
-    search = Search(board, widths[0])  # This one always finishes, so that there is an answer.
+    ranked = guesses or new_search(board, None).openings(_WIDTHS[-2])
+    search = new_search(board, widths[0])  # This one always finishes, so that there is an answer.
     found = search.open_with(ranked[0], NO_CUT_OFF)
     assert found is not None
     best = _Best(found, widths[:1])
@@ -126,7 +130,7 @@ def _widen(
     with suppress(_OutOfWorkError):
         for count, width in enumerate(widths[1:], 2):
             work -= search.work
-            search = Search(board, width, tick)
+            search = new_search(board, width, tick)
             for guess in ranked[:width] if width or guesses else [None]:
                 # A tie goes to the wider search, and within one to the more promising guess.
                 cut_off = best.found.cost + (len(best.widths) < count)
@@ -145,6 +149,5 @@ def _branch(tree: Tree | None, history: History[str, Any]) -> Tree | None:
 def _cost(tree: Tree, game: WordGame[Any], candidates: Sequence[str]) -> int:
     return len(candidates) + sum(
         _cost(tree.branches[feedback], game, group) if tree.branches else LOSS * len(group)
-        for feedback, group in game.partition(tree.guess, candidates).items()
-        if group[0] != tree.guess
+        for feedback, group in game.unsolved(tree.guess, candidates).items()
     )

@@ -8,13 +8,22 @@ import numpy as np
 
 from wordypy.errors import InputError
 from wordypy.files import MEGABYTE
-from wordypy.games import History, WordGame, word_game
+from wordypy.games import AnyGame, History, WordGame
 from wordypy.solver.groups import count_true
 from wordypy.solver.legality import Legality
+from wordypy.solver.pair_table import PairTable, pair_table
 from wordypy.solver.table import Array, Table, cells, number_letters
+
+AnyTable = Table | PairTable
 
 MAX_MEGABYTES = 800
 _COLUMNS_AT_ONCE = 64
+
+
+def require_words(game: AnyGame) -> WordGame[Any]:
+    if not isinstance(game, WordGame):
+        raise InputError("The number game needs no solver: guess the middle of what is left.")
+    return game
 
 
 def remaining_game(game: WordGame[Any], history: History[str, Any]) -> WordGame[Any]:
@@ -28,8 +37,14 @@ def remaining_game(game: WordGame[Any], history: History[str, Any]) -> WordGame[
         raise InputError(f"That game is over: {candidates[0]} has won it.")
     if len(history) >= game.attempts:
         raise InputError(f"No attempt is left of the {game.attempts}; --attempts allows more.")
-    attempts = game.attempts - len(history)
-    return word_game(game.rules, game.legal_guesses(history), candidates, attempts, game.alphabet)
+    return game.after(history)
+
+
+def table_for(game: WordGame[Any], guesses: Sequence[str], targets: Sequence[str]) -> AnyTable:
+    if game.file:
+        return pair_table(game.file, guesses, targets)
+    assert game.book.fast_table
+    return Table(game.book.fast_table, guesses, targets)
 
 
 class Board:
@@ -41,10 +56,10 @@ class Board:
     def __init__(self, game: WordGame[Any]) -> None:
         answers = sorted(game.answers)
         words = answers + sorted(game.words)
-        self.game = word_game(game.rules, words, answers, game.attempts, game.alphabet)
+        self.game = game.with_words(words, answers)
         self.words = self.game.words
         self.answers = tuple(range(len(answers)))
-        table = Table(game.rules, self.words, answers)
+        table = table_for(game, self.words, answers)
         # The answers' own columns may come to be held three times.
         size = len(answers) * (len(self.words) + 2 * len(answers))
         self.megabytes = size * table.dtype.itemsize // MEGABYTE
@@ -58,8 +73,12 @@ class Board:
         self.column = _column_reader(self._codes)
 
     @cached_property
-    def shortlist(self) -> "Shortlist":
-        return Shortlist(self.words, len(self.answers), by_place_only=self.game.rules == "match")
+    def shortlist(self) -> "Shortlist | None":
+        """None unless the feedback is known to be about single letters."""
+        by_place_only = self.game.book.fast_table == "matches"
+        if not (by_place_only or self.game.has_usual_colours):
+            return None
+        return Shortlist(self.words, len(self.answers), by_place_only=by_place_only)
 
     def codes(self, candidates: Sequence[int], guesses: Array) -> Array:
         """`codes[candidate, guess]`, for guesses that are in order."""

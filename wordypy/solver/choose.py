@@ -10,9 +10,10 @@ import numpy as np
 
 from wordypy.errors import InputError
 from wordypy.games import History, WordGame
+from wordypy.solver.board import AnyTable, require_words, table_for
 from wordypy.solver.groups import group_sizes
 from wordypy.solver.legality import Legality
-from wordypy.solver.table import Array, Table, blocks
+from wordypy.solver.table import Array, blocks
 
 Cost = Callable[[int], float]
 Combine = Callable[[Iterable[float]], float]
@@ -47,12 +48,12 @@ def best_guess(
 
     `combine` is `sum` or `max`, and `cost` must grow with the size. A tie goes to a candidate,
     and then to the first in alphabetical order. A probe is a guess that is not a candidate: none
-    is made if `probe` is false, or on the last attempt, when it could not win.
+    is made if `probe` is false, or on the last attempt, unless the rules allow no candidate.
     """
     if combine not in (sum, max):
         raise InputError("combine must be sum or max.")
     candidates = _candidates(game, history)
-    if len(candidates) <= 2:
+    if len(candidates) <= 2 and not game.why_illegal(min(candidates), history):
         return min(candidates)
     costs = (0, *(float(cost(size)) for size in range(1, len(candidates) + 1)))
     return (_choose if history else _choose_opening)(game, tuple(history), costs, combine, probe)
@@ -66,13 +67,15 @@ def _choose(
     probe: bool,
 ) -> str:
     index, candidates = _index(game), _fitting(game, history)
-    if probe and len(history) + 1 < game.attempts:
+    if not probe or len(history) + 1 >= game.attempts:
+        guesses = index.numbers(game.choices(candidates, history))
+    elif game.may_ban_candidates:
+        guesses = index.numbers(game.legal_guesses(history))
+    else:
         demands = 0
         for guess, _ in history:
             demands |= index.legality.demands(guess, candidates[0])
         guesses = index.legality.legal(demands)
-    else:
-        guesses = np.sort([index.guess_numbers[word] for word in candidates])
     targets = np.array([index.target_numbers[word] for word in candidates])
     numbers: list[int] = cheapest(index.table, targets, guesses, costs, combine).tolist()
     tied = [game.words[number] for number in numbers]
@@ -84,7 +87,7 @@ _choose_opening = lru_cache(maxsize=8)(_choose)
 
 
 def cheapest(
-    table: Table, targets: Array, guesses: Array, costs: Sequence[float], combine: Combine
+    table: AnyTable, targets: Array, guesses: Array, costs: Sequence[float], combine: Combine
 ) -> Array:
     """The guesses that tie for the least combined cost. A group of `size` costs `costs[size]`."""
     by_size = np.array(costs, float)
@@ -118,7 +121,7 @@ def rank_guesses(
     if not words:
         return []
     count = len(candidates)
-    table = Table(game.rules, words, candidates)
+    table = table_for(game, words, candidates)
     information = np.array([0, *(size * log2(count / size) for size in range(1, count + 1))])
     measures = [
         (np.square(sizes, dtype=np.int64).sum(0), sizes.max(0), _add_up(information, sizes))
@@ -149,15 +152,13 @@ def _add_up(by_size: Array, sizes: Array) -> Array:
     return total
 
 
-def _sizes_by_block(table: Table, targets: Array, guesses: Array) -> Iterator[Array]:
+def _sizes_by_block(table: AnyTable, targets: Array, guesses: Array) -> Iterator[Array]:
     for block in blocks(len(guesses), len(targets), CELLS_AT_ONCE):
         yield group_sizes(table.codes(targets, guesses[block]))
 
 
 def _candidates(game: WordGame[Any], history: History[str, Any]) -> Sequence[str]:
-    if not isinstance(game, WordGame):
-        raise InputError("The solver plays the letter games and the match game only.")
-    if candidates := _fitting(game, tuple(history)):
+    if candidates := _fitting(require_words(game), tuple(history)):
         return candidates
     raise InputError("No answer fits all of that feedback.")
 
@@ -172,10 +173,13 @@ class _Index:
     """What is worth keeping between the moves of a game."""
 
     def __init__(self, game: WordGame[Any]) -> None:
-        self.table = Table(game.rules, game.words, game.answers)
+        self.table = table_for(game, game.words, game.answers)
         self.legality = Legality(game)
         self.guess_numbers = {word: number for number, word in enumerate(game.words)}
         self.target_numbers = {word: number for number, word in enumerate(game.answers)}
+
+    def numbers(self, guesses: Iterable[str]) -> Array:
+        return np.sort([self.guess_numbers[word] for word in guesses])
 
 
 _index = lru_cache(maxsize=2)(_Index)

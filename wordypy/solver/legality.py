@@ -13,7 +13,6 @@ import numpy as np
 
 from wordypy.games import WordGame
 from wordypy.games.demands import avoid_absent, hold_shown, keep_greens
-from wordypy.games.letters import RULE_SETS
 from wordypy.solver.table import Array, number_letters
 
 _REMEMBERED_CELLS = 2**24
@@ -23,7 +22,7 @@ class Legality:
     """Which of a game's words may be guessed. Demands are an int; combine them with `|`."""
 
     def __init__(self, game: WordGame[str] | WordGame[int]) -> None:
-        rules = RULE_SETS[game.rules].rules if game.rules in RULE_SETS else ()
+        rules = game.book.demands
         alphabet, self._letters = number_letters(game.words)
         # A row has a bit for each letter. There is a row for each place, one for each number of
         # copies, and one of letters to avoid.

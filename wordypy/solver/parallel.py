@@ -15,11 +15,12 @@ from wordypy.errors import GraderError
 from wordypy.games import WordGame
 from wordypy.pool import worker_pool
 from wordypy.solver.board import Board
-from wordypy.solver.search import Found, Search
+from wordypy.solver.by_history import AnySearch, new_search
+from wordypy.solver.search import Found
 
 _POLL_SECONDS = 0.1
 
-_search: Search  # Only a worker has one. It remembers positions from one opening to the next.
+_search: AnySearch  # Only a worker has one. It remembers positions from one opening to the next.
 
 
 def search_openings(
@@ -77,7 +78,9 @@ def _ignoring_interrupts() -> Iterator[None]:
 
 def _prepare(game: "ctypes.Array[ctypes.c_char]", width: int | None) -> None:
     global _search
-    _search = Search(Board(pickle.loads(game.raw)), width)
+    played = pickle.loads(game.raw)
+    played.watch_rules()
+    _search = new_search(Board(played), width)
 
 
 def _open_with(guess: int, cut_off: int) -> Found | None:

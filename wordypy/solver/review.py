@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import AnyGame, History, NumberGame, WordGame, read_target, word_game
+from wordypy.games import AnyGame, History, NumberGame, WordGame, read_target
 from wordypy.solver.advice import compare_guess, search_position
 from wordypy.solver.choose import rank_guesses
 from wordypy.solver.solving import Solution
@@ -20,7 +20,7 @@ class Turn:
     """One guess. It has no cost, risk or luck in the number game, or with too many words."""
 
     guess: Any
-    pattern: str | int  # The feedback: a pattern, a count of matches, or a hint in words.
+    pattern: Any  # The feedback. A hint is given in words.
     before: int  # The number of candidates before the guess, and after it.
     left: int
     best: Any
@@ -67,8 +67,7 @@ def review_game(game: AnyGame, target: object, guesses: Iterable[object]) -> Rev
     assert isinstance(game, WordGame)
     assert isinstance(target, str)
     if is_new := target not in game.answers:
-        answers = (*game.answers, target)
-        game = word_game(game.rules, game.words, answers, game.attempts, game.alphabet)
+        game = game.with_words(game.words, (*game.answers, target))
     turns, expected = _against_the_search(game, target, history)
     return Review(game, target, turns, expected, is_new, refused)
 
@@ -106,6 +105,8 @@ def _against_the_search(
     if not history:
         return [], None
     counts = [len(game.candidates(history[:number])) for number in range(len(history) + 1)]
+    if history[-1][0] == target:
+        counts[-1] = 1  # Whichever other words would have got the same feedback.
 
     def mean(solution: Solution, played: int) -> float:
         """The guesses still to come, on average."""

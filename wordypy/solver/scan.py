@@ -34,8 +34,9 @@ class Scan:
         self.position = position
         candidates, count = position.candidates, len(position.candidates)
         self.guesses = legal = board.legality.legal(position.demands)
-        if width and count > _FEW_CANDIDATES and len(legal) > 2 * _SHORTLIST_PER_WIDTH * width:
-            self.guesses = board.shortlist.pick(candidates, legal, _SHORTLIST_PER_WIDTH * width)
+        short = _SHORTLIST_PER_WIDTH * (width or len(legal))
+        if count > _FEW_CANDIDATES and len(legal) > 2 * short and board.shortlist:
+            self.guesses = board.shortlist.pick(candidates, legal, short)
         self.codes = board.codes(candidates, self.guesses)
         self.groups = count_groups(self.codes)
         self._own = own = self.guesses.searchsorted(candidates)  # The candidates' own columns.

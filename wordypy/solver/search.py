@@ -11,7 +11,7 @@ from typing import NamedTuple
 from wordypy.solver.board import Board
 from wordypy.solver.position import LOSS, NO_CUT_OFF, Position, new_position
 from wordypy.solver.pruning import GuessQueue, QueuedGuess
-from wordypy.solver.scan import Scan
+from wordypy.solver.scan import Scan, rank_openings
 from wordypy.solver.strategy import Tree
 
 # About 150 MB. Forgetting them costs time, and changes no result.
@@ -60,6 +60,10 @@ class Search:
         start = new_position(self.board, self.board.answers, self.board.game.attempts, demands=0)
         cost = self._solve(start, cut_off)
         return Found(cost, self._tree(start)) if cost < cut_off else None
+
+    def openings(self, wanted: int | None) -> list[int]:
+        """The `wanted` most promising openings; for None, all that could be the best."""
+        return rank_openings(self.board, wanted)
 
     def _solve(self, position: Position, cut_off: int, scan: Scan | None = None) -> int:
         if _is_settled(position, cut_off):

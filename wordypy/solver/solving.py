@@ -10,10 +10,10 @@ from typing import Any, Literal
 
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.games import History, WordGame
-from wordypy.solver.board import Board, remaining_game
+from wordypy.solver.board import Board, remaining_game, require_words
+from wordypy.solver.by_history import AnySearch, new_search
 from wordypy.solver.position import LOSS, NO_CUT_OFF
-from wordypy.solver.scan import rank_openings
-from wordypy.solver.search import Found, Search
+from wordypy.solver.search import Found
 from wordypy.solver.strategy import Tree
 
 USUAL_WIDTH = 10
@@ -83,8 +83,7 @@ def solve(
     come are counted.
     """
     deadline = monotonic() + (math.inf if seconds is None else seconds)
-    if not isinstance(game, WordGame):
-        raise InputError("The solver plays the letter games and the match game only.")
+    require_words(game)
     for name, value in (("width", width), ("openings", openings), ("jobs", jobs)):
         if value is not None and value < 1:
             raise InputError(f"{name} must be at least 1, not {value}.")
@@ -100,7 +99,7 @@ def solve(
     if width is not None and width >= len(board.words):
         width = None
     openings = openings or width
-    guesses = rank_openings(board, openings) if first is None else [board.words.index(first)]
+    guesses = [board.words.index(first)] if first else new_search(board, width).openings(openings)
     tries_all = first is None and (openings is None or openings >= len(board.words))
     search = _OpeningSearch(board, deadline, jobs, report)
     try:
@@ -123,7 +122,7 @@ class _BestSoFar:
     """The best tree so far, the search that found it, and the rank of its opening."""
 
     found: Found
-    search: Search
+    search: AnySearch
     rank: int
 
 
@@ -147,20 +146,20 @@ class _OpeningSearch:
             if self._best is None and next(steps) == STEPS_BEFORE_NARROWING and width != 1:
                 raise _NoTreeYetError
 
-        search = Search(self._board, width, tick_or_pause)
+        search = new_search(self._board, width, tick_or_pause)
         with suppress(_NoTreeYetError):
             self._search_each(search, guesses)
             return
         for narrower in _NARROWER_WIDTHS:
             if width is None or 4 * narrower <= width:
                 few = guesses[: min(narrower, USUAL_WIDTH)]
-                self._search_each(Search(self._board, narrower, self._tick), few)
+                self._search_each(new_search(self._board, narrower, self._tick), few)
         self._search_each(search, guesses)
 
     def stop(self, guess: int) -> Solution:
         """The best tree so far; failing that, the quickest one to make."""
         if self._best is None:
-            search = Search(self._board, 1)
+            search = new_search(self._board, 1)
             self._record(search, 0, search.open_with(guess, NO_CUT_OFF))
         return self.solution(stopped_early=True)
 
@@ -172,7 +171,7 @@ class _OpeningSearch:
         solution = solution_of(self._best.found, self._board.game.attempts, proven)
         return replace(solution, stopped_early=stopped_early)
 
-    def _search_each(self, search: Search, guesses: list[int]) -> None:
+    def _search_each(self, search: AnySearch, guesses: list[int]) -> None:
         """Search each opening; here at first, and on several cores once that looks worth it."""
         self._progress = SearchProgress(search.width, 0, len(guesses), self._progress.best)
         started = process_time()
@@ -184,7 +183,7 @@ class _OpeningSearch:
                 return
             self._record(search, rank, search.open_with(guess, self._cut_off(search, rank)))
 
-    def _search_in_parallel(self, search: Search, openings: dict[int, int]) -> None:
+    def _search_in_parallel(self, search: AnySearch, openings: dict[int, int]) -> None:
         from wordypy.solver.parallel import search_openings  # A quick search never loads this.
 
         results = search_openings(
@@ -199,13 +198,13 @@ class _OpeningSearch:
             for rank, found in results:
                 self._record(search, rank, found)
 
-    def _cut_off(self, search: Search, rank: int) -> int:
+    def _cut_off(self, search: AnySearch, rank: int) -> int:
         if (best := self._best) is None:
             return NO_CUT_OFF
         wins_a_tie = search is not best.search or rank < best.rank
         return best.found.cost + wins_a_tie
 
-    def _record(self, search: Search, rank: int, found: Found | None) -> None:
+    def _record(self, search: AnySearch, rank: int, found: Found | None) -> None:
         before = self._progress
         best = before.best
         if found and found.cost < self._cut_off(search, rank):

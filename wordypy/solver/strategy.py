@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from wordypy.bot import BaseBot, Bot, MatchBot
+from wordypy.bot import BASE_CLASSES, BaseBot
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.files import FilePath, decode, read_bytes
-from wordypy.games import RULES_VERSION, AnyGame, History, LetterGame, WordGame
+from wordypy.games import RULES_VERSION, AnyGame, History, WordGame
 from wordypy.games.word_game import words_hash
+from wordypy.solver.board import require_words
 from wordypy.solver.clues import clue_text
 
 FORMAT = 1
@@ -24,7 +25,7 @@ _MAX_MEGABYTES = 50
 class Tree:
     """A guess, and what to do after each feedback to it.
 
-    A winning feedback has no branch, and nor has any feedback to the last attempt.
+    A game that is won has no branch, and nor has any feedback to the last attempt.
     """
 
     guess: str
@@ -51,6 +52,7 @@ def tree_text(
 ) -> str:
     """The content of a tree file: JSON, with one line for each position."""
     head = {"kind": _KIND, "format": FORMAT, "made_by": made_by, **_describe(game)}
+    head = {key: value for key, value in head.items() if value is not None}
     if history:
         head |= {"format": FORMAT_WITH_CLUES, "clues": [*map(clue_text, history)]}
     lines = "".join(f" {json.dumps(key)}: {json.dumps(value)},\n" for key, value in head.items())
@@ -95,7 +97,7 @@ def read_tree(path: FilePath, game: AnyGame) -> Tree:
 
 def tree_bot(path: FilePath, game: AnyGame) -> type:
     """A bot class that plays the tree in a file."""
-    tree = read_tree(path, game)
+    tree, pattern = read_tree(path, game), require_words(game).pattern
 
     class TreeBot(BaseBot[AnyGame, str, Any]):
         """Plays a saved strategy tree."""
@@ -107,13 +109,11 @@ def tree_bot(path: FilePath, game: AnyGame) -> type:
             return self.tree.guess
 
         def record_guess_results(self, guess: str, guess_results: Any) -> None:
-            is_letters = isinstance(game, LetterGame)
-            feedback = LetterGame.pattern(guess_results) if is_letters else guess_results
+            feedback = pattern(guess_results)
             if feedback in self.tree.branches:  # There is no branch once the game is over.
                 self.tree = self.tree.branches[feedback]
 
-    base = Bot if isinstance(game, LetterGame) else MatchBot
-    return type("TreeBot", (TreeBot, base), {"__doc__": TreeBot.__doc__})
+    return type("TreeBot", (TreeBot, BASE_CLASSES[game.kind]), {"__doc__": TreeBot.__doc__})
 
 
 def _describe(game: WordGame[Any]) -> dict[str, Any]:
@@ -124,18 +124,20 @@ def _describe(game: WordGame[Any]) -> dict[str, Any]:
         # Sorted, because the order of a list makes no difference to a strategy.
         "words_sha256": words_hash(sorted(game.words)),
         "answers_sha256": words_hash(sorted(game.answers)),
+        "rules_sha256": game.facts().get("rules_sha256"),
     }
 
 
 def _difference(document: dict[str, Any], game: WordGame[Any]) -> str:
     differences = {
         "rules": f"--rules {document['rules']!s:.20}, not {game.rules}.",
+        "rules_sha256": f"other contents of {game.rules}. Make it again with `wordypy solve`.",
         "rules_version": "another version of the rules. Make it again with `wordypy solve`.",
         "attempts": f"--attempts {document['attempts']!s:.20}, not {game.attempts}.",
         "words_sha256": "another word list. Give the --words and --letters that made it.",
         "answers_sha256": "other answers. Give the --answers that `wordypy solve` was given.",
     }
-    ours = _describe(game)
+    ours, document = _describe(game), {"rules_sha256": None} | document
     return next((text for key, text in differences.items() if document[key] != ours[key]), "")
 
 
@@ -144,8 +146,8 @@ def _branch_text(tree: Tree, depth: int) -> str:
     if not tree.branches:
         return f'"{tree.guess}"'
     lines = ",\n".join(
-        f'{" " * (depth + 1)}"{feedback}": {_branch_text(branch, depth + 1)}'
-        for feedback, branch in sorted(tree.branches.items())
+        f"{' ' * (depth + 1)}{json.dumps(str(feedback))}: {_branch_text(branch, depth + 1)}"
+        for feedback, branch in sorted(tree.branches.items(), key=lambda item: str(item[0]))
     )
     return f'["{tree.guess}", {{\n{lines}}}]'
 
@@ -161,15 +163,15 @@ def _read_branch(
             pass
         case _:
             raise _DamageError(f"there is no guess {_where(history)}")
-    if len(candidates) == 1 and word == candidates[0]:
-        return Tree(word)  # Most positions are like this, and a candidate is always legal.
+    if len(candidates) == 1 and word == candidates[0] and not game.may_ban_candidates:
+        return Tree(word)  # Most positions are like this.
     try:
         guess = game.judge(word, history)
     except IllegalGuessError as error:
         raise _DamageError(f"{_where(history)}, {error}") from None
     branches = {}
-    for feedback, group in game.partition(guess, candidates).items():
-        if group[0] != guess and len(history) + 1 < game.attempts:
+    for feedback, group in game.unsolved(guess, candidates).items():
+        if len(history) + 1 < game.attempts:
             turns = [*history, (guess, feedback)]
             branches[feedback] = _read_branch(written.get(str(feedback)), game, group, turns)
     return Tree(guess, branches)

@@ -1,6 +1,6 @@
 """The feedback for many guesses and targets at once, as a table of small numbers.
 
-It repeats the feedback rules of `games/`, for speed. A property test holds the two together.
+It repeats the feedback of `games/built_in/`, for speed. A property test holds the two together.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from wordypy.games.letters import RULE_SETS
-from wordypy.games.patterns import counted_pattern
 
 Array = NDArray[Any]
 
@@ -42,10 +39,13 @@ def number_letters(words: Sequence[str]) -> tuple[str, Array]:
 class Table:
     """The feedback that each target gives to each guess, worked out when it is asked for."""
 
-    def __init__(self, rules: str, guesses: Sequence[str], targets: Sequence[str]) -> None:
+    def __init__(self, way: str, guesses: Sequence[str], targets: Sequence[str]) -> None:
+        """`way` is the `FAST_TABLE` of a built-in game."""
+        if way not in ("membership", "counted", "matches"):
+            raise ValueError(f"There is no fast table called {way!r}.")
         self._guesses, self._targets = spell(guesses), spell(targets)
-        self._is_match = rules == "match"
-        self._counted = not self._is_match and RULE_SETS[rules].colour is counted_pattern
+        self._is_match = way == "matches"
+        self._counted = way == "counted"
         length = len(self._guesses)
         self.dtype = np.min_scalar_type(length if self._is_match else 3 ** min(length, _DIGITS))
         self._is_masked = not self._is_match and length <= _MAX_MASKED_LENGTH
