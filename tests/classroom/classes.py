@@ -3,10 +3,13 @@
 import csv
 import io
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from tests.helpers import some_words
+from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.store import Store
 from wordypy.cli import main
 
 WORDS = some_words(40)
@@ -128,8 +131,18 @@ def read_grades(out):
 
 
 def saved_results(out):
-    """When each saved result was written."""
-    return {path.name: path.stat().st_mtime_ns for path in out.glob("records/results/*.json")}
+    """Each final result as text. One that is played again differs, in the seconds that it took."""
+    store = Store(Path(out))
+    if store.register() is None:
+        return {}
+    final = {key: each for key, each in store.record.results.all().items() if each.checks}
+    return {key: repr(each) for key, each in (final | store.record.references.all()).items()}
+
+
+def forget_results(out, *students):
+    gradebook = Gradebook(out)
+    for who in students:
+        gradebook.record.results.delete(gradebook.results.key(gradebook.find(who).work))
 
 
 def unzipped(path):

@@ -147,7 +147,7 @@ def test_every_change_by_hand_is_kept_with_its_time_and_reason(graded, run):
     assert changes == ["Override from 0 to 61: A slip", "Override undone: Wrong student"]
 
 
-def test_an_adjusted_student_stays_when_the_download_loses_them(tmp_path, run):
+def test_students_stay_until_their_download_is_taken_back(tmp_path, run):
     folder = classes.write_folder(tmp_path / "c", dict.fromkeys(("al.zip", "bo.zip", "cy.zip"), ""))
     out = tmp_path / "out"
     run("grade", folder, "--out", out, "--assignment", classes.write_assignment(tmp_path))
@@ -156,7 +156,11 @@ def test_an_adjusted_student_stays_when_the_download_loses_them(tmp_path, run):
     (folder / "bo.zip").unlink()
     for own in ("notes.html", "bo copy.html", "draft.part"):
         write(out / "feedback" / own, (out / "feedback/bo.html").read_bytes())
-    assert "lacks 2 students of the last run: al; bo" in run("grade", folder, "--out", out)
+    assert "still counts: al; bo" in run("grade", folder, "--out", out)
+    assert list(read_grades(out)) == ["al", "bo", "cy"]
+
+    refusal = run("grade", "--out", out, "--take-back", folder, status=2)
+    run("grade", "--out", out, "--take-back", re.search(r"(\w+)  .*3 students", refusal)[1])
     assert {who: row["score"] for who, row in read_grades(out).items()} == {"al": "50", "cy": "0"}
     kept = sorted(page.stem for page in out.glob("feedback/*"))
     assert kept == ["al", "bo copy", "cy", "draft", "notes"]

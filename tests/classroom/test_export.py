@@ -68,9 +68,7 @@ def test_two_fitting_columns_are_not_guessed_between(graded, run):
 
 
 def test_an_ungraded_student_is_not_sent_as_zero(graded, run):
-    for result in graded.glob("records/results/games-*.json"):
-        if "not_loaded" in result.read_text():
-            result.unlink()
+    classes.forget_results(graded, "103")
     printed = run("export", "out", "--to", "canvas", "--zero-missing", status=3)
     assert "Lee, Bo is not graded yet" in printed
     assert "103" not in [row["ID"] for row in read_table("out/canvas-grades.csv")]

@@ -8,9 +8,7 @@ from tests.classroom import classes
 from tests.classroom.classes import MOODLE_WORKSHEET, read_table, unzipped, write
 from tests.classroom.test_export import read_rows
 from tests.classroom.test_groups import GROUP_DOWNLOAD, GROUP_WORKSHEET
-from wordypy.classroom.intake.taking_in import take_in
 from wordypy.classroom.record.gradebook import Gradebook
-from wordypy.classroom.record.store import Store
 from wordypy.grading.results import Findings
 
 CANVAS = """\
@@ -124,14 +122,12 @@ def test_no_zero_is_sent_while_some_work_may_be_anyones(grade, run, stray, sent)
     assert canvas_grades() == sent
 
 
-def test_no_zero_goes_to_someone_whose_work_an_earlier_download_had(grade, run):
+def test_work_that_only_an_earlier_download_had_is_sent(grade, run):
     roster = NO_GROUPS.format(bo="", cy="").replace(",50,", ',"1,000.00",')
-    first = write(Path("first.zip"), classes.zipped({"roybo_2_52_a.py": "("}))
-    with (store := Store(Path("out"))).locked():
-        take_in(store, [first], classes.write_assignment(Path()), None, None, print)
+    grade(["roybo_2_52_a.py"], roster, {2: 60})
     grade(["leeann_1_51_a.py"], roster, {1: 80})
     run("export", "out", "--to", "canvas", "--zero-missing")
-    assert canvas_grades() == {"1": "800", "3": "0"}
+    assert canvas_grades() == {"1": "800", "2": "600", "3": "0"}
 
 
 def test_no_zero_goes_to_someone_whose_work_moodle_has(grade, run):
@@ -269,7 +265,6 @@ def test_a_long_list_of_names_says_how_many_it_leaves_out(grade, run):
 def test_an_unfinished_class_has_no_score_and_is_not_exported(graded, run):
     gradebook = Gradebook(graded)
     done = gradebook.find("102")
-    gradebook.results.file(done.work).unlink()
     gradebook.results.save(done.work, Findings(done.result), provisional=True)
     early = gradebook.find("102")
     assert (early.status, early.points, early.result.wins) == ("provisional", None, 1)

@@ -1,6 +1,5 @@
 """`class grade`: every student gets a row, and nothing is played twice."""
 
-import json
 import re
 import sys
 from dataclasses import replace
@@ -134,9 +133,8 @@ def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
                 step = FullDisk() if sent[good_steps:] else step
             return super().submit(step)
 
-    before, gradebook, sent = read_grades(graded), Gradebook(graded), []
-    for who in ("102", "103"):
-        gradebook.results.file(gradebook.find(who).work).unlink()
+    before, sent = read_grades(graded), []
+    classes.forget_results(graded, "102", "103")
     with monkeypatch.context() as patch:
         patch.setattr(running, "LocalWorkers", Failing)
         assert "No space left" in run(*AGAIN, "--jobs", 1, status=3)
@@ -157,8 +155,7 @@ def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_scor
         raise KeyboardInterrupt
 
     before = read_grades(graded)
-    for path in graded.glob("records/results/games-*"):
-        path.unlink()
+    classes.forget_results(graded, "101", "102", "103")
     with monkeypatch.context() as patch:
         patch.setattr(running, "publish_overview", stop_after)
         run(*AGAIN, "--jobs", 1, status=130)
@@ -179,7 +176,7 @@ def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_scor
     assert points_text(grade, assignment)[0] == "Score: none of 100."
     run(*AGAIN)
     assert read_grades(graded) == before
-    assert list(graded.glob("records/provisional/*")) == []
+    assert all(saved.checks for saved in gradebook.record.results.all().values())
 
 
 def test_doubts_head_an_entry_and_are_a_column(graded):
@@ -251,12 +248,6 @@ def test_a_bad_scheduler_address_gets_one_line(graded, run):
     assert "Cannot reach a Dask scheduler" in line
 
 
-def test_every_record_has_a_format_and_a_newer_one_is_refused(graded, run):
-    assert {json.loads(path.read_bytes())["format"] for path in graded.rglob("*.json")} == {2}
-    write(graded / "records/register.json", '{"format": 3}')
-    assert "has format 3" in run(*AGAIN, status=2)
-
-
 @pytest.mark.parametrize(
     ("arguments", "complaint"),
     [
@@ -313,7 +304,7 @@ def test_awkward_submissions_each_get_a_true_row(tmp_path, run):
     assert "twin: Handed in the same files as <b>al." in printed
     assert len(list(out.glob("feedback/*.html"))) == len(download)
     assert not any("<b>al" in page.read_text(encoding="utf-8") for page in out.rglob("*.html"))
-    assert json.loads((out / "records/register.json").read_bytes())["seed"] >= 2**64
+    assert Gradebook(out).register.seed >= 2**64
 
 
 @pytest.mark.slow
@@ -332,14 +323,14 @@ def test_a_private_list_stays_out_of_all_that_students_see(tmp_path, run):
     run("grade", write_folder(tmp_path / "c", download), "--out", out, "--assignment", assignment)
     run("export", out, "--to", "canvas")
 
-    assert "QZ" in "".join(path.read_text() for path in out.glob("records/results/games-*.json"))
+    assert "QZ" in str(saved_results(out))
     seen = classes.unzipped(out / "canvas-feedback.zip")
     seen |= {path: path.read_bytes() for path in (*out.rglob("*.html"), *out.glob("*.csv"))}
     seen["show"] = run("show", out, "1").encode()
     assert [name for name, content in seen.items() if re.search(rb"QZ[A-Z]{3}", content)] == []
     assert b"ValueError" in seen[out / "feedback/1.html"]
     assert b"Repeated a guess" in seen[out / "feedback/2.html"]
-    seed = str(json.loads((out / "records/register.json").read_bytes())["seed"]).encode()
+    seed = str(Gradebook(out).register.seed).encode()
     assert [name for name, content in seen.items() if seed in content] == ["show"]
 
 

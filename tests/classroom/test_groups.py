@@ -1,11 +1,13 @@
 """Downloads and rosters together: groups, sections, times, and several downloads as one class."""
 
+from dataclasses import replace
+from itertools import count
+
 import pytest
 
-from tests.classroom.classes import MOODLE_WORKSHEET, write, zipped
-from wordypy.classroom.intake.roster import read_roster
-from wordypy.classroom.intake.students import read_class
-from wordypy.classroom.record.records import Upload
+from tests.classroom.classes import MOODLE_WORKSHEET, write, write_assignment, zipped
+from wordypy.classroom.intake.taking_in import take_in
+from wordypy.classroom.record.store import Store
 from wordypy.errors import InputError
 
 GROUP_WORKSHEET = """\
@@ -24,16 +26,22 @@ GROUP_DOWNLOAD = {
 
 @pytest.fixture
 def read(tmp_path):
-    """The students by id. Each upload's key is the text of its one file."""
+    """The students of a new class, by id. Each upload's key is the text of its one file."""
+    folders = (tmp_path / str(number) for number in count())
 
-    def keep(submission):
-        return Upload(min(submission.files.values()).decode(), submission.sha256, [])
+    def with_text(student, store):
+        if not student.upload:
+            return student
+        text = min(store.files(student.upload.key).values()).decode()
+        return replace(student, upload=replace(student.upload, key=text))
 
     def read(*downloads, roster=None):
         named = zip(("morning", "evening"), downloads, strict=False)
         sources = [write(tmp_path / f"{name}.zip", zipped(files)) for name, files in named]
-        sheet = roster and read_roster(write(tmp_path / "roster.csv", roster))
-        return {one.id: one for one in read_class(sources, sheet, keep, [], print)[0]}
+        sheet = roster and write(tmp_path / "roster.csv", roster)
+        with (store := Store(next(folders))).locked():
+            take_in(store, sources, write_assignment(tmp_path), sheet, None, print)
+        return {one.id: with_text(one, store) for one in store.register().students}
 
     return read
 
@@ -87,7 +95,7 @@ def test_the_rosters_group_shares_one_upload(read, file):
 def test_canvas_work_under_a_name_that_is_no_students_is_a_doubt(read):
     roster = "Student,ID,Section\nAnn Lee,1,A\nBo Roy,2,A\nCy Tan,3,A"
     students = read({"red_1_51_a.py": "a", "roybo_2_52_a.py": "b"}, roster=roster)
-    assert [who for who, one in students.items() if "may be a group" in str(one.notes)] == ["1"]
+    assert [who for who, one in students.items() if "may be a group" in str(one.doubts)] == ["1"]
 
 
 def test_members_who_hand_in_different_work_keep_their_own(read):
@@ -123,13 +131,18 @@ def test_brightspaces_numbers_are_not_its_gradebooks(read):
     assert [students[who].roster_id for who in "189"] == ["2", None, None]
 
 
-def test_several_downloads_are_one_class(read):
-    morning = {"HW_al_attempt_2026-03-02-10-00-00_a.py": "new"}
+def test_several_downloads_are_one_class_with_a_section_each(read):
+    morning = {f"HW_{who}_attempt_2026-03-02-10-00-00_a.py": "new" for who in ("al", "cy")}
     evening = {f"HW_{who}_attempt_2026-03-01-10-00-00_a.py": "old" for who in ("al", "bo")}
     students = read(morning, evening)
-    assert work(students) == {"al": "new", "bo": "old"}
-    assert [student.section for student in students.values()] == ["morning", "evening"]
-    assert "Handed in twice" in students["al"].notes[0]
+    assert work(students) == {"al": "new", "bo": "old", "cy": "new"}
+    sections = {who: student.section for who, student in students.items()}
+    assert sections == {"al": "evening and morning", "bo": "evening", "cy": "morning"}
+
+
+def test_two_downloads_of_the_same_students_are_not_sections(read):
+    students = read({"al_1_51_a.py": "old"}, {"al_1_52_a.py": "new", "bo_2_53_a.py": "new"})
+    assert [student.section for student in students.values()] == ["", ""]
 
 
 def test_two_people_with_one_id_are_refused(read):

@@ -52,7 +52,7 @@ def change_students(out, **changes):
 def test_markers_each_fill_in_their_part_and_the_marks_add_up(marked, run):
     run("marks", "out", "--template", "blank.csv")
     header = ["id", "name", "section", "style", "report", "adjustment", "extra_days", "comment"]
-    assert {*read_table("blank.csv")[0], "section"} == set(header)
+    assert list(read_table("blank.csv")[0]) == [*header, "sheet_version"]
     assert Gradebook(marked).find("101").unmarked == ["style", "report"]
 
     first = sheet("ID;Style;Report;Comment\n101;7,5;;=Tidy <code>\n103;0;1;\n", "a.csv")
@@ -249,7 +249,7 @@ def test_a_group_shares_its_grade_its_marks_and_its_alias(marked, run):
 def test_a_repair_goes_to_the_whole_group_and_an_override_to_one_member(marked, run):
     red = {"group": "Red", "upload": Gradebook(marked).find("103").upload}
     change_students(marked, s103=red, s104=red)
-    graded_already = Gradebook(marked).store.upload_file(Gradebook(marked).find("101").upload)
+    graded_already = Store(marked).written_out(Gradebook(marked).find("101").upload.key)
     run("repair", "out", "103", graded_already)
     run("override", "out", "103", "61", "--reason", "Did less")
     assert [scores(marked)[who] for who in ("103", "104")] == ["61", "100"]
@@ -311,18 +311,6 @@ def test_new_work_with_an_old_worksheet_is_a_doubt_until_a_fresh_one_comes(hand_
     assert "give a fresh worksheet" in hand_in("second")
     assert "give a fresh worksheet" in hand_in("second")
     assert hand_in("second", "9:30") == ""
-
-
-def test_an_old_download_is_a_doubt_but_old_files_handed_in_again_are_not(hand_in):
-    assert hand_in("first") == hand_in("second", "9:30") == ""
-    assert "Is the download old?" in hand_in("first", "9:30")
-    assert "Is the download old?" in hand_in("first")
-    assert hand_in("second", "9:30") == hand_in("first", "9:45") == ""
-
-
-def test_work_that_a_later_download_lacks_is_a_doubt(hand_in):
-    hand_in("first")
-    assert "Each run needs the whole class" in hand_in("other", who="Eve_12")
 
 
 def test_marks_are_set_aside_while_their_line_has_other_points(marked, run):

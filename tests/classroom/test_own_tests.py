@@ -2,7 +2,14 @@
 
 import pytest
 
-from tests.classroom.classes import GOOD, read_grades, write, write_assignment, write_folder
+from tests.classroom.classes import (
+    GOOD,
+    read_grades,
+    saved_results,
+    write,
+    write_assignment,
+    write_folder,
+)
 
 RULES = """
 [tests]
@@ -39,11 +46,11 @@ def test_tests_earn_points_and_changing_them_replays_no_game(tmp_path, run):
     assert ("N-IS-NOT-ONE" in page, "test_hidden" in page, "SECRET" in page) == (True, True, False)
     assert "test_hidden: SECRET" in run("show", out, "two")
 
-    played = {path: path.stat().st_mtime_ns for path in out.glob("records/results/*.[gj]*")}
+    played = saved_results(out)
     assert "nothing is played again" in grade(HIDDEN.format(2))
     assert scores() == ["4", "7"]
     assert "cannot run the test" in (out / "feedback/one.html").read_text("utf-8")
-    assert {path: path.stat().st_mtime_ns for path in played} == played
+    assert saved_results(out) == played
 
     assert "tests are broken" in grade("def test_hidden(gmaes): pass", status=2)
     assert scores() == ["4", "7"]

@@ -1,175 +1,134 @@
-"""A damaged or missing record costs that record alone, and is named."""
+"""The record is the truth: the reports follow from it, and damage to it is named."""
 
-import json
 import os
-import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results, write
-from tests.promises.test_stored import RELEASE
-from wordypy.classroom.pages.reports import publish
+from wordypy.classroom import runs
 from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.grading.results import Findings
 
 pytestmark = classes.SHARES_THE_CLASS
 AGAIN = ("grade", "submissions.zip", "--out", "out")
-OLD_AGAIN = ("grade", "download.zip", "--out", "results")
+OVERRIDE = ("override", "out", "103", "61", "--reason", "A slip")
 
 
-@pytest.fixture
-def released(tmp_path, monkeypatch):
-    """Work in a copy of the class that release 1.0 graded, and get its results folder."""
-    monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "old"))
-    return Path("results")
+def sql(statement):
+    with closing(sqlite3.connect("out/records/class.sqlite3")) as connection, connection:
+        return connection.execute(statement).fetchall()
 
 
-def spoil(path, how):
-    if how == "lose":
-        path.unlink()
+def reports(out):
+    paths = [*out.glob("*.*"), *out.glob("feedback/*")]
+    return {path.relative_to(out): path.read_bytes() for path in paths}
+
+
+def test_the_record_alone_gives_every_report_again(graded, run):
+    run(*OVERRIDE)
+    before, record = reports(graded), graded / "records/class.sqlite3"
+    for path in graded.parent.rglob("*"):
+        if path.is_file() and path != record:
+            path.unlink()
+    assert "submissions.zip, with 3 students" in run("show", "out")
+    assert reports(graded) == before
+
+
+def test_the_record_has_a_rollback_journal_and_a_newer_format_is_refused(graded, run):
+    assert (sql("PRAGMA journal_mode"), sql("PRAGMA user_version")) == ([("delete",)], [(3,)])
+    sql("PRAGMA user_version = 4")
+    assert "has format 4" in run(*AGAIN, status=2)
+
+
+@pytest.mark.parametrize("command", [AGAIN, OVERRIDE, ("export", "out", "--to", "canvas")])
+@pytest.mark.parametrize("how", ["cut", "overwritten", "wrong value"])
+def test_a_damaged_record_is_named_and_changes_no_grade(graded, run, command, how):
+    path, before = graded / "records/class.sqlite3", read_grades(graded)
+    if how == "wrong value":
+        sql("UPDATE results SET value = replace(value, '\"graded\"', 'null')")
     else:
-        write(path, path.read_bytes()[: path.stat().st_size // 2])
-
-
-def with_one_wrong_value(data, wrong):
-    """Every copy of this JSON in which one value, at any depth, is replaced."""
-    if isinstance(data, dict | list):
-        for key in data if isinstance(data, dict) else range(len(data)):
-            for value in (wrong, *with_one_wrong_value(data[key], wrong)):
-                if value != data[key]:
-                    copy = data.copy()
-                    copy[key] = value
-                    yield copy
-
-
-@pytest.mark.parametrize("how", ["cut", "lose"])
-def test_a_result_is_played_again_and_a_submission_restored(graded, run, how):
-    before, gradebook = read_grades(graded), Gradebook(graded)
-    work = gradebook.find("103").work
-    paths = gradebook.results.file(work), gradebook.store.upload_file(work.upload)
-    for path in paths:
-        spoil(path, how)
-    printed = run(*AGAIN)
-    assert all(path.name in printed for path in paths)
-    assert "Grading 1 submission." in printed
+        write(path, path.read_bytes()[:9000] if how == "cut" else b"Not a database. " * 99)
+    assert "class.sqlite3 is damaged" in run(*command, status=2)
     assert read_grades(graded) == before
 
 
-@pytest.mark.slow
-def test_a_repair_that_cannot_be_restored_costs_that_student_alone(graded, run):
-    fixed = write(Path("fixed.py"), classes.GOOD)
-    run("repair", "out", "103", fixed)
-    before, gradebook = read_grades(graded), Gradebook(graded)
-    work = gradebook.find("103").work
-    spoil(gradebook.store.upload_file(work.upload), "cut")
-    gradebook.results.file(work).unlink()
-    assert "cannot be restored" in run(*AGAIN, status=3)
-    assert [who for who, row in read_grades(graded).items() if row != before[who]] == ["103"]
-    run("repair", "out", "103", fixed)
-    assert read_grades(graded) == before
+def test_no_new_seed_is_drawn_for_a_record_that_is_gone(graded, run):
+    (graded / "records/class.sqlite3").unlink()
+    assert "Restore that file" in run(*AGAIN, status=2)
 
 
-def test_a_wrong_value_anywhere_in_a_result_is_noticed(graded):
-    gradebook = Gradebook(graded)
-    work = gradebook.find("103").work
-    path = gradebook.results.file(work)
-    for data in with_one_wrong_value(json.loads(path.read_bytes()), None):
-        write(path, json.dumps(data))
-        assert gradebook.results.final(work) is None
-    assert list(gradebook.results.damage) == [f"{path} is damaged."]
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("wrong", [None, ["?"]])
-def test_a_wrong_value_in_a_released_result_never_moves_a_score(released, wrong):
-    gradebook = Gradebook(released)
-    scores = [grade.points for grade in gradebook.grades()]
-    for path in [*released.glob("*/*/games-8f*"), *released.glob("*/*/checks-a7*")]:
-        sound = path.read_bytes()
-        for data in with_one_wrong_value(json.loads(sound), wrong):
-            write(path, json.dumps(data))
-            gradebook.results.damage.clear()
-            gradebook.grades()
-            if not gradebook.results.damage:
-                assert [grade.points for grade in publish(gradebook)] == scores
-        write(path, sound)
-
-
-@pytest.mark.parametrize("how", ["cut", "lose"])
-@pytest.mark.parametrize("name", ["register.json", "adjustments.json"])
-def test_the_seed_and_the_changes_by_hand_have_a_second_copy(graded, run, name, how):
-    run("override", "out", "103", "61", "--reason", "A slip")
+def test_an_edit_of_a_copy_of_the_settings_changes_nothing(graded, run):
     before = read_grades(graded), saved_results(graded)
-    spoil(graded / "records" / name, how)
-    assert name in run("show", "out", "103")
-    assert name in run(*AGAIN)
+    for path in graded.glob("records/files/*/*"):
+        write(path, path.read_bytes()[:50])
+    run(*AGAIN)
     assert (read_grades(graded), saved_results(graded)) == before
-    assert name not in run(*AGAIN)
 
 
-@pytest.mark.parametrize("how", ["cut", "lose"])
-def test_no_new_seed_is_drawn_for_a_register_that_is_gone(released, run, how):
-    before = saved_results(released)
-    spoil(released / "records/register.json", how)
-    assert "register.json" in run(*OLD_AGAIN, status=2)
-    assert "nothing is played again" in run(*OLD_AGAIN, "--seed", 7)
-    assert saved_results(released) == before
-
-
-def test_an_override_is_not_dropped_in_silence(released, run):
-    path = released / "records/adjustments.json"
-    write(path, path.read_text().replace("55.0", "null"))
-    assert "adjustments.json is damaged" in run(*OLD_AGAIN, status=2)
-
-
-@pytest.mark.parametrize("how", ["cut", "lose"])
-@pytest.mark.parametrize("name", ["assignment.toml", "words.txt", "roster.csv"])
-def test_lost_settings_are_asked_for_again(graded, run, name, how):
-    before = read_grades(graded)
-    spoil(graded / "records" / name, how)
-    assert name in run(*AGAIN, status=2)
-    assert name in run("export", "out", "--to", "canvas", status=2)
-    run(*AGAIN, "--assignment", "assignment.toml", "--roster", "roster.csv")
-    assert read_grades(graded) == before
-
-
-@pytest.mark.parametrize("how", ["cut", "lose"])
-def test_export_names_a_lost_record_of_the_reference_bots(graded, run, how):
-    (path,) = graded.glob("records/results/consistent-*")
-    spoil(path, how)
-    printed = run("export", "out", "--to", "canvas", status=2)
-    assert path.name in printed
-    assert printed.endswith("Run `class grade` again.\n")
+def test_any_text_from_a_bot_can_be_saved(graded):
+    gradebook = Gradebook(graded)
+    grade = gradebook.find("103")
+    result = replace(grade.result, messages=["\ud800 \0 '); --"])
+    gradebook.results.save(grade.work, Findings(result, grade.checks))
+    assert gradebook.find("103").result == result
 
 
 def test_a_read_only_folder_is_bad_input(graded, run, monkeypatch):
     # No file mode stops root, as which these tests may run.
-    monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "results")
+    monkeypatch.setattr(os, "access", lambda path, mode: Path(path).name != "records")
     assert "read-only" in run(*AGAIN, status=2)
-    assert "read-only" in run("override", "out", "103", "61", "--reason", "A slip", status=2)
+    assert "read-only" in run(*OVERRIDE, status=2)
     assert "0 of 100" in run("show", "out", "103")
 
 
-@pytest.mark.slow
-def test_released_results_stand_until_they_are_regraded(released, run):
-    for path in released.glob("records/results/checks-*"):  # As if that release had misjudged.
-        write(path, path.read_text().replace('"status": "passed"', '"status": "failed"', 1))
-    assert "nothing is played again" in run(*OLD_AGAIN)
-    assert "WordyPy 1.0.0" in run("show", "results", "101")
-    before = read_grades(released)
+@pytest.mark.parametrize("command", [("show", "out"), ("show", "out", "101")])
+def test_a_change_is_kept_while_a_spreadsheet_holds_the_grades(graded, run, monkeypatch, command):
+    def as_on_windows(draft, path, replace=os.replace):
+        if Path(path).name == "grades.csv":
+            raise PermissionError(13, "Access is denied")
+        replace(draft, path)
 
-    printed = run(*OLD_AGAIN, "--regrade")
-    after = read_grades(released)
-    assert after["101"]["score"] != before["101"]["score"]
-    for who, row in after.items():
-        line = f"({who}): from {before[who]['score']} to {row['score']}\n"
-        assert (line in printed) == (row["score"] != before[who]["score"])
-    assert "WordyPy 1.0.0" not in run("show", "results", "101")
-    assert (after["103"]["status"], after["104"]["score"]) == ("repaired", "55")
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "replace", as_on_windows)
+        printed = run(*OVERRIDE, status=2)
+    assert "change was kept" in printed and "`wordypy class show out`" in printed
+    assert read_grades(graded)["103"]["score"] == "0"
+    run(*command)
+    assert read_grades(graded)["103"]["score"] == "61"
 
 
-def test_released_results_do_not_stand_under_another_rule_for_unplayed_games(released):
-    path = released / "records/assignment.toml"
-    write(path, path.read_text().replace("[limits]", "[limits]\nunplayed = 'estimated'"))
-    assert not any(grade.result for grade in Gradebook(released).grades())
+def test_the_next_command_writes_what_a_stopped_one_did_not(graded, run, monkeypatch):
+    def stop(*arguments, **options):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runs, "publish", stop)
+        run(*OVERRIDE, status=130)
+    run("export", "out", "--to", "canvas")
+    assert read_grades(graded)["103"]["score"] == "61"
+    assert "A slip" in (graded / "feedback/103.html").read_text(encoding="utf-8")
+
+
+def test_work_that_a_stopped_run_did_not_reach_is_waiting(graded, run, resubmit, monkeypatch):
+    def stop(*arguments, **options):
+        assert read_grades(graded)["103"]["status"] == "waiting"  # What a kill would leave.
+        assert not (graded / "feedback/103.html").exists()
+        raise KeyboardInterrupt
+
+    resubmit(classes.BROKEN + "# again")
+    with monkeypatch.context() as patch:
+        patch.setattr("wordypy.cli.class_grade.grade_class", stop)
+        run(*AGAIN, status=130)
+    assert "was stopped" in run("show", "out")
+    assert "not finished" in run("export", "out", "--to", "canvas", status=2)
+    assert "not graded yet" in run("checked", "out", "103", status=2)
+    run("grade", "--out", "out")
+    assert (read_grades(graded)["103"]["status"], Gradebook(graded).run) == (
+        "not_loaded",
+        "finished",
+    )

@@ -5,11 +5,15 @@ import pytest
 
 from tests.classroom.classes import CANVAS_ROSTER, GERMAN_WORKSHEET, MOODLE_WORKSHEET, write
 from wordypy.classroom.intake.roster import read_roster
-from wordypy.classroom.intake.students import enrol
-from wordypy.classroom.record.records import Student
+from wordypy.classroom.intake.students import class_of
+from wordypy.classroom.record.records import Download, Student
 from wordypy.errors import InputError
 
 CANVAS_NAMES = {"101": "Núñez, José", "102": "=2+5, Eve", "103": "Lee, Bo", "104": "Absent, Al"}
+
+
+def enrol(students, roster):
+    return class_of([Download("class.zip", (0, 0), students)], roster, None, False)
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
 from tests.helpers import ROOT
+from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.errors import GraderError
 from wordypy.evaluation.workers import run_parcel
 
@@ -171,8 +172,7 @@ def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
     assert_same_grades(folder)
 
     def isolation(out):
-        results = (folder / out).glob("records/results/games-*.json")
-        return {path.name: json.loads(path.read_bytes())["result"]["isolation"] for path in results}
+        return [grade.result.isolation for grade in Gradebook(folder / out).grades()]
 
     assert isolation("out") == isolation("expected")
 

@@ -13,7 +13,7 @@ from wordypy.assignment.file import Assignment, read_assignment
 from wordypy.assignment.wheel import WHEEL_NAME, build_wheel
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.classroom.autograder_results import NO_GRADE, Json, held_back_results, open_results
-from wordypy.classroom.intake.students import unpack
+from wordypy.classroom.intake.download import unpack
 from wordypy.classroom.record.gradebook import Grade
 from wordypy.classroom.record.records import Student, from_json
 from wordypy.errors import GraderError, InputError

@@ -36,12 +36,12 @@ def prepare(
     say: Say,
 ) -> Export:
     """The grades that can be sent. Each student who is left out gets a line."""
-    if early := sum(grade.status == "provisional" for grade in grades):
+    if early := sum(grade.status in ("provisional", "waiting") for grade in grades):
         raise InputError(
             f"Grading is not finished: the class has {counted(early, 'provisional result')}. "
             "Let `class grade` finish, or run it again."
         )
-    stored = gradebook.store.checked_roster(gradebook.register)
+    stored = gradebook.store.roster_file(gradebook.register)
     roster = read_roster(stored) if stored else None
     was_graded_with_one = roster is not None and roster.platform == to
     roster = read_roster(roster_file) if roster_file else roster if was_graded_with_one else None
@@ -63,12 +63,16 @@ def prepare(
             say(f"Left out: {student.name} handed in nothing; --zero-missing would send a 0.")
         elif grade.points is None and student.group in groups:
             say(f"Left out: {student.name} is in {student.group}, which handed in work.")
-        elif grade.points is None and student.person in gradebook.register.attempts:
-            say(f"Left out: {student.name} handed in work that the latest download lacks.")
+        elif grade.points is None and student.notes and not grade.checked:
+            say(
+                f"Left out: {student.name} may have handed in work. {student.notes[0]} "
+                "Download again, or if a 0 is right, say so with `class checked`."
+            )
         elif grade.points is None and strays and student.id in ids:
             say(
                 f"Left out: {student.name} may have handed in the work of {strays[0].name}, "
-                "who is not on the roster. Rename or remove that work, and grade again."
+                "who is not on the roster. Rename or remove that work, and grade again with "
+                "--take-back for the download as it was."
             )
         elif student.id in ids:
             export.grades[ids[student.id]] = _outgoing(gradebook, grade, to)

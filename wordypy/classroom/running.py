@@ -1,4 +1,4 @@
-"""Grades what a class still lacks, or all of it again, and keeps the instructor told."""
+"""Grades what a class still lacks, and keeps the instructor told."""
 
 import time
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
 from wordypy.classroom.workers import open_workers
 from wordypy.engine import Play
-from wordypy.errors import WordyPyError
+from wordypy.errors import InputError, WordyPyError
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.evaluation.events import (
     Advanced,
@@ -48,19 +48,15 @@ def grade_class(
     say: Say,
     *,
     scheduler: str | None = None,
-    regrade: bool = False,
     only: Work | None = None,
 ) -> bool:
     """Grade each submission that has no saved result. Return whether the machine never failed."""
     results, bots = gradebook.results, gradebook.assignment.rubric.reference_bots
-    everything = [only] if only else _works(gradebook)
+    everything = [only] if only else gradebook.works()
     saved = {work.key: result.grader for work in everything if (result := results.final(work))}
-    works = [work for work in everything if regrade or work.key not in saved]
-    graders = {*saved.values(), *[GRADER] * bool(works)}
-    references = regrade or any(results.references(bots, each) is None for each in graders)
-    for loss in gradebook.lost_results() if works or references else ():
-        say(f"{loss} Its games are played again.")
-    results.damage.clear()
+    works = [work for work in everything if work.key not in saved]
+    graders = {saved.get(work.key, GRADER) for work in everything}
+    references = any(results.references(bots, each) is None for each in graders)
 
     failures: list[str] = []
     with open_workers(cores, scheduler, say) as workers:
@@ -78,16 +74,7 @@ def grade_class(
             failures += _run_own_tests(gradebook, untested, workers)
     for failure in list(dict.fromkeys(failures))[:_MOST_FAILURES]:
         say(failure)
-    names = sorted(path.name for path in gradebook.store.results.glob("*.json"))
-    gradebook.register = replace(gradebook.register, results=names)
-    gradebook.store.save_register(gradebook.register)
     return not failures
-
-
-def _works(gradebook: Gradebook) -> list[Work]:
-    """Students who handed in the same files share one."""
-    works = (grade.work for grade in gradebook.grades())
-    return list({work.key: work for work in works if work}.values())
 
 
 def _play(
@@ -183,7 +170,10 @@ class _Progress:
     def first_lots_done(self) -> None:
         grades = self._gradebook.grades()
         if self._total > 1 and any(grade.provisional for grade in grades):
-            publish_overview(self._gradebook, grades)
+            try:
+                publish_overview(self._gradebook, grades)
+            except InputError:
+                return  # Grading goes on. Its end names a file that cannot be written.
             if not self._has_page:
                 self._bar.stop()  # A line that is printed under a live bar runs into it.
                 self._say(f"A provisional class page is ready: {self._gradebook.store.class_page}")

@@ -80,7 +80,7 @@ def wordypy() -> None:
 
 
 @wordypy.group(
-    "class", cls=_LazyGroup, lazy="init grade show repair override marks export gradescope"
+    "class", cls=_LazyGroup, lazy="init grade show repair override checked marks export gradescope"
 )
 def whole_class() -> None:
     """Grade a whole class, from the LMS download to the gradebook."""

@@ -8,10 +8,9 @@ from wordypy.classroom.export import prepare, refuse_unmarked
 from wordypy.classroom.intake.taking_in import edited_originals
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
-from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.similarity.report import write_sources
 from wordypy.cli import GRADER_FAILED
-from wordypy.cli.class_shared import PATH, folder_argument, note, note_damage, say
+from wordypy.cli.class_shared import PATH, folder_argument, note, reading, say
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
 from wordypy.files import write_whole
@@ -41,7 +40,7 @@ def command(
 
     With --to sources, write each student's own code instead, for MOSS, JPlag or Dolos.
     """
-    gradebook = Gradebook(folder)
+    gradebook = reading(folder)
     if to == "sources":
         count, left_out = write_sources(gradebook, folder / to)
         for line in left_out:
@@ -49,8 +48,7 @@ def command(
         say(f"Wrote {counted(count, 'script')} in {folder / to}.")
         return 0
     grades = gradebook.grades()
-    note_damage(gradebook)
-    for line in edited_originals(gradebook.store, gradebook.register):
+    for line in edited_originals(gradebook):
         note(line)
     export = prepare(gradebook, grades, to, roster, column, zero_missing, note)
     outputs = _EXPORTS[to](export)
@@ -62,9 +60,12 @@ def command(
         raise InputError(f"There is nothing to send. {cure}.")
     paths = [folder / f"{to}-{output.name}" for output in outputs]
     check_outputs([str(path) for path in paths], [roster])
-    for earlier in {folder / f"{to}-{name}" for name in (GRADES, FEEDBACK)} - set(paths):
+    for earlier in (folder / f"{to}-{name}" for name in (GRADES, FEEDBACK)):
         if earlier.is_file() and not (roster and earlier.samefile(roster)):
-            earlier.unlink()  # It would be uploaded as if it were new.
+            try:
+                earlier.unlink()  # Left by a kill, it would be uploaded as if it were new.
+            except OSError as error:
+                raise InputError(f"Cannot replace {earlier}: {error.strerror}.") from None
     for path, output in zip(paths, outputs, strict=True):
         write_whole(path, output.content)
         holds = f", with {counted(output.grades, 'grade')}" if output.grades else ""

@@ -1,17 +1,17 @@
 """`wordypy class grade`: from a download to grades.csv and the feedback pages."""
 
 from collections import Counter
-from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from wordypy.classroom.intake.taking_in import edited_originals, take_in
+from wordypy.classroom.intake.taking_in import edited_originals, take_back, take_in
 from wordypy.classroom.pages.concerns import concerns
-from wordypy.classroom.pages.reports import class_notes, median_points, publish
+from wordypy.classroom.pages.reports import class_notes, median_points
 from wordypy.classroom.record.gradebook import Grade, Gradebook
-from wordypy.classroom.record.store import Store
+from wordypy.classroom.record.migration import open_store
 from wordypy.classroom.running import grade_class
+from wordypy.classroom.runs import begin_run, under_way, write_reports
 from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli import GRADER_FAILED
@@ -25,7 +25,6 @@ from wordypy.cli.class_shared import (
     unconfined_option,
 )
 from wordypy.cli.options import jobs_option, seed_option
-from wordypy.errors import InputError
 from wordypy.text import counted
 
 _MOST_LISTED = 10
@@ -33,12 +32,14 @@ _MOST_LINES_EACH = 4
 
 
 @click.command("grade")
-@click.argument("sources", metavar="SOURCE...", nargs=-1, required=True, type=PATH)
+@click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=PATH)
 @click.option("--out", required=True, type=PATH, metavar="DIR", help="The folder for the results.")
 @assignment_option
 @click.option("--roster", type=PATH, metavar="FILE", help="The gradebook that the LMS exports.")
 @click.option("--scheduler", metavar="ADDRESS", help="Grade on the workers of a Dask scheduler.")
 @click.option("--regrade", is_flag=True, help="Play saved results again, and list what changed.")
+@click.option("--keep-results", is_flag=True, help="Keep an earlier release's beside new ones.")
+@click.option("--take-back", "mistakes", multiple=True, metavar="DOWNLOAD", help="Drop a download.")
 @unconfined_option
 @seed_option(None)
 @jobs_option
@@ -49,32 +50,39 @@ def command(
     roster: Path | None,
     scheduler: str | None,
     regrade: bool,
+    keep_results: bool,
+    mistakes: tuple[str, ...],
     unconfined: bool,
     seed: int | None,
     jobs: int,
 ) -> int:
-    """Grade your platform's download, or a folder. Several are graded as one class.
+    """Grade your platform's download, or a folder. Every one that you give adds to the class.
 
     Results are saved as they come, so the same command goes on after a stop, and grades only
-    what is new in a later download. Without --seed, a secret one is drawn and kept in DIR.
+    what is new in another download. Without --seed, a secret one is drawn and kept in DIR.
     """
+    if regrade and keep_results:
+        raise click.UsageError("Give either --regrade or --keep-results.")
     sandbox = proved_sandbox(unconfined)
-    store = Store(out)
+    store = open_store(out, note)
     with store.opened_for(sources):
-        before = []
-        with suppress(InputError):  # A new folder has no grades, and `take_in` names any damage.
-            before = Gradebook(out).grades()
-        take_in(store, list(sources), assignment_file, roster, seed, note)
-        gradebook = Gradebook(out)
+        before = Gradebook(store).grades() if store.register() else []
+        with store.record.transaction():
+            for name in mistakes:
+                take_back(store, name, note)
+            take_in(store, list(sources), assignment_file, roster, seed, note)
+            gradebook = Gradebook(store)
+            begin_run(gradebook, regrade=regrade, keep_results=keep_results)
         gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         try:
-            is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler, regrade=regrade)
+            with under_way(gradebook):
+                is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler)
         finally:  # Also after Ctrl-C, since the next run cannot know the old scores.
             _list_changes(before, gradebook.grades(), in_full=regrade)
-        grades = publish(gradebook)
+        grades = write_reports(gradebook)
     _report(gradebook, grades)
     note_stale_exports(gradebook)
-    for line in edited_originals(store, gradebook.register):
+    for line in edited_originals(gradebook):
         note(line)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The next run tries again.")

@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.pages.reports import class_notes, publish
+from wordypy.classroom.pages.reports import class_notes
 from wordypy.classroom.record import marks
 from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.runs import write_reports
 from wordypy.cli.class_shared import PATH, changing, folder_argument, note, say
 from wordypy.errors import InputError
 from wordypy.files import write_whole
@@ -18,10 +19,11 @@ from wordypy.files import write_whole
 @click.option("--template", type=PATH, metavar="FILE", help="Write a sheet to fill in.")
 @click.option("--reason", default="", metavar="TEXT", help="Kept with each change, for you alone.")
 def command(folder: Path, sheets: tuple[Path, ...], template: Path | None, reason: str) -> None:
-    """Read marks, adjustments, extra days and comments from CSV files.
+    """Read marks, adjustments, extra days and comments from CSV or .xlsx files.
 
-    An empty cell changes nothing, and a cell that holds only - takes back what was there.
-    If any row is wrong, no mark is changed.
+    Only the cells that were changed since the sheet was written count. An empty cell changes
+    nothing, and one that holds only - takes back what was there. If any row is wrong, no mark is
+    changed.
     """
     if bool(sheets) == bool(template):
         raise click.UsageError("Give either --template FILE, or the sheets that are filled in.")
@@ -31,7 +33,7 @@ def command(folder: Path, sheets: tuple[Path, ...], template: Path | None, reaso
         else:
             for line in marks.apply_sheets(gradebook, list(sheets), reason.strip()):
                 say(line)
-        grades = publish(gradebook, marking=bool(template))
+        grades = write_reports(gradebook, marking=bool(template))
     for line in class_notes(grades, gradebook.assignment):
         say(line)
     total = gradebook.assignment.rubric.total

@@ -5,7 +5,6 @@ from typing import Any
 
 import click
 
-from wordypy.classroom.pages.reports import publish
 from wordypy.classroom.record import disputes
 from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
 from wordypy.cli.options import Number
@@ -42,5 +41,4 @@ def command(folder: Path, student: str, score: float | None, reason: str, undo: 
                 note("That is more than the rubric's total. Moodle accepts no such grade.")
             if gradebook.members(grade.student)[1:]:
                 note(f"The other members of {grade.student.group} keep their scores.")
-        publish(gradebook)
-    say(standing(gradebook, gradebook.find(grade.student.id)))
+    say(standing(gradebook, gradebook.grade_of(grade.student)))

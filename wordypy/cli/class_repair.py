@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.pages.reports import publish
 from wordypy.classroom.record import disputes
 from wordypy.classroom.running import grade_class
+from wordypy.classroom.runs import refuse_mixed_releases
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import (
     changing,
@@ -50,14 +50,15 @@ def command(
         gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         grade = gradebook.find(student)
         if file is None:
-            disputes.undo(gradebook, grade, "repair", reason)
-            if work := gradebook.find(grade.student.id).work:
+            with gradebook.record.transaction():
+                disputes.undo(gradebook, grade, "repair", reason)
+                refuse_mixed_releases(gradebook)
+            if work := gradebook.grade_of(grade.student).work:
                 grade_class(gradebook, jobs, note, only=work)
         else:
             disputes.repair(gradebook, grade, file, reason, jobs, say)
-        publish(gradebook)
-    grade = gradebook.find(grade.student.id)
+    grade = gradebook.grade_of(grade.student)
     say(standing(gradebook, grade))
     if grade.bot:
         say(f"Graded: {grade.bot}")
-    return GRADER_FAILED if grade.status == "not_graded" else 0
+    return GRADER_FAILED if grade.status in ("not_graded", "waiting") else 0

@@ -1,15 +1,18 @@
 """What the `wordypy class` subcommands share: their options, and how they speak."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import click
 
-from wordypy.classroom.record.gradebook import Grade, Gradebook
+from wordypy.classroom.record.gradebook import UNPUBLISHED, Grade, Gradebook
+from wordypy.classroom.record.migration import open_store
+from wordypy.classroom.record.store import BusyError
+from wordypy.classroom.runs import write_reports
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli import GRADER_FAILED
-from wordypy.errors import GraderError
+from wordypy.errors import GraderError, InputError
 from wordypy.execution.backend import Sandbox
 from wordypy.execution.process.examination import sandbox_for_class
 from wordypy.text import printable
@@ -49,7 +52,12 @@ def standing(gradebook: Gradebook, grade: Grade) -> str:
     student, total = grade.student, write_number(gradebook.assignment.rubric.total)
     who = student.name if student.name == student.id else f"{student.name} ({student.id})"
     points = "no score" if grade.points is None else f"{write_number(grade.points)} of {total}"
-    return f"{who}: {points}, {grade.status.replace('_', ' ')}{', late' if grade.late else ''}"
+    facts = [points, grade.status.replace("_", " ")]
+    if grade.late:
+        facts.append("late")
+    if grade.checked:
+        facts.append("checked")
+    return f"{who}: {', '.join(facts)}"
 
 
 def note_stale_exports(gradebook: Gradebook) -> None:
@@ -61,17 +69,43 @@ def note_stale_exports(gradebook: Gradebook) -> None:
             note(f"{export} is older than the results. Run `wordypy class export` again.")
 
 
-def note_damage(gradebook: Gradebook) -> None:
-    """Call this after the grades have been read, since that is what finds a damaged result."""
-    for loss in (*gradebook.store.losses(), *gradebook.lost_results()):
-        note(f"{loss} `wordypy class grade` makes it again.")
-
-
 @contextmanager
 def changing(folder: Path) -> Iterator[Gradebook]:
-    """A graded class that no other command can write to meanwhile. Publish it before the end."""
-    with Gradebook(folder).store.locked():
-        gradebook = Gradebook(folder)  # Read again, in case it changed before the lock was ours.
-        yield gradebook
-    note_damage(gradebook)
+    """A graded class that no other command can write to. Its reports follow any change."""
+    store = open_store(folder, note)
+    store.graded_register()  # Nothing is made in a folder that holds no class.
+    with store.locked():
+        gradebook = Gradebook(store)
+        try:
+            yield gradebook
+        except BaseException:
+            with suppress(InputError, GraderError):
+                _catch_up(gradebook)
+            raise
+        _catch_up(gradebook)
     note_stale_exports(gradebook)
+
+
+def reading(folder: Path) -> Gradebook:
+    """A graded class. Reports that a kill or an open spreadsheet left behind are written first."""
+    store = open_store(folder, note)
+    gradebook = Gradebook(store)
+    if _is_behind(gradebook):
+        try:
+            with store.locked():
+                gradebook = Gradebook(store)  # It may have changed before the lock was ours.
+                _catch_up(gradebook)
+        except BusyError:
+            gradebook.run = "running" if gradebook.run == "stopped" else gradebook.run
+        except InputError as error:
+            note(str(error))
+    return gradebook
+
+
+def _is_behind(gradebook: Gradebook) -> bool:
+    return gradebook.record.flags.get(UNPUBLISHED) or not gradebook.store.grades_file.exists()
+
+
+def _catch_up(gradebook: Gradebook) -> None:
+    if _is_behind(gradebook):
+        write_reports(gradebook)

@@ -5,27 +5,50 @@ from pathlib import Path
 
 import click
 
+from wordypy.classroom.intake.taking_in import download_lines
 from wordypy.classroom.pages.concerns import concerns
 from wordypy.classroom.pages.feedback import advice_text, rubric_lines
 from wordypy.classroom.record.disputes import reproducing_arguments
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name
+from wordypy.classroom.runs import write_reports
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli.bots import command_line
-from wordypy.cli.class_shared import folder_argument, note_damage, say, standing
+from wordypy.cli.class_shared import changing, folder_argument, note, reading, say, standing
+from wordypy.errors import InputError
 from wordypy.text import counted
 
 
 @click.command("show")
 @folder_argument
-@click.argument("student")
-def command(folder: Path, student: str) -> None:
+@click.argument("student", required=False)
+def command(folder: Path, student: str | None) -> None:
     """Explain one student's grade, and how to reproduce it.
 
-    STUDENT is an id, a name or part of a name. The output holds the secret seed.
+    STUDENT is an id, a name or part of a name. The output holds the secret seed. Without a
+    STUDENT, write grades.csv and the pages again, and list the class's downloads.
     """
-    gradebook = Gradebook(folder)
-    grade = gradebook.find(student)
+    if student is None:
+        _show_class(folder)
+    else:
+        gradebook = reading(folder)
+        _show_student(gradebook, gradebook.find(student))
+
+
+def _show_class(folder: Path) -> None:
+    with changing(folder) as gradebook:
+        grades = write_reports(gradebook)
+    say(
+        f"Wrote {gradebook.store.grades_file} and the pages, for {counted(len(grades), 'student')}."
+    )
+    if gradebook.run == "stopped":
+        say("The last run was stopped. `wordypy class grade` goes on with it.")
+    say("Downloads:")
+    for line in download_lines(gradebook.store):
+        say(f"  {line}")
+
+
+def _show_student(gradebook: Gradebook, grade: Grade) -> None:
     say(standing(gradebook, grade))
     if grade.override:
         earned = f" from {write_number(grade.score.points)}" if grade.score else ""
@@ -44,16 +67,24 @@ def command(folder: Path, student: str) -> None:
     for label, fact in _facts(gradebook, grade).items():
         if fact:
             say(f"{label:<11}{fact}")
-    if changes := gradebook.store.adjustments().changes.get(grade.student.id):
+    decisions = gradebook.histories[grade.student.id].decisions.values()
+    if changes := [each for each in decisions if each.what]:
         say("\nChanges by hand:")
         for change in changes:
             say(f"  {change.time}  {change.what}{change.reason and ': '}{change.reason}")
-    note_damage(gradebook)
+    try:
+        _files(gradebook, grade)
+    except InputError as error:  # The folder may be read-only.
+        note(str(error))
+
+
+def _files(gradebook: Gradebook, grade: Grade) -> None:
+    if own := grade.student.upload:
+        say(f"\nThe files that were handed in are in {gradebook.store.written_out(own.key)}.")
     if grade.work:
-        if loss := gradebook.store.loss_of(grade.work.upload):
-            say(loss)
+        arguments = reproducing_arguments(gradebook, grade.work)
         say("\nTo reproduce the grade:")
-        say(f"  {command_line(reproducing_arguments(gradebook, grade.work))}")
+        say(f"  {command_line(arguments)}")
 
 
 def _rubric_lines(gradebook: Gradebook, grade: Grade) -> None:
@@ -74,13 +105,12 @@ def _facts(gradebook: Gradebook, grade: Grade) -> dict[str, str | None]:
     if upload:
         facts["Files"] = textwrap.shorten(", ".join(upload.files), 300)
         facts["SHA-256"] = upload.sha256
-        facts["Kept in"] = str(gradebook.store.upload_file(upload))
     facts |= {"Bot": grade.bot, "Group": student.group, "Section": student.section}
     facts["Submitted"] = student.submitted
     facts["Extra days"] = write_number(grade.marks.extra_days or None)
     facts |= {"Comment": grade.marks.comment, "Alias": grade.alias}
     if grade.repair and (own := student.upload):
-        facts["Handed in"] = f"{gradebook.store.upload_file(own)} (SHA-256 {own.sha256})"
+        facts["Handed in"] = f"SHA-256 {own.sha256}"
     facts["Game"] = (
         f"{settings.game.rules} rules, {settings.game.attempts} attempts, "
         f"{len(settings.targets):,} targets"
