@@ -12,7 +12,8 @@ from pathlib import Path
 from statistics import median
 from unittest.mock import patch
 
-from benchmarks.classroom import submission, write_assignment
+from benchmarks.class_bots import mixed_submission
+from benchmarks.classroom import write_class
 from wordypy.assignment.file import read_assignment
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.backend import Limits
@@ -64,12 +65,12 @@ def attempts_seconds() -> float:
 def grade_students(students: int, words: int) -> tuple[float, int]:
     """The CPU seconds of a class's games and checks, and how many fresh processes they took."""
     with tempfile.TemporaryDirectory() as name:
-        write_assignment(Path(name), words)
+        write_class(Path(name), [], words)
         settings = read_assignment(Path(name)).settings(seed=1)
     with patch.object(Child, "refresh", autospec=True, side_effect=Child.refresh) as refresh:
         started = cpu_seconds()
         for number in range(students):
-            evaluate(Submission("bot", {"bot.py": submission(number).encode()}), settings)
+            evaluate(Submission("bot", {"bot.py": mixed_submission(number).encode()}), settings)
         return cpu_seconds() - started, refresh.call_count
 
 
