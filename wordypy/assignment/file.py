@@ -77,8 +77,12 @@ class Assignment:
 
     def settings(self, seed: int = 0, jobs: int = 1) -> Settings:
         """How every bot is evaluated under this assignment."""
+        game, public_game = self.options.load()[0], None
+        if self.is_private:
+            public_game = self.public_options.load()[0]
+            game = game.accepting(public_game)  # A word that is legal at home costs nothing here.
         return Settings(
-            self.options.load()[0],
+            game,
             seed,
             self.sample,
             self.limits,
@@ -87,7 +91,7 @@ class Assignment:
             require_letter=self.require_letter,
             tests=self.tests,
             finds_causes=self.shows_causes,
-            public_game=self.public_options.load()[0] if self.is_private else None,
+            public_game=public_game,
         )
 
 

@@ -23,6 +23,7 @@ from wordypy.submissions.reference import (
 LADDER_FILE = BOTS_FOLDER / "ladder.json"
 FORMAT = 1
 QUICK_SAMPLE = 200
+SEED_OF_THE_BAR = 0  # That of the stored figures, which a starter pack goes by.
 _STORED = ("name", "distribution", "losses", "win_rate_margin", "mean_guesses_margin")
 # A reference bot sets the standard, so no limit meant for students may cut it short.
 _UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
@@ -83,13 +84,27 @@ def stored_results(game: AnyGame) -> list[Result]:
     return [Result(status="graded", **rung) for rung in rungs]
 
 
+def play_for_bar(name: str, settings: Settings) -> Result:
+    """A reference bot's result on the targets of these settings, as a standard for students.
+
+    It draws under one fixed seed, unless the seed must pick a sample. It is not told which words
+    are private answers, since a student's word file does not say.
+    """
+    is_sampled = len(settings.targets) < len(settings.game.answers)
+    seed = settings.seed if is_sampled else SEED_OF_THE_BAR
+    is_private = settings.public_game is not None
+    return _play(name, settings.game, seed, settings.sample, hides_answers=is_private)
+
+
 @lru_cache(maxsize=8)
-def play_reference(name: str, game: AnyGame, seed: int, sample: int | None) -> Result:
+def _play(
+    name: str, game: AnyGame, seed: int, sample: int | None, *, hides_answers: bool = False
+) -> Result:
     """A starter pack's copy has no reference bots to run, and goes by their stored figures."""
     if not has_reference_bots():
         for result in (each for each in stored_results(game) if each.name == name):
             return result
-    settings = Settings(game, seed, sample, _UNHURRIED, diagnose=False)
+    settings = Settings(game, seed, sample, _UNHURRIED, hides_answers=hides_answers, diagnose=False)
     result = evaluate(reference_class(name, game.kind), settings).result
     if result.status != "graded" or result.losses.keys() & {"crash", "timeout", "unplayed"}:
         raise GraderError(f"The reference bot {name} could not finish: {result.losses}.")
@@ -97,7 +112,7 @@ def play_reference(name: str, game: AnyGame, seed: int, sample: int | None) -> R
 
 
 def _measure(names: Iterable[str], game: AnyGame, seed: int, sample: int | None) -> list[Result]:
-    results = (play_reference(name, game, seed, sample) for name in names)
+    results = (_play(name, game, seed, sample) for name in names)
     return sorted(results, key=lambda result: result.rank_key)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from wordypy.evaluation.ladder import play_reference
+from wordypy.evaluation.ladder import play_for_bar
 from wordypy.grading.results import Check, Checks, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.text import percent
@@ -90,8 +90,7 @@ def expected_score(rubric: Rubric, settings: Settings, found: Findings) -> Score
 
 def play_references(rubric: Rubric, settings: Settings) -> dict[str, Result]:
     """The bots that the rubric names play the same targets, and set the standard."""
-    choice = (settings.game, settings.seed, settings.sample)
-    return {name: play_reference(name, *choice) for name in rubric.reference_bots}
+    return {name: play_for_bar(name, settings) for name in rubric.reference_bots}
 
 
 def score(rubric: Rubric, result: Result, checks: Checks, references: References) -> Score:

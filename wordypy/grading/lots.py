@@ -232,4 +232,5 @@ class Lots:
 
 
 def _player_of(bot: Playable, settings: Settings) -> AbstractContextManager[Player]:
-    return open_player(bot, settings.game, settings.limits, copy=settings.copy)
+    game = settings.game.without_answers() if settings.hides_answers else settings.game
+    return open_player(bot, game, settings.limits, copy=settings.copy)
