@@ -53,7 +53,6 @@ print(json.dumps({
     "shown": repr(result),
     "passed": check(MyBot, "few.txt").passed,
     "stuck": [play.outcome for play in stuck.plays],
-    "sets": "wordypy.execution.copies.set_tables" in sys.modules,
 }))
 """
 WORDS = "from wordypy.words import read_words\n"
@@ -96,4 +95,3 @@ def test_a_class_is_graded_and_checked_as_it_is_here(tmp_path):
     assert (found["platform"], found["messages"], found["passed"]) == ("emscripten", [], True)
     assert found["stuck"] == ["timeout"] * 2
     assert found["shown"].startswith("MyBot won")
-    assert found["sets"]

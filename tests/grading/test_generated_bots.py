@@ -21,11 +21,12 @@ from tests.submissions import games, grade_bot, settings_for, submission
 
 pytestmark = needs_fork  # The oracle forks.
 WORDS = (*some_words(6), "BILLS", "BULLS", "FILLS", "FALLS")
-# No copy in memory can hold these. A caller's process cannot even put the second lot back.
-OBSTACLES = ("cached list", "impure cache", "stale cache")
+# Without fork, copies share a filled cache, and it takes the audit to see that these matter.
+CACHES = ("cached list", "impure cache", "stale cache")
+# No copy in memory can hold these.
 UNSAVED = ("iterator", "count", "cycle", "text stream", "generator")
-SETS = ("growing set", "shrinking set", "popped set")  # Their order needs ctypes.
-PLAIN = [kind for kind in KINDS if kind not in OBSTACLES + UNSAVED]
+SETS = ("growing set", "shrinking set", "popped set")  # The last may put back what it popped.
+PLAIN = [kind for kind in KINDS if kind not in CACHES + UNSAVED + SETS]
 DIRECT = [place for place in PLACES if place not in ("late module", "globals()")]
 BARE = ["ctypes", "threading", "signal", "resource"]
 
@@ -51,17 +52,20 @@ def assert_exact(states, folder, ways, words=WORDS):
     )
     fresh, in_process = json.loads(done.stdout)
     assert {outcome for _, outcome, _ in fresh} <= {"won", "out_of_attempts"}
+    needs_audit = any(kind in (*CACHES, "popped set") for kind, _ in states)
     for way in ways:
         result = grade_bot(submission(files), replace(settings, copy=way, diagnose=False))
-        # With no doubt, the copies were right the first time, and the audit fixed nothing.
-        assert ([list(game) for game in games(result)], result.doubts) == (fresh, []), way
+        assert [list(game) for game in games(result)] == fresh, way
+        # The copies were right the first time, and the audit fixed nothing.
+        assert not result.audit.differed or (needs_audit and way == "deepcopy")
     lasting = {kind for kind, place in states if place not in MADE_FOR_EACH_GAME}
-    for missing, graded in zip(job["missing"], in_process, strict=True):
+    for graded in in_process:
         assert not graded["left"]
-        if lasting & {*UNSAVED, *(SETS if missing else ())}:
+        if lasting & {*UNSAVED, *SETS} and graded["doubts"]:
             assert "cannot be put back" in graded["doubts"][0]
         else:
-            assert (graded["games"], graded["doubts"]) == (fresh, [])
+            assert graded["games"] == fresh
+            assert needs_audit or not graded["doubts"]
 
 
 def cases(mixed, quick):
@@ -85,7 +89,7 @@ def one_obstacle_each():
     """One obstacle to a bot, since any other would hide it by forcing a fork or a reload."""
     places = ["instance", "module", "class", "closure", "default", "game"]
     odd = [("list", "late module"), ("nonlocal", "globals()")]
-    for number, kind in enumerate(OBSTACLES + UNSAVED):
+    for number, kind in enumerate(CACHES + UNSAVED + SETS):
         odd += [(kind, places[number % 6]), (kind, places[(number + 1) % 6])]
     return [
         [each, *plain] for each, plain in zip(odd, mixtures(3, 3, PLAIN[:18], DIRECT), strict=False)

@@ -25,8 +25,8 @@ from tests.submissions import (
     submission,
 )
 from wordypy import GameEngine, MatchBot
-from wordypy.execution.copies import set_saver
 from wordypy.execution.launch import open_player
+from wordypy.execution.process.child import Child
 from wordypy.games import RULE_SETS
 from wordypy.grading.walk import Pace, Walk
 
@@ -214,7 +214,7 @@ def test_nor_does_it_for_a_class_in_this_process(name, tmp_path, monkeypatch):
 def test_a_class_that_fills_a_cache_finds_it_empty_in_each_game(name, tmp_path, monkeypatch):
     source = ONLY_WITH_FORK[name]
     expected = fresh_games(source, settings_for(SMALL), tmp_path, monkeypatch)
-    assert games_at_first_try(grade_bot(load(source, monkeypatch), settings_for(SMALL))) == expected
+    assert games(grade_bot(load(source, monkeypatch), settings_for(SMALL))) == expected
 
 
 def draws(copy, *, keep):
@@ -259,7 +259,6 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
     assert games(grade_bot(load(source, monkeypatch), settings_for(words))) == expected
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("init", "guess"),
     [
@@ -273,15 +272,21 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
             "self.untried -= set(self.words[0] + self.words[-1])\n"
             "return self.words[ord(next(iter(self.untried), 'A')) % len(self.words)]",
         ),
+        (
+            "self.seen = set()",
+            "self.seen.update(self.words[0])\n"
+            "return self.words[ord(self.seen.pop()) % len(self.words)]",
+        ),
     ],
-    ids=["words", "letters"],
+    ids=["words", "letters", "popped"],
 )
 @needs_fork
 def test_the_order_of_a_set_survives_copying(init, guess):
     source = bot_source(init=init, guess=guess)
-    words = some_words(150)
-    by_deepcopy, by_fork = (grade_files(source, words, copy=way) for way in ("deepcopy", "fork"))
-    assert games_at_first_try(by_deepcopy) == games(by_fork)
+    words = some_words(60)
+    expected = games(grade_files(source, words, copy="fork"))
+    for way in (None, "deepcopy"):
+        assert games_at_first_try(grade_files(source, words, copy=way)) == expected
 
 
 @pytest.mark.slow
@@ -312,23 +317,6 @@ def test_every_way_and_any_jobs_give_the_engines_games(
         assert (
             games(grade_bot(submission(source), replace(chosen, copy=copy, jobs=jobs))) == expected
         )
-
-
-@given(st.integers(0, 2**32))
-def test_a_set_that_was_put_back_goes_on_in_the_same_order(seed):
-    def change(items, seed):
-        draw = random.Random(seed)
-        for _ in range(draw.randrange(12)):
-            some = set(draw.sample(WORDS[:300], draw.choice([1, 3, 20, 150])))
-            draw.choice([items.update, items.difference_update, items.intersection_update])(some)
-            yield list(items), bool(items) and draw.random() < 0.5 and items.pop()
-
-    saved, untouched = set(), set()
-    assert list(change(saved, seed)) == list(change(untouched, seed))
-    undo, _ = set_saver()(saved)
-    list(change(saved, seed + 1))
-    undo()
-    assert list(change(saved, seed + 2)) == list(change(untouched, seed + 2))
 
 
 @pytest.mark.slow
@@ -381,7 +369,10 @@ def test_the_word_list_can_be_opened_in_any_mode(where, code, is_quick, way, mon
 ORDINARY = bot_source(
     top=LETTER
     + """
-import collections, functools, math, os, random, numpy
+import collections, functools, math, os, random, typing, numpy
+class Clue(typing.NamedTuple):
+    letter: str
+    earlier: 'list[Clue]' = []
 VOWELS = set('AEIOU')
 @functools.lru_cache(maxsize=None)
 def score(word): return math.log2(1 + len(set(word))), word
@@ -392,22 +383,35 @@ self.absent, self.told, self.dice = set(), [], random.Random(1)
 self.counts, self.table = collections.Counter(''.join(self.words)), numpy.zeros((5, 26))
 """,
     guess="self.words.sort(key=score); self.dice.random(); self.table[0] += len(VOWELS)",
-    record="self.told.append(results); self.absent -= set('AB'); self.absent |= set(guess)",
+    record="self.told += [results, Clue(guess)]\n"
+    "self.absent -= set('AB'); self.absent |= set(guess)",
 )
 
 
-@pytest.mark.parametrize("way", ["deepcopy", "class"])
+@pytest.mark.parametrize("way", [pytest.param(None, marks=needs_fork), "deepcopy", "class"])
 def test_an_ordinary_bot_is_loaded_once_even_without_fork(way, monkeypatch):
     bot = load(ORDINARY, monkeypatch) if way == "class" else submission(ORDINARY)
     chosen = settings_for(some_words(60))
-    with open_player(bot, chosen.game, chosen.limits, copy="deepcopy") as player:
-        asked, ask = [], player.backend.ask
-        monkeypatch.setattr(player.backend, "ask", lambda each: asked.append(each) or ask(each))
+    with open_player(bot, chosen.game, chosen.limits, copy=way and "deepcopy") as player:
+        loads, load_bot = [], player.backend.load
+        monkeypatch.setattr(player.backend, "load", lambda one: loads.append(1) or load_bot(one))
         walk = Walk(player, chosen, Pace(), 100)
         walk.play(0, chosen.targets)
     assert all(play.won for play in walk.walked.plays.values())
-    assert [each.action for each in asked].count("load") == 1
-    assert len(asked) == 61  # The load, and one move for each word.
+    assert len(loads) == 1
+
+
+@pytest.mark.parametrize("top", slow_after(1, ["", "random.random()"]))
+def test_without_fork_one_python_serves_every_seed_unless_loading_draws(top, monkeypatch):
+    source = bot_source(top=f"import random\n{top}", guess="return random.choice(self.words)")
+    words = SMALL[-4:] if top else some_words(40)
+    expected = games(grade_files(source, words))
+    started, start = [], Child.__init__
+    monkeypatch.setattr(Child, "__init__", lambda *given: started.append(1) or start(*given))
+    monkeypatch.delattr(os, "fork", raising=False)
+    assert games_at_first_try(grade_files(source, words)) == expected
+    seeds = len(settings_for(words).lots)
+    assert top or len(started) < seeds / 2
 
 
 @pytest.mark.parametrize(

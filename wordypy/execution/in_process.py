@@ -19,6 +19,10 @@ UNSAVED_DOUBT = (
     "The bot {}, which cannot be put back between games in your own Python. If it changes, one "
     'game may affect the next. To be sure, grade the file: grade("my_bot.py").'
 )
+SET_DOUBT = (
+    "The bot changes a set that it keeps outside `self`. The order of that set cannot be put back "
+    'between games in your own Python. To be sure, grade the file: grade("my_bot.py").'
+)
 SEEDING_DOUBT = (
     "Your code has `{}` outside the bot. That line has no effect on these games, but it does when "
     "the file is graded, so the two grades may differ. Take it out: the grader seeds each game."
@@ -85,10 +89,14 @@ class InProcessBackend:
         with self._installed():
             obstacle = self._copies.keep() if isinstance(request, Tell) and request.keep else ""
             guess, failure, activity, _ = self._copies.move(request)
+        doubts = []
         if self._seeding and activity.drew:
-            doubt = SEEDING_DOUBT.format(self._seeding)
-            activity = activity._replace(notes=(*activity.notes, doubt), doubts=(doubt,))
-        copies = Copies(len(self._copies.kept), obstacle)
+            doubts.append(SEEDING_DOUBT.format(self._seeding))
+        if self._copies.unused.is_spoiled():
+            doubts.append(SET_DOUBT)
+        if doubts:
+            activity = activity._replace(notes=(*activity.notes, *doubts), doubts=tuple(doubts))
+        copies = Copies(len(self._copies.kept), obstacle, self._copies.count_spoiled())
         if self._scratch and isinstance(request, Tell) and self._scratch.has_changed_words():
             copies = Copies(copies.level, "writes to its word list as it plays", stale=True)
         return Moved(guess, failure, activity, copies)

@@ -22,7 +22,8 @@ class Load(NamedTuple):
 
     limit: float
     seed: int = 0
-    again: bool = False  # The seed is the same as before, so the process may be too.
+    may_reuse: bool = False  # The process of the last bot will do, if it can make this one.
+    sets_change: bool = False  # An earlier bot spoiled a copy by changing a set.
 
 
 class Open(NamedTuple):
@@ -78,8 +79,10 @@ class Copies(NamedTuple):
 
     level: int = 0  # How many are put aside; -1 if no process is left.
     obstacle: str = ""  # Why none could be put aside.
+    spoiled: int = 0  # So many of the latest hold a set that has changed, and are of no more use.
     stale: bool = False  # The bot changed something beyond its memory, so no copy is exact.
     reloads: bool = False  # Its process can make another fresh bot by itself.
+    needs_same_seed: bool = False  # But only under this seed, since its file drew as it loaded.
     died: bool = False  # The live bot's process died. The one that it was forked from goes on.
 
 
@@ -155,6 +158,7 @@ Request = Load | Open | Tell | Call
 Answer = Loaded | Moved | Returned
 Fault = MachineFault | PackageMissing
 
+SET_CHANGED = "changes a set, whose order cannot be copied"
 GARBLED = Failure(
     "crash", "The bot wrote to the grader's own channel. Use print(), not raw file descriptors."
 )

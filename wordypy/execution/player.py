@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from wordypy.execution.backend import Backend, Limits
 from wordypy.execution.messages import (
     GARBLED,
+    SET_CHANGED,
     Activity,
     Call,
     Copies,
@@ -23,7 +24,8 @@ Turns = tuple[tuple[Any, Any], ...]
 
 # When a history is told again, copies are kept only of its first positions.
 _KEPT_ON_THE_WAY = 6
-_FEW_MISSED_COPIES = 500
+# Missed copies are worth a note once there are so many, or the openings have cost so many seconds.
+_FEW_MISSED_COPIES, _FEW_SECONDS = 500, 30
 
 
 class DivergedError(Exception):
@@ -52,6 +54,8 @@ class Player:
         self._limits = limits
         self._copies = copies
         self._copies_missed = 0
+        self._sets_change = False
+        self._needs_new_process = False
         self._seed: int | None = None
         # These mirror the backend. None stands for a copy that is there, but of no more use.
         self._live: _Copy | None = None
@@ -67,7 +71,7 @@ class Player:
         seconds = 0.0
         if not (live := self._return_towards(seed, history)):
             is_repeat, self._seed = seed == self._seed, seed
-            live = self._open(seed, again=is_repeat and self._copies)
+            live = self._open(seed)
             if is_repeat or live.moved.failure:
                 seconds = live.moved.activity.seconds
         while len(live.history) < len(history) and not live.moved.failure:
@@ -99,6 +103,10 @@ class Player:
         """Make the next move start from a fresh bot."""
         self._seed, self._live, self._kept = None, None, []
 
+    def leave_process(self) -> None:
+        """Make the next fresh bot in a new process, even where the old one could make it."""
+        self._needs_new_process = True
+
     def _return_towards(self, seed: int, history: Turns) -> _Copy | None:
         """Go back to the nearest bot that is on the way to this history, if there is one."""
         if seed != self._seed:
@@ -113,10 +121,12 @@ class Player:
                 return self._live
         return None
 
-    def _open(self, seed: int, *, again: bool) -> _Copy:
+    def _open(self, seed: int) -> _Copy:
         limit = min(self._limits.load_time, self._limits.time)
         self._kept = []
-        self.loaded = loaded = self.backend.load(Load(limit, seed, again))
+        may_reuse = self._copies and not self._needs_new_process
+        self._needs_new_process = False
+        self.loaded = loaded = self.backend.load(Load(limit, seed, may_reuse, self._sets_change))
         if loaded.failure:
             moved = Moved(None, loaded.failure._replace(kind="crash"), copies=loaded.copies)
         else:
@@ -146,10 +156,18 @@ class Player:
         return _Copy(history, moved)
 
     def _note_obstacle(self, copies: Copies) -> None:
-        if copies.obstacle:
+        obstacle = copies.obstacle
+        if copies.spoiled > 0 and any(self._kept[-copies.spoiled :]):
+            good = self._kept[: -copies.spoiled]
+            self._kept = good + [None] * (len(self._kept) - len(good))
+            self._sets_change, obstacle = True, obstacle or SET_CHANGED
+        if obstacle:
             self._copies_missed += 1
-            if copies.stale or self._copies_missed > _FEW_MISSED_COPIES:
-                self.obstacle = copies.obstacle
+            is_costly = (
+                not any(self._kept) and self._copies_missed * self.opening_seconds > _FEW_SECONDS
+            )
+            if copies.stale or is_costly or self._copies_missed > _FEW_MISSED_COPIES:
+                self.obstacle = obstacle
         if copies.stale:
             self._copies, self._kept = False, [None] * len(self._kept)
 

@@ -1,5 +1,6 @@
 """Checks a walk against the thing that it stands for: games played by fresh bots."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from wordypy.engine import Play
@@ -24,19 +25,28 @@ def audit(player: Player, settings: Settings, walked: Walked, *, is_first: bool)
     if walked.pace.opening >= seconds and not is_first:
         return Audit()
 
-    def fresh(targets: list[Any]) -> list[Play]:
-        seeded = ((settings.seed_for(target), target) for target in targets)
-        games = play_games(player, settings.game, seeded, settings.limits.move_time, seconds)
+    def fresh(targets: list[Any], new_processes: int) -> list[Play]:
+        """Without fork a new process is slow, so only the first few games get one."""
+
+        def seeded() -> Iterator[tuple[int, Any]]:
+            for number, target in enumerate(targets):
+                if number < new_processes:
+                    player.leave_process()
+                yield settings.seed_for(target), target
+
+        games = play_games(player, settings.game, seeded(), settings.limits.move_time, seconds)
         return [play for play, _ in games]
 
     first, *others = settings.lots.values()
     sample = [*first[-GAMES_OF_FIRST_LOT:], *(lot[-1] for lot in others)][: settings.most_audited]
     plays = walked.plays
-    again = fresh([each for each in sample if each in plays and plays[each].outcome != "timeout"])
+    sample = [each for each in sample if each in plays and plays[each].outcome != "timeout"]
+    again = fresh(sample, new_processes=1)
     different = [play for play in again if not _agree(play, plays[play.target])]
     if different:
-        repeats = fresh([different[0].target] * REPEATS)
-        if not all(_agree(different[0], repeat) for repeat in repeats):
+        one, *repeats = fresh([different[0].target] * REPEATS, new_processes=REPEATS)
+        repeats = repeats or different[:1]  # A slow bot has time for only one more game.
+        if _agree(one, plays[one.target]) or not all(_agree(one, each) for each in repeats):
             return None
     return Audit(len(again), len(different))
 

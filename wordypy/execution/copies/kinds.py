@@ -1,34 +1,21 @@
 """The kinds of object that can be saved and put back exactly. Any other kind is an obstacle."""
 
 import random
-import sys
 from collections import OrderedDict, deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import lru_cache, partial
 from operator import is_
-from types import MemberDescriptorType, ModuleType
+from types import MemberDescriptorType
 from typing import Any
 
-from wordypy.submissions.explain import is_students
+from wordypy.execution.copies.variables import save_variables
 
 Undo = Callable[[], object]
 # Gives a way to put the object back as it is now, if it can change, and the objects that it holds.
 Saver = Callable[[Any], tuple[Undo | None, Collection[Any]]]
 
 ATOMS = {str, int, float, complex, bool, bytes, range, object, type(None), type(...)}
-_ABSENT = object()
-
-# Using these leaves nothing behind that a guess could depend on, apart from the global random
-# generators and files, which are watched elsewhere.
-STATELESS_LIBRARIES = set(
-    """abc array ast bisect builtins cmath codecs collections contextlib copy csv
-    dataclasses datetime decimal difflib enum fractions functools genericpath hashlib heapq io
-    itertools json logging math nt ntpath numbers operator os pathlib pickle platform posix
-    posixpath pprint random re reprlib sitebuiltins statistics string struct sys textwrap time
-    traceback types typing unicodedata warnings IPython numpy pandas scipy tqdm wordypy
-    PIL""".split()  # noqa: SIM905
-)
 # Objects of these classes, or of any made from them, never change.
 CONSTANT = set(
     """builtins.getset_descriptor builtins.member_descriptor builtins.method_descriptor
@@ -52,41 +39,25 @@ def is_native(cls: type) -> bool:
     return not is_made_by_python or getattr(vars(cls).get("__new__"), "__self__", None) is cls
 
 
-def is_students_module(variables: Mapping[str, Any]) -> bool:
-    if isinstance(file := variables.get("__file__"), str):
-        return is_students(file)
-    return str(variables.get("__name__")).partition(".")[0] not in sys.stdlib_module_names
+def is_constant(cls: type) -> bool:
+    is_compiled_function = cls.__name__ == "cython_function_or_method"
+    return is_compiled_function or any(full_name(base) in CONSTANT for base in cls.__mro__)
 
 
-def save_names(owner: Any, names: frozenset[str] | None) -> tuple[Undo, dict[str, Any]]:
-    """Save these variables of a class or a namespace, or all. Also gives their values."""
-    is_class = isinstance(owner, type)
-    now = vars(owner) if is_class else owner
-    saved = now.copy() if names is None else {name: now[name] for name in now.keys() & names}
-
-    def undo() -> None:
-        for name in (now.keys() if names is None else now.keys() & names) - saved.keys():
-            # A package must keep a part of itself that has been imported since.
-            if f"{now.get('__name__')}.{name}" not in sys.modules:
-                type.__delattr__(owner, name) if is_class else now.pop(name)
-        for name, value in saved.items():
-            if now.get(name, _ABSENT) is not value:
-                type.__setattr__(owner, name, value) if is_class else now.update({name: value})
-
-    return undo, saved
+def savers_of_instance(cls: type) -> list[Saver]:
+    """The savers of what an object holds besides its `__dict__`. Empty if it cannot be saved."""
+    native = full_name(next(filter(is_native, cls.__mro__)))
+    if native not in SAVERS or hasattr(cls, "__del__"):
+        return []
+    savers = [SAVERS[native]]
+    for base in cls.__mro__:
+        if "__slots__" in vars(base):
+            slots = [each for each in vars(base).values() if type(each) is MemberDescriptorType]
+            savers += [partial(_slot, slot) for slot in slots]
+    return savers
 
 
-def forget_students_modules(known: Collection[str]) -> None:
-    """Unload the student's modules that are not among these. A library cannot be unloaded."""
-    for name in sys.modules.keys() - known if len(sys.modules) != len(known) else ():
-        variables = vars(sys.modules[name]) if type(sys.modules[name]) is ModuleType else {}
-        if "__file__" in variables and is_students_module(variables):
-            del sys.modules[name]
-            package, _, part = name.rpartition(".")
-            getattr(sys.modules.get(package), "__dict__", {}).pop(part, None)
-
-
-def save_slot(slot: MemberDescriptorType, owner: object) -> tuple[Undo, Collection[Any]]:
+def _slot(slot: MemberDescriptorType, owner: object) -> tuple[Undo, Collection[Any]]:
     def empty() -> None:
         with suppress(AttributeError):
             slot.__delete__(owner)
@@ -162,7 +133,7 @@ def _array(array: Any) -> tuple[Undo, Collection[Any]]:
 
 def _picture(image: Any) -> tuple[Undo, Collection[Any]]:
     """Pillow keeps the pixels in `im`. Some changes to that cannot be undone, so it is replaced."""
-    undo_names, saved = save_names(vars(image), None)
+    undo_names, saved = save_variables(vars(image), None)
     pixels = image.im.copy()
 
     def undo() -> None:

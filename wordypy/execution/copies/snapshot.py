@@ -9,34 +9,53 @@ import math
 import random
 import sys
 from abc import ABC, ABCMeta
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
-from types import FunctionType, MemberDescriptorType, ModuleType
+from functools import cache, partial
+from operator import is_
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic
 
-from wordypy.execution.copies import kinds, set_saver
-from wordypy.execution.copies.caches import Caches
-from wordypy.execution.copies.code import uses
+from wordypy.execution.copies import kinds
 from wordypy.execution.copies.kinds import ATOMS, Saver, Undo
+from wordypy.execution.copies.variables import (
+    forget_students_modules,
+    is_stateless,
+    is_students_module,
+    save_variables,
+)
 
 # Saving an object takes about as long as saving this many items of a list, or bytes of an array.
 _ITEMS_AN_OBJECT, _BYTES_AN_OBJECT = 100, 10_000
-
 # Nearly every bot reaches these, and none keeps anything on them.
 _BASES = (object, type, ABC, ABCMeta, Generic)
+# With these, code reaches state that it does not name, or that no snapshot holds.
+_INDIRECT = {"globals", "eval", "exec", "__import__", "modules", "cache_info", "resize", "chdir"}
+_NEW_SET_BYTES = set().__sizeof__()
 
 
 @dataclass
 class Snapshot:
+    """How to put back each object that was saved, and what could not be saved."""
+
     undos: list[Undo] = field(default_factory=list)
     obstacle: str = ""  # Why it is not exact, as in "The bot ...".
     unsaved: str = ""  # An obstacle that even a whole snapshot cannot get round.
+    has_filled_cache: bool = False
+    # Python cannot give a set its old order again. So these, each with its items, must not change.
+    fixed_sets: list[tuple[set[Any], list[Any]]] = field(default_factory=list)
+
+    def is_spoiled(self) -> bool:
+        return any(_has_changed(*each) for each in self.fixed_sets)
 
     def restore(self) -> None:
         for undo in self.undos:
             undo()
+        for items, saved in self.fixed_sets:
+            if _has_changed(items, saved):
+                items.clear()
+                items.update(saved)
 
 
 class Copier:
@@ -44,26 +63,30 @@ class Copier:
 
     def __init__(self, bot_class: type) -> None:
         self._package = bot_class.__module__.partition(".")[0]
-        self._savers = kinds.SAVERS | {"builtins.set": set_saver() or self._set_without_order}
-        self._caches = Caches()
-        self._attributes: frozenset[str] = frozenset()  # All that the student's code names.
-        self._rebound: set[str] = set()
+        self._names: frozenset[str] = frozenset()  # All that the student's code mentions.
         self._visitors: dict[type, Callable[[Any], None]] = {}
-        self._flat: dict[int, object] = {}  # Long tuples of plain values, such as the game's words.
+        self._constants: dict[int, object] = {}  # Long tuples of atoms, such as the game's words.
         self._namespaces: dict[int, tuple[bool, object]] = {}  # Is each one the student's?
         self._modules: frozenset[str] = frozenset()
-        self._snapshot, self._size = Snapshot(), 0.0
+        # These are of the snapshot that is being taken.
+        self._snapshot, self._size, self._whole = Snapshot(), 0.0, False
         self._unread: list[Any] = []
+        self._seen: dict[int, object] = {}
+
+    @property
+    def may_pop(self) -> bool:
+        """`pop` goes on from where it last stopped in a set, which nothing shows or resets."""
+        return "pop" in self._names
 
     def take(self, roots: list[Any], *, most: float = math.inf, whole: bool = False) -> Snapshot:
         """Stops at an obstacle, or after `most` objects. A `whole` one saves all that it can."""
-        attributes, rebound = self._attributes, len(self._rebound)
+        names = self._names
         snapshot = self._snapshot = Snapshot()
         unread = self._unread = list(roots)
-        self._size = 0
+        self._size, self._whole = 0, whole
         # The global generator is saved apart, and the streams are the grader's.
-        given = (random._inst, sys.stdin, sys.stdout, sys.stderr, sys.modules)
-        seen = {id(each): each for each in (*given, *_BASES)} | self._flat
+        given = (random._inst, sys.stdin, sys.stdout, sys.stderr, sys.modules, *_BASES)
+        seen = self._seen = {id(each): each for each in given} | self._constants
         while unread and (whole or not snapshot.obstacle):
             kind = type(value := unread.pop())
             if kind in ATOMS or id(value) in seen:
@@ -76,36 +99,35 @@ class Copier:
             if self._size > most:
                 snapshot.obstacle = "keeps too much to copy quickly"
         # Holding on to an object would put off its `__del__`.
-        self._snapshot, self._unread = Snapshot(), []
-        if (attributes, rebound) != (self._attributes, len(self._rebound)):
+        self._snapshot, self._unread, self._seen = Snapshot(), [], {}
+        if names is not self._names:
             return self.take(roots, most=most, whole=whole)  # It has found more names to follow.
         if len(self._modules) != len(sys.modules):
             self._modules = frozenset(sys.modules)
-        snapshot.undos.append(partial(kinds.forget_students_modules, self._modules))
+        snapshot.undos.append(partial(forget_students_modules, self._modules))
         return snapshot
 
     def _visitor(self, kind: type) -> Callable[[Any], None]:
-        names = [kinds.full_name(base) for base in kind.__mro__]
-        if kinds.CONSTANT.intersection(names) or kind.__name__ == "cython_function_or_method":
+        """The method that saves objects of this type."""
+        if kinds.is_constant(kind):
             return lambda value: None
         if issubclass(kind, type):
             return self._class
         special: dict[str, Callable[[Any], None]] = {
             "builtins.function": self._function,
-            "builtins.module": self._module,
+            "builtins.module": lambda module: self._namespace(vars(module)),
+            "builtins.set": self._set,
             "functools._lru_cache_wrapper": self._cache,
         }
-        if names[0] in special:
-            return special[names[0]]
-        if names[0] in self._savers:
-            return partial(self._contents, self._savers[names[0]])
-        native = kinds.full_name(next(filter(kinds.is_native, kind.__mro__)))
-        if native not in self._savers or hasattr(kind, "__del__") or self._is_foreign(kind):
-            return self._unknown
-        slotted = (vars(base) for base in kind.__mro__ if "__slots__" in vars(base))
-        members = (member for each in slotted for member in each.values())
-        slots = [partial(kinds.save_slot, m) for m in members if type(m) is MemberDescriptorType]
-        return partial(self._instance, [self._savers[native], *slots])
+        if (name := kinds.full_name(kind)) in special:
+            return special[name]
+        if name in kinds.SAVERS:
+            return partial(self._contents, kinds.SAVERS[name])
+        # Putting back the insides of an unknown library could damage the caller's process.
+        is_known = self._is_own_class(kind) or is_stateless(kind.__module__)
+        if is_known and (savers := kinds.savers_of_instance(kind)):
+            return partial(self._instance, savers)
+        return self._unknown
 
     def _contents(self, saver: Saver, value: Any) -> None:
         if type(value).__name__ == "ndarray" and value.base is None:
@@ -116,8 +138,8 @@ class Copier:
             self._snapshot.undos.append(undo)
         if not ATOMS.issuperset(map(type, held)):
             self._unread += held
-        elif type(value) is tuple and len(held) > 1000 and len(self._flat) < 32:
-            self._flat[id(value)] = value
+        elif type(value) is tuple and len(held) > 1000 and len(self._constants) < 32:
+            self._constants[id(value)] = value
 
     def _instance(self, savers: list[Saver], value: Any) -> None:
         for saver in savers:
@@ -127,109 +149,107 @@ class Copier:
             self._unread.append(object.__getattribute__(value, "__dict__"))
 
     def _class(self, cls: type) -> None:
-        if kinds.is_native(cls):
+        is_own = self._is_own_class(cls)
+        if not is_own:
             self._require_stateless(cls.__module__)
-            return
-        self._unread += (*cls.__bases__, type(cls))
-        module = sys.modules.get(cls.__module__)
-        if not module or cls.__module__ == "builtins" or self._is_own(vars(module)):
-            self._own_names(cls)
-        else:
-            self._library_names(cls, cls.__module__)
+        if not kinds.is_native(cls):
+            self._unread += (*cls.__bases__, type(cls))
+            # Students hang state even on a library's class, as in `Bot.words = []`.
+            self._variables(cls, None if is_own else self._names, is_own)
 
-    def _module(self, module: ModuleType) -> None:
-        if self._is_own(vars(module)):
-            self._own_names(vars(module))
-        else:
-            self._library_names(vars(module), module.__name__)
+    def _namespace(self, variables: dict[str, Any]) -> None:
+        self._seen[id(variables)] = variables
+        is_own = self._is_own(variables)
+        names: frozenset[str] | None = self._names
+        if not is_own:
+            self._require_stateless(variables["__name__"])
+        elif indirect := self._names & _INDIRECT:
+            self._refuse(f"uses `{min(indirect)}`")
+            names = None
+        self._variables(variables, names, is_own)
 
-    def _own_names(self, owner: Any) -> None:
-        undo, saved = kinds.save_names(owner, None)
+    def _variables(self, owner: Any, names: frozenset[str] | None, is_own: bool) -> None:
+        undo, saved = save_variables(owner, names)
         self._snapshot.undos.append(undo)
-        self._unread += (v for name, v in saved.items() if name[:2] != "__" or callable(v))
-
-    def _library_names(self, owner: Any, library: str) -> None:
-        """Students hang state even on these, as in `Bot.words = []`."""
-        self._require_stateless(library)
-        undo, saved = kinds.save_names(owner, self._attributes)
-        self._snapshot.undos.append(undo)
-        for value in saved.values():
-            if type(value) is not FunctionType or self._is_own(value.__globals__):
+        for name, value in saved.items():
+            if name.startswith("__") and not (callable(value) and "annotate" not in name):
+                continue  # Of Python's own names, only a method can lead to any state.
+            if is_own or type(value) is not FunctionType or self._is_own(value.__globals__):
                 self._unread.append(value)
 
     def _function(self, function: FunctionType) -> None:
-        variables = function.__globals__
         self._unread += function.__closure__ or ()
+        variables = function.__globals__
         if not self._is_own(variables):
             self._require_stateless(variables.get("__name__", ""))
             return
-        code = uses(function.__code__)
         self._unread += (vars(function), function.__defaults__, function.__kwdefaults__)
-        self._unread += map(variables.get, code.reads)
-        if not code.attributes <= self._attributes:
-            self._attributes |= code.attributes
-        self._rebound.update(code.writes, code.sets_attributes)  # As in `helper.LIMIT = 3`.
-        if code.writes:
-            self._snapshot.undos.append(kinds.save_names(variables, code.writes)[0])
-        if code.indirect:
-            self._refuse(f"uses `{code.indirect}`")
-            self._own_names(variables)
-        for name in code.imports:
-            beside = f"{variables.get('__package__')}.{name}".rstrip(".")  # If it is relative.
-            self._import(beside if beside in sys.modules else name)
+        names = _names_in(function.__code__)
+        if not names <= self._names:
+            self._names |= names
+        if id(variables) not in self._seen:
+            self._namespace(variables)
+        for name in names:  # Any of them may be a module that the function imports.
+            module = sys.modules.get(name) or sys.modules.get(
+                f"{variables.get('__package__')}.{name}"
+            )
+            if type(module) is ModuleType and (is_stateless(name) or self._is_own(vars(module))):
+                self._unread.append(module)
 
-    def _import(self, name: str) -> None:
-        package = name.partition(".")[0]
-        self._unread += (sys.modules.get(name), sys.modules.get(package))
-        if name not in sys.modules and package not in kinds.STATELESS_LIBRARIES:
-            self._refuse(f"imports {name} as it plays")
+    def _set(self, items: set[Any]) -> None:
+        saved = list(items)
+        if not saved and items.__sizeof__() == _NEW_SET_BYTES and not self.may_pop:
+            self._snapshot.undos.append(items.clear)
+        else:
+            self._snapshot.fixed_sets.append((items, saved))
+            self._contents(lambda items: (None, saved), items)
 
     def _cache(self, cached: Any) -> None:
+        """A function under `lru_cache`. Its entries cannot be saved, but they can be cleared."""
         self._unread.append(cached.__wrapped__)
         if self._is_own(getattr(cached.__wrapped__, "__globals__", {})):
-            self._snapshot.undos.append(partial(self._caches.undo, cached, self._rebound))
-            if not self._caches.is_harmless(cached, self._rebound):
-                self._refuse("keeps a cache of things that can change", unsaved=True)
-
-    def _set_without_order(self, items: set[Any]) -> tuple[Undo, Collection[Any]]:
-        self._refuse("keeps a set, whose order cannot be copied here")
-        snapshot, saved = self._snapshot, list(items)
-
-        def undo() -> None:
-            if list(items) != saved:
-                snapshot.unsaved = snapshot.unsaved or "changes the order of a set"
-                items.clear()
-                items.update(saved)
-
-        return undo, saved
+            is_filled = cached.cache_info().currsize > 0
+            self._snapshot.has_filled_cache |= is_filled
+            if self._whole or not is_filled:
+                self._snapshot.undos.append(cached.cache_clear)
 
     def _unknown(self, value: object) -> None:
         if not (isinstance(value, io.IOBase) and value.closed):
             self._refuse(f"keeps an object of type {type(value).__name__}", unsaved=True)
 
-    def _is_own(self, variables: Mapping[str, Any]) -> bool:
-        """A bot that was installed as a package is its author's too."""
+    def _is_own(self, variables: dict[str, Any]) -> bool:
+        """Are these the variables of the student's own module, even an installed one?"""
         if (known := self._namespaces.get(id(variables))) is None:
             package = str(variables.get("__name__")).partition(".")[0]
-            is_bots = package == self._package and package not in kinds.STATELESS_LIBRARIES
-            known = is_bots or kinds.is_students_module(variables), variables
+            is_bots = package == self._package and not is_stateless(package)
+            known = is_bots or is_students_module(variables), variables
             self._namespaces[id(variables)] = known
         return known[0]
 
-    def _is_foreign(self, cls: type) -> bool:
-        """Putting back the insides of an unknown library could damage the caller's process."""
+    def _is_own_class(self, cls: type) -> bool:
         module = sys.modules.get(cls.__module__)
-        return bool(module) and not (self._is_own(vars(module)) or _is_stateless(cls.__module__))
+        if kinds.is_native(cls):
+            return False
+        return not module or cls.__module__ == "builtins" or self._is_own(vars(module))
 
     def _require_stateless(self, library: str) -> None:
-        if not _is_stateless(library):
+        if not is_stateless(library):
             package = library.partition(".")[0].removeprefix("_")
             self._refuse(f"uses the module {package}", unsaved=True)
 
     def _refuse(self, obstacle: str, *, unsaved: bool = False) -> None:
         self._snapshot.obstacle = self._snapshot.obstacle or obstacle
-        self._snapshot.unsaved = self._snapshot.unsaved or obstacle * unsaved
+        if unsaved:
+            self._snapshot.unsaved = self._snapshot.unsaved or obstacle
 
 
-def _is_stateless(library: str) -> bool:
-    return library.partition(".")[0].removeprefix("_") in kinds.STATELESS_LIBRARIES
+@cache
+def _names_in(code: CodeType) -> frozenset[str]:
+    """The global variables, attributes and modules that this code, or code inside it, mentions."""
+    names = {name for name in code.co_names if not name.startswith("__") or name in _INDIRECT}
+    inner = [_names_in(each) for each in code.co_consts if isinstance(each, CodeType)]
+    return frozenset(names).union(*inner)
+
+
+def _has_changed(items: set[Any], saved: list[Any]) -> bool:
+    return len(items) != len(saved) or not all(map(is_, items, saved))

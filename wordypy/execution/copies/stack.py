@@ -5,9 +5,22 @@ from functools import partial
 
 from wordypy.execution.copies.snapshot import Copier, Snapshot
 from wordypy.execution.host import ClassLoader, Host
-from wordypy.execution.messages import Call, Load, Loaded, LoadReport, Moved, Open, Returned, Tell
+from wordypy.execution.messages import (
+    SET_CHANGED,
+    Call,
+    Load,
+    Loaded,
+    LoadReport,
+    Moved,
+    Open,
+    Returned,
+    Tell,
+)
 from wordypy.execution.random_state import State
 from wordypy.interfaces import letter_class
+
+# Beyond this many objects, a fork is the quicker copy.
+MOST_OBJECTS = 600
 
 
 class CopyStack:
@@ -18,6 +31,7 @@ class CopyStack:
         self.kept: list[Snapshot] = []
         self.unused = Snapshot(obstacle="has not been saved")  # The class before its first game.
         self.is_plain = False  # Was the last snapshot exact?
+        self._sets_change = False
         self._load_class = load_class
         self._reloads = reloads
         self._parents: object = None  # The copies from before a fork.
@@ -27,6 +41,7 @@ class CopyStack:
 
     def load(self, request: Load) -> Loaded:
         self._current = None
+        self._sets_change |= request.sets_change
         self.kept.clear()
         self.unused.restore()
         self.host.random_state.seed(request.seed)
@@ -42,19 +57,40 @@ class CopyStack:
         self._current = None
         return self.host.call(request)
 
-    def keep(self, most: float = math.inf) -> str:
-        """Put a copy of at most so many objects aside, or say what stands in the way."""
+    def keep(self, *, could_fork: bool = False) -> str:
+        """Put a copy aside, or say what stands in the way, or why a fork would be better."""
         if self._current:
             self.kept.append(self._current)
             self.is_plain = True
             return ""
-        snapshot = self._take(most=most)
+        snapshot = self._take(most=MOST_OBJECTS if could_fork else math.inf)
+        if could_fork and snapshot.has_filled_cache:
+            snapshot.obstacle = "has filled a cache"
+        if could_fork and snapshot.fixed_sets and self._may_change_sets():
+            snapshot.obstacle = SET_CHANGED
         self.is_plain = not snapshot.obstacle
         if self.is_plain:
             random_state = self.host.random_state
             snapshot.undos.append(partial(random_state.restore, random_state.state()))
             self.kept.append(snapshot)
         return snapshot.obstacle
+
+    def count_spoiled(self) -> int:
+        """How many of the latest copies are of no more use, since a set of theirs has changed."""
+        for level, snapshot in enumerate(self.kept):
+            if snapshot.fixed_sets and snapshot.is_spoiled():
+                self._sets_change = True
+                return len(self.kept) - level
+        return 0
+
+    def can_reload(self) -> bool:
+        """Would a bot that was made from the saved class be just like one in a new process?"""
+        unused = self.unused
+        return not (unused.obstacle or unused.has_filled_cache or unused.is_spoiled())
+
+    @property
+    def drew_while_loading(self) -> bool:
+        return self._drawn_by_loading is not None
 
     def back(self) -> None:
         self._current = self.kept.pop()
@@ -63,6 +99,10 @@ class CopyStack:
     def leave_to_parent(self) -> None:
         """After a fork, the copies are the parent's. Freeing them would only cost time."""
         self._parents, self.kept = (self._parents, self.kept), []
+
+    def _may_change_sets(self) -> bool:
+        assert self._loaded
+        return self._sets_change or self._loaded[1].may_pop
 
     def _class(self, report: LoadReport) -> type:
         if not self._loaded:

@@ -44,11 +44,12 @@ class ProcessBackend:
         self._deadline = float("inf") if seconds is None else time.monotonic() + seconds
         self._child: Child | None = None
         self._reloads = False  # Can the process make a fresh bot without being replaced?
+        self._only_seed: int | None = None  # The seed that it needs for that, if it needs one.
         self._stopped = False
         self._lock = threading.Lock()
 
     def load(self, request: Load) -> Loaded:
-        if request.again and self._reloads:
+        if request.may_reuse and self._reloads and self._only_seed in (None, request.seed):
             loaded = self._ask(request, Loaded)
             if self._reloads and not loaded.failure:
                 return loaded
@@ -56,6 +57,7 @@ class ProcessBackend:
         self._reloads = True
         loaded = self._ask(request, Loaded)
         self._reloads &= not loaded.failure
+        self._only_seed = request.seed if loaded.copies.needs_same_seed else None
         return loaded
 
     def move(self, request: Open | Tell) -> Moved:

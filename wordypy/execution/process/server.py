@@ -30,8 +30,6 @@ from wordypy.execution.process.channel import Channel
 from wordypy.execution.process.deaths import WENT_BACK, death_notice
 from wordypy.execution.process.side_effects import SideEffects
 
-# Beyond this many objects, a fork is the quicker copy.
-MOST_OBJECTS = 600
 # Seconds. Copies in memory die with their process, so an opening this slow is kept by a fork.
 SLOW_OPENING = 0.5
 # Accelerate, which NumPy uses on macOS, does not survive a fork.
@@ -65,7 +63,7 @@ class Server:
             keep = isinstance(request, Tell) and request.keep
             if keep and self._fork and (NUMPY_SURVIVES_FORK or "numpy" not in sys.modules):
                 is_slow = not self._level and self._copies.host.opening_seconds > SLOW_OPENING
-                must_fork = only_fork or is_slow or self._copies.keep(MOST_OBJECTS)
+                must_fork = only_fork or is_slow or self._copies.keep(could_fork=True)
                 if must_fork and not self._keep_by_forking(self._fork):
                     continue
             elif keep:
@@ -91,8 +89,14 @@ class Server:
 
     def _standing(self, obstacle: str) -> Copies:
         side_effect = self._side_effects.inspect(is_plain=self._copies.is_plain)
-        reloads = not (self._copies.unused.obstacle or self._side_effects.has_written)
-        return Copies(self._level, side_effect or obstacle, bool(side_effect), reloads)
+        return Copies(
+            self._level,
+            side_effect or obstacle,
+            self._copies.count_spoiled(),
+            stale=bool(side_effect),
+            reloads=self._copies.can_reload() and not self._side_effects.has_written,
+            needs_same_seed=self._copies.drew_while_loading,
+        )
 
     def _keep_by_forking(self, fork: Fork) -> bool:
         """True for the process that plays on; False for the parent, once its child is done."""

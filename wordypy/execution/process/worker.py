@@ -13,7 +13,6 @@ from typing import NoReturn
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Setup
 from wordypy.execution.clock import Clock
-from wordypy.execution.copies import set_saver
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.host import Host
 from wordypy.execution.loader import load_class
@@ -53,7 +52,6 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     for interface in INTERFACES.values():
         if setup.limits.feedback in (None, interface.name):
             interface.preload(setup.files)
-    set_saver()  # Imported once here, and not in each fresh process.
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)
