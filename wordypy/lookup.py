@@ -9,6 +9,7 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from wordypy.assignment import FILE_NAME
 from wordypy.assignment.choosing import choose_settings
 from wordypy.errors import GraderError, InputError
 from wordypy.evaluation.evaluate import Progress
@@ -74,14 +75,19 @@ class Notices(Progress):
 
 
 def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: bool = False) -> Job:
-    """`given` has only the options that the user gave. With no names, every bot in bots/ plays.
+    """`given` has only the options that the user gave.
 
+    With no names, the student's own bot plays in a starter pack, and elsewhere all of bots/.
     With `public`, an assignment's private word list is not used.
     """
 
     def fields_of(kind: Any) -> dict[str, Any]:
         return {field.name: given[field.name] for field in fields(kind) if field.name in given}
 
+    if not names and os.path.isfile(FILE_NAME):
+        from wordypy.assignment.starters import own_bots  # Only a starter pack needs it.
+
+        names = [str(path) for path in own_bots(Path())]
     game, file = fields_of(GameOptions), given.get("assignment")
     settings, assignment = choose_settings(game, file, names, note, public=public)
     settings = replace(settings, jobs=cores(), limits=replace(settings.limits, **fields_of(Limits)))

@@ -10,7 +10,7 @@ from typing import Any
 import pytest
 
 from wordypy.assignment.file import FILE_NAME, read_assignment
-from wordypy.assignment.starters import is_untouched
+from wordypy.assignment.starters import own_bots
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import check_bot
 from wordypy.grading.checks import CHECK_CODES, check_codes
@@ -30,7 +30,6 @@ from wordypy.text import printable
 
 __all__ = ["pytest_addoption", "pytest_generate_tests", "test_requirement"]
 
-_OWN_BOTS = ("my_bot.py", "my_bot.ipynb")
 # Enough for our own bots, which other tests play on every word. Any other bot plays them all.
 _REFERENCE_SAMPLE = 100
 
@@ -69,9 +68,7 @@ def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
     """Each bot with its rules. A student's bot has None, and follows the assignment if any."""
     if named:
         return [(bot, None) for bot in named]
-    starters = [root / name for name in _OWN_BOTS if (root / name).exists()]
-    # A pack has a script and a notebook, and most students fill in just one.
-    own = [path for path in starters if not is_untouched(path)] or starters[:1]
+    own = own_bots(root)
     bots: list[tuple[str, str | None]] = [(str(path), None) for path in own]
     if not (own and (root / FILE_NAME).exists()):  # Outside a pack, all of bots/ is tested too.
         for rules in (GameOptions.rules, "match", "number"):

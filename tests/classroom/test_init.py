@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+from benchmarks.disguises import notebook
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
 from tests.helpers import ROOT
@@ -17,22 +18,60 @@ from wordypy.assignment import wheel
 from wordypy.assignment.file import default_assignment, read_assignment
 
 
+def wheel_of(names):
+    [name] = (str(name) for name in names if str(name).endswith(".whl"))
+    return name
+
+
 def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):
     run("init", tmp_path / "hw")
     assignment = read_assignment(tmp_path / "hw")
     assert assignment.rubric == default_assignment().rubric
     assert assignment.limits == default_assignment().limits
-    assert set(unzipped(tmp_path / "hw/starter-pack.zip")) == {
-        *(
-            "handout.md",
-            "my_bot.py",
-            "my_bot.ipynb",
-            "words.txt",
-            "assignment.toml",
-            "requirements.txt",
-        ),
-        *("conftest.py", "tests/test_requirements.py", wheel.WHEEL_NAME),
+    pack = unzipped(tmp_path / "hw/starter-pack.zip")
+    assert set(pack) == {
+        *("handout.html", "handout.md", "grader.py", "my_bot.py", "my_bot.ipynb"),
+        *("words.txt", "assignment.toml", "requirements.txt", wheel_of(pack)),
+        *("conftest.py", "tests/test_requirements.py"),
     }
+
+
+def test_the_handout_is_a_page_in_which_the_title_stays_text(tmp_path, run):
+    words = write(tmp_path / "few.txt", "\n".join(classes.WORDS))
+    run("init", tmp_path, "--words", words, "--title", "<b>Bots")
+    page = unzipped(tmp_path / "starter-pack.zip")["handout.html"].decode()
+    assert "<h1>&lt;b&gt;Bots</h1>" in page
+    assert "<td><code>python grader.py</code></td>" in page
+
+
+def test_a_bare_grade_plays_the_starter_that_the_student_worked_on(tmp_path, run, wordypy):
+    run("init", classes.write_assignment(tmp_path / "hw").parent)
+    pack = write_folder(tmp_path / "pack", unzipped(tmp_path / "hw/starter-pack.zip"))
+    write(pack / "my_bot.ipynb", notebook(classes.GOOD))
+    [result] = json.loads(wordypy("grade", "--json", "-", cwd=pack).stdout)["results"]
+    assert (result["bot"]["file"], result["games"]) == ("my_bot.ipynb", len(classes.WORDS))
+
+
+@pytest.mark.slow
+def test_grader_py_sets_itself_up_and_follows_a_new_pack(tmp_path, run):
+    """Needs a package index, as a student does."""
+    pack, environment = tmp_path / "my pack", os.environ | {"PYTHONPATH": ""}
+
+    def grader(*arguments, cwd=pack):
+        command = [sys.executable, pack / "grader.py", *arguments]
+        return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+
+    classes.write_assignment(tmp_path / "hw", "[tests]\npublic = 'tests.py'")
+    for edition in ("FIRST", "SECOND"):
+        write(tmp_path / "hw/tests.py", f"def test_own():\n    assert False, '{edition}-RAN'")
+        run("init", tmp_path / "hw")
+        write_folder(pack, unzipped(tmp_path / "hw/starter-pack.zip"))
+        write_folder(pack, {"my_bot.py": classes.GOOD, "random.py": "raise SystemExit(9)"})
+        done = grader(cwd=tmp_path)
+        assert (done.returncode, "Installing WordyPy" in done.stderr) == (0, True), done.stderr
+        assert " of 100" in done.stdout
+        done = grader("check", "my_bot.py")
+        assert (f"{edition}-RAN" in done.stdout, "Installing" in done.stderr) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -88,7 +127,8 @@ def test_the_wheel_leaves_out_a_solution_dropped_in_bots(tmp_path, monkeypatch):
 def test_the_pack_holds_finished_bots_only_if_they_may_be_borrowed(tmp_path, run, borrowing):
     classes.write_assignment(tmp_path, f"[submission]\nallow_borrowing = {borrowing}")
     run("init", tmp_path)
-    files = unzipped(io.BytesIO(unzipped(tmp_path / "starter-pack.zip")[wheel.WHEEL_NAME]))
+    pack = unzipped(tmp_path / "starter-pack.zip")
+    files = unzipped(io.BytesIO(pack[wheel_of(pack)]))
     answers = {name for name in files if re.match("wordypy/(bots|solver)/", name)}
     answers |= {name for name in files if b"def best_guess" in files[name]}
     answers.remove("wordypy/bots/ladder.json")
@@ -106,7 +146,7 @@ def test_only_the_installed_wheel_vouches_for_a_packs_tests(tmp_path, run, insta
     student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
     by_marker = wordypy("check", "my_bot.py", cwd=student)
     assert ("IT-RAN" in by_marker.stdout, "are not run" in by_marker.stderr) == (False, True)
-    python = install(student / wheel.WHEEL_NAME, tmp_path / "venv")
+    python = install(wheel_of(student.iterdir()), tmp_path / "venv")
     command = [python, "-I", "-m", "wordypy", "check", "my_bot.py"]
     assert b"IT-RAN" in subprocess.run(command, cwd=student, capture_output=True).stdout
 
@@ -117,7 +157,7 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     classes.write_assignment(tmp_path / "hw", f"[submission]\nallow_borrowing = {borrowing}")
     run("init", tmp_path / "hw")
     student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
-    python = install(student / wheel.WHEEL_NAME, student / ".venv")
+    python = install(wheel_of(student.iterdir()), student / ".venv")
 
     def call(*arguments):
         environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
@@ -145,11 +185,14 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     # An installed copy can make a pack in its turn, with the very same package in it.
     write(student / "again/assignment.toml", "[submission]\nallow_borrowing = true")
     assert call("wordypy", "class", "init", "again").returncode == 0
-    again = unzipped(student / "again/starter-pack.zip")[wheel.WHEEL_NAME]
-    first, second = unzipped(student / wheel.WHEEL_NAME), unzipped(io.BytesIO(again))
+    again = unzipped(student / "again/starter-pack.zip")
+    first, second = (
+        {name: content for name, content in unzipped(each).items() if name.startswith("wordypy/")}
+        for each in (wheel_of(student.iterdir()), io.BytesIO(again[wheel_of(again)]))
+    )
     assert first.keys() == second.keys()
-    changed = {name.rpartition("/")[2] for name in first if first[name] != second[name]}
-    assert changed == {"RECORD", "voucher.json"}
+    changed = [name for name in first if first[name] != second[name]]
+    assert changed == ["wordypy/assignment/voucher.json"]
     assert (python.parent / ("wordypy.exe" if sys.platform == "win32" else "wordypy")).exists()
 
 

@@ -1,25 +1,31 @@
 """The starter pack: everything that a student needs, and nothing that they should not see."""
 
+import hashlib
 import json
 from functools import partial
 from pathlib import Path
 
+from markdown_it import MarkdownIt
+
+from wordypy import __version__
 from wordypy.assignment.file import Assignment
 from wordypy.assignment.found import VOUCHER, voucher
-from wordypy.assignment.starters import starter_text
-from wordypy.assignment.wheel import WHEEL_NAME, build_wheel, in_wheel
+from wordypy.assignment.starters import TEMPLATES, starter_text
+from wordypy.assignment.wheel import build_wheel, in_wheel, wheel_name
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.evaluation.ladder import LADDER_FILE, ladder_document
 from wordypy.evaluation.scoring import NO_POINTS_AT
-from wordypy.files import read_bytes
+from wordypy.files import decode, read_bytes
 from wordypy.games import WordGame
 from wordypy.grading.checks import REQUIREMENTS
 from wordypy.interfaces.picture import USUAL_SPEC
-from wordypy.submissions.archives import zip_bytes
+from wordypy.report.html import environment
+from wordypy.submissions.archives import Files, zip_bytes
 
 PACK_NAME = "starter-pack.zip"
 HANDOUT = "handout.md"
 
+_COMMANDS = ("python grader.py check my_bot.py", "python grader.py")
 _CONFTEST = """from wordypy.requirement_tests import pytest_addoption  # noqa: F401
 
 collect_ignore = {ignored}  # The requirement checks run these, with their fixtures.
@@ -46,37 +52,56 @@ from wordypy.requirement_tests import pytest_generate_tests, test_requirement  #
 def build_pack(assignment: Assignment, folder: Path) -> bytes:
     """A handout.md in the assignment's folder is used in place of ours."""
     public = assignment.public()
-    game, _ = public.options.load()
-    own = folder / HANDOUT
-    handout = read_bytes(own, max_megabytes=10) if own.exists() else handout_text(assignment)
     files = assignment_files(public)
+    version, wheel = _wheel(public, files)
+    files[wheel_name(version)] = wheel
+    files["requirements.txt"] = "\n".join(
+        [f"./{wheel_name(version)}", *public.packages, ""]
+    ).encode()
+    files["grader.py"] = render_text("grader.txt", version=version)
+    files["conftest.py"] = _CONFTEST.format(ignored=[file.name for file in public.tests]).encode()
+    files["tests/test_requirements.py"] = _TESTS
+    return zip_bytes(_handouts(assignment, folder) | _starters(public, version) | files)
+
+
+def _wheel(public: Assignment, files: Files) -> tuple[str, bytes]:
+    """Its version and its content. It vouches for these files of the assignment."""
     added = {in_wheel(VOUCHER): voucher(files)}
-    if not assignment.limits.borrow:
-        figures = ladder_document(game, assignment.rubric.reference_bots, assignment.sample)
+    # Each assignment's wheel has a version of its own, or pip would keep that of an earlier pack.
+    version = f"{__version__}+pack{hashlib.sha256(voucher(files)).hexdigest()[:8]}"
+    if not public.limits.borrow:
+        game, _ = public.options.load()
+        figures = ladder_document(game, public.rubric.reference_bots, public.sample)
         added[in_wheel(LADDER_FILE)] = json.dumps(figures).encode()
-    packages = public.packages
+    return version, build_wheel(version, with_answers=public.limits.borrow, added=added)
+
+
+def _handouts(assignment: Assignment, folder: Path) -> Files:
+    own = folder / HANDOUT
+    text = read_bytes(own, max_megabytes=10) if own.exists() else handout_text(assignment)
+    # An instructor may write HTML in their own handout. In ours, a title stays text.
+    markdown = MarkdownIt("commonmark", {"html": own.exists()}).enable("table")
+    page = environment(TEMPLATES).get_template("handout.html")
+    html = page.render(title=assignment.title, body=markdown.render(decode(text)))
+    return {"handout.html": html.encode(), HANDOUT: text}
+
+
+def _starters(public: Assignment, version: str) -> Files:
+    game, _ = public.options.load()
     starter = partial(
         starter_text,
-        course=assignment.require_letter,
-        picture=assignment.limits.feedback == "picture",
+        course=public.require_letter,
+        picture=public.limits.feedback == "picture",
         kind=game.kind,
         rules=game.rules,
         letters=game.alphabet.letters if isinstance(game, WordGame) else None,
     )
-    install = _INSTALL.format(wheel=WHEEL_NAME, packages=" ".join(map(_quoted, packages)))
-    conftest = _CONFTEST.format(ignored=[file.name for file in public.tests])
-    return zip_bytes(
-        {
-            HANDOUT: handout,
-            "my_bot.py": starter("my_bot.py").encode(),
-            "my_bot.ipynb": starter("my_bot.ipynb", first_cell=install).encode(),
-            **files,
-            "conftest.py": conftest.encode(),
-            "tests/test_requirements.py": _TESTS,
-            "requirements.txt": "\n".join([f"./{WHEEL_NAME}", *packages, ""]).encode(),
-            WHEEL_NAME: build_wheel(with_answers=assignment.limits.borrow, added=added),
-        }
-    )
+    packages = " ".join(map(_quoted, public.packages))
+    install = _INSTALL.format(wheel=wheel_name(version), packages=packages)
+    return {
+        "my_bot.py": starter("my_bot.py", commands=_COMMANDS).encode(),
+        "my_bot.ipynb": starter("my_bot.ipynb", first_cell=install).encode(),
+    }
 
 
 def _quoted(package: str) -> str:

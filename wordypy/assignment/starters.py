@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from string import Template
 
@@ -26,12 +27,13 @@ def starter_text(
     rules: str | None = None,
     first_cell: str = "",
     letters: str | None = None,
+    commands: Sequence[str] = (),
 ) -> str:
     """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
 
     With `course`, it has stubs of both Letter and Bot, which inherit from nothing. With
     `picture`, the bot is told its feedback as one. Given a pack's `letters`, its demo plays the
-    pack's words.txt.
+    pack's words.txt. A script suggests `commands`, if given, in place of the usual ones.
     """
     if course and kind != "letter":
         raise InputError(f"The course's Letter and Bot do not play the {kind} game.")
@@ -46,14 +48,22 @@ def starter_text(
         return _notebook(code, "Bot" if course else "MyBot", rules, first_cell)
     if path.suffix != ".py":
         raise InputError(f"{filename} must end in .py or .ipynb, as in my_bot.py.")
-    commands = "".join(f"#     {line}\n" for line in next_commands(path.name, rules))
-    script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{commands}\n"
+    lines = "".join(f"#     {line}\n" for line in commands or next_commands(path.name, rules))
+    script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{lines}\n"
     if course:
         return f"{script}\n{code}"
     game = f'"{rules}"' + ("" if letters in (None, "a-z") else f', letters="{letters}"')
     words, comma = ('"words.txt"', ", ") if letters else ("", "")
     demo = Template(_template("demo")).substitute(game=game, words=words, comma=comma)
     return f"{script}{code}\n\n{demo}"
+
+
+def own_bots(folder: Path) -> list[Path]:
+    """The starters here that have been worked on, or else the first. Most students fill in one."""
+    starters = [
+        folder / name for name in ("my_bot.py", "my_bot.ipynb") if (folder / name).is_file()
+    ]
+    return [path for path in starters if not is_untouched(path)] or starters[:1]
 
 
 def is_untouched(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import base64
 import configparser
 import hashlib
+import re
 from importlib import metadata
 from pathlib import Path
 
@@ -14,31 +15,38 @@ from wordypy.submissions.archives import Files, is_clutter, zip_bytes
 from wordypy.submissions.reference import ANSWERS, BOTS_FOLDER, reference_paths
 from wordypy.words import SHIPPED_WORDS
 
-WHEEL_NAME = f"wordypy-{__version__}-py3-none-any.whl"
+_WHEEL = "wordypy-{}-py3-none-any.whl"
+WHEEL_NAME = _WHEEL.format(__version__)
 
 _PACKAGE = Path(__file__).parent.parent
-_INFO = f"wordypy-{__version__}.dist-info"
 _LICENCES = ("LICENSE", "LICENSE-SCOWL")
 _NO_SOLVER = b"from wordypy.errors import NoSolverError\n\nraise NoSolverError\n"
 _TAGS = "Wheel-Version: 1.0\nGenerator: wordypy\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 _COMMANDS = "[console_scripts]\nwordypy = wordypy.cli:main\n"
 
 
-def build_wheel(*, with_answers: bool = True, added: Files | None = None) -> bytes:
+def wheel_name(version: str) -> str:
+    return _WHEEL.format(version)
+
+
+def build_wheel(
+    version: str = __version__, *, with_answers: bool = True, added: Files | None = None
+) -> bytes:
     """The answers are the solver and the reference bots. `added` files go into the package."""
+    info = f"wordypy-{version}.dist-info"
     is_checkout = BOTS_FOLDER.parent.resolve() != _PACKAGE.resolve()
     about = _about_checkout(BOTS_FOLDER.parent) if is_checkout else _about_installed()
+    line = f"Version: {version}".encode()
+    about["METADATA"] = re.sub(rb"(?m)^Version: \S+", line, about["METADATA"], count=1)
     about |= {"WHEEL": _TAGS.encode(), "entry_points.txt": _COMMANDS.encode()}
     files = _package_files()
     files.pop(in_wheel(VOUCHER), None)  # That of the pack which this copy came from.
     if not with_answers:
         files = _without_answers(files)
     files |= added or {}
-    files |= {f"{_INFO}/{name}": content for name, content in about.items()}
+    files |= {f"{info}/{name}": content for name, content in about.items()}
     record = [f"{path},sha256={_hash(data)},{len(data)}\n" for path, data in files.items()]
-    return zip_bytes(
-        files | {f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()}
-    )
+    return zip_bytes(files | {f"{info}/RECORD": "".join([*record, f"{info}/RECORD,,\n"]).encode()})
 
 
 def in_wheel(path: Path) -> str:
