@@ -295,10 +295,10 @@ def test_a_wrong_setting_is_refused(tmp_path, text, told):
         read_assignment(tmp_path)
 
 
-def test_a_picture_assignment_has_saved_results_of_its_own(tmp_path):
-    work, store = SimpleNamespace(key="one upload"), SimpleNamespace(results=tmp_path)
+def test_a_picture_assignment_has_saved_results_of_its_own():
+    work = SimpleNamespace(key="one upload")
     kinds = (default_assignment(None, each) for each in (None, "letters", "picture"))
-    assert len({SavedResults(store, each.settings()).file(work) for each in kinds}) == 3
+    assert len({SavedResults(None, each.settings()).key(work) for each in kinds}) == 3
 
 
 @pytest.mark.slow

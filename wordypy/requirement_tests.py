@@ -18,7 +18,7 @@ from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
 from wordypy.interfaces.choosing import written_bots
 from wordypy.lookup import every_bot, find_bot
-from wordypy.options import GameOptions
+from wordypy.options import USUAL_RULES, GameOptions
 from wordypy.pool import cores
 from wordypy.pytest_option import pytest_addoption
 from wordypy.report.plain import cause_text, check_detail
@@ -71,7 +71,7 @@ def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
     own = own_bots(root)
     bots: list[tuple[str, str | None]] = [(str(path), None) for path in own]
     if not (own and (root / FILE_NAME).exists()):  # Outside a pack, all of bots/ is tested too.
-        for rules in (GameOptions.rules, "match", "number"):
+        for rules in (USUAL_RULES, "match", "number"):
             bots += [(bot, rules) for bot in every_bot(GameOptions(rules).load()[0])]
     return bots
 
@@ -108,7 +108,7 @@ def _checks(bot: str, rules: str | None, assignment_file: Path | None) -> Checks
         if assignment_file:
             settings = read_assignment(assignment_file).public().settings(jobs=cores())
         else:
-            game = GameOptions(rules or GameOptions.rules).load()[0]
+            game = GameOptions(rules or USUAL_RULES).load()[0]
             sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
             settings = Settings(game, sample=sample, jobs=cores())
         return check_bot(find_bot(bot, settings.game), settings)

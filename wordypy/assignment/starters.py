@@ -8,10 +8,10 @@ from pathlib import Path, PurePath
 from string import Template
 
 from wordypy.errors import InputError
+from wordypy.options import USUAL_RULES
 from wordypy.submissions.sources import read_source
 
 TEMPLATES = Path(__file__).with_name("templates")
-USUAL_RULES = "wordypy"
 _BEFORE_HANDING_IN = """## Before you hand it in
 
 Restart the kernel, run all the cells, and save. A running notebook remembers code that you have

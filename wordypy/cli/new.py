@@ -7,11 +7,12 @@ from pathlib import Path
 
 import click
 
-from wordypy.assignment.starters import USUAL_RULES, next_commands, starter_text
+from wordypy.assignment.starters import next_commands, starter_text
 from wordypy.cli.options import rules_option
 from wordypy.errors import InputError
 from wordypy.games import RULE_SETS
 from wordypy.interfaces.picture import PILLOW
+from wordypy.options import USUAL_RULES
 from wordypy.text import printable
 from wordypy.words import SHIPPED_WORDS
 

@@ -14,7 +14,7 @@ import pytest
 from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import open_player
-from wordypy.games import WordGame, word_game
+from wordypy.games import WordGame
 from wordypy.grading.own_tests import HIDDEN_REASON, Outcome, Tested, TestRun
 from wordypy.grading.own_tests.remote import Caller, Remote, is_from_student
 from wordypy.grading.replay import play_games, replay_game
@@ -62,7 +62,7 @@ class _Plugin:
             game = settings.public_game or settings.game
             if words is not None and isinstance(game, WordGame):
                 listed = [game.alphabet.capitals(word.strip()) for word in words]
-                game = word_game(game.rules, listed, attempts=game.attempts, alphabet=game.alphabet)
+                game = game.with_words(listed)
             replay = replay_game(self._job.bot, replace(settings, game=game, seed=0), target)
             if not replay.loaded:
                 pytest.fail("The bot did not load.")
