@@ -72,6 +72,8 @@ def command(
             "The autograder gives no marks by hand and no late penalty. "
             "For those, give Gradescope's export to `class grade`."
         )
+    if asked != asked.public():
+        note(f"Hidden tests and private results have the visibility {asked.gradescope_hidden}.")
     write_whole(out, autograder.build_autograder(assignment, seed, minutes))
     say(f"Wrote {out}, with the secret seed {seed}.")
     points = asked.rubric.total - sum(asked.rubric.manual.values())
