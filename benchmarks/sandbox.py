@@ -8,6 +8,7 @@ import argparse
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 from unittest.mock import patch
@@ -20,6 +21,7 @@ from wordypy.execution.backend import Limits
 from wordypy.execution.process.backend import prepare
 from wordypy.execution.process.child import Child
 from wordypy.execution.process.examination import examine_sandbox
+from wordypy.execution.process.sandbox.confinement import Confinement
 from wordypy.execution.process.sandbox.proof import Proof
 from wordypy.games import number_game
 from wordypy.submissions.scratch import Scratch
@@ -42,18 +44,28 @@ def known_good_bot_seconds() -> float:
 
 
 def attempts_seconds() -> float:
-    """In a fresh fork, as in a bot's. Nothing is denied here."""
-    hidden = prepare(Submission("", {}), number_game(1, 2), Limits(borrow=False)).hidden
+    """In a fresh, confined fork, as in a bot's."""
+    setup = prepare(Submission("", {}), number_game(1, 2), Limits(borrow=False))
     scratch = Scratch.temporary()
     scratch.lay_out({}, [])
+    confinement = Confinement(setup, scratch)
     reading, writing = os.pipe()
     if not os.fork():
-        started = time.process_time()
-        proof = Proof(scratch)
-        proof.check_room_to_work()
-        proof.holds_files(hidden)
-        proof.holds_network()
-        os.write(writing, str(time.process_time() - started).encode())
+        spent = []
+
+        def timed(attempts: Callable[..., object]) -> Callable[..., object]:
+            def run(*arguments: object) -> object:
+                started = time.process_time()
+                held = attempts(*arguments)
+                spent.append(time.process_time() - started)
+                return held
+
+            return run
+
+        for name in ("check_room_to_work", "holds_files", "holds_network"):
+            setattr(Proof, name, timed(getattr(Proof, name)))
+        confinement.enter()
+        os.write(writing, str(sum(spent)).encode())
         os._exit(0)
     os.close(writing)
     os.wait()

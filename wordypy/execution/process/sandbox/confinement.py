@@ -53,6 +53,8 @@ class Confinement:
         self._own_user = _FIRST_OWN_USER + os.getpid()
         self._has_walls = not (setup.limits.sandbox and setup.limits.sandbox.is_too_tight)
         self._abi = landlock.version() if sys.platform == "linux" and self._has_walls else 0
+        if sys.platform != "win32":
+            self._proof = Proof(scratch)
         readable = (*_SYSTEM_FILES, *setup.readable)
         writable = (scratch.work, scratch.given, os.devnull)
         self._ruleset = None
@@ -65,7 +67,7 @@ class Confinement:
         """Confine this process for good, and return what was then proved to be in force."""
         if sys.platform == "win32":
             return ["process"]
-        proof = Proof(self._scratch)
+        proof = self._proof
         user = self._leave_root() if self._has_walls and os.geteuid() == 0 else None
         limited = self._set_limits(shares_user=user != self._own_user)
         if self._has_walls:

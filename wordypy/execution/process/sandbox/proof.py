@@ -17,7 +17,7 @@ _LOOPBACK = "127.0.0.1"
 
 
 class Proof:
-    """Lays out a bait while the process is still free, and reaches for it once it is confined.
+    """A bait that is laid out once, and that each fresh process reaches for when it is confined.
 
     The bait belongs to the bot's own user. File modes would hide a private folder from another
     user, but not the downloads and results that everyone may read, so they must not pass.
@@ -27,7 +27,6 @@ class Proof:
         self._scratch = scratch
         self._folder = os.path.join(scratch.folder, "bait")
         self._file = os.path.join(self._folder, "secret")
-        Scratch(self._folder).remove()  # An earlier bot may have left anything there.
         os.mkdir(self._folder)
         _open(self._file, os.O_WRONLY | os.O_CREAT)
         self._ports: dict[int, socket] = {}
