@@ -49,7 +49,7 @@ def open_player(
     """
     if copy == "fork" and not hasattr(os, "fork"):
         raise InputError("This system cannot fork. Leave out --copy, or use --copy deepcopy.")
-    handed = tuple(getattr(game, "words", ()) if handed is None else handed)
+    handed = tuple(game.listed_words if handed is None else handed)
     if not (limits.helpers or reference_name(bot)):
         game = replace(game, lends_helpers=False)
     backend: Backend
@@ -102,7 +102,7 @@ def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) ->
     from wordypy.execution.loader import load_class
     from wordypy.execution.process.backend import prepare
 
-    words, scratch = getattr(game, "words", ()), Scratch.temporary()
+    words, scratch = game.listed_words, Scratch.temporary()
     setup = prepare(bot, game, Limits(feedback=feedback), usual_words=words)
     load = partial(load_class, setup, scratch, Clock())
     with closing(InProcessBackend(game, load, words, Clock(), scratch=scratch)) as backend:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wordypy.engine import Outcome, Play
-from wordypy.errors import IllegalGuessError
+from wordypy.errors import IllegalGuessError, RulesError
 from wordypy.execution.messages import MAX_NOTES, Failure, Loaded, Moved
 from wordypy.execution.player import DivergedError, Player, Turns
 from wordypy.grading.settings import Settings
@@ -112,6 +112,7 @@ class Walk:
         deadline = self._limits.deadline
         self._deadline = float("inf") if deadline is None else time.monotonic() + deadline
         self._must_not_draw = False
+        settings.game.watch_rules()
 
     def play(self, seed: int, targets: Sequence[Any], *, must_not_draw: bool = False) -> None:
         """A game that is not finished is left out. With `must_not_draw`, a draw ends the walk."""
@@ -211,6 +212,8 @@ class Walk:
     def _note(self, branch: Branch, moved: Moved) -> None:
         walked, pace = self.walked, self.walked.pace
         failure, activity = moved.failure, moved.activity
+        if failure:
+            self._blame_the_rules(branch, failure)
         walked.drew |= activity.drew
         if not branch.history:
             walked.note_load(self._player.loaded)
@@ -232,6 +235,14 @@ class Walk:
         elif activity.seconds > SLOW_FAILURE and branch.history:
             pace.hangs += not self._settings.stop_at_hang
 
+    def _blame_the_rules(self, branch: Branch, failure: Failure) -> None:
+        """Raise RulesError if the bot failed because the game's rules file did."""
+        game = self._settings.game
+        if game.file and failure.error == RulesError.__name__:
+            raise RulesError(failure.reason)
+        if failure.kind == "timeout":
+            game.try_rules(branch.history)
+
     def _judge(self, branch: Branch, guess: Any) -> list[Branch]:
         """Finish the games that this guess decides, and return the next branches."""
         game = self._settings.game
@@ -240,12 +251,13 @@ class Walk:
         except IllegalGuessError as error:
             self._finish(branch, "illegal_guess", str(error), rejected=guess)
             return []
+        if guess in branch.targets:
+            won = (*branch.history, (guess, game.feedback(guess, guess)))
+            self._finish(Branch(branch.seed, won, [guess]), "won")
         following = []
-        for feedback, targets in game.partition(guess, branch.targets).items():
+        for feedback, targets in game.unsolved(guess, branch.targets).items():
             after = Branch(branch.seed, (*branch.history, (guess, feedback)), targets)
-            if targets[0] == guess:
-                self._finish(after, "won")
-            elif len(after.history) == game.attempts:
+            if len(after.history) == game.attempts:
                 self._finish(after, "out_of_attempts")
             else:
                 following.append(after)

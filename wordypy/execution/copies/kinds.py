@@ -5,11 +5,10 @@ from collections import OrderedDict, deque
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import lru_cache, partial
-from operator import is_
 from types import MemberDescriptorType
 from typing import Any
 
-from wordypy.execution.copies.variables import save_variables
+from wordypy.execution.copies.variables import are_same, save_variables
 
 Undo = Callable[[], object]
 # Gives a way to put the object back as it is now, if it can change, and the objects that it holds.
@@ -102,8 +101,7 @@ def _mapping(kind: Any, items: Any) -> tuple[Undo, Collection[Any]]:
     keys, values = list(kind.keys(items)), list(kind.values(items))
 
     def undo() -> None:
-        is_same = kind.__len__(items) == len(keys) and all(map(is_, kind.keys(items), keys))
-        if not (is_same and all(map(is_, kind.values(items), values))):
+        if not (are_same(kind.keys(items), keys) and are_same(kind.values(items), values)):
             kind.clear(items)
             for key, value in zip(keys, values, strict=True):
                 kind.__setitem__(items, key, value)

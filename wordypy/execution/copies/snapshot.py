@@ -13,16 +13,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
-from operator import is_
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, Generic
 
 from wordypy.execution.copies import kinds
 from wordypy.execution.copies.kinds import ATOMS, Saver, Undo
 from wordypy.execution.copies.variables import (
+    are_same,
     forget_students_modules,
     is_stateless,
     is_students_module,
+    save_attributes,
     save_variables,
 )
 
@@ -47,13 +48,13 @@ class Snapshot:
     fixed_sets: list[tuple[set[Any], list[Any]]] = field(default_factory=list)
 
     def is_spoiled(self) -> bool:
-        return any(_has_changed(*each) for each in self.fixed_sets)
+        return not all(are_same(items, saved) for items, saved in self.fixed_sets)
 
     def restore(self) -> None:
         for undo in self.undos:
             undo()
         for items, saved in self.fixed_sets:
-            if _has_changed(items, saved):
+            if not are_same(items, saved):
                 items.clear()
                 items.update(saved)
 
@@ -65,6 +66,7 @@ class Copier:
         self._package = bot_class.__module__.partition(".")[0]
         self._names: frozenset[str] = frozenset()  # All that the student's code mentions.
         self._visitors: dict[type, Callable[[Any], None]] = {}
+        self._attributes: dict[type, list[str]] = {}  # Those that an object of each class had.
         self._constants: dict[int, object] = {}  # Long tuples of atoms, such as the game's words.
         self._namespaces: dict[int, tuple[bool, object]] = {}  # Is each one the student's?
         self._modules: frozenset[str] = frozenset()
@@ -144,9 +146,17 @@ class Copier:
     def _instance(self, savers: list[Saver], value: Any) -> None:
         for saver in savers:
             self._contents(saver, value)
-        self._unread.append(type(value))
+        kind = type(value)
+        self._unread.append(kind)
+        if kind in self._attributes and (saved := save_attributes(value, self._attributes[kind])):
+            self._snapshot.undos.append(saved[0])
+            self._unread += saved[1]
+            return
         with suppress(AttributeError):
-            self._unread.append(object.__getattribute__(value, "__dict__"))
+            attributes = object.__getattribute__(value, "__dict__")
+            self._unread.append(attributes)
+            if savers == [kinds.SAVERS["builtins.object"]]:  # It holds nothing else.
+                self._attributes[kind] = list(attributes)
 
     def _class(self, cls: type) -> None:
         is_own = self._is_own_class(cls)
@@ -249,7 +259,3 @@ def _names_in(code: CodeType) -> frozenset[str]:
     names = {name for name in code.co_names if not name.startswith("__") or name in _INDIRECT}
     inner = [_names_in(each) for each in code.co_consts if isinstance(each, CodeType)]
     return frozenset(names).union(*inner)
-
-
-def _has_changed(items: set[Any], saved: list[Any]) -> bool:
-    return len(items) != len(saved) or not all(map(is_, items, saved))

@@ -1,8 +1,10 @@
-"""Saves the variables of modules and classes, and tells the student's modules from libraries."""
+"""Saves the variables of modules, classes and objects, and tells whose a module is."""
 
+import gc
 import sys
 from collections.abc import Callable, Collection, Mapping
 from functools import cache
+from operator import is_
 from types import ModuleType
 from typing import Any
 
@@ -50,6 +52,32 @@ def save_variables(
                 type.__setattr__(owner, name, value) if is_class else now.update({name: value})
 
     return undo, saved
+
+
+def save_attributes(owner: object, names: list[str]) -> tuple[Callable[[], None], list[Any]] | None:
+    """Save an object, and give its values. None unless it holds just these attributes.
+
+    This never asks for its `__dict__`, which in Python 3.11 and 3.12 makes it half as fast to use.
+    """
+    held = gc.get_referents(owner)  # Its attributes' values, and then its class.
+    try:
+        values = [object.__getattribute__(owner, name) for name in names]
+    except AttributeError:
+        return None
+    if not are_same(held[:-1], values):
+        return None
+
+    def undo() -> None:
+        if not are_same(gc.get_referents(owner), held):
+            vars(owner).clear()
+            vars(owner).update(zip(names, values, strict=True))
+
+    return undo, values
+
+
+def are_same(these: Collection[Any], those: Collection[Any]) -> bool:
+    """Are they the very same objects, in the same order?"""
+    return len(these) == len(those) and all(map(is_, these, those))
 
 
 def forget_students_modules(known: Collection[str]) -> None:
