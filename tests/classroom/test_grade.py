@@ -66,7 +66,7 @@ def test_a_second_run_plays_nothing_and_remembers_its_settings(graded, run):
     printed = run("grade", "submissions.zip", "--out", "out")
     assert (saved_results(graded), (graded / "grades.csv").read_bytes()) == before
     assert "notes.txt" in printed
-    assert printed.index("Lee, Bo: Did not load") < printed.index("Eve: Wins only 2.5%")
+    assert "Lee, Bo (103): 0 of 100, with 100 at stake\n    Did not load" in printed
 
 
 def test_an_edit_that_the_saved_copies_lack_is_named(graded, run):
@@ -301,7 +301,7 @@ def test_awkward_submissions_each_get_a_true_row(tmp_path, run):
     assert grades["garbled"]["status"] == "not_graded"
     assert grades["looper"]["win_rate"] == "0"
     assert grades["twin"]["score"] == grades["<b>al"]["score"] != ""
-    assert "twin: Handed in the same files as <b>al." in printed
+    assert re.search("twin: .*\n    Handed in the same files as <b>al.", printed)
     assert len(list(out.glob("feedback/*.html"))) == len(download)
     assert not any("<b>al" in page.read_text(encoding="utf-8") for page in out.rglob("*.html"))
     assert Gradebook(out).register.seed >= 2**64

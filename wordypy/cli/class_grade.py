@@ -1,20 +1,17 @@
 """`wordypy class grade`: from a download to grades.csv and the feedback pages."""
 
-from collections import Counter
 from pathlib import Path
 
 import click
 
 from wordypy.classroom.intake.taking_in import edited_originals, take_back, take_in
-from wordypy.classroom.pages.concerns import concerns
-from wordypy.classroom.pages.reports import class_notes, median_points
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.migration import open_store
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.runs import begin_run, under_way, write_reports
-from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli import GRADER_FAILED
+from wordypy.cli.class_overview import MOST_LISTED, show_overview
 from wordypy.cli.class_shared import (
     PATH,
     assignment_option,
@@ -26,9 +23,6 @@ from wordypy.cli.class_shared import (
 )
 from wordypy.cli.options import jobs_option, seed_option
 from wordypy.text import counted
-
-_MOST_LISTED = 10
-_MOST_LINES_EACH = 4
 
 
 @click.command("grade")
@@ -80,35 +74,13 @@ def command(
         finally:  # Also after Ctrl-C, since the next run cannot know the old scores.
             _list_changes(before, gradebook.grades(), in_full=regrade)
         grades = write_reports(gradebook)
-    _report(gradebook, grades)
+    show_overview(gradebook, grades)
     note_stale_exports(gradebook)
     for line in edited_originals(gradebook):
         note(line)
     if waiting := sum(grade.status == "not_graded" for grade in grades):
         note(f"No score yet for {counted(waiting, 'student')}. The next run tries again.")
     return GRADER_FAILED if waiting or not is_sound else 0
-
-
-def _report(gradebook: Gradebook, grades: list[Grade]) -> None:
-    statuses = Counter(grade.status.replace("_", " ") for grade in grades)
-    tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
-    say(f"{counted(len(grades), 'student')}: {tally}.")
-    if (median := median_points(grades)) is not None:
-        say(f"Median score: {write_number(median)} of {gradebook.assignment.rubric.total:g}.")
-    for line in class_notes(grades, gradebook.assignment):
-        say(line)
-    found = concerns(grades, gradebook.assignment)
-    names = {grade.student.id: grade.student.name for grade in grades}
-    _list("Needs a look:", [f"{names[who]}: {each.lines[0]}" for who, each in found.items()])
-    _list("Files that were not graded:", gradebook.register.left_out)
-    store = gradebook.store
-    say(f"\nGrades       {store.grades_file}")
-    say(f"Class page   {store.class_page}")
-    say(f"Feedback     {store.feedback}")
-    say(f"Leaderboard  {store.leaderboard}")
-    say(f"Similar code {store.folder / PAGE}  {closest_pair(store.folder)}".strip())
-    if gradebook.assignment.rubric.manual:
-        say(f"For markers  {store.marking}")
 
 
 def _list_changes(before: list[Grade], after: list[Grade], in_full: bool) -> None:
@@ -121,16 +93,7 @@ def _list_changes(before: list[Grade], after: list[Grade], in_full: bool) -> Non
     ]
     if changed or in_full:
         say(f"{counted(len(changed), 'score')} changed:" if changed else "No score changed.")
-    for line in changed if in_full else changed[:_MOST_LISTED]:
+    for line in changed if in_full else changed[:MOST_LISTED]:
         say(line)
-    if changed[_MOST_LISTED:] and not in_full:
-        say(f"  And {len(changed) - _MOST_LISTED} more.")
-
-
-def _list(heading: str, lines: list[str]) -> None:
-    if lines:
-        say(f"\n{heading}")
-    for line in lines[:_MOST_LISTED]:
-        say("  " + "\n    ".join(line.splitlines()[:_MOST_LINES_EACH]))
-    if len(lines) > _MOST_LISTED:
-        say(f"  And {len(lines) - _MOST_LISTED} more on the class page.")
+    if changed[MOST_LISTED:] and not in_full:
+        say(f"  And {len(changed) - MOST_LISTED} more.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.pages.reports import class_notes
+from wordypy.classroom.pages.class_page import class_notes
 from wordypy.classroom.record import marks
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.runs import write_reports

@@ -14,6 +14,7 @@ from wordypy.classroom.record.store import file_name
 from wordypy.classroom.runs import write_reports
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli.bots import command_line
+from wordypy.cli.class_overview import show_overview
 from wordypy.cli.class_shared import changing, folder_argument, note, reading, say, standing
 from wordypy.errors import InputError
 from wordypy.text import counted
@@ -26,7 +27,7 @@ def command(folder: Path, student: str | None) -> None:
     """Explain one student's grade, and how to reproduce it.
 
     STUDENT is an id, a name or part of a name. The output holds the secret seed. Without a
-    STUDENT, write grades.csv and the pages again, and list the class's downloads.
+    STUDENT, write grades.csv and the pages again, and list the downloads and what needs a look.
     """
     if student is None:
         _show_class(folder)
@@ -46,6 +47,8 @@ def _show_class(folder: Path) -> None:
     say("Downloads:")
     for line in download_lines(gradebook.store):
         say(f"  {line}")
+    say("")
+    show_overview(gradebook, grades)
 
 
 def _show_student(gradebook: Gradebook, grade: Grade) -> None:

@@ -18,6 +18,9 @@ from wordypy.report.wording import FAULTS, OUTCOMES
 from wordypy.text import counted, printable
 
 _BROKEN = ("crash", "timeout", "illegal_guess")
+_NO_SCORE_YET = ("waiting", "provisional", "not_graded")
+# In the head of every page that any release has written.
+_OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
 _REFERENCE_BOTS = {
     "consistent": "guesses at random among the words that fit every clue so far",
     "first": "guesses the first word that fits every clue so far",
@@ -27,6 +30,11 @@ _REFERENCE_BOTS = {
 
 def render_page(template: str, **values: object) -> str:
     return _jinja().get_template(template).render(values)
+
+
+def is_our_page(path: Path) -> bool:
+    """Did WordyPy write this file, so that it may be replaced or removed?"""
+    return path.is_file() and _OUR_HEAD in path.read_bytes()[:1000]
 
 
 @cache
@@ -89,7 +97,7 @@ def remarks(grade: Grade) -> list[str]:
         found.append(grade.student.refused)
     if grade.status == "missing":
         found.append("Nothing was handed in.")
-    if grade.status == "not_graded":
+    if grade.status in _NO_SCORE_YET:
         found.append("This has not been graded yet. That is no fault of yours.")
     if result and result.status == "not_loaded":
         found.append("Your bot did not load, so it played no games.")
@@ -128,8 +136,10 @@ def points_text(grade: Grade, assignment: Assignment) -> list[str]:
     for line in rubric_lines(grade, assignment):
         earned = f"{write_number(line.points)} of {write_number(line.max_points)}"
         text.append(f"{line.title}: {earned} ({line.detail}).")
-    text += [f"Graded: {grade.bot}."] * bool(grade.bot)
-    text += [f"On the leaderboard you are {grade.alias}."] * bool(grade.alias and grade.bot)
+    if grade.bot:
+        text.append(f"Graded: {grade.bot}.")
+    if grade.bot and grade.alias:
+        text.append(f"On the leaderboard you are {grade.alias}.")
     return [printable(line) for line in text]
 
 
@@ -182,7 +192,7 @@ def _terms(lines: list[Line], assignment: Assignment) -> list[str]:
 
 def _next_step(grade: Grade, assignment: Assignment) -> str:
     result = grade.result
-    if grade.status == "not_graded":
+    if grade.status in _NO_SCORE_YET:
         return "Wait for your instructor to run the grader again."
     if not result:
         return "If you can still hand in your work, hand in the .py or .ipynb file of your bot."

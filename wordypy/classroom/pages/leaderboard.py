@@ -54,4 +54,6 @@ def leaderboard_page(gradebook: Gradebook, grades: list[Grade]) -> str:
     }
     ranked = with_places([*played.values()], lambda one: one.result.rank_key if one.result else ())
     rows = [(place, grade.alias, grade.result) for place, grade in ranked]
-    return render_page("leaderboard.html", title=gradebook.assignment.title, rows=rows)
+    unfinished = {grade.alias for grade in grades if grade.status in ("waiting", "provisional")}
+    title = gradebook.assignment.title
+    return render_page("leaderboard.html", title=title, rows=rows, unfinished=len(unfinished))
