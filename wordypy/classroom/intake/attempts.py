@@ -13,7 +13,6 @@ from wordypy.files import decode
 from wordypy.submissions.archives import Files
 from wordypy.submissions.submission import Submission
 
-_PROGRAMS = (".py", ".ipynb")
 _AN_HOUR = 3600
 
 
@@ -118,7 +117,7 @@ def _completed(student: Student, earlier: list[Student], store: Store) -> Studen
 
 
 def _holds_a_bot(files: Files) -> bool:
-    return any(b"make_guess" in content for content in files.values())
+    return any("def make_guess" in text for text in _programs(files))
 
 
 def _names(files: Files, path: str) -> bool:
@@ -126,6 +125,11 @@ def _names(files: Files, path: str) -> bool:
     module = re.escape(path.partition("/")[0].removesuffix(".py"))
     uses = [rf"""["'/]{re.escape(PurePath(path).name)}\\?["']"""]
     if path.endswith(".py"):
-        uses.append(rf"(from|import|%run) +([\w. ]+, *)*\.?{module}\b")
-    programs = (content for name, content in files.items() if name.endswith(_PROGRAMS))
-    return any(re.search("|".join(uses), decode(content)) for content in programs)
+        uses.append(rf"(from|import|%run) ([\w., ]{{0,200}}[., ])?{module}\b")
+    return any(re.search("|".join(uses), text) for text in _programs(files))
+
+
+def _programs(files: Files) -> list[str]:
+    """The text of each script and notebook, also under a name such as bot.py.txt."""
+    names = [name for name in files if {".py", ".ipynb"} & {*PurePath(name.lower()).suffixes}]
+    return [decode(files[name]) for name in names]

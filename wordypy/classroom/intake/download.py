@@ -29,17 +29,20 @@ def read_download(
             raise InputError(f"{source} holds no submissions. {' '.join(strays[:1])}".strip())
         attempts = [_receive(each, keep) for last in handins for each in (*last.earlier, last)]
     platforms = {handin.id: handin.platform for handin in handins}
-    people = roster.people if roster else []
     return Download(
         str(source.resolve()),
         (_newest_file(source, listing), source.stat().st_mtime),
         [replace(attempt, platform=platforms[attempt.id]) for attempt in attempts],
         strays,
         is_anonymous=all(handin.is_anonymous for handin in handins),
-        listed={
-            one.id: Listed(one.submitted, one.late, [*one.notes]) for one in people if one.submitted
-        },
+        listed=listed_in(roster) if roster else {},
     )
+
+
+def listed_in(roster: Roster) -> dict[str, Listed]:
+    """What this roster says of the work that it knows of, by id."""
+    people = (person for person in roster.people if person.submitted)
+    return {one.id: Listed(one.submitted, one.late, list(one.notes)) for one in people}
 
 
 def _newest_file(source: Path, listing: Listing) -> float:

@@ -9,7 +9,7 @@ from wordypy.assignment.file import Assignment, default_assignment, read_assignm
 from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom import Say, a_few
-from wordypy.classroom.intake.download import read_download
+from wordypy.classroom.intake.download import listed_in, read_download
 from wordypy.classroom.intake.roster import read_roster
 from wordypy.classroom.intake.students import as_sections, check_roster, class_of
 from wordypy.classroom.pages.leaderboard import with_aliases
@@ -62,10 +62,14 @@ def take_in(
         new = as_sections([read_download(each, roster, store.keep, own_files) for each in sources])
         for download in new:
             _add(store, download)
-        by_code = sorted(store.record.downloads.all().items())
-        downloads = sorted((download for _, download in by_code), key=lambda each: each.made)
-        if not downloads:
+        known = dict(sorted(store.record.downloads.all().items(), key=_oldest_first))
+        if not known:
             raise InputError("The class would have no download. Give one as SOURCE.")
+        if roster and roster_file and not sources:  # It has the times of the newest download.
+            code = next(reversed(known))
+            known[code] = replace(known[code], listed=listed_in(roster))
+            store.record.downloads.put(code, known[code])
+        downloads = list(known.values())
         if roster:
             check_roster(new or downloads, roster, say)
         students = class_of(downloads, roster, store, assignment.late is not None)
@@ -159,6 +163,11 @@ def _add(store: Store, download: Download) -> None:
         section = download.section or before.section
         download = replace(download, path=newer.path, made=newer.made, section=section)
     store.record.downloads.put(code, download)
+
+
+def _oldest_first(coded: tuple[str, Download]) -> tuple[tuple[float, float], str]:
+    code, download = coded
+    return download.made, code
 
 
 def _name_the_absent(

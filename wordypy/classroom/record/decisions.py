@@ -92,8 +92,10 @@ def histories(record: Record, students: list[Student]) -> dict[str, History]:
 def decision(kind: Any, student: Student, what: str, reason: str, **details: Any) -> Decision:
     """A decision that is made now, about this student's present work."""
     now = datetime.now().astimezone().isoformat(timespec="seconds")
-    who = (student.id, student.roster_id, student.upload_key)
-    return Decision(kind, *who, now, what, reason.strip(), **details)
+    original = student.attempt_key if kind == "checked" else student.upload_key
+    return Decision(
+        kind, student.id, student.roster_id, original, now, what, reason.strip(), **details
+    )
 
 
 def log(record: Record, decisions: list[Decision]) -> None:

@@ -66,7 +66,7 @@ def check(gradebook: Gradebook, grades: list[Grade], reason: str, is_undo: bool)
             raise InputError(f"{grade.student.name} is not marked as checked.")
         if not is_undo and grade.work and not (grade.score or grade.override):
             raise InputError(f"{grade.student.name} is not graded yet. Run `class grade` first.")
-        members = gradebook.members(grade.student) if grade.student.upload else [grade.student]
+        members = gradebook.members(grade.student) if grade.student.platform else [grade.student]
         students |= {member.id: member for member in members}
     what = "Check undone" if is_undo else "Checked"
     gradebook.decide(

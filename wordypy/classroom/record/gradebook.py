@@ -163,7 +163,7 @@ class Gradebook:
             history.standing("repair"),
             history.standing("override"),
             alias=self.register.aliases.get(self.members(student)[-1].id, ""),
-            checked=check is not None and check.original == student.upload_key,
+            checked=check is not None and check.original == student.attempt_key,
             sections=self._sections[student.section],
             is_run_unfinished=self.run != "finished",
         )
@@ -256,10 +256,12 @@ def _has_all(student: Student, words: list[str]) -> bool:
 
 def sections_in(text: str, written: set[str]) -> list[str]:
     """The sections in "A and B". It is one name, unless a part of it is someone's whole section."""
-    for joint in _AND.finditer(text):
-        first, rest = text[: joint.start()], text[joint.end() :]
-        if first in written or not written.isdisjoint(sections_in(rest, written)):
+    cuts = [(text[: joint.start()], text[joint.end() :]) for joint in _AND.finditer(text)]
+    for first, rest in cuts:
+        if first in written:
             return [first, *sections_in(rest, written)]
+    if cuts and not written.isdisjoint(later := sections_in(cuts[0][1], written)):
+        return [cuts[0][0], *later]
     return [text]
 
 

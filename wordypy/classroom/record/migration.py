@@ -22,8 +22,10 @@ from wordypy.classroom.record.records import (
 )
 from wordypy.classroom.record.store import Store
 from wordypy.errors import InputError
-from wordypy.grading.own_tests import PRIVATE_REASON, Tested
+from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Findings
+
+_WITHHELD = "Its message is not shown, since it may quote the private list."
 
 
 def open_store(folder: Path, say: Say) -> Store:
@@ -166,7 +168,7 @@ def _withheld(tested: Tested) -> Tested:
     failed = [check for check in tested.checks if check.status == "failed"]
     withheld = {check.code: check.reason for check in failed} | tested.withheld
     checks = [
-        replace(check, reason=PRIVATE_REASON)
+        replace(check, reason=_WITHHELD)
         if check in failed and check.code not in tested.withheld
         else check
         for check in tested.checks

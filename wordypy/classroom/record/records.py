@@ -63,6 +63,11 @@ class Student:
         return self.upload.key if self.upload else None
 
     @property
+    def attempt_key(self) -> str:
+        """Differs when they hand in something new, even if that cannot be used."""
+        return self.upload_key or digest(self.refused, self.submitted, self.feedback_prefix)
+
+    @property
     def team(self) -> Team:
         """Equal only for the members of one group. Two sections may each have a "Group 1"."""
         if not self.group:

@@ -10,7 +10,7 @@ from wordypy import __version__
 from wordypy.classroom.record.database import Record, to_json
 from wordypy.classroom.record.records import Saved, Work, digest, from_json
 from wordypy.engine import Play
-from wordypy.games import RULES_VERSION, AnyGame, WordGame
+from wordypy.games import RULES_VERSION, AnyGame
 from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Findings, Result
 from wordypy.grading.settings import Settings
@@ -109,7 +109,5 @@ class SavedResults:
 
 
 def _described(game: AnyGame) -> object:
-    """All that tells one game from another, in plain values."""
-    if isinstance(game, WordGame):
-        return game.rules, game.attempts, game.words, game.answers, tuple(game.alphabet)
-    return game.rules, game.attempts, game.answers
+    """All that tells one game from another. A fact that does not apply is left out."""
+    return sorted((name, fact) for name, fact in game.facts().items() if fact is not None)
