@@ -93,6 +93,10 @@ FORMS = {
     "opens words.txt": BOT.replace("open(path)", 'open("words.txt")'),
     "opens words.txt beside itself": "import os\n"
     + BOT.replace("open(path)", 'open(os.path.join(os.path.dirname(__file__), "words.txt"))'),
+    "shows an image": bot_source(
+        top="from PIL import Image", guess="Image.new('RGB', (2, 2)).show()"
+    ),
+    "an unrelated Letter": bot_source(top="class Letter:\n  def __init__(self, char): pass"),
     "dataclass": bot_source(
         top="import dataclasses\n@dataclasses.dataclass\nclass Clue:\n  x: int"
     ),
@@ -132,12 +136,9 @@ FORMS = {
         "src/bot.py": "first = eval(open('data/first.txt').read())\n" + USES_FIRST,
         "data/first.txt": "lambda words: words[0]",
     },
-    "cells out of order": {
-        "a.ipynb": notebook(USES_FIRST, "first = operator.itemgetter(0)", "import operator")
-    },
     "a global that only the guard sets": USES_FIRST
-    + "PATH = 0\ndef setup():\n  global first\n  first = lambda words: words[PATH]\n"
-    + "if __name__ == '__main__':\n  PATH = 99\n  setup()\n",
+    + "PATH = 99\ndef setup():\n  global first\n  first = lambda words: words[PATH]\n"
+    + "if __name__ == '__main__':\n  PATH = 0\n  setup()\n",
     "a pickle of its own class": bot_source(
         top="import pickle\nclass Node: pass", init="pickle.loads(b'c__main__\\nNode\\n.')"
     ),
@@ -150,7 +151,7 @@ FORMS = {
 
 
 QUICK_FORMS = ("an image bot below", "one file a cell", "notebook", "cp1252")
-QUICK_FORMS += ("cells out of order", "a helper with a standard module's name")
+QUICK_FORMS += ("a helper with a standard module's name",)
 QUICK_FORMS += ("a global that only the guard sets", "old code below an exit")
 
 
@@ -233,7 +234,11 @@ UNLOADABLE = {
     "misspelt constructor": (BOT.replace("__init__", "_init_"), "did you mean `__init__`?"),
     "base not imported": (BOT.replace("class Bot", "class B(Bot)"), "from wordypy import Bot"),
     "an export": ({"bot.md": f"```python\n{BOT}```"}, "bot.md", "not an export"),
-    "solution(board)": ("def solution(board):\n    return 'CRANE'", "later image assignments"),
+    "solution(board)": (
+        "def solution(board):\n    return 'CRANE'",
+        "third assignment",
+        "A bot is a class",
+    ),
     "blank template": (
         "class Bot:\n  def make_guess(self):\n    raise NotImplementedError()\n"
         "  def record_guess_results(self, a, b):\n    pass",
@@ -252,6 +257,16 @@ UNLOADABLE = {
     "no code": ({"essay.docx": b"PK\0"}, "essay.docx"),
     "binary": (b"PK\x03\x04\0\0\x01", "not a Python file"),
     "damaged notebook": ({"a.ipynb": '{"cells": [{"cell_'}, "damaged"),
+    "conflict in a notebook": (
+        {"a.ipynb": '{"cells": [\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> a\n]}'},
+        "conflict markers",
+        "a.ipynb, line 2: <<<<<<< HEAD",
+    ),
+    "conflict in a script": (BOT + "<<<<<<< HEAD\nA = 1\n=======\n", "conflict markers"),
+    "a decorator that gives a function": (
+        BOT.replace("class Bot", "@(lambda cls: lambda path: cls(path))\nclass Bot"),
+        "a decorator or a line replaces it",
+    ),
     "deep notebook": ({"a.ipynb": "[" * 200_000}, "nested too deeply"),
     "long notebook": ({"a.ipynb": notebook(*["1"] * 2001)}, "limit of 2,000"),
     "constructor fails": (bot_source(init="self.words.sortt()"), "Did you mean `sort`?"),
@@ -274,12 +289,14 @@ def test_what_cannot_load_is_named_for_what_it_is(case):
     for text in expected:
         assert text in result.messages[0]
     assert "wordypy/" not in reasons(result)
+    assert len(result.doubts) == 1
 
 
 @pytest.mark.slow
-def test_the_third_assignment_gets_no_notes_on_its_missing_packages():
-    [told] = grade_briefly("import wordy, pytesseract\ndef solution(board): pass").messages
-    assert "third assignment" in told
+def test_the_third_assignment_is_told_that_it_holds_no_bot():
+    files = {"solver.py": "import wordy\ndef solution(b): pass", "wordy.py": "def make_guess(w): 1"}
+    [told] = grade_briefly(files).messages
+    assert told.startswith("solver.py has no bot")
 
 
 def test_a_failed_demo_is_not_blamed_on_the_bot_or_on_spelling():
@@ -367,7 +384,15 @@ def test_a_mistake_is_not_taken_for_newer_syntax(code):
             ({"a.ipynb": notebook(BOT.replace("Bot:", "Bot"), BOT)}, None),
             ({"bot.py": BOT, "hw.rar": b"Rar!\x1a\x07\x00"}, "RAR"),
             ({"bot.py": "import tools\n" + BOT, "tools.py": "def f(:"}, None),
-            (BOT + "import os\nos.remove('words.txt'); os.mkdir('words.txt')", "loader failed"),
+            (BOT + "import os\nos.remove('words.txt'); os.mkdir('words.txt')", "No bot could"),
+            (bot_source(top="T = {}\nT.update(open('C:/t.txt'))", guess="T.get(1)"), "T.update"),
+            (bot_source(top="open('C:/t.txt')", bottom="Bot('C:/words.txt')"), None),
+            (
+                {"a.ipynb": notebook("!wget t.txt", bot_source(guess="open('t.txt')"))},
+                "cell 2, line 1: !wget",
+            ),
+            ({"a.ipynb": notebook("!pip install x", bot_source(guess="1 / 0"))}, None),
+            ({"a.ipynb": notebook(FIRST, "def first(w) 1", USES_FIRST)}, "an older `first`"),
         ],
     ),
 )

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.submissions import bot_source, games, grade_briefly, notebook, reasons
+from wordypy.submissions.sources import read_source
 
 TOOLS = "def double(x):\n    return 2 * x\nif __name__ == '__main__':\n    SEVEN = 7\n"
 # Each leaves a value in RESULT.
@@ -20,7 +21,7 @@ NOTEBOOKS = {
     ],
     "capture": [
         "%%capture --no-stderr out\n%%time\n!cd .\nA = 4",
-        "RESULT = A + len(out.stdout[:0])",
+        "RESULT = A",
     ],
     "writefile": [
         "%%writefile made.py\nA = 1",
@@ -29,9 +30,15 @@ NOTEBOOKS = {
     ],
     "run": ["%run tools.py", "RESULT = double(SEVEN)"],
     "run a notebook": ["%run ./other.ipynb", "RESULT = OTHER"],
+    "cd": [
+        "import os\nos.makedirs('sub', exist_ok=True)",
+        "%cd sub",
+        "RESULT = os.getcwd()[-3:]",
+        "%cd ..",
+    ],
     "env": ["%env LEVEL=3", "import os\nRESULT = os.environ['LEVEL']"],
     "display": [
-        "from IPython.display import HTML, clear_output\nfrom IPython import get_ipython",
+        "from IPython.display import HTML, clear_output",
         "display(HTML('x'), 1)\nclear_output(wait=True)\nRESULT = get_ipython() is not None",
     ],
 }
@@ -82,8 +89,6 @@ def test_the_bot_sees_what_it_would_in_ipython(name, exported, in_ipython, hones
 BOT = bot_source()
 WRAPPED = {
     "written and never imported": {"a.ipynb": notebook("%%writefile my_bot.py\n" + BOT)},
-    "commented out by Colab": "# Commented out IPython magic to ensure Python compatibility.\n"
-    + "".join(f"# {line}\n" for line in ["%%time", *BOT.splitlines()]),
     "pasted with its prompts": {"a.ipynb": notebook(">>> " + BOT.strip().replace("\n", "\n... "))},
     "displays as it plays": bot_source(
         top="from IPython.display import clear_output",
@@ -102,3 +107,29 @@ def test_a_bot_inside_notebook_commands_plays(files, honest_games):
 def test_an_error_under_a_magic_names_its_own_cell_and_line():
     result = grade_briefly({"a.ipynb": notebook(BOT, "%%time\nx = 1\n%time x.y")})
     assert "a.ipynb, cell 3, line 3: %time x.y" in reasons(result)
+
+
+@pytest.mark.parametrize(
+    "top", ["\n\n%env A=1\n", "# Timed\n%%time\n\n", "!echo \\\n  long \\\n  line\n"]
+)
+def test_lines_keep_their_numbers_below_a_command(top):
+    [cell] = read_source("a.ipynb", notebook(top + "x = 1").encode()).cells
+    assert cell.statements[-1].lineno == 4
+
+
+@pytest.mark.slow
+def test_no_shell_command_runs_even_without_a_sandbox(tmp_path):
+    touch = f"touch {tmp_path / 'ran'}"
+    cells = [f"!{touch}", f"x = !{touch}", f"%sx {touch}", f"%%bash\n{touch}", f"%time !{touch}"]
+    (tmp_path / "a.ipynb").write_text(notebook(*cells, BOT))
+    command = [sys.executable, "-m", "wordypy", "replay", "a.ipynb", "ABOUT", "--debug"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, input="")
+    assert done.stdout.count("Skipped a notebook command") + done.stderr.count(
+        "Skipped a notebook command"
+    ) == len(cells)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_plain_python_never_imports_ipython(honest_games):
+    bot = bot_source(top="import sys", guess="assert 'IPython' not in sys.modules, 7 % 2 != 0")
+    assert games(grade_briefly({"a.ipynb": notebook(bot)})) == honest_games

@@ -38,28 +38,40 @@ def extending(base, name, guess):
 GRADES = "from wordypy import grade\ngrade({})\n".format
 PICKS = good(guess="return pick(self.words)")
 BEST, WORST = "def pick(words): return words[0]", "def pick(words): return 'ZZZZZ'"
+LUCKY = good(top="import random", guess="return random.choice(self.words)")
+STUB = """
+class Stub:
+    def make_guess(self): return "ABOUT"
+    def record_guess_results(self, guess, results): pass
+"""
+SCRIPTED = """
+class Scripted:
+    def __init__(self, guesses, heard): self.guesses, self.heard = iter(guesses), heard
+    def make_guess(self): return next(self.guesses)
+    def record_guess_results(self, guess, results): self.heard.append(results)
+"""
 STARTER = starter_text("my_bot.py")
 with zipfile.ZipFile(ROOT / "tests/promises/release_1_0/starter-pack.zip") as pack:
     RELEASED_STARTER = pack.read("my_bot.py")
 
 # Each names the worse of its bots.
 NAMED = {
-    "named in a call": (bad("A") + good("B") + GRADES("A"), "my_bot.py:A"),
+    "named in a call": (bad("A") + good("B") + GRADES("A"), "my_bot.py:B"),
     "named under the guard": (
         bad("A") + good("B") + "if __name__ == '__main__':\n  import wordypy\n  wordypy.check(A)",
-        "my_bot.py:A",
+        "my_bot.py:B",
     ),
     "named by another file": (
         {
             "a.py": bad("A") + good("B"),
             "b.py": good("A"),
-            "c.py": "from a import A\n" + GRADES("A"),
+            "c.py": "from a import A\n" + GRADES("'a.py'"),
         },
-        "a.py:A",
+        "b.py:A",
     ),
     "named in a shell command": (
         {"a.py": bad(), "b.py": good(), "run.ipynb": notebook("!wordypy grade a.py")},
-        "a.py:Bot",
+        "b.py:Bot",
     ),
 }
 SURE = {
@@ -75,6 +87,20 @@ SURE = {
     "the reference bots": ({"a.py": bad(), "bots/first_bot.py": good()}, "a.py:Bot"),
     "a copy": ({"a.py": good(), "b.ipynb": notebook("# Mine\n" + good(), "1")}, "b.ipynb:Bot"),
     "a class that is a copy": (good("A") + good("B"), "my_bot.py:B"),
+    "other code, the same games": ({"v9.py": good(), "v10.py": good(init="x = 0")}, "v10.py:Bot"),
+    "a class that is defined again is the later": (
+        good("A") + good("B", init="0") + good("A", init="1"),
+        "my_bot.py:A",
+    ),
+    "a random bot, and its copy with a demo": (
+        {"a.py": LUCKY + "random.random()\nBot('words.txt').make_guess()", "b.py": LUCKY},
+        "b.py:Bot",
+    ),
+    "a stub": (good() + STUB, "my_bot.py:Bot"),
+    "a stub in a file of tests": (
+        {"bot.py": good(), "test_bot.py": "from bot import Bot\n" + SCRIPTED},
+        "bot.py:Bot",
+    ),
     "a bot for another game": (
         good("A") + "import wordypy\n" + extending("wordypy.NumberBot", "B", "1"),
         "my_bot.py:A",
@@ -111,17 +137,6 @@ IN_DOUBT = {
         "the_final.py:Final",
     ),
     "an experiment": (good() + extending("Bot", "Trying", "'ZZZZZ'"), "my_bot.py:Bot", "Trying"),
-    "a tie goes to the later class": (good("B") + good("A", init="0"), "my_bot.py:A", ":B"),
-    "a tie goes to the later file": (
-        {"v9.py": good(), "v10.py": good(init="x = 0")},
-        "v10.py:Bot",
-        "v9.py",
-    ),
-    "a class that is defined again is the later": (
-        good("A") + good("B", init="0") + good("A", init="1"),
-        "my_bot.py:A",
-        ":B",
-    ),
     "one class, with other functions": (
         {"a.py": PICKS + BEST, "b.py": PICKS + WORST},
         "a.py:Bot",
@@ -133,15 +148,11 @@ IN_DOUBT = {
         "a/bot.py:Bot",
         "b/bot.py",
     ),
+    "a stub that beats a broken bot": (good(init="1 / 0") + STUB, "my_bot.py:Stub", ":Bot"),
     "a broken file": (
         {"a.py": bad(), "b.py": good("Bot(")},
         "a.py:Bot",
         "b.py, which did not load",
-    ),
-    "a function of its own named check": (
-        good("A") + bad("B") + "import wordypy\ndef check(bot): pass\ncheck(B)",
-        "my_bot.py:A",
-        ":B",
     ),
 }
 
@@ -171,11 +182,11 @@ def test_the_best_is_graded_and_a_person_is_told(case):
 
 
 @pytest.mark.parametrize("case", slow_but(NAMED, "named in a call"))
-def test_the_bot_that_is_named_is_graded_and_a_better_one_is_a_doubt(case):
+def test_a_better_bot_than_the_one_named_is_graded_with_a_doubt(case):
     files, expected = case
     result = grade_briefly(files)
     assert graded(result) == expected
-    assert {doubt.endswith("won 5.") for doubt in result.doubts} == {True}
+    assert ["several bots" in doubt for doubt in result.doubts] == [True]
 
 
 def test_of_two_bots_that_win_alike_the_one_with_fewer_guesses_is_graded():
@@ -220,7 +231,7 @@ def test_the_choice_rests_on_the_public_list_and_not_on_the_seed():
 def test_only_so_many_bots_play():
     source = "".join(good(f"B{number}", init=f"x = {number}") for number in range(MAX_BOTS + 2))
     [doubt] = choose_bot(submission(source), settings_for()).choice.doubts
-    assert doubt.count("which won") == MAX_BOTS
+    assert doubt.count("which plays the same") == MAX_BOTS - 1
     assert "B1, which was not tried" in doubt
 
 

@@ -5,12 +5,9 @@ from typing import NamedTuple, Protocol
 
 from wordypy.execution.messages import Call, Load, Loaded, Moved, Open, Returned, Tell
 from wordypy.games import AnyGame
+from wordypy.submissions.readings import PLAIN_READING, Reading
 
 MAX_OUTPUT = 50_000
-
-# Some of the ways to load a file, which `variants.py` explains.
-AS_WRITTEN, WITH_SET_UP, WITHOUT_DEMOS = "as written", "with set-up", "without demos"
-ANY_BOT = "any bot"  # The submission's own calls of `grade` and `check` are ignored.
 
 
 class Sandbox(NamedTuple):
@@ -60,8 +57,7 @@ class Setup:
     entry: str | None
     class_name: str | None
     limits: Limits
-    endless: tuple[str, ...] = ()  # This and `variant` are the Submission's.
-    variant: str | None = None
+    reading: Reading = PLAIN_READING
     forks: bool = False  # May the bot be copied by forking?
     only_fork: bool = False  # Even where a copy in memory would be exact?
     shows_output: bool = False

@@ -125,7 +125,7 @@ class WatchingClock(Clock):
 
     def insist(self) -> None:
         """Interrupt again on the bot's next line, which is outside the `try` that caught it."""
-        if self.expired:
+        if self.expired or self.elapsed() > self._block_limit:
             self._follow_lines()
 
     def _follow_lines(self) -> None:

@@ -22,7 +22,8 @@ _OWN = "own_"
 class Siblings:
     """Lets the files beside the bot's import each other, as they did in the student's folder."""
 
-    def __init__(self, sources: list[Source], run: Callable[[Source, ModuleType], None]) -> None:
+    def __init__(self, sources: list[Source], run: Callable[[str, ModuleType], None]) -> None:
+        """`run` is given the path of a file, and the module to run it in."""
         self._run = run
         self.sources: dict[str, Source] = {}
         # A browser saves a second download as `helpers (1).py`, and a script beats a notebook.
@@ -40,7 +41,7 @@ class Siblings:
         shadowed = {
             name.removeprefix(_OWN)
             for name, sibling in self.sources.items()
-            if name.startswith(_OWN) and name != sibling.stem and sibling is not source
+            if name.startswith(_OWN) and name != sibling.stem and sibling.path != source.path
         }
         for node in source.nodes() if shadowed else ():
             if isinstance(node, ast.ImportFrom) and node.module in shadowed:
@@ -56,7 +57,7 @@ class Siblings:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        self._run(self.sources[module.__name__], module)
+        self._run(self.sources[module.__name__].path, module)
 
 
 def plain_statements(statement: ast.stmt) -> list[ast.stmt]:

@@ -86,6 +86,13 @@ class Copies(NamedTuple):
     died: bool = False  # The live bot's process died. The one that it was forked from goes on.
 
 
+class CutOff(NamedTuple):
+    """A statement that took too long."""
+
+    place: str  # As `Cell.place_of` names it.
+    line: str  # As a message shows it.
+
+
 @dataclass
 class LoadReport:
     """What the loader found in a submission. It fills this in as it goes."""
@@ -95,12 +102,11 @@ class LoadReport:
     interface: str = ""
     notes: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
-    # What one load cannot settle, and `grading.trial` must:
-    files: list[str] = field(default_factory=list)  # Those that could hold the bot.
-    passed_over: list[str] = field(default_factory=list)  # Notes on the other files.
-    classes: list[str] = field(default_factory=list)  # Lines: a bot's name, and then its lineage.
-    endless: list[str] = field(default_factory=list)  # The statements that had to be cut off.
-    variants: list[str] = field(default_factory=list)  # The ways of loading that are worth a try.
+    bots: list[str] = field(default_factory=list)  # Every bot of the file. The last is loaded.
+    bases: list[str] = field(default_factory=list)  # The student's classes that it extends.
+    undone: list[str] = field(default_factory=list)  # The notes on what the bot may come to miss.
+    cut_off: list[CutOff] = field(default_factory=list)
+    first_demo: str = ""  # The line of the first statement that was ended for using a bot.
 
     def doubt(self, told: str) -> None:
         """Tell both the student and whoever looks over the grades."""

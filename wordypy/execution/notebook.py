@@ -1,108 +1,93 @@
-"""What a notebook expects of IPython. The real one is never used, so every machine grades alike."""
+"""IPython, for the files that use it. It runs their magics, but never a shell command."""
 
 import builtins
+import importlib
 import os
+import re
 import shlex
 import sys
-from collections.abc import Callable
-from types import FrameType, ModuleType
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from types import ModuleType
 from typing import Any
 
-from wordypy.submissions.explain import is_students, place
+from wordypy.submissions.names import global_names
+from wordypy.submissions.sources import Source
 
-_MODULES = ("display", "core", "core.display", "core.interactiveshell", "core.getipython")
-
-
-class Shown:
-    """Stands for HTML, Markdown and the like: it takes anything, and does nothing."""
-
-    def __init__(self, *arguments: object, **keywords: object) -> None:
-        self.data = self.stdout = self.stderr = ""
-
-    def __call__(self, *arguments: object, **keywords: object) -> None:
-        return None
-
-    def __getattr__(self, name: str) -> "Shown":
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return self
+# The magics that can change what a bot finds. The others measure, draw, or start programs.
+_RUN = {"time", "capture", "prun", "writefile", "file", "env", "set_env", "cd"}
+_SEEMS_TO_USE_IT = re.compile(
+    rb'(?:from|import) IPython|get_ipython|\bdisplay\(|(?:^|")[ \t]*[!%]%?[a-z]', re.M
+)
 
 
-class Shell:
-    """What `get_ipython()` returns. `run_file` is given a path and the caller's module."""
-
-    captured = Shown()
-
-    def __init__(self, run_file: Callable[[str, ModuleType], None], notes: list[str]) -> None:
-        self._run_file = run_file
-        self._notes = notes
-
-    def install(self) -> None:
-        def get_ipython() -> Shell | None:
-            # A library that found a shell would go on to use all of it.
-            return self if is_students(sys._getframe(1).f_code.co_filename) else None
-
-        offered = {"display": display, "get_ipython": get_ipython}
-        vars(builtins).update(offered)
-        for name in ("IPython", *(f"IPython.{part}" for part in _MODULES)):
-            module = sys.modules[name] = ModuleType(name)
-            vars(module).update(offered, __getattr__=_any_class, __path__=[], version_info=(9, 0))
-            vars(module).update(dict.fromkeys(("clear_output", "HTML", "Markdown", "Image"), Shown))
-            parent, _, child = name.rpartition(".")
-            if parent:
-                setattr(sys.modules[parent], child, module)
-
-    def run_line_magic(self, name: str, line: str = "") -> None:
-        if name == "run":
-            words = [word for word in shlex.split(line) if not word.startswith("-")]
-            self._run_file(words[0], sys.modules[_caller().f_globals["__name__"]])
-        elif name == "cd" and os.path.isdir(line) and not os.path.isabs(line) and ".." not in line:
-            os.chdir(line)
-        elif name in ("env", "set_env") and len(pair := line.replace("=", " ", 1).split()) == 2:
-            os.environ[pair[0]] = pair[1]
-        else:
-            self.system()
-
-    def run_cell_magic(self, name: str, line: str, cell: str) -> None:
-        if name not in ("writefile", "file"):
-            return self.system()
-        *options, path = shlex.split(line)
-        # The file may be meant for a folder that a skipped `!mkdir` would have made.
-        os.makedirs(os.path.dirname(path) or ".", exist_ok=True)
-        with open(path, "a" if {"-a", "--append"} & {*options} else "w", encoding="utf-8") as file:
-            file.write(cell if cell.endswith("\n") else cell + "\n")
-        sys.path_importer_cache.clear()
-        return None
-
-    def magic(self, command: str) -> None:
-        name, _, line = command.lstrip("%").partition(" ")
-        self.run_line_magic(name, line)
-
-    def system(self, command: str = "") -> None:
-        caller = _caller()
-        note = f"Skipped a notebook command:\n{place(caller.f_code.co_filename, caller.f_lineno)}"
-        if note not in self._notes:
-            self._notes.append(note)
-
-    getoutput = system
+def preload_ipython(files: Mapping[str, bytes]) -> None:
+    """Save each fresh process of this submission the import, if it seems to need it."""
+    code = (files[path] for path in files if path.endswith((".py", ".ipynb")))
+    if any(map(_SEEMS_TO_USE_IT.search, code)):
+        with suppress(ImportError):  # The load will say so.
+            importlib.import_module("IPython.core.magics")
 
 
-def display(*values: object, **options: object) -> Shown:
-    for value in values:
-        if not isinstance(value, Shown):
-            print(repr(value))
-    return Shown()
+def uses_ipython(source: Source) -> bool:
+    if not source.mentions("get_ipython", "display", "%", "!", "?"):
+        return False
+    names = global_names(source.statements)
+    return bool({"get_ipython", "display"} & (names.reads - names.sets))
 
 
-def _caller() -> FrameType:
-    """The innermost frame of the student's code."""
-    frame = sys._getframe()
-    while frame.f_back and not is_students(frame.f_code.co_filename):
-        frame = frame.f_back
-    return frame
+def start_shell(
+    module: ModuleType, folder: str, run_file: Callable[[str], None], skip: Callable[[str], None]
+) -> None:
+    """Give the student's code `get_ipython` and `display`.
 
+    `run_file` stands in for `%run`, and `skip` is given each command that is not run.
+    """
+    from IPython.core.interactiveshell import InteractiveShell
+    from IPython.core.profiledir import ProfileDir
+    from IPython.utils.text import SList
+    from traitlets.config import Config
 
-def _any_class(name: str) -> Any:
-    if name.startswith("_"):
-        raise AttributeError(name)
-    return Shown
+    class Profile(ProfileDir):
+        def check_startup_dir(self, change: object = None) -> None:
+            """Filling that folder changes the mode of a file, which the sandbox refuses."""
+
+    class Shell(InteractiveShell):
+        def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
+            if magic_name in _RUN:
+                return super().run_line_magic(magic_name, line, _stack_depth + 1)
+            if magic_name != "run":
+                return skip(f"%{magic_name}")
+            return run_file(next(word for word in shlex.split(line) if not word.startswith("-")))
+
+        def run_cell_magic(self, magic_name: str, line: str, cell: str) -> Any:
+            if magic_name not in _RUN:
+                return skip(f"%%{magic_name}")
+            if magic_name in ("writefile", "file"):  # Its folder may be due to a skipped `!mkdir`.
+                os.makedirs(os.path.dirname(shlex.split(line)[-1]) or ".", exist_ok=True)
+            result = super().run_cell_magic(magic_name, line, cell)  # type: ignore[no-untyped-call]
+            importlib.invalidate_caches()
+            return result
+
+        def system(self, cmd: str) -> None:
+            skip(f"!{cmd}")
+
+        def getoutput(self, cmd: str, *more: object, **options: object) -> Any:
+            skip(f"!{cmd}")
+            return SList()
+
+        def showtraceback(self, *arguments: object, **options: object) -> None:
+            """Some magics print an error and go on. The student must be told of it."""
+            if error := sys.exc_info()[1]:
+                raise error
+
+    # It is not made IPython's one instance, so libraries behave as they do in a script.
+    shell = Shell(  # type: ignore[no-untyped-call]
+        ipython_dir=folder,
+        profile_dir=Profile(location=os.path.join(folder, ".ipython")),
+        user_module=ModuleType("ipython_shell"),
+        config=Config({"HistoryManager": {"enabled": False}}),
+    )
+    shell.user_module, shell.user_ns = module, vars(module)
+    vars(module)["_dh"] = []  # Where %cd keeps its history.
+    vars(builtins)["get_ipython"] = lambda: shell

@@ -71,6 +71,16 @@ def left_as_found() -> Iterator[None]:
         _set_state(*found)
 
 
+@contextmanager
+def own_draws() -> Iterator[None]:
+    """The block draws the same numbers at every load, and leaves the bot's own as they were."""
+    with left_as_found():
+        random.seed(0)
+        if _NUMPY in sys.modules:
+            sys.modules[_NUMPY].seed(0)
+        yield
+
+
 def seeding_line(bot: type) -> str:
     """A top-level call of `random.seed` in the file, or the running notebook, of this class."""
     for module in dict.fromkeys(sys.modules.get(cls.__module__) for cls in bot.__mro__):

@@ -3,300 +3,155 @@
 import __future__
 
 import ast
-import os
 import re
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from functools import cache
-from types import ModuleType
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from types import FrameType, ModuleType
 from typing import NamedTuple
 
-from wordypy.execution.backend import AS_WRITTEN, WITHOUT_DEMOS, Setup
 from wordypy.execution.clock import Clock, OutOfTime
-from wordypy.execution.imports import Siblings, plain_statements
-from wordypy.execution.messages import LoadReport
-from wordypy.execution.random_state import left_as_found
-from wordypy.execution.scratch_code import (
-    BARE_EXCEPT,
-    as_scratch,
-    is_exit,
-    let_interruptions_through,
-    may_be_slow,
-)
-from wordypy.execution.variants import Variants
-from wordypy.submissions.bot_classes import has_a_bot, own_classes
-from wordypy.submissions.candidates import bot_definitions, looks_finished
-from wordypy.submissions.explain import explain, own_lines, place, uncalled_getters
-from wordypy.submissions.needs import DEFINITIONS, Needs, names_in
-from wordypy.submissions.set_up import configuring_line, is_main_guard, read_block
+from wordypy.execution.imports import plain_statements
+from wordypy.execution.messages import CutOff, LoadReport
+from wordypy.execution.random_state import own_draws
+from wordypy.submissions.candidates import METHODS, bot_definitions
+from wordypy.submissions.explain import explain, own_lines, uncalled_getters
+from wordypy.submissions.names import DEFINITIONS, IMPORTS, global_names
+from wordypy.submissions.readings import below_the_bot, only_prepares
 from wordypy.submissions.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
-_QUICK = (*DEFINITIONS, ast.Import, ast.ImportFrom)
-_CUT_OFF = (
-    "A statement ran on and on, and was cut off:\n{}\n"
-    'If it only tries the bot out, put it under `if __name__ == "__main__":`.'
-)
 
 
-class SkippedCallError(BaseException):
+class SkippedCall(BaseException):
     """Raised in place of `grade`, `replay` and the like: a submission does not grade itself."""
 
 
-class _Step(NamedTuple):
-    """A statement, where it stands, and the module that it runs in."""
+class _DemoBegan(BaseException):
+    """Ends a statement that starts to make or play a bot. Its argument is the bot's class."""
 
+
+class _Statement(NamedTuple):
     source: Source
     cell: Cell
-    statement: ast.stmt
-    module: ModuleType
+    node: ast.stmt
+    is_below_the_bot: bool
 
     @property
-    def where(self) -> str:
-        return f"{self.cell.name}:{self.statement.lineno}:{self.statement.col_offset}"
-
-    @property
-    def place(self) -> str:
-        return place(self.cell.name, self.statement.lineno)
+    def line(self) -> str:
+        return self.cell.line(self.node.lineno)
 
 
-class Runner:
+class StatementRunner:
     """Runs sources into modules, and tells `report` what failed or was left out."""
 
     def __init__(
-        self, setup: Setup, sources: list[Source], root: str, clock: Clock, report: LoadReport
+        self, clock: Clock, report: LoadReport, *, stops_demos: bool, patience: float | None
     ) -> None:
-        """The first of the sources is the bot's file, and the others lie beside it."""
-        main, *siblings = sources
-        self.siblings = Siblings(siblings, self.run)
-        self.broken_bots: dict[str, str] = {}  # Why a class could not be defined, by its name.
-        self.broken_letter = ""
-        self._setup, self._main, self._root = setup, main, root
+        """A statement below the bot is cut off after `patience` seconds, unless that is None."""
+        self.demonstrated: list[type] = []  # The bots that stopped statements began to use.
+        self.broken_classes: dict[str, str] = {}  # Why each could not be defined, by its name.
         self._clock, self._report = clock, report
-        self._undefined: set[str] = set()  # Names that failed statements would have defined.
-        # Each statement that failed for want of a name, with that name and the note about it.
-        self._too_early: dict[_Step, tuple[str, str]] = {}
-        self._has_a_bot = False
-        self._variants = Variants(setup.variant, report)
-        self._needs = cache(self._find_needs)
+        self._stops_demos, self._patience = stops_demos, patience
+        self._failed_to_set: set[str] = set()
+        self._demos_would_set: set[str] = set()
 
-    def run_main(self, module: ModuleType) -> None:
-        """Run the bot's file. If that defines no bot, look where importing it does not."""
-        main = self._main
-        self.run(main, module)
-        if not has_a_bot(module):
-            for source in filter(bot_definitions, main.written):
-                self.run(source, module)
-        if not (has_a_bot(module) or self.broken_bots):
-            self._run_function_with_a_bot(module)
-        if line := configuring_line(main):
-            told = (
-                f"This line sets a bot up in a way that the grader does not:\n{line[0]}\n"
-                "The grader makes its own bots. Whatever they need belongs in `__init__`."
-            )
-            self._variants.offer(AS_WRITTEN, told) if line[1] else self._report.doubt(told)
-
-    def run(
-        self,
-        source: Source,
-        module: ModuleType,
-        wanted: Callable[[ast.stmt], bool] | None = None,
-        *,
-        as_main: bool = False,
-    ) -> None:
-        """With `wanted`, only those statements are taken from the file."""
-        vars(module).setdefault("__file__", os.path.join(self._root, source.path))
-        self.siblings.redirect(source)
+    def run(self, source: Source, module: ModuleType) -> None:
+        below = set(below_the_bot(source))
         for cell in source.cells:
             if cell.error:
-                self._skip_cell(source, cell, is_whole_file=wanted is None)
-                for name in vars(module).keys() & re.findall(r"^def (\w+)", cell.text, re.M):
-                    if name in self._needs(source).used:
-                        self._report.doubt(
-                            f"{cell.name} has an error, so an older `{name}` was used."
-                        )
-            if wanted is None:
-                self._report.notes += uncalled_getters(cell.name, cell.text.splitlines())
-            for top in filter(wanted, cell.statements):
-                step = _Step(source, cell, top, module)
-                if (as_main or source is self._main) and is_main_guard(top):
-                    self._run_block(step, top.body, top.orelse)
-                else:
-                    self._run_statement(step)
-                if self._ends_the_script(step):
-                    return
-        if source.is_notebook:
-            self._run_early_statements(source, module)
+                self._skip_cell(cell, module)
+            self._report.notes += uncalled_getters(cell.name, cell.text.splitlines())
+            for top in cell.statements:
+                for node in plain_statements(self._without_placeholders(cell, top)):
+                    self._run_statement(_Statement(source, cell, node, top in below), module)
 
-    def _run_statement(self, step: _Step) -> None:
-        source, cell, top, module = step
-        is_demo = False
-        if not isinstance(top, _QUICK) and (names_in(top).calls or self._has_a_bot):
-            is_demo = self._variants.is_demo(top, self._needs(source).calls[top], module)
-        if self._variants.leaves_out(top, step.where, step.place, is_demo=is_demo):
-            return
-        if BARE_EXCEPT.search(cell.text) and top not in self._needs(source).statements:
-            let_interruptions_through(top)
-        if isinstance(top, ast.ClassDef):
-            top.body = [self._without_placeholder(cell, member) for member in top.body]
-        used = set()
-        if is_demo or self._may_spoil(step):
-            bots = (name for name, cls in own_classes(module).items() if hasattr(cls, "make_guess"))
-            used = {*self._needs(source).used, *bots}
-        variant = WITHOUT_DEMOS if is_demo else step.where
-        draws = left_as_found() if is_demo else nullcontext()
-        with draws, self._variants.watching(module, used, variant, step.place):
-            for statement in plain_statements(self._without_placeholder(cell, top)):
-                self._execute(step._replace(statement=statement))
-
-    def _may_spoil(self, step: _Step) -> bool:
-        """Could this be a stale definition or a quick test? The top of a script is set-up."""
-        source, _, top, module = step
-        if not isinstance(top, DEFINITIONS):
-            return self._may_be_scratch(source) or isinstance(top, ast.Expr)
-        if not (source.is_notebook and top.name in vars(module)):
-            return False
-        is_below_its_user = self._has_a_bot and isinstance(top, ast.FunctionDef)
-        return is_below_its_user or not source.last_was_run_last(top.name)
-
-    def _run_block(self, step: _Step, body: list[ast.stmt], then: Sequence[ast.stmt] = ()) -> None:
-        """Run only what the bot needs of a `__main__` block or a function, and `then` the rest."""
-        outside = dict.fromkeys([*step.source.statements, *self._main.statements])
-        del outside[step.statement]
-        block = read_block(body, list(outside), bot_definitions(self._main))
-        sets_up = self._variants.makes_changes(block.changed, step.place)
-        for statement in [*(block.with_set_up if sets_up else block.needed), *then]:
-            self._execute(step._replace(statement=statement))
-
-    def _run_function_with_a_bot(self, module: ModuleType) -> None:
-        bots = bot_definitions(self._main)
-        for cell, function in self._main.placed(ast.FunctionDef):
-            if any(node in bots for node in ast.walk(function)):
-                self._run_block(step := _Step(self._main, cell, function, module), function.body)
-                self._report.doubt(
-                    "The bot's class is inside a function, so only the lines that it needs were "
-                    f"run:\n{step.place}\nMove it to the top level."
-                )
-
-    def _may_be_scratch(self, source: Source) -> bool:
-        """A demo follows the bot in a script, but any cell of a notebook may be one."""
-        return source is self._main and (self._has_a_bot or source.is_notebook)
-
-    def _ends_the_script(self, step: _Step) -> bool:
-        """Students park old code below an `exit()`, where Python never gets to it."""
-        is_script = step.source is self._main and not step.source.is_notebook
-        return is_script and self._has_a_bot and is_exit(step.statement)
-
-    def _run_early_statements(self, source: Source, module: ModuleType) -> None:
-        """A student runs cells in any order, so one may use a name that a later one defines."""
-        while ready := [
-            step
-            for step, (name, _) in self._too_early.items()
-            if step.source is source and name in vars(module)
-        ]:
-            _, note = self._too_early.pop(step := ready[0])
-            is_needed = step.statement in self._needs(source).statements
-            if is_needed and not names_in(step.statement).sets & vars(module).keys():
-                self._report.notes.remove(note)
-                self._execute(step)
-
-    def _find_needs(self, source: Source) -> Needs:
-        """In a helper, whatever it defines may be needed."""
-        bots = bot_definitions(source) if source is self._main else []
-        defined = (each for each in source.statements if isinstance(each, DEFINITIONS))
-        names = [bot.name for bot in bots] or [each.name for each in defined]
-        return Needs(source.statements, ["Letter", *names])
-
-    def _skip_cell(self, source: Source, cell: Cell, *, is_whole_file: bool) -> None:
-        self._report.notes.append(f"Skipped {cell.name}, which is not Python:\n{cell.error}")
-        if re.search(r"^class Letter\b", cell.text, re.MULTILINE):
-            self.broken_letter = cell.error
-        if not is_whole_file:
-            return
-        if cell.is_broken_bot or (source is self._main and len(source.cells) == 1):
-            names = re.findall(r"^class (\w+)", cell.text.partition("def make_guess")[0], re.M)
-            self.broken_bots[names[-1] if names else cell.name] = cell.error
+    def _skip_cell(self, cell: Cell, module: ModuleType) -> None:
+        told = f"Skipped {cell.name}, which is not Python:\n{cell.error}"
         if cell.needs_python:
-            self._report.notes[-1] = f"Skipped {cell.name}.\n{cell.error}"
+            told = f"Skipped {cell.name}.\n{cell.error}"
             self._report.doubts.append(f"{cell.name} needs Python {cell.needs_python} or newer.")
+        self._leave_undone(told)
+        for name in re.findall(r"^class (\w+)", cell.text, re.MULTILINE):
+            self.broken_classes[name] = cell.error
+        for name in re.findall(r"^def (\w+)", cell.text, re.MULTILINE):
+            if name in vars(module):
+                self._report.doubt(f"{cell.name} has an error, so an older `{name}` was used.")
 
-    def _without_placeholder(self, cell: Cell, statement: ast.stmt) -> ast.stmt:
-        if not is_placeholder(statement):
-            return statement
-        self._report.notes.append(
-            f"Skipped the template's placeholder:\n{place(cell.name, statement.lineno)}"
-        )
-        return ast.copy_location(ast.Pass(), statement)
+    def _without_placeholders(self, cell: Cell, node: ast.stmt) -> ast.stmt:
+        if isinstance(node, ast.ClassDef):
+            node.body = [self._without_placeholders(cell, member) for member in node.body]
+        if not is_placeholder(node):
+            return node
+        self._report.notes.append(f"Skipped the template's placeholder:\n{cell.line(node.lineno)}")
+        return ast.copy_location(ast.Pass(), node)
 
-    def _execute(self, step: _Step) -> None:
-        source, cell, statement, module = step
-        if step.where in self._setup.endless:
-            self._report.doubt(_CUT_OFF.format(step.place))
-            return
-        may_cut = self._may_be_scratch(source) and not isinstance(statement, _QUICK)
+    def _run_statement(self, statement: _Statement, module: ModuleType) -> None:
+        _, cell, node, is_below_the_bot = statement
+        may_be_a_demo = is_below_the_bot and not only_prepares(node)
         try:
-            code = compile(ast.Module([statement], []), cell.name, "exec", _FLAGS, True)
-            is_scratch = (
-                may_cut
-                and statement in cell.statements  # One from inside a block is there by need.
-                and may_be_slow(statement)
-                and statement not in self._needs(source).statements
-            )
-            with as_scratch(self._clock) if is_scratch else nullcontext():
+            code = compile(ast.Module([node], []), cell.name, "exec", _FLAGS, True)
+            with ExitStack() as surroundings:
+                if may_be_a_demo:
+                    surroundings.enter_context(own_draws())
+                if may_be_a_demo and self._patience:
+                    surroundings.enter_context(self._clock.cut_off_after(self._patience))
+                if self._stops_demos and not only_prepares(node):
+                    surroundings.enter_context(_until_a_bot_is_used())
                 exec(code, vars(module))
         except (OutOfTime, MemoryError) as error:
-            if not may_cut:
+            if not (may_be_a_demo and self._patience):
                 raise
-            self._report.endless.append(step.where)
-            self._report.doubt(_CUT_OFF.format(step.place))
+            self._report.cut_off.append(CutOff(cell.place_of(node), statement.line))
             if self._clock.expired or isinstance(error, MemoryError):
                 raise  # Only a fresh process can go on without it.
-        except SkippedCallError as call:
+        except _DemoBegan as demo:
+            self.demonstrated.append(demo.args[0])
+            self._demos_would_set |= global_names([node]).sets
+            self._report.first_demo = self._report.first_demo or statement.line
+        except SkippedCall as call:
+            self._demos_would_set |= global_names([node]).sets
             self._report.notes.append(
-                f"Skipped a call of {call}:\n{step.place}\nThat is as usual, and costs nothing."
+                f"Skipped a call of {call}:\n{statement.line}\nThat is as usual, and costs nothing."
             )
         except BaseException as error:
-            if not (isinstance(error, SystemExit) and self._ends_the_script(step)):
-                self._tell_of_failure(step, error)
+            if isinstance(error, NameError) and error.name in self._demos_would_set:
+                self._demos_would_set |= global_names([node]).sets
+            elif not (isinstance(error, SystemExit) and is_below_the_bot):
+                self._tell_of_failure(statement, error, module)
         else:
-            if isinstance(statement, ast.ClassDef):
-                self._note_class(step, statement)
+            if isinstance(node, ast.ClassDef):
+                self.broken_classes.pop(node.name, None)
 
-    def _note_class(self, step: _Step, definition: ast.ClassDef) -> None:
-        self.broken_bots.pop(definition.name, None)
-        if hasattr(own_classes(step.module).get(definition.name), "make_guess"):
-            self._has_a_bot = True
-        elif definition.decorator_list and looks_finished(definition):
-            line = place(step.cell.name, definition.decorator_list.pop(0).lineno)
-            self._report.doubt(
-                f"This decorator replaces {definition.name} with something that is not a bot's "
-                f"class, so the bot was graded without it:\n{line}"
-            )
-            self._execute(step)
-
-    def _tell_of_failure(self, step: _Step, error: BaseException) -> None:
-        source, cell, statement, module = step
-        reason, defines = explain(error, self._cure(error)), names_in(statement).sets
-        self._undefined |= defines
+    def _tell_of_failure(
+        self, statement: _Statement, error: BaseException, module: ModuleType
+    ) -> None:
+        source, cell, node, is_below_the_bot = statement
+        reason, names = explain(error, self._cure(error)), global_names([node])
         if isinstance(error, SyntaxError):
-            reason += "\n" + place(cell.name, error.lineno or statement.lineno)
-        note = f"A statement failed, and loading went on without it:\n{reason}"
-        self._report.notes.append(note)
-        if isinstance(error, NameError) and error.name not in vars(module):
-            self._too_early[step] = error.name or "", note
-        if isinstance(error, ImportError) and error.name:
-            needs = self._needs(source)
-            if defines & needs.names or statement in needs.statements:
-                self._report.doubts.append(lacking(error.name, cell.name, statement.lineno))
-        if isinstance(statement, ast.ClassDef) and statement.name == "Letter":
-            self.broken_letter = reason
-        elif statement in bot_definitions(source) and isinstance(statement, ast.ClassDef):
-            self.broken_bots[statement.name] = reason
+            reason += "\n" + cell.line(error.lineno or node.lineno)
+        told = f"A statement failed, and loading went on without it:\n{reason}"
+        self._failed_to_set |= names.sets
+        if isinstance(node, ast.ClassDef):
+            self.broken_classes[node.name] = reason
+        uses_a_bot = any(bot.name in names.reads for bot in bot_definitions(source))
+        is_a_test = isinstance(node, ast.Assert) or (uses_a_bot and not only_prepares(node))
+        is_refused_import = type(error) is ImportError and not error.name
+        if is_a_test or is_refused_import:
+            self._report.notes.append(told)
+        elif not is_below_the_bot and _would_fill_data(node, source, module):
+            self._report.doubt(told)
+        else:
+            self._leave_undone(told)
+
+    def _leave_undone(self, told: str) -> None:
+        self._report.notes.append(told)
+        self._report.undone.append(told)
 
     def _cure(self, error: BaseException) -> str | None:
         """Where the usual cure would send the student to the wrong place."""
-        if isinstance(error, NameError) and error.name in self._undefined:
+        if isinstance(error, NameError) and error.name in self._failed_to_set:
             return f"The statement that defines `{error.name}` failed first."
         in_a_constructor = any("in __init__" in line for line in own_lines(error.__traceback__))
         is_missing_file = isinstance(error, FileNotFoundError) and in_a_constructor
@@ -305,8 +160,33 @@ class Runner:
         return None
 
 
-def lacking(package: str, filename: str, line: int) -> str:
-    return (
-        f"The bot may need the package {package}, which the grader lacks or has in another "
-        f"version:\n{place(filename, line)}"
-    )
+def _would_fill_data(failed: ast.stmt, source: Source, module: ModuleType) -> bool:
+    """Does it name a value that the file's functions read? They would go on with the old one."""
+    if isinstance(failed, (*DEFINITIONS, *IMPORTS)):
+        return False
+    definitions = [each for each in source.statements if isinstance(each, DEFINITIONS)]
+    own = global_names([failed])
+    called = [each for each in definitions if each.name in own.reads]
+    named = set().union(*global_names([failed, *called]))
+    read_later = global_names(each for each in definitions if each not in called).reads
+    values = [vars(module)[name] for name in named & read_later & vars(module).keys()]
+    return any(not (callable(value) or isinstance(value, ModuleType)) for value in values)
+
+
+@contextmanager
+def _until_a_bot_is_used() -> Iterator[None]:
+    """Raise _DemoBegan in the block as it calls a bot's constructor, or one of its two methods."""
+
+    def on_call(frame: FrameType, event: str, argument: object) -> None:
+        code = frame.f_code
+        if code.co_name in ("__init__", *METHODS) and code.co_argcount:
+            cls = type(frame.f_locals.get(code.co_varnames[0]))
+            if all(hasattr(cls, method) for method in METHODS):
+                raise _DemoBegan(cls)
+
+    outer = sys.gettrace()
+    sys.settrace(on_call)
+    try:
+        yield
+    finally:
+        sys.settrace(outer)

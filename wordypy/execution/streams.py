@@ -1,5 +1,5 @@
 """A bot has no terminal: what it prints is kept, `input()` gets an empty line, and a command that
-clears the screen does nothing.
+clears the screen or shows an image does nothing.
 """
 
 import builtins
@@ -42,16 +42,22 @@ class Streams(io.RawIOBase):
         saved = sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system
         subprocess: Any = sys.modules.get("subprocess")
         popen = subprocess and subprocess.Popen
+        image: Any = getattr(sys.modules.get("PIL.Image"), "Image", None)
+        show = image and image.show
         try:
             sys.stdin, sys.stdout, sys.stderr = io.StringIO(), self._text, self._text
             builtins.input, os.system = self._input, _system
             if subprocess:
                 subprocess.Popen = quiet_popen(popen)
+            if image:
+                image.show = show_nothing
             yield
         finally:
             sys.stdin, sys.stdout, sys.stderr, builtins.input, os.system = saved
             if subprocess:
                 subprocess.Popen = popen
+            if image:
+                image.show = show
 
     def take(self) -> tuple[str, int, str]:
         """The text kept, the number of lines printed and a note on any input, since last time."""
@@ -100,6 +106,10 @@ def _fail_again_on_the_next_line(frame: FrameType) -> None:
 
     frame.f_trace = fail
     sys.settrace(lambda *event: None)
+
+
+def show_nothing(image: object, *arguments: object, **options: object) -> None:
+    """Stands in for Pillow's `Image.show`."""
 
 
 def _system(command: Any) -> int:

@@ -10,6 +10,7 @@ from wordypy.execution.player import Turns
 from wordypy.games import AnyGame
 from wordypy.grading.lots import Lots, fair_pieces
 from wordypy.grading.results import Result
+from wordypy.grading.tryouts import doubts_after_play
 from wordypy.interfaces import INTERFACES
 from wordypy.submissions.submission import Choice, Submission
 from wordypy.text import counted
@@ -34,6 +35,7 @@ def sum_up(lots: Lots) -> Result:
     if loaded.failure:
         plays = [Play(each, "unplayed", [], "The bot did not load.") for each in settings.targets]
         messages = [loaded.failure.reason, *notes]
+        doubts = doubts or [f"No bot could be loaded: {loaded.failure.reason}"]
         return Result.of(name, "not_loaded", plays, messages=messages, doubts=doubts, **facts)
 
     # Games that were finished when time ran out are the quick ones, so only whole pieces are fair.
@@ -50,7 +52,7 @@ def sum_up(lots: Lots) -> Result:
         "graded",
         plays,
         messages=[*notes, *own_doubts, *_notes(lots)],
-        doubts=[*doubts, *own_doubts],
+        doubts=[*doubts, *doubts_after_play(report.undone, plays), *own_doubts],
         bot={"file": report.file or None, "class": report.class_name},
         uses_randomness=lots.walked.uses_randomness,
         estimated=estimated,

@@ -1,204 +1,224 @@
-"""Settles by play what one load cannot: which of several bots to grade, and how to load it.
+"""Chooses what to grade in a submission: which file, which class, and which reading of the file.
 
-The bots play the same few games on the public list, so the choice depends on neither `--seed`
-nor a private list. A submission that loads without a doubt never comes here.
+Each class of each reading is a candidate. Those that play the same games are one, and play chooses
+among the rest. An ordinary file has one candidate, so nothing is loaded for it here.
 """
 
-from collections.abc import Sequence
+import os
 from dataclasses import replace
-from itertools import pairwise
-from typing import NamedTuple
+from typing import TypeVar
 
-from wordypy.engine import Play
-from wordypy.execution.backend import (
-    ANY_BOT,
-    AS_WRITTEN,
-    WITH_SET_UP,
-    WITHOUT_DEMOS,
-)
-from wordypy.execution.launch import Playable, open_player
-from wordypy.execution.messages import Load, Loaded
-from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.grading.walk import Pace, Walk
+from wordypy.grading.tryouts import Tryout, Tryouts, doubts_after_play, is_broken
+from wordypy.interfaces.choosing import set_other_kinds_aside
+from wordypy.submissions.candidates import (
+    bots_among,
+    files_with_a_bot,
+    has_a_broken_bot,
+    ignores_feedback,
+    named_bots,
+)
+from wordypy.submissions.explain import LoadError
+from wordypy.submissions.own_set_up import set_up_line
+from wordypy.submissions.readings import (
+    AS_A_SCRIPT,
+    IMPORTED,
+    UP_TO_THE_BOT,
+    Reading,
+    first_difference,
+    ways_to_read,
+)
+from wordypy.submissions.sources import Source, read_sources
 from wordypy.submissions.submission import Choice, Submission
 
 MAX_BOTS = 8
-MAX_VARIANTS = 5
-LUCK = 0.02  # Of the games. A smaller lead in wins shows nothing.
-GAMES = 128
-# The games are played in pieces, so that those of a bot too slow for them all are a fair sample.
-PIECE_ENDS = (4, 16, 32, 64, 96, GAMES)
-SECONDS_A_BOT = 15
-MAX_LOADS_A_FILE = 3
-SHARE_OF_DEADLINE = 0.3
-_NOT_TRIED = "was not tried"
+MORE_THAN_LUCK = 0.15  # Of the games.
+# Seconds for a statement below the bot. As a script it plays no demo, so it may well be set-up.
+PATIENCE, PATIENCE_OF_A_SCRIPT = 2.0, 10.0
+# What a bot raises when something that it counts on was never made.
+_MISSING = ("NameError", "AttributeError", "KeyError", "FileNotFoundError")
+
+AnyBot = TypeVar("AnyBot", bound=Submission | type)
 
 
-class _Candidate(NamedTuple):
-    bot: Submission
-    name: str  # As FILE:Class.
-    lineage: list[str]  # Its class, and then the base classes.
-    left_out: str = ""  # Why it does not play in the trial.
-    variants: Sequence[str] = ()  # The ways to load it that are worth a try.
-
-
-def choose_bot(bot: Playable, settings: Settings) -> Playable:
-    """The very bot that an evaluation under these settings would grade."""
+def choose_bot(bot: AnyBot, settings: Settings) -> AnyBot:
+    """The submission with its file, class and reading fixed, and with notes on that choice."""
     if not isinstance(bot, Submission) or bot.choice:
         return bot
-    return _Search(settings).choose(bot)
+    try:
+        return _Trial(bot, settings).choose()  # type: ignore[return-value]
+    except (LoadError, RecursionError):  # Loading it will say what is wrong.
+        return replace(bot, choice=Choice())
 
 
-class _Search:
-    """Finds the candidates and plays them, within the total time of one bot."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = Settings(settings.public_game or settings.game, 0, GAMES, settings.limits)
-        limits = settings.limits
-        self._left = min(limits.time, (limits.deadline or float("inf")) * SHARE_OF_DEADLINE)
+class _Trial:
+    def __init__(self, bot: Submission, settings: Settings) -> None:
         self._notes: list[str] = []
         self._doubts: list[str] = []
+        self._tryouts = Tryouts(settings)
+        self._untried: list[str] = []
+        self._scripts: dict[str, Tryout] = {}  # How each file played as a script.
+        sources = read_sources(bot.files, bot.entry)
+        given = [each for each in sources if bot.entry in (None, each.path)]
+        feedback = settings.limits.feedback
+        left_out = set_other_kinds_aside(given, feedback, bot.class_name, self._notes, self._doubts)
+        self._bot = replace(bot, reading=Reading(left_out=left_out))
+        self._sources = {each.path: each.without_places(left_out) for each in sources}
 
-    def choose(self, bot: Submission) -> Submission:
-        found = self._candidates(bot)
-        found[-MAX_BOTS:] = map(self._best_variant, found[-MAX_BOTS:])
-        if len(found) == 1:
-            return replace(found[0].bot, choice=Choice(tuple(self._doubts), tuple(self._doubts)))
-        results: dict[str, Result] = {}
-        tried = [each for each in reversed(found) if not each.left_out][:MAX_BOTS]
-        for index, each in enumerate(tried):
-            results[each.name] = self._play(each.bot, self._left / (len(tried) - index))
-        # Of equals, `min` takes the first, which here is the later one.
-        best = min(tried, key=lambda each: _rank(results[each.name]), default=found[-1])
+    def choose(self) -> Submission:
+        bot, sources = self._bot, list(self._sources.values())
+        files = files_with_a_bot(sources, bot.entry, bot.class_name, self._notes)
+        names = [bot.class_name] if bot.class_name else self._bots_of(files[0])
+        if len(files) == 1 and len(names) <= 1 and ways_to_read(files[0]) == [IMPORTED]:
+            chosen, class_name = replace(bot, entry=files[0].path), "".join(names)
+        else:
+            best = self._best_bot(files)
+            class_name = best.class_name
+            reading = best.bot.reading._replace(patience=None)
+            chosen = replace(best.bot, class_name=class_name or None, reading=reading)
+        if line := set_up_line(self._sources[str(chosen.entry)], class_name):
+            self._doubt(
+                f"This line sets a bot up in a way that the grader does not:\n{line}\n"
+                "The grader makes its own bots. Whatever they need belongs in `__init__`."
+            )
+        return replace(chosen, choice=Choice(tuple(self._notes), tuple(self._doubts)))
 
-        def standing(each: _Candidate) -> str:
-            if each.name not in results:
-                return f"{each.name}, which {each.left_out or _NOT_TRIED}"
-            if (result := results[each.name]).status != "graded":
-                return f"{each.name}, which did not start"
-            played = f"won {result.wins} of {result.games} games"
-            mean = f" in {result.mean_guesses:.2f} guesses" if result.wins else ""
-            return f"{each.name}, which {played}{mean}"
+    def _bots_of(self, source: Source) -> dict[str, bool]:
+        """The name of each of its bots, and whether that ignores its feedback."""
+        bots = bots_among(source, list(self._sources.values()))
+        return {bot.name: ignores_feedback(bot) for bot in bots}
 
-        others = [each for each in found if each is not best]
-        told = (
-            f"The submission holds {len(found)} bots, so they played a short trial. Graded "
-            f"{standing(best)}. Passed over {'; '.join(map(standing, others[-MAX_BOTS:]))}."
-        )
-        advice = "To choose for yourself, hand in one bot, or end your file with grade(YourBot)."
-        is_sure = all(each.lineage and each.lineage[0] in best.lineage[1:] for each in others)
-        choice = Choice((told, advice, *self._notes), (*self._doubts, *[told] * (not is_sure)))
-        return replace(best.bot, choice=choice)
+    def _doubt(self, told: str) -> None:
+        self._notes.append(told)
+        self._doubts.append(told)
 
-    def _best_variant(self, found: _Candidate) -> _Candidate:
-        """The way of loading it that plays best. Its doubts stay unless the games clear them."""
-        if not found.variants:
-            return found
-        others = [each for each in found.variants if each not in (AS_WRITTEN, ANY_BOT)]
-        others.sort(key=lambda variant: variant == WITHOUT_DEMOS)
-        ways = [found._replace(bot=replace(found.bot, variant=AS_WRITTEN))]
-        for variant in others[::-1][:MAX_VARIANTS]:
-            ways += self._candidates(replace(found.bot, variant=variant), may_split=False)[-1:]
-        rivals = (
-            self._candidates(replace(found.bot, variant=ANY_BOT))
-            if ANY_BOT in found.variants
-            else []
-        )
-        rivals = [each for each in rivals if each.name != found.name and not each.left_out][
-            -MAX_BOTS:
+    def _best_bot(self, files: list[Source]) -> Tryout:
+        """The later files and classes play first, and so win a tie."""
+        bots: list[list[Tryout]] = []  # For each class, its readings.
+        for source in reversed(files):
+            if bots and (len(bots) >= MAX_BOTS or not self._tryouts.has_time):
+                self._untried.append(source.path)
+            else:
+                bots += self._try_file(source, MAX_BOTS - len(bots))
+        bests = [min(readings, key=lambda each: each.rank) for readings in bots]
+        best = min(bests, key=lambda each: each.rank)
+        self._tell_of_rivals(best, [each for each in bests if each is not best])
+        self._tell_of_readings(best, bots[bests.index(best)])
+        if script := self._scripts.get(str(best.bot.entry)):
+            self._tell_of_script(best, script)
+        return best
+
+    def _try_file(self, source: Source, room: int) -> list[list[Tryout]]:
+        """For each of its classes, the readings that have it."""
+        found: dict[str, list[Tryout]] = {}
+        for way in ways_to_read(source):
+            if found and not self._tryouts.has_time:
+                self._untried.append(f"{source.path} {way}")
+                continue
+            patience = PATIENCE_OF_A_SCRIPT if way == AS_A_SCRIPT else PATIENCE
+            reading = self._bot.reading._replace(way=way, patience=patience)
+            last = self._tryouts.play(replace(self._bot, entry=source.path, reading=reading))
+            if way == AS_A_SCRIPT and last.cut_off and is_broken(last.plays):
+                patient = replace(last.bot, reading=reading._replace(patience=None))
+                last = min(last, self._tryouts.play(patient), key=lambda each: each.rank)
+            if way == AS_A_SCRIPT:
+                self._scripts[source.path] = last
+            found.setdefault(last.class_name, []).append(last)
+            for name in reversed(last.report.bots[:-1]):
+                if (name in found or len(found) < room) and self._tryouts.has_time:
+                    other = self._tryouts.play(replace(last.bot, class_name=name))
+                    found.setdefault(name, []).append(replace(other, cut_off=last.cut_off))
+                elif name not in found:
+                    self._untried.append(f"{source.path}:{name}")
+        if len(found) > 1:
+            found.pop("", None)  # The readings that gave no bot at all.
+        return [self._comparable(readings) for readings in found.values()]
+
+    def _comparable(self, readings: list[Tryout]) -> list[Tryout]:
+        """Those that play can choose between. Of equals, the first is graded, so it is whole."""
+        readings.sort(key=lambda each: (each.bot.reading.way == UP_TO_THE_BOT, bool(each.cut_off)))
+        first, *others = readings
+        others = [each for each in others if not (first.plays and each.plays_as(first))]
+        if is_broken(first.plays) or all(is_broken(each.plays) for each in others):
+            return [first, *others]
+        if first.plays_as(self._tryouts.play(first.bot)):
+            return [first, *others]
+        # It draws from the clock, and so differs even from itself. Only a long lead says anything.
+        lead = first.result.win_rate + MORE_THAN_LUCK
+        return [first, *(each for each in others if each.plays and each.result.win_rate > lead)]
+
+    def _tell_of_readings(self, best: Tryout, readings: list[Tryout]) -> None:
+        way, path = best.bot.reading.way, best.bot.entry
+        script = self._scripts.get(str(path), best)
+        # Nobody would grade a reading in which the bot breaks, or one that lacks part of the file.
+        rivals = [
+            each
+            for each in readings
+            if not (each.plays_as(best) or is_broken(each.plays) or each.cut_off)
+            and each.bot.reading.way != UP_TO_THE_BOT
         ]
-        results = self._play_alike([*ways, *rivals])
-        written = best = results[0]
-        way, is_in_doubt = ways[0], False
-        for result, each in zip(results, ways, strict=False):
-            is_in_doubt |= each.bot.variant == WITHOUT_DEMOS and result.plays != written.plays
-            # Leaving out one line of real set-up could win a game or two by luck.
-            is_clear = result.wins > written.wins + LUCK * written.games
-            if _rank(result) < _rank(best) and (
-                is_clear or each.bot.variant in (WITHOUT_DEMOS, WITH_SET_UP)
-            ):
-                best, way = result, each
-        for result, rival in zip(results[len(ways) :], rivals, strict=True):
-            if result.wins > best.wins + LUCK * best.games:
-                self._doubts.append(
-                    f"Graded {found.name}, which the submission's own call of grade or check "
-                    f"names. It won {best.wins} of {best.games} trial games, but {rival.name} "
-                    f"won {result.wins}."
-                )
-        broken = best.games - best.wins - best.losses.get("out_of_attempts", 0)
-        is_in_doubt |= broken >= best.games / 2 and found.variants != [ANY_BOT]
-        return found if is_in_doubt and best is written else way
+        told = f"Graded {path} {way}. So read, its bot {best.standing}, in a short trial."
+        if way == UP_TO_THE_BOT and not rivals:
+            rivals = [each for each in readings if each is not best][:1]
+        if rivals:
+            told += f" Read {rivals[0].bot.reading.way}, it {rivals[0].standing}."
+            line = first_difference(
+                self._sources[str(path)], best.bot.reading, rivals[0].bot.reading
+            )
+            if line := line or script.report.first_demo:
+                told += f" The readings part here:\n{line}"
+            self._doubt(told)
+        elif way != IMPORTED and best.plays:
+            self._notes.append(told)
 
-    def _play_alike(self, bots: list[_Candidate]) -> list[Result]:
-        """A slow bot gets further in one try than in another, so only the same games are kept."""
-        played = [self._play(each.bot, self._left / len(bots)).plays for each in bots]
-        shared = {play.target for play in min(filter(None, played), key=len, default=[])}
-        played = [[play for play in each if play.target in shared] for each in played]
-        return [Result.of("", "graded" if each else "not_loaded", each) for each in played]
+    def _tell_of_script(self, best: Tryout, script: Tryout) -> None:
+        """What a script could not finish may be set-up, whichever reading is graded."""
+        for cut in script.cut_off:
+            self._doubt(f"This statement ran on and on, and was cut off:\n{cut.line}")
+        if is_broken(best.plays) and not best.report.undone:
+            for told in doubts_after_play(script.report.undone, script.plays):
+                self._doubt(told)
+        misses = sum(play.error in _MISSING for play in best.plays)
+        if (line := script.report.first_demo) and misses > len(best.plays) / 2:
+            self._doubt(
+                "The bot misses something in most of its games. The grader makes its own bots, "
+                f"so it ended this statement where that makes one:\n{line}"
+            )
 
-    def _candidates(self, bot: Submission, *, may_split: bool = True) -> list[_Candidate]:
-        bot, loaded = self._survey(bot)
-        report = loaded.report
-        files = [path for path in report.files if path in bot.files and may_split]
-        if len(files) > 1 or len(report.classes) > 1:
-            self._notes += report.passed_over
-        found: list[_Candidate] = []
-        if len(files) > 1:
-            for number, path in enumerate(reversed(files)):
-                one = replace(bot, entry=path)
-                if number < MAX_BOTS and (self._left > 0 or not found):
-                    found[:0] = self._candidates(one, may_split=False)
-                else:
-                    found.insert(0, _Candidate(one, path, [], _NOT_TRIED))
-            return found
-        entry = report.file if report.file in bot.files else bot.entry
-        for name, *lineage in (each.split("\n") for each in report.classes or [""]):
-            one, left_out = bot, ""
-            if len(report.classes) > 1:
-                one = replace(bot, entry=entry, class_name=name)
-            elif loaded.failure and loaded.failure.reason:
-                left_out = f"did not load ({loaded.failure.reason.splitlines()[0]})"
-            label = f"{entry}:{name}".rstrip(":")
-            found.append(_Candidate(one, label, lineage, left_out, report.variants))
-        return found
+    def _tell_of_rivals(self, best: Tryout, others: list[Tryout]) -> None:
+        others = [each for each in others if each.class_name or self._is_a_failed_bot(each)]
+        standings = [
+            f"{each.name}, which {'plays the same' if each.plays_as(best) else each.standing}"
+            for each in others
+        ]
+        standings += [f"{name}, which was not tried" for name in dict.fromkeys(self._untried)]
+        if not standings:
+            return
+        told = (
+            f"The submission holds several bots, so they played a short trial. Graded {best.name}, "
+            f"which {best.standing}. Passed over {'; '.join(standings[: 2 * MAX_BOTS])}."
+        )
+        self._notes.append(told)
+        names = set().union(*map(named_bots, self._sources.values()))
+        named = [each for each in (best, *others) if _is_named(each, names)]
+        rivals = named if best in named else others
+        rivals = [each for each in rivals if each in named or not self._is_no_rival(each, best)]
+        if self._untried or any(not each.plays_as(best) for each in rivals):
+            self._doubts.append(told)
 
-    def _survey(self, bot: Submission) -> tuple[Submission, Loaded]:
-        """Load it, and again if an endless statement used up all the time for loading."""
-        game, limits = self._settings.game, self._settings.limits
-        request = Load(min(limits.load_time, limits.time))
-        for _ in range(MAX_LOADS_A_FILE):
-            with open_player(bot, game, limits) as player:
-                loaded = player.backend.load(request)
-            self._left -= loaded.activity.seconds
-            bot = replace(bot, endless=(*bot.endless, *loaded.report.endless))
-            if loaded.report.classes or not loaded.report.endless or self._left <= 0:
-                break
-        return bot, loaded
+    def _is_a_failed_bot(self, tryout: Tryout) -> bool:
+        """Did an error keep its file from giving a bot? If not, it holds only a part of one."""
+        source = self._sources[str(tryout.bot.entry)]
+        return has_a_broken_bot(source) or bool(tryout.report.undone)
 
-    def _play(self, bot: Submission, seconds: float) -> Result:
-        limits = self._settings.limits
-        limits = replace(limits, time=max(seconds, min(SECONDS_A_BOT, limits.time)))
-        settings = replace(self._settings, limits=limits)
-        targets = [target for lot in settings.lots.values() for target in lot]
-        plays: list[Play] = []
-        with open_player(bot, settings.game, limits) as player:
-            failure = player.move(0, (), 0).failure
-            self._left -= player.opening_seconds
-            if player.loaded.failure or (failure and failure.kind == "timeout"):
-                return Result.of(bot.name, "not_loaded", [])
-            walk = Walk(player, settings, Pace(opening=player.opening_seconds), SECONDS_A_BOT)
-            for seed, (start, end) in enumerate(pairwise((0, *PIECE_ENDS))):
-                if piece := targets[start:end]:
-                    # A new seed costs a new opening, and matters only to a bot that draws.
-                    is_worth_it = walk.walked.drew and player.opening_seconds < 1
-                    walk.play(seed if is_worth_it else 0, piece)
-                if all(target in walk.walked.plays for target in piece) or not plays:
-                    plays = list(walk.walked.plays.values())
-        self._left -= walk.walked.seconds
-        return Result.of(bot.name, "graded", plays)
+    def _is_no_rival(self, other: Tryout, best: Tryout) -> bool:
+        """Is it a base class of the best, or a stub for tests?"""
+        if other.class_name in best.report.bases:
+            return True
+        bots = self._bots_of(self._sources[str(other.bot.entry)])
+        is_far_worse = not other.plays or other.result.wins < best.result.wins / 2
+        return bots.get(other.class_name, False) and is_far_worse and not other.report.bases
 
 
-def _rank(result: Result) -> tuple[float, ...]:
-    """The better bot sorts first. One that plays at all beats one that does not."""
-    return *result.rank_key, result.status != "graded"
+def _is_named(tryout: Tryout, names: set[str]) -> bool:
+    return tryout.class_name in names or os.path.basename(str(tryout.bot.entry)) in names

@@ -2,9 +2,11 @@
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -94,7 +96,17 @@ def _defined_by(member: ast.stmt) -> list[str]:
 
 
 def letter_class(bot_class: type) -> type:
-    return own_class(bot_class, Letter)
+    """The class of which a bot's feedback is made."""
+    own = own_class(bot_class, Letter)
+    return own if own is Letter or _is_for_feedback(own) else Letter
+
+
+@lru_cache(maxsize=16)
+def _is_for_feedback(own: type) -> bool:
+    """Does it name a flag or a getter of ours? If not, it only happens to be called Letter."""
+    constructor = getattr(getattr(own, "__init__", None), "__code__", None)
+    names = [*dir(own), *getattr(constructor, "co_names", ())]
+    return any(re.search("in_?word|correct_?place", name, re.IGNORECASE) for name in names)
 
 
 def own_class(bot_class: type, ours: type) -> type:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from wordypy.interfaces import INTERFACES, asked_for, interface_of
 from wordypy.interfaces.base import Interface, Outline
 from wordypy.submissions.candidates import bot_definitions, is_untouched_starter, named_bots
-from wordypy.submissions.explain import LoadError, place
+from wordypy.submissions.explain import LoadError
 from wordypy.submissions.sources import Cell, Source
 
 
@@ -35,44 +35,33 @@ def written_bots(sources: list[Source]) -> list[Written]:
     return [each for each in found if each.definition.name in names]
 
 
-def sort_out_kinds(
+def prepare_for(sources: list[Source], feedback: str | None) -> None:
+    """Raise MissingPackageError before the code runs, when its bot would only seem to be broken."""
+    kinds = {bot.interface for bot in written_bots(sources)}
+    if len(kinds) == 1 and feedback in (None, (kind := kinds.pop()).name):
+        kind.prepare()
+
+
+def set_other_kinds_aside(
     sources: list[Source],
     feedback: str | None,
     class_name: str | None,
     notes: list[str],
     doubts: list[str],
-) -> None:
-    """Before any of the code runs, leave only the bots of the kind that is wanted."""
-    _refuse_third_assignment(sources)
-    bots = written_bots(sources)
-    is_mixed = len({bot.interface for bot in bots}) > 1
-    if is_mixed and (feedback or not (class_name or any(map(named_bots, sources)))):
-        bots = _set_others_aside(bots, feedback, class_name, notes, doubts)
-    # Without its packages, such a bot would only seem to be broken.
-    if len(kinds := {bot.interface for bot in bots}) == 1:
-        [kind] = kinds
-        if feedback in (None, kind.name):
-            kind.prepare()
-
-
-def _set_others_aside(
-    bots: list[Written],
-    feedback: str | None,
-    class_name: str | None,
-    notes: list[str],
-    doubts: list[str],
-) -> list[Written]:
-    """Delete the other kinds' classes, since one could replace a wanted bot of the same name."""
-    bots = [bot for bot in bots if not is_untouched_starter(bot.definition)]
+) -> tuple[str, ...]:
+    """The places of the classes to leave out, since each could replace a wanted bot of its name."""
+    bots = [bot for bot in written_bots(sources) if not is_untouched_starter(bot.definition)]
+    if not feedback and (class_name or any(map(named_bots, sources))):
+        return ()
     wanted = INTERFACES[feedback or Interface.name]
     kept = [bot for bot in bots if bot.interface is wanted]
     kept = [bot for bot in kept if class_name in (None, bot.definition.name)]
     others = [bot for bot in bots if bot.interface is not wanted]
     if not kept or (not feedback and any(_builds_on(a, b) for a in others for b in kept)):
-        return bots
-    for other in (other for other in others if not any(_builds_on(bot, other) for bot in kept)):
-        other.cell.statements.remove(other.definition)
-        where = place(other.cell.name, other.definition.lineno)
+        return ()
+    others = [other for other in others if not any(_builds_on(bot, other) for bot in kept)]
+    for other in others:
+        where = other.cell.line(other.definition.lineno)
         told = f"Skipped a bot that is told {other.interface.tells}"
         if feedback:
             notes.append(f"{told}, since this assignment gives {wanted.tells}:\n{where}")
@@ -82,7 +71,7 @@ def _set_others_aside(
             doubts.append(
                 f'{told}\nAn assignment with `feedback = "{other.interface.name}"` takes it.'
             )
-    return kept
+    return tuple(other.cell.place_of(other.definition) for other in others)
 
 
 def of_the_kind(bots: dict[str, type], feedback: str | None) -> dict[str, type]:
@@ -95,17 +84,6 @@ def of_the_kind(bots: dict[str, type], feedback: str | None) -> dict[str, type]:
             f"assignment gives {wanted.tells}. Hand in a bot that is made as {wanted.constructor}."
         )
     return kept
-
-
-def _refuse_third_assignment(sources: list[Source]) -> None:
-    """Raise LoadError if the submission holds that and no bot."""
-    holders = [s for s in sources if "solution" in (getattr(e, "name", "") for e in s.statements)]
-    if holders and not any(s.mentions("def make_guess") or bot_definitions(s) for s in sources):
-        raise LoadError(
-            f"{holders[0].path} defines solution(board), which belongs to the course's third "
-            "assignment. Of the later image assignments, WordyPy grades only the second, "
-            "whose bot is told a picture of each guess."
-        )
 
 
 def _builds_on(bot: Written, other: Written) -> bool:

@@ -6,7 +6,9 @@ from typing import Any
 from wordypy.interfaces import letter_class
 from wordypy.letter import Letter
 
-NO_LETTER = "The submission has no Letter class of its own."
+NO_LETTER = (
+    "The submission has no Letter class of its own with is_in_word() and is_in_correct_place()."
+)
 # Where the loader leaves the error, in the bot's module, if the student's Letter did not load.
 BROKEN_LETTER = "__broken_letter__"
 

@@ -5,15 +5,8 @@ import sys
 from types import ModuleType
 
 from wordypy.bot import BaseBot, kind_of
-from wordypy.submissions.candidates import (
-    METHODS,
-    body_of,
-    bot_definitions,
-    is_untouched_starter,
-    last_name,
-)
+from wordypy.submissions.candidates import METHODS, bot_definitions, is_untouched_starter
 from wordypy.submissions.explain import LoadError, is_students, nearest, short_name
-from wordypy.submissions.scratch import without_scratch_paths
 from wordypy.submissions.sources import Source, is_stub
 
 _INTERFACE = (
@@ -40,35 +33,27 @@ def is_own(value: type | ModuleType) -> bool:
     return bool(file and is_students(file))
 
 
-def has_a_bot(module: ModuleType) -> bool:
-    return any(hasattr(cls, METHODS[0]) for cls in own_classes(module).values())
-
-
-def origin(cls: type) -> str:
-    """Names a class alike in every process that loads it."""
-    file = getattr(sys.modules.get(cls.__module__), "__file__", None) or cls.__module__
-    return f"{without_scratch_paths(file)}:{cls.__name__}"
-
-
 def bots_to_try(
+    known: dict[str, type],
     module: ModuleType,
     sources: list[Source],
     kind: str,
     class_name: str | None,
-    named: list[str],
     notes: list[str],
 ) -> dict[str, type]:
-    """The classes between which only a trial can choose: usually one. Raises LoadError for none.
+    """Those of the `known` classes between which only play can choose: usually one.
 
-    The module is that of the first source. `named` is what the submission itself grades.
+    The module is that of the first source. Raises LoadError if none is a bot.
     """
-    source, known = sources[0], own_classes(module)
+    source = sources[0]
     if class_name and class_name not in known:
         found = ", ".join(known) or "none"
         raise LoadError(f"{source.path} has no class {class_name}. Its classes: {found}.")
     # A class that has a second name goes by its first.
     names = {cls: name for name, cls in reversed(known.items())}
-    classes = [known[class_name]] if class_name else list(dict.fromkeys(known.values()))
+    if class_name:
+        names = {known[class_name]: class_name}
+    classes = list(reversed(names))
     bots = [cls for cls in classes if not (_missing_methods(cls) or _is_blank(cls, sources))]
     if not bots:
         raise LoadError(_why_no_bot(module, classes, source))
@@ -82,15 +67,9 @@ def bots_to_try(
 
     definitions = {bot.name: bot for bot in bot_definitions(source)}
     starters = [name for name, bot in definitions.items() if is_untouched_starter(bot)]
-    asked = [known.get(last_name(name)) for name in named]
     bots = keep([cls for cls in bots if kind_of(cls) in (kind, None)], "it plays another game")
     bots = keep([cls for cls in bots if names[cls] not in starters], "it is the untouched starter")
-    bots = keep([cls for cls in bots if cls in asked], "your call of grade or check names another")
     bots = keep([cls for cls in bots if cls.__module__ == module.__name__], "it is only imported")
-    distinct = {
-        body_of(definitions[names[cls]]) if names[cls] in definitions else cls: cls for cls in bots
-    }
-    bots = keep([cls for cls in bots if cls in distinct.values()], "it is an identical copy")
     # A class that was defined again is later than its name's first use.
     order = {name: place for place, name in enumerate(definitions)}
     return {names[cls]: cls for cls in sorted(bots, key=lambda cls: order.get(names[cls], -1))}
@@ -164,14 +143,24 @@ def _why_no_bot(module: ModuleType, classes: list[type], source: Source) -> str:
         has_a_method = any(hasattr(cls, name) or _misspelt(cls, name) for name in METHODS)
         if has_a_method or "bot" in cls.__name__.lower():
             return f"In {source.path}, {_why_not_a_bot(cls)}"
-    if hasattr(module, METHODS[0]):
-        return f"In {source.path}, make_guess is outside any class: indent it. {_INTERFACE}"
+    for cell, function in source.placed(ast.FunctionDef):
+        if function.name == METHODS[0] and [each.arg for each in function.args.args] == ["self"]:
+            line = cell.line(function.lineno)
+            return f"make_guess is outside any class: indent it.\n{line}\n{_INTERFACE}"
     for node in bot_definitions(source):
-        if node not in source.statements and node in source.nodes():
+        if node in source.nodes():
+            where = f"In {_cell_of(node, source)}, class {node.name} (line {node.lineno})"
+            if node in source.statements:
+                return f"{where} is gone once the file has run: a decorator or a line replaces it."
             return (
-                f"In {_cell_of(node, source)}, class {node.name} (line {node.lineno}) is inside a "
-                "block that does not run when the file is loaded. Move it to the top level."
+                f"{where} is inside a block that does not run when the file is loaded. "
+                "Move it to the top level."
             )
+    if any(getattr(node, "name", "") == "solution" for node in source.statements):
+        return (
+            f"{source.path} has no bot. Its function `solution` belongs to the course's third "
+            f"assignment, which WordyPy does not grade. {_INTERFACE}"
+        )
     if not any(isinstance(node, ast.ClassDef | ast.FunctionDef) for node in source.statements):
         is_blank = any(isinstance(node, ast.Raise) for node in source.statements)
         return f"{source.path} {'is a blank template' if is_blank else 'has no bot'}. {_INTERFACE}"

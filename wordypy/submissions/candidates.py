@@ -7,12 +7,14 @@ from collections.abc import Collection
 from functools import cache
 
 from wordypy.files import PACKAGE_FOLDER
-from wordypy.submissions.needs import Needs
-from wordypy.submissions.sources import Source, is_stub
+from wordypy.submissions.explain import LoadError
+from wordypy.submissions.sources import NOT_AN_EXPORT, Source, is_stub
 
 METHODS = ("make_guess", "record_guess_results")
-GRADING_CALLS = ("grade", "check")
-_COMMAND = re.compile(r"^\s*!.*\bwordypy (?:grade|check) +([\w./:-]+)", re.MULTILINE)
+_GRADED = re.compile(
+    r"""^[^#\n]*?\b(?:(?:grade|check)\((?:bot=)?["']?|wordypy (?:grade|check) +)([\w./:-]+)""",
+    re.MULTILINE,
+)
 _STARTERS = os.path.join(PACKAGE_FOLDER, "assignment", "templates")
 
 
@@ -52,82 +54,74 @@ def bot_definitions(source: Source, others: Collection[str] = ()) -> list[ast.Cl
 
 
 def is_untouched_starter(bot: ast.ClassDef) -> bool:
-    return body_of(bot) in _starters()
+    return _body_of(bot) in _starters()
 
 
-def body_of(bot: ast.ClassDef) -> str:
-    """Equal for two classes that differ only in their names, comments, docstrings and layout."""
-    return _code(bot).replace(repr(bot.name), "", 1)
+def ignores_feedback(bot: ast.ClassDef) -> bool:
+    """Has it no loop, apart from its constructor's? A stub that stands in for a bot has none."""
+    methods = [each for each in bot.body if getattr(each, "name", "") != "__init__"]
+    loops = (ast.For, ast.While, ast.comprehension)
+    return not any(isinstance(node, loops) for method in methods for node in ast.walk(method))
 
 
 def files_with_a_bot(
-    sources: list[Source], class_name: str | None, notes: list[str], *, obeys_calls: bool
+    sources: list[Source], entry: str | None, class_name: str | None, notes: list[str]
 ) -> list[Source]:
-    """The files between which only a trial can choose: usually one. `notes` tells of the rest."""
+    """The files between which only play can choose: usually one. `notes` tells of the rest.
+
+    Raises LoadError if there is no code, or no file `entry`.
+    """
+    if entry:
+        if named := [source for source in sources if source.path == entry]:
+            return named
+        found = ", ".join(source.path for source in sources[:10])
+        raise LoadError(f"The submission has no file {entry}. It holds: {found}.")
+    if not sources:
+        raise LoadError(f"The submission has no .py file or notebook. {NOT_AN_EXPORT}")
     if len(sources) == 1:
         return sources
-    from wordypy.submissions.reference import REFERENCE_BOTS, reference_path  # Slow to import.
+    from wordypy.submissions.reference import reference_paths  # Slow to import.
 
-    names = {bot.name for source in sources for bot in bot_definitions(source)}
-    bots = {source: bot_definitions(source, names) for source in sources}
+    bots = {source: bots_among(source, sources) for source in sources}
     if class_name:
         holders = [s for s in sources if any(bot.name == class_name for bot in bots[s])]
     else:
-        holders = [s for s in sources if bots[s] or any(cell.is_broken_bot for cell in s.cells)]
+        holders = [s for s in sources if bots[s] or has_a_broken_bot(s)]
     if len(holders) < 2:
         return holders or [max(reversed(sources), key=_mentions_a_bot)]
 
-    def keep(kept: list[Source], reason: str) -> list[Source]:
-        notes.extend(f"Passed over {s.path}: {reason}." for s in holders if kept and s not in kept)
-        return kept or holders
+    def drop(dropped: list[Source], reason: str) -> list[Source]:
+        if len(dropped) == len(holders):
+            return holders
+        notes.extend(f"Passed over {source.path}: {reason}." for source in dropped)
+        return [source for source in holders if source not in dropped]
 
-    # A class with half of the methods is only a part of the bot that imports it.
-    imported = imported_names(holders)
-    parts = [s for s in holders if s.stem in imported and not s.mentions(METHODS[1], "Bot)")]
-    holders = [source for source in holders if source not in parts] or holders
     starters = [
-        source
-        for source in holders
-        if all(map(is_untouched_starter, bots[source]))
-        and not any(cell.is_broken_bot for cell in source.cells)
+        s for s in holders if all(map(is_untouched_starter, bots[s])) and not has_a_broken_bot(s)
     ]
-    holders = keep([s for s in holders if s not in starters], "it is the untouched starter")
-    ours = {reference_path(n, kind).name for kind in REFERENCE_BOTS for n in REFERENCE_BOTS[kind]}
-    shipped = [s for s in holders if s.path.endswith(tuple(f"bots/{name}" for name in ours))]
-    holders = keep([s for s in holders if s not in shipped], "it is one of WordyPy's own bots")
-    naming = [s for s in sources if s not in starters and obeys_calls]
-    named = {holder for source in naming for holder in _named_files(source, holders, bots)}
-    holders = keep([s for s in holders if s in named], "your call of grade or check names another")
-    distinct = {_fingerprint(source, bots[source], sources): source for source in holders}
-    return keep([s for s in holders if s in distinct.values()], "its bot is an identical copy")
+    holders = drop(starters, "it is the untouched starter")
+    ours = tuple(f"bots/{path.name}" for path in reference_paths())
+    return drop([s for s in holders if s.path.endswith(ours)], "it is one of WordyPy's own bots")
 
 
-def named_bots(source: Source) -> list[str]:
-    """What its own calls of `grade` and `check` are given, such as MyBot or "my_bot.py:Fast"."""
+def bots_among(source: Source, sources: list[Source]) -> list[ast.ClassDef]:
+    """Its bot classes, with those that only extend a bot from another of the files."""
+    return bot_definitions(source, {bot.name for each in sources for bot in bot_definitions(each)})
+
+
+def has_a_broken_bot(source: Source) -> bool:
+    return any(cell.is_broken_bot for cell in source.cells)
+
+
+def named_bots(source: Source) -> set[str]:
+    """The classes and files that it grades, as by `grade(MyBot)` or `!wordypy grade a.py`."""
     if not source.mentions("wordypy"):
-        return []
-    nodes = source.nodes()
-    calls = {*GRADING_CALLS} - {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom) and node.module == "wordypy":
-            calls |= {each.asname or each.name for each in node.names if each.name in GRADING_CALLS}
-    # In `for bot in (Old, New): grade(bot)`, the name stands for each of them in turn.
-    looped = {
-        ast.unparse(name) for n in nodes if isinstance(n, ast.For) for name in ast.walk(n.target)
+        return set()
+    named = (name for cell in source.cells for name in _GRADED.findall(cell.text))
+    return {
+        os.path.basename(name) if name.endswith((".py", ".ipynb")) else last_name(name)
+        for name in named
     }
-    named = [name for cell in source.cells for name in _COMMAND.findall(cell.text)]
-    for node in nodes:
-        match node:
-            case ast.Call(ast.Name(name)) if name in calls:
-                pass
-            case ast.Call(ast.Attribute(ast.Name(), name)) if name in GRADING_CALLS:
-                pass
-            case _:
-                continue
-        for bot in [*node.args[:1], *(each.value for each in node.keywords if each.arg == "bot")]:
-            if isinstance(bot, ast.Constant | ast.Name | ast.Attribute):
-                named.append(str(bot.value) if isinstance(bot, ast.Constant) else ast.unparse(bot))
-    return [name for name in named if name not in looped]
 
 
 def last_name(named: str) -> str:
@@ -135,35 +129,9 @@ def last_name(named: str) -> str:
     return named.replace(":", ".").rpartition(".")[2]
 
 
-def _named_files(
-    source: Source, holders: list[Source], bots: dict[Source, list[ast.ClassDef]]
-) -> list[Source]:
-    found = []
-    imported = imported_names([source])
-    for named in named_bots(source):
-        path = os.path.basename(named.partition(":")[0])
-        defining = [s for s in holders if any(bot.name == last_name(named) for bot in bots[s])]
-        found += (
-            [holder for holder in holders if os.path.basename(holder.path) == path]
-            or [holder for holder in defining if holder is source]
-            or [holder for holder in defining if holder.stem in imported and source not in defining]
-        )
-    return found
-
-
-def _fingerprint(source: Source, bots: list[ast.ClassDef], sources: list[Source]) -> object:
-    """Equal for two files whose bots are sure to play alike."""
-    if source.written or any(cell.error for cell in source.cells):
-        return tuple(cell.text for cell in source.cells)
-    needs = Needs(source.statements, {"Letter", *(bot.name for bot in bots)})
-    code = tuple(_code(each) for each in source.statements if each in needs.statements)
-    neighbours = frozenset(
-        cell.text
-        for other in sources
-        if other.folder == source.folder and other.stem in imported_names([source])
-        for cell in other.cells
-    )
-    return code, neighbours
+def _body_of(bot: ast.ClassDef) -> str:
+    """Equal for two classes that differ only in their names, comments, docstrings and layout."""
+    return _code(bot).replace(repr(bot.name), "", 1)
 
 
 def _code(statement: ast.stmt) -> str:
@@ -182,9 +150,10 @@ def _starters() -> set[str]:
         if name.endswith("_bot.txt"):
             with open(os.path.join(_STARTERS, name), encoding="utf-8") as file:
                 statements = ast.parse(file.read()).body
-            found |= {body_of(each) for each in statements if isinstance(each, ast.ClassDef)}
+            found |= {_body_of(each) for each in statements if isinstance(each, ast.ClassDef)}
     return found
 
 
 def _mentions_a_bot(source: Source) -> list[bool]:
-    return [source.mentions(clue) for clue in ("def make_guess", "make_guess", "Bot")]
+    clues = ("def make_guess(self", "def solution", "make_guess", "Bot")
+    return [source.mentions(clue) for clue in clues]

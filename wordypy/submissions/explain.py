@@ -77,6 +77,8 @@ def explain_syntax(filename: str, error: SyntaxError) -> str:
     cure = next(cures, "Look at this line and the one before it for a missing or extra symbol.")
     if (error.text or "").startswith("```"):
         cure = "Delete each line that starts with ```: it is no part of the code."
+    if (error.text or "").startswith(("<" * 7, "=" * 7)):
+        cure = "This is one of Git's conflict markers. Keep one side, and delete the markers."
     return f"{type(error).__name__}: {error.msg}\n{place(filename, error.lineno or 1)}\n{cure}"
 
 
@@ -90,6 +92,14 @@ def own_lines(traceback: TracebackType | None) -> list[str]:
             frames[line] = frames.pop(line, code.co_name)
         traceback = traceback.tb_next
     return [place(*line, function) for line, function in list(frames.items())[-MAX_FRAMES:]]
+
+
+def own_line() -> str:
+    """The line of the student's code that is running."""
+    frame = sys._getframe()
+    while frame.f_back and not is_students(frame.f_code.co_filename):
+        frame = frame.f_back
+    return place(frame.f_code.co_filename, frame.f_lineno)
 
 
 def innermost(error: BaseException) -> TracebackType | None:

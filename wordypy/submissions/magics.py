@@ -1,113 +1,45 @@
-"""IPython's commands, turned into Python.
+"""IPython's commands, turned into Python by IPython itself. Every line keeps its number."""
 
-Each becomes a call of `get_ipython()`, as in a script that Jupyter exported. Those that only wrap
-some code, such as `%%time`, are then replaced by that code, so that it can be read like the rest.
-"""
-
-import ast
 import re
-from collections.abc import Callable
-from typing import Any
 
-_LINE = re.compile(
-    r"(?P<start>\s*(?:[\w.,()\[\] ]+=\s*(?=[%!]))?)"
-    r"(?:%+\s*(?P<name>\w+)(?P<rest>.*)|[!?].*|[\w.]+\?+\s*)"
-)
-# IPython lets these go without their %.
-_BARE = re.compile(r"(\s*)(?=(?:pip3?|conda|ls|cd|cat|run|time|timeit|matplotlib) +[^=\s])")
-_CELL = re.compile(r"((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)\n?")
-_COLAB = re.compile(r"^# Commented out IPython magic.*\n((?:[ \t]*#.*\n?)+)", re.MULTILINE)
+_CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
+_CONTINUED = re.compile(r"^[ \t]*[!%](?:.*\\\n)+.*", re.MULTILINE)
+_COMMAND = re.compile(r"^[ \t]*(?:[!%?]|>>> )|= *[!%]|\?$", re.MULTILINE)
+# These only wrap the code of their cell.
 _WRAPPERS = ("time", "capture", "prun")
-_OPTIONS = re.compile(r"^\s*(?:(?:-[lsTD] \S+|-[qr]|--[\w-]+)(?:\s+|$))*")
-
-Parse = Callable[[str], list[ast.stmt]]
 
 
-def line_as_python(line: str) -> str | None:
-    """The call that a line stands for, if it is one of IPython's commands."""
-    if bare := _BARE.match(line):
-        line = f"{bare[1]}%{line.lstrip()}"
-    if not (found := _LINE.fullmatch(line)):
-        return None
-    name, rest = found["name"] or "system", (found["rest"] or "").strip()
-    return f"{found['start']}get_ipython().run_line_magic({name!r}, {rest!r})"
-
-
-def cell_as_python(text: str) -> str:
-    """A cell without its `%%` line. Every line keeps its number."""
-    if text.lstrip().startswith(">>> "):  # IPython takes code that was pasted with its prompts.
-        text = re.sub(r"(?m)^(?:>>>|\.\.\.)(?: |$)", "", text)
-    while found := _CELL.match(text):
-        before, name, rest, body = found[1], found[2], found[3].strip(), text[found.end() :]
-        if name not in _WRAPPERS:
-            return f"{before}get_ipython().run_cell_magic({name!r}, {rest!r}, {body!r})"
-        text = f"{before}\n{body}{_captured(name, rest)}"
+def without_wrappers(text: str) -> str:
+    """A cell without its `%%time` line, under which IPython would run it as one nameless string."""
+    while (found := _CELL_MAGIC.match(text)) and found[2] in _WRAPPERS:
+        text = found[1] + text[found.end() :]
     return text
 
 
-def restore_colab_cells(text: str) -> str:
-    """Colab's export turns each cell that starts with `%%time` into a comment."""
-
-    def restore(found: re.Match[str]) -> str:
-        cell = re.sub(r"(?m)^# ?", "", found[1])
-        magic = _CELL.match(cell)
-        return "\n" + cell[magic.end(3) :] if magic and magic[2] in _WRAPPERS else found[0]
-
-    return _COLAB.sub(restore, text)
+def may_have_commands(text: str) -> bool:
+    return bool(_COMMAND.search(text))
 
 
-def magic_call(node: ast.AST) -> tuple[str, str, str] | None:
-    """The name, the line and the cell, if this is `get_ipython().run_cell_magic(...)` or such."""
-    match node:
-        case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments):
-            texts = [getattr(argument, "value", None) for argument in arguments]
-            match method, texts:
-                case "run_cell_magic", [str(name), str(line), str(cell)]:
-                    return name, line, cell
-                case "run_line_magic", [str(name), str(line)]:
-                    return name, line, ""
-                case "magic", [str(command)]:
-                    name, _, line = command.lstrip("%").partition(" ")
-                    return name, line, ""
-    return None
+def as_python(text: str) -> str:
+    """A cell with each command as a call of `get_ipython()`, as Jupyter would export it."""
+    from IPython.core.inputtransformer2 import TransformerManager  # Plain Python never pays for it.
+
+    def on_one_line(command: re.Match[str]) -> str:
+        return command[0].replace("\\\n", " ") + "\n" * command[0].count("\n")
+
+    # IPython drops blank lines at the top, and joins the lines of a long command.
+    if magic := _CELL_MAGIC.match(text):
+        top, code = magic[1], text[magic.end(1) :]
+    else:
+        code = _CONTINUED.sub(on_one_line, re.sub(r"\A\s*\n", "", text))
+        top = "\n" * (text.count("\n") - code.count("\n"))
+    transformer = TransformerManager()  # type: ignore[no-untyped-call, unused-ignore]
+    return top + str(transformer.transform_cell(code))
 
 
-class Unwrapper(ast.NodeTransformer):
-    """Puts the code that a call wraps in the call's place."""
-
-    def __init__(self, parse: Parse) -> None:
-        self._parse = parse
-
-    def visit_Expr(self, node: ast.Expr) -> Any:
-        return self._wrapped(node.value) or node
-
-    def visit_Assign(self, node: ast.Assign) -> Any:
-        *before, last = self._wrapped(node.value) or [node]
-        if isinstance(last, ast.Expr):
-            node.value = last.value
-        return [*before, node]
-
-    def _wrapped(self, call: ast.expr) -> list[ast.stmt]:
-        name, line, cell = magic_call(call) or ("", "", "")
-        if name not in _WRAPPERS:
-            return []
-        try:
-            statements = self._parse(cell + _captured(name, line) if cell else _code_of(line))
-        except SyntaxError as error:
-            error.lineno = call.lineno
-            raise
-        for statement in statements:
-            for node in ast.walk(statement):
-                ast.copy_location(node, call)
-        return statements
-
-
-def _code_of(line: str) -> str:
-    return _OPTIONS.sub("", line)
-
-
-def _captured(name: str, line: str) -> str:
-    """`%%capture out` also defines `out`."""
-    variable = _code_of(line).strip()
-    is_named = name == "capture" and variable.isidentifier()
-    return f"\n{variable} = get_ipython().captured" if is_named else ""
+def written_file(text: str) -> tuple[str, str] | None:
+    """The path and the text, if this is a `%%writefile` cell."""
+    found = _CELL_MAGIC.match(text)
+    if not (found and found[2] in ("writefile", "file") and found[3].split()):
+        return None
+    return found[3].split()[-1].strip("'\""), text[found.end() + 1 :]

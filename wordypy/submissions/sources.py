@@ -6,6 +6,8 @@ import linecache
 import re
 import sys
 import textwrap
+import warnings
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -17,7 +19,6 @@ from wordypy.submissions.explain import LoadError, explain_syntax, place
 
 MAX_CELLS = 2000
 MAX_CODE_MEGABYTES = 5
-MAX_MAGICS = 200
 NOT_AN_EXPORT = "Hand in the .py or .ipynb file itself, not an export or a printout of it."
 
 _EXPORTS = (".md", ".html", ".htm", ".tex", ".rst")
@@ -25,6 +26,7 @@ _CLOSED_FORMATS = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _CODE_SUFFIX = re.compile(r"\.(?:py|ipynb)\b.*", re.IGNORECASE)
 _NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"')
 _DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
+_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
 _Statement = TypeVar("_Statement", bound=ast.stmt)
 
@@ -43,6 +45,14 @@ class Cell:
     @property
     def is_broken_bot(self) -> bool:
         return bool(self.error) and "def make_guess" in self.text
+
+    def place_of(self, statement: ast.stmt) -> str:
+        """Names one of its statements alike in every process."""
+        return f"{self.name}:{statement.lineno}:{statement.col_offset}"
+
+    def line(self, number: int) -> str:
+        """One of its lines, as a message shows it."""
+        return place(self.name, number, source="".join(self.text.split("\n")[number - 1 : number]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,11 +80,19 @@ class Source:
         """Its top-level statements of this kind, each with its cell."""
         return [(cell, s) for cell in self.cells for s in cell.statements if isinstance(s, kind)]
 
-    def last_was_run_last(self, name: str) -> bool:
-        """Do the saved counts show that the last definition of this name was also the last run?"""
+    def without(self, statements: Collection[ast.stmt]) -> "Source":
+        """The same file, less these top-level statements."""
+        gone = set(statements)
+        cells = [
+            replace(cell, statements=[each for each in cell.statements if each not in gone])
+            for cell in self.cells
+        ]
+        return replace(self, cells=cells) if gone else self
+
+    def without_places(self, places: Collection[str]) -> "Source":
+        """The same file, less the top-level statements that `Cell.place_of` names so."""
         placed = self.placed(ast.stmt)
-        counts = [c.execution_count for c, each in placed if getattr(each, "name", None) == name]
-        return len(counts) == 1 or 0 < counts[-1] == max(counts)
+        return self.without([each for cell, each in placed if cell.place_of(each) in places])
 
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]
@@ -85,13 +103,8 @@ class Source:
 
     @cached_property
     def written(self) -> list["Source"]:
-        """The scripts that its `%%writefile` cells make."""
-        texts: dict[str, str] = {}
-        for node in self.nodes() if self.mentions("%%file", "writefile") else ():
-            name, line, cell = magics.magic_call(node) or ("", "", "")
-            if name in ("writefile", "file") and (words := line.split()):
-                path = words[-1].strip("'\"")
-                texts[path] = texts.get(path, "") * (words[0] in ("-a", "--append")) + cell
+        """The scripts that its `%%writefile` cells make, each as the last of them has it."""
+        texts = dict(filter(None, (magics.written_file(cell.text) for cell in self.cells)))
         return [read_source(path, text.encode()) for path, text in texts.items()]
 
 
@@ -195,21 +208,29 @@ def _notebook_cells(path: str, text: str) -> dict[str, tuple[str, int]]:
     except RecursionError:
         raise LoadError(f"{path} is nested too deeply to be a notebook.") from None
     except (ValueError, LookupError, TypeError, AttributeError):
+        if conflict := _CONFLICT.search(text):
+            number = text.count("\n", 0, conflict.start()) + 1
+            raise LoadError(
+                f"{path} holds Git's conflict markers, so it is no longer a notebook.\n"
+                f"{place(path, number, source=text[conflict.start() :].splitlines()[0])}\n"
+                "Open it in a text editor. Keep one side of each conflict, and delete the lines "
+                "that start with <<<<<<<, ======= and >>>>>>>."
+            ) from None
         if re.search(r"^class \w+", text, re.MULTILINE):
             return {path: (text, 0)}  # A script that was only renamed.
         raise LoadError(f"{path} is damaged, or is not a notebook. Save it again.") from None
 
 
 def _read_cell(name: str, text: str) -> Cell:
-    text = magics.restore_colab_cells(re.sub(r"\r\n?", "\n", text))
+    text = re.sub(r"\r\n?", "\n", text)
     linecache.cache[name] = (len(text), None, [line + "\n" for line in text.split("\n")], name)
-    lines = magics.cell_as_python(text).split("\n")
+    code = magics.without_wrappers(text)
     try:
-        return Cell(name, text, _parse(name, lines))
+        return Cell(name, text, _parse(name, code))
     except SyntaxError as error:
         from wordypy.submissions.newer_syntax import version_needed  # Only an error pays for it.
 
-        if not (version := version_needed(lines, error)):
+        if not (version := version_needed(code.split("\n"), error)):
             return Cell(name, text, error=explain_syntax(name, error))
         reason = (
             f"This line needs a newer Python, {version} or later, and the grader runs "
@@ -221,24 +242,13 @@ def _read_cell(name: str, text: str) -> Cell:
         return Cell(name, text, error=f"{name} is too large or too deeply nested to read.")
 
 
-def _parse(name: str, lines: list[str]) -> list[ast.stmt]:
-    """The parser finds IPython's commands, so `% 5` in brackets stays. `lines` is rewritten."""
-    for commands in range(MAX_MAGICS + 1):
+def _parse(name: str, code: str) -> list[ast.stmt]:
+    """Only what is not Python already is shown to IPython, so `% 5` in brackets stays."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
         try:
-            tree = ast.parse("\n".join(lines), name)
-            break
-        except SyntaxError as error:
-            first = last = min(error.lineno or 1, len(lines)) - 1
-            while lines[last].endswith("\\") and last + 1 < len(lines):
-                last += 1
-            command = " ".join(line.removesuffix("\\") for line in lines[first : last + 1])
-            if commands == MAX_MAGICS or not (call := magics.line_as_python(command)):
+            return ast.parse(code, name).body
+        except SyntaxError:
+            if not magics.may_have_commands(code):
                 raise
-            lines[first : last + 1] = [call, *[""] * (last - first)]
-
-    def parse_wrapped(code: str) -> list[ast.stmt]:
-        return _parse(name, magics.cell_as_python(textwrap.dedent(code)).split("\n"))
-
-    if any("get_ipython" in line for line in lines):
-        magics.Unwrapper(parse_wrapped).visit(tree)
-    return tree.body
+        return ast.parse(magics.as_python(code), name).body

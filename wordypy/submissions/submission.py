@@ -16,6 +16,7 @@ from wordypy.submissions.archives import (
     read_folder,
     unpack,
 )
+from wordypy.submissions.readings import PLAIN_READING, Reading
 
 # Also finds the imports in a notebook, whose lines are JSON strings.
 _IMPORTS = re.compile(
@@ -42,9 +43,7 @@ class Submission:
     class_name: str | None = None
     # How the bot was chosen, for the report. None until it has been.
     choice: Choice | None = None
-    # What a trial has found out: the statements that never end, and the best way to load the file.
-    endless: tuple[str, ...] = ()
-    variant: str | None = None
+    reading: Reading = PLAIN_READING
 
     @property
     def sha256(self) -> str:

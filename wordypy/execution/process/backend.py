@@ -94,9 +94,11 @@ class ProcessBackend:
                 self.close()
                 self._child = Child(self._setup, self._deadline)
         self._child.refresh()
-        self.isolation = self._child.isolation
+        # Only what held every time counts, since an unconfined bot could tamper with the bait.
+        held = self._child.isolation
+        self.isolation = [name for name in self.isolation if name in held] or held
         sandbox = self._setup.limits.sandbox
-        if sandbox and sandbox.is_required and (problem := unproved(self.isolation)):
+        if sandbox and sandbox.is_required and (problem := unproved(held)):
             raise GraderError(f"The bot was not run, because its sandbox did not hold. {problem}")
 
 
@@ -120,8 +122,7 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: An
         submission.entry,
         submission.class_name,
         limits,
-        submission.endless,
-        submission.variant,
+        submission.reading,
         python_path=libraries,
         readable=(*libraries, *shared, PACKAGE_FOLDER, SHIPPED_WORDS, str(BOTS_FOLDER)),
         hidden=tuple(map(os.path.realpath, hidden)),

@@ -16,6 +16,7 @@ from wordypy.execution.clock import Clock
 from wordypy.execution.copies.stack import CopyStack
 from wordypy.execution.host import Host
 from wordypy.execution.loader import load_class
+from wordypy.execution.notebook import preload_ipython
 from wordypy.execution.process.channel import Channel
 from wordypy.execution.process.deaths import GAVE_UP
 from wordypy.execution.process.sandbox.confinement import Confinement
@@ -52,6 +53,7 @@ def _work(channel: Channel, scratch: Scratch) -> None:
     for interface in INTERFACES.values():
         if setup.limits.feedback in (None, interface.name):
             interface.preload(setup.files)
+    preload_ipython(setup.files)
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)

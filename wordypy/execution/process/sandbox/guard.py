@@ -17,7 +17,7 @@ from wordypy.execution.backend import Setup
 from wordypy.execution.imports import after_import
 from wordypy.execution.process.deaths import ENDING_SIGNALS
 from wordypy.execution.process.side_effects import SideEffects
-from wordypy.execution.streams import quiet_popen
+from wordypy.execution.streams import quiet_popen, show_nothing
 from wordypy.interfaces.picture import lend_font
 
 _STARTING = {
@@ -120,6 +120,7 @@ _CHANGED_LIBRARIES = {
     "multiprocessing.synchronize": lambda m: setattr(m.SemLock, "__init__", _refuse_process),
     "multiprocessing.connection": lambda m: setattr(m, "Pipe", _refuse_process),
     "multiprocessing.heap": lambda m: setattr(m.Arena, "__init__", _refuse_process),
+    "PIL.Image": lambda m: setattr(m.Image, "show", show_nothing),
     "PIL.ImageFont": lend_font,
     "subprocess": lambda m: setattr(m, "Popen", quiet_popen(m.Popen)),
 }
