@@ -1,8 +1,10 @@
 """What a check may go by, and what it gives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from wordypy.engine import Play
@@ -19,6 +21,7 @@ UNSEEN_WORDS = 30
 # A check plays its first game whatever that takes, and more only within this time.
 CHECK_SECONDS = 10
 MADE_UP_LOAD_SECONDS = 3
+QUICK_SECONDS = 0.25
 
 
 class Verdict(NamedTuple):
@@ -60,10 +63,21 @@ class Evidence:
         limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
         if usual and game.answers == small_game(self.settings.game, UNSEEN_WORDS).answers:
             limits = _impatient(limits)
-        with open_player(
-            self.bot, game, limits, copy=self.settings.copy, handed=handed, usual_words=usual
-        ) as player:
-            return list(play_games(player, game, seeded, limits.move_time, CHECK_SECONDS))
+
+        def games(limits: Limits, copy: str | None) -> Generator[tuple[Play, Moved], None, None]:
+            with open_player(
+                self.bot, game, limits, copy=copy, handed=handed, usual_words=usual
+            ) as player:
+                yield from play_games(player, game, seeded, limits.move_time, CHECK_SECONDS)
+
+        # A process for each game is most of what a quick bot costs. So one process tries them
+        # all first, and is believed only if it finds nothing wrong.
+        if self.settings.copy is None and not isinstance(self.bot, type):
+            with closing(games(_hurried(limits), "deepcopy")) as tried:
+                won = list(takewhile(_is_flawless, tried))
+            if len(won) == len(seeded):
+                return won
+        return list(games(limits, self.settings.copy))
 
     @cached_property
     def fair_games(self) -> list[tuple[Play, Moved]]:
@@ -73,6 +87,19 @@ class Evidence:
     @property
     def has_hung(self) -> bool:
         return self.settings.stop_at_hang and any(p.outcome == "timeout" for p in self.played)
+
+
+def _is_flawless(game: tuple[Play, Moved]) -> bool:
+    play, last_move = game
+    return play.won and not last_move.failure
+
+
+def _hurried(limits: Limits) -> Limits:
+    return replace(
+        limits,
+        load_time=min(limits.load_time, QUICK_SECONDS),
+        move_time=min(limits.move_time, QUICK_SECONDS),
+    )
 
 
 def _impatient(limits: Limits) -> Limits:
