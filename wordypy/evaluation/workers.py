@@ -101,4 +101,7 @@ def run_parcel(version: str, parcel: bytes) -> Any:
     """Run a pickled job. It travels as bytes, so that no release unpacks another's."""
     if version != __version__:
         raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {version}.")
+    from wordypy.execution.process.child import Child  # A browser has none of what it needs.
+
+    Child.keeps_nursery = sys.platform == "linux"
     return pickle.loads(parcel)()

@@ -45,6 +45,7 @@ from wordypy.execution.process.channel import (
 )
 from wordypy.execution.process.checking import GarbledError
 from wordypy.execution.process.deaths import death_notice, explain_death
+from wordypy.execution.process.forked import Forked
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
 from wordypy.files import MEGABYTE, PACKAGE_FOLDER
 from wordypy.submissions.explain import explain
@@ -72,6 +73,9 @@ Expected = TypeVar("Expected", Loaded, Moved, Returned)
 
 class Child:
     """One worker process, its channel and its scratch folder. Any thread may `stop` it."""
+
+    # A process that grades bot after bot sets this, and then starts Python only once for them all.
+    keeps_nursery = False
 
     def __init__(self, setup: Setup, deadline: float) -> None:
         self.isolation: list[str] = []
@@ -103,25 +107,39 @@ class Child:
             theirs, self._control = os.pipe()
             on_failure.callback(os.close, self._control)
         try:
-            self._process = subprocess.Popen(
-                [sys.executable, "-S", "-c", BOOT, PACKAGE_PARENT],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._trace,
-                cwd=self._scratch.folder,
-                env=_clean_environment(self._scratch.work),
-                pass_fds=() if theirs is None else (theirs,),
-                start_new_session=True,
-            )
+            self._process = self._start_worker(theirs)
         finally:
             if theirs is not None:
                 os.close(theirs)
-        on_failure.enter_context(self._process)
-        on_failure.callback(self._process.kill)
         assert self._process.stdin and self._process.stdout
-        self._requests, self._replies = self._process.stdin, self._process.stdout
+        on_failure.callback(self._process.wait)
+        on_failure.callback(self._process.kill)
+        self._requests = on_failure.enter_context(self._process.stdin)
+        self._replies = on_failure.enter_context(self._process.stdout)
         self._setup: Setup | None = replace(setup, control=theirs)
         threading.Thread(target=self._watch, daemon=True).start()
+
+    def _start_worker(self, control: int | None) -> subprocess.Popen[bytes] | Forked:
+        folder, environment = self._scratch.folder, _clean_environment(self._scratch.work)
+        if self.keeps_nursery and control is not None:
+            command = [
+                sys.executable,
+                "-S",
+                "-c",
+                BOOT.replace("worker", "nursery"),
+                PACKAGE_PARENT,
+            ]
+            return Forked(command, folder, environment, self._trace, control)
+        return subprocess.Popen(
+            [sys.executable, "-S", "-c", BOOT, PACKAGE_PARENT],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._trace,
+            cwd=folder,
+            env=environment,
+            pass_fds=() if control is None else (control,),
+            start_new_session=True,
+        )
 
     @property
     def can_refresh(self) -> bool:
