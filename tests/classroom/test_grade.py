@@ -1,7 +1,9 @@
 """`class grade`: every student gets a row, and nothing is played twice."""
 
+import pickle
 import re
 import sys
+from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from wordypy.classroom.pages.reports import publish_overview
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.store import Store
 from wordypy.diagnosis.causes import CAUSE_TITLES
+from wordypy.evaluation.workers import Processes
 from wordypy.grading.results import Cause
 from wordypy.options import GameOptions
 
@@ -116,27 +119,24 @@ def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):
     assert float(read_grades(graded)["103"]["score"]) >= 70
 
 
-class FullDisk:
-    def run(self, runner):
-        raise OSError(28, "No space left on device")
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("good_steps", [0, 1])
 def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
     graded, run, monkeypatch, good_steps
 ):
-    class Failing(running.LocalWorkers):
-        def submit(self, step):
-            if classes.CONSTANT.encode() in step.bot.files.values():
-                sent.append(step)
-                step = FullDisk() if sent[good_steps:] else step
-            return super().submit(step)
+    def submit(workers, *job, submit=Processes.submit):
+        if classes.CONSTANT.encode() in pickle.dumps(job):
+            sent.append(job)
+            if sent[good_steps:]:
+                failed = Future()
+                failed.set_exception(OSError(28, "No space left on device"))
+                return failed
+        return submit(workers, *job)
 
     before, sent = read_grades(graded), []
     classes.forget_results(graded, "102", "103")
     with monkeypatch.context() as patch:
-        patch.setattr(running, "LocalWorkers", Failing)
+        patch.setattr(Processes, "submit", submit)
         assert "No space left" in run(*AGAIN, "--jobs", 1, status=3)
     after = read_grades(graded)
     assert (after["102"]["status"], after["102"]["score"]) == ("not_graded", "")

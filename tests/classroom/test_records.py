@@ -122,7 +122,7 @@ def test_work_that_a_stopped_run_did_not_reach_is_waiting(graded, run, resubmit,
 
     resubmit(classes.BROKEN + "# again")
     with monkeypatch.context() as patch:
-        patch.setattr("wordypy.cli.class_grade.grade_class", stop)
+        patch.setattr("wordypy.classroom.running.schedule", stop)
         run(*AGAIN, status=130)
     assert "was stopped" in run("show", "out")
     assert "not finished" in run("export", "out", "--to", "canvas", status=2)

@@ -11,7 +11,7 @@ from wordypy.classroom.pages.reports import publish_overview
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
-from wordypy.classroom.workers import open_workers
+from wordypy.classroom.runs import show_waiting
 from wordypy.engine import Play
 from wordypy.errors import InputError, WordyPyError
 from wordypy.evaluation.evaluate import evaluate
@@ -42,14 +42,7 @@ _MOST_FAILURES = 5
 _OUR_FAULT = "WordyPy itself failed: "
 
 
-def grade_class(
-    gradebook: Gradebook,
-    cores: int,
-    say: Say,
-    *,
-    scheduler: str | None = None,
-    only: Work | None = None,
-) -> bool:
+def grade_class(gradebook: Gradebook, workers: Workers, say: Say, only: Work | None = None) -> bool:
     """Grade each submission that has no saved result. Return whether the machine never failed."""
     results, bots = gradebook.results, gradebook.assignment.rubric.reference_bots
     everything = [only] if only else gradebook.works()
@@ -57,21 +50,21 @@ def grade_class(
     works = [work for work in everything if work.key not in saved]
     graders = {saved.get(work.key, GRADER) for work in everything}
     references = any(results.references(bots, each) is None for each in graders)
+    untested = [work for work in everything if not results.tested(work)]
+    if not only and (works or references or untested):
+        show_waiting(gradebook)
 
     failures: list[str] = []
-    with open_workers(cores, scheduler, say) as workers:
-        if works or references:
-            say(f"Grading {counted(len(works), 'submission') if works else 'the reference bots'}.")
-            with progress_bar() as bar:
-                shown = _Progress(gradebook, len(works), bar, say)
-                failures = _play(gradebook, works, references, workers, shown)
-        else:
-            say("Every result is saved already, so nothing is played again.")
-        if untested := [
-            work for work in everything if not results.tested(work) and results.final(work)
-        ]:
-            say(f"Running your tests on {counted(len(untested), 'submission')}.")
-            failures += _run_own_tests(gradebook, untested, workers)
+    if works or references:
+        say(f"Grading {counted(len(works), 'submission') if works else 'the reference bots'}.")
+        with progress_bar() as bar:
+            shown = _Progress(gradebook, len(works), bar, say)
+            failures = _play(gradebook, works, references, workers, shown)
+    else:
+        say("Every result is saved already, so nothing is played again.")
+    if untested := [work for work in untested if results.final(work)]:
+        say(f"Running your tests on {counted(len(untested), 'submission')}.")
+        failures += _run_own_tests(gradebook, untested, workers)
     for failure in list(dict.fromkeys(failures))[:_MOST_FAILURES]:
         say(failure)
     return not failures

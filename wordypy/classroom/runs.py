@@ -47,13 +47,6 @@ def under_way(gradebook: Gradebook) -> Iterator[None]:
     """Show the run as under way while inside this, and as stopped unless it gets to the end."""
     gradebook.run = "running"
     try:
-        grades = gradebook.grades()
-        if waiting := [grade for grade in grades if grade.work and not grade.score]:
-            for grade in waiting:  # The page of their earlier work gives a score that is gone.
-                if not grade.override:
-                    (gradebook.store.feedback / file_name(grade.student.id)).unlink(missing_ok=True)
-            with suppress(InputError):  # The end of the run names a file that cannot be written.
-                publish_overview(gradebook, grades)
         yield
     except BaseException:
         gradebook.run = "stopped"
@@ -62,6 +55,16 @@ def under_way(gradebook: Gradebook) -> Iterator[None]:
         raise
     gradebook.record.flags.put(UNFINISHED, False)
     gradebook.run = "finished"
+
+
+def show_waiting(gradebook: Gradebook) -> None:
+    """Before the first game, take away each report's score that the record no longer gives."""
+    grades = gradebook.grades()
+    for grade in grades:
+        if grade.work and grade.points is None:
+            (gradebook.store.feedback / file_name(grade.student.id)).unlink(missing_ok=True)
+    with suppress(InputError):  # The end of the run names a file that cannot be written.
+        publish_overview(gradebook, grades)
 
 
 def write_reports(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:

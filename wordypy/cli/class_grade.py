@@ -10,6 +10,7 @@ from wordypy.classroom.record.migration import open_store
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.runs import begin_run, under_way, write_reports
 from wordypy.classroom.spreadsheet import write_number
+from wordypy.classroom.workers import open_workers
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_overview import MOST_LISTED, show_overview
 from wordypy.cli.class_shared import (
@@ -59,7 +60,7 @@ def command(
         raise click.UsageError("Give either --regrade or --keep-results.")
     sandbox = proved_sandbox(unconfined)
     store = open_store(out, note)
-    with store.opened_for(sources):
+    with store.opened_for(sources), open_workers(jobs, scheduler, note) as workers:
         before = Gradebook(store).grades() if store.register() else []
         with store.record.transaction():
             for name in mistakes:
@@ -70,10 +71,12 @@ def command(
         gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         try:
             with under_way(gradebook):
-                is_sound = grade_class(gradebook, jobs, note, scheduler=scheduler)
-        finally:  # Also after Ctrl-C, since the next run cannot know the old scores.
+                is_sound = grade_class(gradebook, workers, note)
+            grades = write_reports(gradebook)
+        except BaseException:  # Such as Ctrl-C. The next run cannot know the old scores.
             _list_changes(before, gradebook.grades(), in_full=regrade)
-        grades = write_reports(gradebook)
+            raise
+    _list_changes(before, grades, in_full=regrade)
     show_overview(gradebook, grades)
     note_stale_exports(gradebook)
     for line in edited_originals(gradebook):

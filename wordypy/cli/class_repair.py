@@ -18,6 +18,7 @@ from wordypy.cli.class_shared import (
     unconfined_option,
 )
 from wordypy.cli.options import jobs_option
+from wordypy.evaluation.workers import Processes
 
 
 @click.command("repair")
@@ -46,7 +47,7 @@ def command(
     if undo == (file is not None):
         raise click.UsageError("Give either the repaired FILE or --undo.")
     sandbox = proved_sandbox(unconfined)
-    with changing(folder) as gradebook:
+    with changing(folder) as gradebook, Processes(jobs) as workers:
         gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         grade = gradebook.find(student)
         if file is None:
@@ -54,9 +55,9 @@ def command(
                 disputes.undo(gradebook, grade, "repair", reason)
                 refuse_mixed_releases(gradebook)
             if work := gradebook.grade_of(grade.student).work:
-                grade_class(gradebook, jobs, note, only=work)
+                grade_class(gradebook, workers, note, only=work)
         else:
-            disputes.repair(gradebook, grade, file, reason, jobs, say)
+            disputes.repair(gradebook, grade, file, reason, workers, say)
     grade = gradebook.grade_of(grade.student)
     say(standing(gradebook, grade))
     if grade.bot:

@@ -11,12 +11,13 @@ from wordypy.classroom.running import grade_class
 from wordypy.classroom.runs import refuse_mixed_releases
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.errors import InputError
+from wordypy.evaluation.workers import Workers
 from wordypy.grading.results import Checks, Result
 from wordypy.submissions.submission import gather, read_submission, split_class
 
 
 def repair(
-    gradebook: Gradebook, grade: Grade, location: str, reason: str, cores: int, say: Say
+    gradebook: Gradebook, grade: Grade, location: str, reason: str, workers: Workers, say: Say
 ) -> None:
     """Grade these files in the place of a student's or a group's, if that changes anything."""
     work = _repaired(gradebook, grade, location)
@@ -27,7 +28,7 @@ def repair(
     if grade.upload and work.upload != grade.upload:
         say(f"Taking {split_class(location)[0].absolute()} as the repair.")
     say(f"The repaired submission holds {', '.join(work.upload.files)}.")
-    grade_class(gradebook, cores, say, only=work)
+    grade_class(gradebook, workers, say, only=work)
     after = gradebook.results.final(work)
     if after and after.checks and grade.result and grade.checks and work != grade.work:
         if work.class_name and after.result.status == "not_loaded":
