@@ -13,10 +13,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import check_bot, evaluate
+from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.grading.compare import Comparison, compare_results
 from wordypy.grading.replay import Replay, replay_game
-from wordypy.grading.results import Checks
+from wordypy.grading.results import Checks, Findings
+from wordypy.grading.set_order import with_luck_of_sets
+from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.lookup import BotOrName, Job, Notices, prepare
 from wordypy.options import GameOptions, check_positive
@@ -52,7 +55,7 @@ def grade(
     keywords = locals()
     bots: Any = bot if isinstance(bot, list | tuple) else [bot]
     job = _prepare(bots, keywords)
-    found = _each(evaluate, job)
+    found = _each(_evaluate, job)
     shown = [
         notebook.ShownResult.showing(result, game=job.settings.game, score=score)
         for result, score in zip(job.results(found), job.scores(found), strict=True)
@@ -88,7 +91,7 @@ def compare(
     job = _prepare(
         [first, second], locals() | _known(options) | {"diagnose": False, "checks": False}
     )
-    results = job.results(_each(evaluate, job))
+    results = job.results(_each(_evaluate, job))
     comparison = compare_results(results[0], results[1], job.settings)
     return notebook.returned(notebook.ShownComparison.showing(comparison, game=job.settings.game))
 
@@ -120,6 +123,11 @@ def review(target: str | int, *guesses: Any, **options: Any) -> "Review":
     game = replace(GameOptions("wordle"), **_known(options, GameOptions.__annotations__)).game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
     return notebook.returned(ShownReview.showing(review_given_game(game, target, played)))
+
+
+def _evaluate(bot: Playable, settings: Settings, progress: Notices) -> Findings:
+    found = evaluate(bot, settings, progress)
+    return found._replace(result=with_luck_of_sets(bot, settings, found.result))
 
 
 def _each(run: Callable[..., Found], job: Job) -> list[Found]:

@@ -3,12 +3,13 @@
 import os
 import threading
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 
 from wordypy.errors import InputError
 from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.borrowing import borrowed_by, require_own_bases, without_borrowing
 from wordypy.execution.clock import Clock, TracingClock
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.messages import LoadReport
@@ -53,12 +54,16 @@ def open_player(
     if not (limits.helpers or reference_name(bot)):
         game = replace(game, lends_helpers=False)
     backend: Backend
+    rules: AbstractContextManager[None] = nullcontext()
     if isinstance(bot, type) and reference_name(bot):
         backend = InProcessBackend(game, lambda report: bot, handed, Clock())
     elif isinstance(bot, type):
+        borrowed = [] if limits.borrow else borrowed_by(bot)
+        if not limits.borrow:
+            rules = without_borrowing(bot)
         backend = InProcessBackend(
             game,
-            partial(_given_class, bot, limits.feedback, notes_on_class(bot)),
+            partial(_given_class, bot, limits, notes_on_class(bot), borrowed),
             handed,
             scratch=Scratch.temporary(),
             clock=_quickest_clock(),
@@ -83,10 +88,10 @@ def open_player(
         backend = ProcessBackend(setup)
     _open_backends[backend] = threading.get_ident()
     try:
-        yield Player(backend, limits, copies=copy != "reload")
+        with rules, closing(backend):
+            yield Player(backend, limits, copies=copy != "reload")
     finally:
         del _open_backends[backend]
-        backend.close()
 
 
 def stop_players(threads: Collection[int]) -> None:
@@ -110,9 +115,13 @@ def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) ->
         yield Player(backend, Limits())
 
 
-def _given_class(bot: type, feedback: str | None, notes: list[str], report: LoadReport) -> type:
-    report.notes += notes
-    return of_the_kind({bot.__name__: bot}, feedback)[bot.__name__]
+def _given_class(
+    bot: type, limits: Limits, notes: list[str], borrowed: list[str], report: LoadReport
+) -> type:
+    report.notes += [*borrowed, *notes]
+    if not limits.borrow:
+        require_own_bases(bot)
+    return of_the_kind({bot.__name__: bot}, limits.feedback)[bot.__name__]
 
 
 def _quickest_clock() -> Clock:
