@@ -105,7 +105,7 @@ def test_an_unfinished_run_says_what_it_lacks(graded, state):
     assert "no result yet: 1 student" in page and "Provisional: 1 student" in page
     assert ("The run was stopped" in page) == (state == "stopped")
     assert "about 100.0%" in page and page.split('class="view"')[1].count(">not run<") == 2
-    assert not re.search("median|not graded|nothing|histogram", page, re.IGNORECASE)
+    assert not re.search("median|>not graded|nothing|histogram", page, re.IGNORECASE)
     assert list(entries(graded)) == ["103"]
     assert "Not yet listed: 2 bots" in read(graded / "leaderboard.html")
     for grade in (early, waiting):

@@ -13,7 +13,7 @@ import pytest
 from benchmarks.disguises import notebook
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
-from tests.helpers import ROOT
+from tests.helpers import ROOT, some_words
 from wordypy.assignment import wheel
 from wordypy.assignment.file import default_assignment, read_assignment
 
@@ -21,6 +21,11 @@ from wordypy.assignment.file import default_assignment, read_assignment
 def wheel_of(names):
     [name] = (str(name) for name in names if str(name).endswith(".whl"))
     return name
+
+
+def test_init_says_what_it_waits_for_on_a_long_list(tmp_path, run):
+    words = write(tmp_path / "long.txt", "\n".join(some_words(250)))
+    assert "plays 250 games, for the pack" in run("init", tmp_path / "hw", "--words", words)
 
 
 def test_init_writes_the_default_assignment_and_a_whole_pack(tmp_path, run):

@@ -13,7 +13,7 @@ from wordypy.assignment.found import VOUCHER, voucher
 from wordypy.assignment.starters import TEMPLATES, starter_text
 from wordypy.assignment.wheel import build_wheel, in_wheel, wheel_name
 from wordypy.assignment.writing import assignment_files, render_text
-from wordypy.evaluation.ladder import LADDER_FILE, ladder_document
+from wordypy.evaluation.ladder import LADDER_FILE, Watch, ladder_document
 from wordypy.evaluation.scoring import NO_POINTS_AT
 from wordypy.files import decode, read_bytes
 from wordypy.games import WordGame
@@ -49,11 +49,11 @@ from wordypy.requirement_tests import pytest_generate_tests, test_requirement  #
 '''
 
 
-def build_pack(assignment: Assignment, folder: Path) -> bytes:
+def build_pack(assignment: Assignment, folder: Path, watch: Watch | None = None) -> bytes:
     """A handout.md in the assignment's folder is used in place of ours."""
     public = assignment.public()
     files = assignment_files(public)
-    version, wheel = _wheel(public, files)
+    version, wheel = _wheel(public, files, watch)
     files[wheel_name(version)] = wheel
     files["requirements.txt"] = "\n".join(
         [f"./{wheel_name(version)}", *public.packages, ""]
@@ -64,14 +64,14 @@ def build_pack(assignment: Assignment, folder: Path) -> bytes:
     return zip_bytes(_handouts(assignment, folder) | _starters(public, version) | files)
 
 
-def _wheel(public: Assignment, files: Files) -> tuple[str, bytes]:
+def _wheel(public: Assignment, files: Files, watch: Watch | None) -> tuple[str, bytes]:
     """Its version and its content. It vouches for these files of the assignment."""
     added = {in_wheel(VOUCHER): voucher(files)}
     # Each assignment's wheel has a version of its own, or pip would keep that of an earlier pack.
     version = f"{__version__}+pack{hashlib.sha256(voucher(files)).hexdigest()[:8]}"
     if not public.limits.borrow:
         game, _ = public.options.load()
-        figures = ladder_document(game, public.rubric.reference_bots, public.sample)
+        figures = ladder_document(game, public.rubric.reference_bots, public.sample, watch)
         added[in_wheel(LADDER_FILE)] = json.dumps(figures).encode()
     return version, build_wheel(version, with_answers=public.limits.borrow, added=added)
 

@@ -1,5 +1,6 @@
 """`wordypy class init`: an assignment file, and the starter pack that goes with it."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,16 @@ from wordypy.assignment.file import FILE_NAME, Assignment, default_assignment, r
 from wordypy.assignment.pack import PACK_NAME, build_pack
 from wordypy.assignment.verifying import verify_tests
 from wordypy.assignment.writing import assignment_files
+from wordypy.cli.bots import watched
 from wordypy.cli.class_shared import folder_argument, note, say
 from wordypy.cli.options import game_options
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import Progress
+from wordypy.evaluation.ladder import QUICK_SAMPLE
 from wordypy.files import write_whole
+from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
+from wordypy.submissions.reference import reference_class
 from wordypy.words import read_words
 
 
@@ -46,8 +52,15 @@ def command(
     assignment = read_assignment(file)
     for line in verify_tests(assignment):
         note(line)
-    write_whole(folder / PACK_NAME, build_pack(assignment, folder))
+    write_whole(folder / PACK_NAME, build_pack(assignment, folder, _watch))
     say(f"Wrote {folder / PACK_NAME}. Give this to your students.")
+
+
+def _watch(name: str, settings: Settings) -> AbstractContextManager[Progress]:
+    """The pack holds the reference bots' figures, which take a while on a long list."""
+    if len(settings.targets) > QUICK_SAMPLE:
+        note(f"The reference bot {name} plays {len(settings.targets):,} games, for the pack.")
+    return watched([reference_class(name, settings.game.kind)], settings)
 
 
 def _write_new(folder: Path, assignment: Assignment) -> None:

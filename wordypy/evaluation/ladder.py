@@ -1,12 +1,13 @@
 """How the reference bots do in a game, for a student to compare with."""
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 
 from wordypy.errors import GraderError
-from wordypy.evaluation.evaluate import evaluate
+from wordypy.evaluation.evaluate import Progress, evaluate
 from wordypy.execution.backend import Limits
 from wordypy.games import RULES_VERSION, AnyGame, WordGame, words_hash
 from wordypy.grading.results import Result
@@ -33,6 +34,10 @@ _QUICK_BOTS = {
     "match": ("first",),
     "number": REFERENCE_BOTS["number"],
 }
+
+
+# Shows the progress of a reference bot's games, given its name and its settings.
+Watch = Callable[[str, Settings], AbstractContextManager[Progress]]
 
 
 @dataclass(frozen=True)
@@ -62,14 +67,18 @@ def ladder_for(settings: Settings) -> Ladder:
 
 
 def ladder_document(
-    game: AnyGame, needed: Collection[str] | None = None, sample: int | None = None
+    game: AnyGame,
+    needed: Collection[str] | None = None,
+    sample: int | None = None,
+    watch: Watch | None = None,
 ) -> dict[str, object]:
     """What LADDER_FILE holds: every reference bot, or those `needed` and a few others."""
     if needed is None:
         results = _measure(REFERENCE_BOTS[game.kind], game, 0, sample)
     elif sample or not (results := stored_results(game)):
         others = (name for name in _QUICK_BOTS[game.kind] if name not in needed)
-        results = _measure(needed, game, 0, sample) + _measure(others, game, 0, QUICK_SAMPLE)
+        results = _measure(needed, game, 0, sample, watch)
+        results += _measure(others, game, 0, QUICK_SAMPLE, watch)
         results.sort(key=lambda result: result.rank_key)
     rungs = [{key: getattr(result, key) for key in _STORED} for result in results]
     return {"format": FORMAT, "game": _identity(game), "rungs": rungs}
@@ -98,21 +107,30 @@ def play_for_bar(name: str, settings: Settings) -> Result:
 
 @lru_cache(maxsize=8)
 def _play(
-    name: str, game: AnyGame, seed: int, sample: int | None, *, hides_answers: bool = False
+    name: str,
+    game: AnyGame,
+    seed: int,
+    sample: int | None,
+    *,
+    hides_answers: bool = False,
+    watch: Watch | None = None,
 ) -> Result:
     """A starter pack's copy has no reference bots to run, and goes by their stored figures."""
     if not has_reference_bots():
         for result in (each for each in stored_results(game) if each.name == name):
             return result
     settings = Settings(game, seed, sample, _UNHURRIED, hides_answers=hides_answers, diagnose=False)
-    result = evaluate(reference_class(name, game.kind), settings).result
+    with watch(name, settings) if watch else nullcontext() as progress:
+        result = evaluate(reference_class(name, game.kind), settings, progress).result
     if result.status != "graded" or result.losses.keys() & {"crash", "timeout", "unplayed"}:
         raise GraderError(f"The reference bot {name} could not finish: {result.losses}.")
     return result.without_words()
 
 
-def _measure(names: Iterable[str], game: AnyGame, seed: int, sample: int | None) -> list[Result]:
-    results = (_play(name, game, seed, sample) for name in names)
+def _measure(
+    names: Iterable[str], game: AnyGame, seed: int, sample: int | None, watch: Watch | None = None
+) -> list[Result]:
+    results = (_play(name, game, seed, sample, watch=watch) for name in names)
     return sorted(results, key=lambda result: result.rank_key)
 
 

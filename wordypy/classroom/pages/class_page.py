@@ -110,7 +110,7 @@ def _status(grade: Grade) -> str:
     words += [word for word, is_so in flags.items() if is_so]
     if grade.swallowed:
         words.append("later marks do not count")
-    return ", ".join(words)
+    return ", ".join(words).removeprefix("graded, ")
 
 
 def _ranked(grades: list[Grade]) -> list[tuple[int | None, Grade]]:

@@ -11,7 +11,7 @@ from wordypy.classroom.spreadsheet import write_number
 
 # For each cure: when it is the one to use, its subcommand, and what follows the student's id.
 _CURES: dict[Cure, tuple[str, list[str], list[str]]] = {
-    "repair": ("To grade a mended file", ["repair"], ["FILE"]),
+    "repair": ("To grade a mended FILE, or FILE:Class", ["repair"], ["FILE"]),
     "undo repair": ("To grade the new files", ["repair", "--undo"], []),
     "override": ("To set another score", ["override", "--reason", "TEXT"], ["SCORE"]),
     "undo override": ("To go back to the rubric", ["override", "--undo"], []),
@@ -41,7 +41,7 @@ def settling_commands(found: Concerns, folder: Path) -> dict[str, list[str]]:
             # After "--" even an option would be taken for an argument.
             before, after = (options, []) if who[0] == "--" else ([], options)
             commands[when] = ["class", subcommand, str(folder), *before, *who, *rest, *after]
-    if found.grade.status != "not_graded":
+    if found.grade.status not in ("waiting", "provisional", "not_graded"):
         commands["If the grade is right"] = ["class", "checked", str(folder), *who]
     return commands
 
