@@ -20,6 +20,7 @@ from wordypy.classroom.pages.reports import publish_overview
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.store import Store
 from wordypy.diagnosis.causes import CAUSE_TITLES
+from wordypy.evaluation.events import Finished
 from wordypy.evaluation.workers import Processes
 from wordypy.grading.results import Cause
 from wordypy.options import GameOptions
@@ -150,14 +151,16 @@ def test_a_failure_of_the_machine_is_no_zero_and_is_tried_again(
 def test_a_stopped_run_shows_the_first_games_to_the_instructor_and_gives_no_score(
     graded, run, monkeypatch
 ):
-    def stop_after(gradebook, grades):
-        publish_overview(gradebook, grades)
+    def stopped_early(*arguments, schedule=running.schedule, **options):
+        for event in schedule(*arguments, **options):
+            if not isinstance(event, Finished) or event.findings.result.status == "not_loaded":
+                yield event
         raise KeyboardInterrupt
 
     before = read_grades(graded)
     classes.forget_results(graded, "101", "102", "103")
     with monkeypatch.context() as patch:
-        patch.setattr(running, "publish_overview", stop_after)
+        patch.setattr(running, "schedule", stopped_early)
         run(*AGAIN, "--jobs", 1, status=130)
     rows, page = read_grades(graded), (graded / "class.html").read_text(encoding="utf-8")
     assert (rows["101"]["status"], rows["103"]["status"]) == ("provisional", "not_loaded")
