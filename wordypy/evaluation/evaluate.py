@@ -85,8 +85,11 @@ def _reference_bots(
     names: dict[int, str], settings: Settings, progress: Progress
 ) -> Iterator[tuple[int, Findings]]:
     """Each is one job, since the tables that it builds stay in its process."""
-    # The stronger ones take longer, and so go first.
-    jobs = [(index, partial(_evaluate_ours, names[index], settings)) for index in reversed(names)]
+    # The strongest may have a long search to do. Of the rest, the weak make the most moves.
+    *others, strongest = names
+    jobs = [
+        (index, partial(_evaluate_ours, names[index], settings)) for index in (strongest, *others)
+    ]
     with Processes(min(settings.jobs, len(jobs))) as workers:
         for index, outcome in run_jobs(jobs, workers):
             if isinstance(outcome, BaseException):

@@ -60,7 +60,7 @@ class InProcessBackend:
         game = copy.copy(game) if scratch else game
         host = Host(game, clock, streams or Streams(0))
         host.interruptible = True
-        self._copies = CopyStack(host, load, reloads=scratch is not None)
+        self._copies = CopyStack(host, load, reloads=scratch is not None, is_ours=scratch is None)
         self._cleanup = ExitStack()
         self._cleanup.callback(clock.close)
         self._cleanup.callback(clock.stop)

@@ -9,7 +9,7 @@ import math
 import random
 import sys
 from abc import ABC, ABCMeta
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -33,6 +33,8 @@ _ITEMS_AN_OBJECT, _BYTES_AN_OBJECT = 100, 10_000
 _BASES = (object, type, ABC, ABCMeta, Generic)
 # With these, code reaches state that it does not name, or that no snapshot holds.
 _INDIRECT = {"globals", "eval", "exec", "__import__", "modules", "cache_info", "resize", "chdir"}
+_MOST_CONSTANTS = 40
+_LONG = 1000  # Items.
 _NEW_SET_BYTES = set().__sizeof__()
 
 
@@ -62,12 +64,15 @@ class Snapshot:
 class Copier:
     """Takes the snapshots of one bot, and remembers what it has learnt of the bot's code."""
 
-    def __init__(self, bot_class: type) -> None:
+    def __init__(self, bot_class: type, constants: Iterable[object] = ()) -> None:
+        """The `constants` are known never to change, and neither does anything that they hold."""
         self._package = bot_class.__module__.partition(".")[0]
         self._names: frozenset[str] = frozenset()  # All that the student's code mentions.
         self._visitors: dict[type, Callable[[Any], None]] = {}
         self._attributes: dict[type, list[str]] = {}  # Those that an object of each class had.
-        self._constants: dict[int, object] = {}  # Long tuples of atoms, such as the game's words.
+        # Long tuples of atoms, such as the game's words, join these as they are found.
+        self._constants = {id(each): each for each in (*constants, *_BASES)}
+        self._words: list[str] = []  # A copy of the word list, once one has been found.
         self._namespaces: dict[int, tuple[bool, object]] = {}  # Is each one the student's?
         self._modules: frozenset[str] = frozenset()
         # These are of the snapshot that is being taken.
@@ -87,7 +92,7 @@ class Copier:
         unread = self._unread = list(roots)
         self._size, self._whole = 0, whole
         # The global generator is saved apart, and the streams are the grader's.
-        given = (random._inst, sys.stdin, sys.stdout, sys.stderr, sys.modules, *_BASES)
+        given = (random._inst, sys.stdin, sys.stdout, sys.stderr, sys.modules)
         seen = self._seen = {id(each): each for each in given} | self._constants
         while unread and (whole or not snapshot.obstacle):
             kind = type(value := unread.pop())
@@ -118,6 +123,7 @@ class Copier:
         special: dict[str, Callable[[Any], None]] = {
             "builtins.function": self._function,
             "builtins.module": lambda module: self._namespace(vars(module)),
+            "builtins.list": self._list,
             "builtins.set": self._set,
             "functools._lru_cache_wrapper": self._cache,
         }
@@ -140,7 +146,7 @@ class Copier:
             self._snapshot.undos.append(undo)
         if not ATOMS.issuperset(map(type, held)):
             self._unread += held
-        elif type(value) is tuple and len(held) > 1000 and len(self._constants) < 32:
+        elif type(value) is tuple and len(held) > _LONG and len(self._constants) < _MOST_CONSTANTS:
             self._constants[id(value)] = value
 
     def _instance(self, savers: list[Saver], value: Any) -> None:
@@ -206,6 +212,21 @@ class Copier:
             if type(module) is ModuleType and (is_stateless(name) or self._is_own(vars(module))):
                 self._unread.append(module)
 
+    def _list(self, items: list[Any]) -> None:
+        """Most bots keep the whole word list as it is, so their snapshots share one copy of it."""
+        words = self._words
+        if len(items) > max(len(words), _LONG) and {str}.issuperset(map(type, items)):
+            words = self._words = items.copy()
+        if not _are_equal(items, words):
+            self._contents(kinds.SAVERS["builtins.list"], items)
+            return
+
+        def undo() -> None:
+            if not _are_equal(items, words):
+                items[:] = words
+
+        self._snapshot.undos.append(undo)
+
     def _set(self, items: set[Any]) -> None:
         saved = list(items)
         if not saved and items.__sizeof__() == _NEW_SET_BYTES and not self.may_pop:
@@ -251,6 +272,13 @@ class Copier:
         self._snapshot.obstacle = self._snapshot.obstacle or obstacle
         if unsaved:
             self._snapshot.unsaved = self._snapshot.unsaved or obstacle
+
+
+def _are_equal(items: list[Any], words: list[str]) -> bool:
+    try:
+        return items == words
+    except Exception:  # An item is no longer a string, and cannot be compared with one.
+        return False
 
 
 @cache

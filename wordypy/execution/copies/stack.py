@@ -24,16 +24,21 @@ MOST_OBJECTS = 600
 
 
 class CopyStack:
-    """With `reloads`, the class is saved before it is first used, to make later bots fresh."""
+    """With `reloads`, the class is saved before it is first used, to make later bots fresh.
 
-    def __init__(self, host: Host, load_class: ClassLoader, *, reloads: bool) -> None:
+    With `is_ours`, it is a reference bot, which keeps all its state on `self`.
+    """
+
+    def __init__(
+        self, host: Host, load_class: ClassLoader, *, reloads: bool, is_ours: bool = False
+    ) -> None:
         self.host = host
         self.kept: list[Snapshot] = []
         self.unused = Snapshot(obstacle="has not been saved")  # The class before its first game.
         self.is_plain = False  # Was the last snapshot exact?
         self._sets_change = False
         self._load_class = load_class
-        self._reloads = reloads
+        self._reloads, self._is_ours = reloads, is_ours
         self._parents: object = None  # The copies from before a fork.
         self._current: Snapshot | None = None  # The copy last put back, until the bot runs again.
         self._loaded: tuple[type, Copier, str] | None = None
@@ -107,7 +112,8 @@ class CopyStack:
     def _class(self, report: LoadReport) -> type:
         if not self._loaded:
             cls = self._load_class(report)
-            self._loaded = cls, Copier(cls), report.file
+            constants = (cls, self.host.game, letter_class(cls)) if self._is_ours else ()
+            self._loaded = cls, Copier(cls, constants), report.file
             if self._reloads:
                 self.unused = self._take(whole=True)
             if self.host.random_state.was_used():
