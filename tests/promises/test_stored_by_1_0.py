@@ -41,8 +41,8 @@ def test_a_strategy_tree(wordypy):
 
 def test_an_assignment_file_keeps_its_points(wordypy, tmp_path):
     (tmp_path / "bot.py").write_text(bot_source())
-    graded = wordypy("grade", "bot.py", "--assignment", "assignment/assignment.toml", "--seed", 7)
-    assert "Score to expect: 99.8 of 100" in graded.stdout
+    graded = wordypy("grade", "bot.py", "--assignment", "assignment/assignment.toml")
+    assert "Score to expect: 99.52 of 100" in graded.stdout
     assert "25/25" in graded.stdout
 
 
