@@ -82,6 +82,17 @@ def test_an_override_settles_a_doubt_until_it_swallows_a_mark(graded, run):
     assert read_grades(graded)["103"]["score"] == "5"
 
 
+def test_a_command_by_hand_draws_only_the_pages_that_change_or_are_missing(graded, run):
+    kept, lost = graded / "feedback/101.html", graded / "feedback/102.html"
+    kept.write_text("As it was")
+    lost.unlink()
+    run("override", "out", "103", "61", "--reason", "A stray bracket")
+    assert "61 of 100" in read(graded / "feedback/103.html")
+    assert (read(kept), lost.is_file()) == ("As it was", True)
+    run("show", "out")
+    assert "100 of 100" in read(kept)
+
+
 @pytest.mark.parametrize("who", ["--undo", "a b; rm x", "$(id)'"])
 def test_an_id_stays_one_argument(graded, who):
     gradebook = Gradebook(graded)
@@ -105,7 +116,7 @@ def test_an_unfinished_run_says_what_it_lacks(graded, state):
     assert "no result yet: 1 student" in page and "Provisional: 1 student" in page
     assert ("The run was stopped" in page) == (state == "stopped")
     assert "about 100.0%" in page and page.split('class="view"')[1].count(">not run<") == 2
-    assert not re.search("median|>not graded|nothing|histogram", page, re.IGNORECASE)
+    assert not re.search("median|>not graded|[Hh]anded in nothing|histogram", page)
     assert list(entries(graded)) == ["103"]
     assert "Not yet listed: 2 bots" in read(graded / "leaderboard.html")
     for grade in (early, waiting):

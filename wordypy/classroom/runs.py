@@ -1,6 +1,6 @@
 """What the record says of a run, so that its reports are true whenever it is stopped."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -11,6 +11,9 @@ from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
 from wordypy.classroom.record.store import file_name
 from wordypy.errors import GraderError, InputError
+
+# Another release may score the same games differently, so its pages are all drawn again.
+_PUBLISHED_BY_US = f"Reports were written by {GRADER}"
 
 
 def begin_run(gradebook: Gradebook, *, regrade: bool, keep_results: bool) -> None:
@@ -67,14 +70,20 @@ def show_waiting(gradebook: Gradebook) -> None:
         publish_overview(gradebook, grades)
 
 
-def write_reports(gradebook: Gradebook, *, marking: bool = False) -> list[Grade]:
+def write_reports(
+    gradebook: Gradebook, *, marking: bool = False, shown: Collection[Grade] = ()
+) -> list[Grade]:
     """Write grades.csv and the pages from the record, and return the grades that they show."""
+    if not gradebook.record.flags.get(_PUBLISHED_BY_US):
+        shown = ()
     try:
-        grades = publish(gradebook, marking=marking)
+        grades = publish(gradebook, marking=marking, shown=shown)
     except InputError as error:
         raise InputError(
             f"{error} Every change was kept. If a spreadsheet has that file open, close it. "
             f"Then write it again with `wordypy class show {gradebook.store.folder}`."
         ) from None
-    gradebook.record.flags.put(UNPUBLISHED, False)
+    with gradebook.record.transaction():
+        gradebook.record.flags.put(UNPUBLISHED, False)
+        gradebook.record.flags.put(_PUBLISHED_BY_US, True)
     return grades

@@ -1,6 +1,6 @@
 """What the `wordypy class` subcommands share: their options, and how they speak."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -76,13 +76,14 @@ def changing(folder: Path) -> Iterator[Gradebook]:
     store.graded_register()  # Nothing is made in a folder that holds no class.
     with store.locked():
         gradebook = Gradebook(store)
+        shown = [] if _is_behind(gradebook) or gradebook.run != "finished" else gradebook.grades()
         try:
             yield gradebook
         except BaseException:
             with suppress(InputError, GraderError):
                 _catch_up(gradebook)
             raise
-        _catch_up(gradebook)
+        _catch_up(gradebook, shown)
     note_stale_exports(gradebook)
 
 
@@ -106,6 +107,6 @@ def _is_behind(gradebook: Gradebook) -> bool:
     return gradebook.record.flags.get(UNPUBLISHED) or not gradebook.store.grades_file.exists()
 
 
-def _catch_up(gradebook: Gradebook) -> None:
+def _catch_up(gradebook: Gradebook, shown: Collection[Grade] = ()) -> None:
     if _is_behind(gradebook):
-        write_reports(gradebook)
+        write_reports(gradebook, shown=shown)
