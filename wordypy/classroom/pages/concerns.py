@@ -116,8 +116,11 @@ def _about_the_work(grade: Grade, lost: float, total: float) -> Iterator[Concern
             yield Concern(note, lost, "repair")
         else:  # The work may be someone else's, or may not count at all.
             yield Concern(note, max(grade.points or total, lost), "override")
+    failure = _load_failure(grade)
     for doubt in grade.result.doubts if grade.result else ():
-        yield Concern(doubt, lost, "repair")
+        # A doubt that only quotes the whole failure gets the short form, so that it is said once.
+        seen = _did_not_load(failure) if failure and doubt.endswith(failure) else doubt
+        yield Concern(seen, lost, "repair")
 
 
 def _about_the_marks(grade: Grade, group_scores: set[float]) -> Iterator[Concern]:
@@ -158,14 +161,24 @@ def _about_lateness(
 
 
 def _no_result(grade: Grade, lost: float) -> Iterator[Concern]:
-    student, result, failed = grade.student, grade.result, grade.failed_checks
     if grade.status == "not_graded":
-        seen = f"Not graded, through no fault of the student's. {student.unread}"
+        seen = f"Not graded, through no fault of the student's. {grade.student.unread}"
         yield Concern(seen.strip(), lost, "grade")
     elif grade.status == "not_loaded":
-        reason = failed[0].reason if failed else "" if result else student.refused
-        cause_and_place = " - ".join(line.strip() for line in reason.splitlines()[:2])
-        yield Concern(f"Did not load. {cause_and_place:.300}".strip(), lost, "repair")
+        yield Concern(_did_not_load(_load_failure(grade)), lost, "repair")
+
+
+def _load_failure(grade: Grade) -> str:
+    """Why no bot was loaded. Empty if one was."""
+    if grade.result is None:
+        return grade.student.refused
+    failed = grade.failed_checks
+    return failed[0].reason if failed and grade.result.status == "not_loaded" else ""
+
+
+def _did_not_load(failure: str) -> str:
+    cause_and_place = " - ".join(line.strip() for line in failure.splitlines()[:2])
+    return f"Did not load. {cause_and_place:.300}".strip()
 
 
 def _same_files(grade: Grade, owners: dict[str, list[Student]], total: float) -> Iterator[Concern]:
