@@ -202,8 +202,10 @@ def test_anything_else_is_a_doubt_with_its_line(case):
 
 ORDINARY = {
     "a plain bot": BOT,
-    "with helpers below": BOT + "import os\n" + FIRST,
+    "with helpers below": BOT + "import os\nAUTHOR = 'Ada'\n" + FIRST,
     "the starter, with its demo": starter_text("my_bot.py"),
+    "the starter notebook": {"a.ipynb": starter_text("a.ipynb")},
+    "with the course's checks": BOT + "raise NotImplementedError()\nassert 'Bot' in dir()",
     "a notebook that was run from the top": run_in_order((1, FIRST), (5, USES_FIRST)),
     "with a helper file": {"bot.py": "from tools import first\n" + USES_FIRST, "tools.py": FIRST},
 }
@@ -245,6 +247,14 @@ def test_a_seed_below_the_bot_is_not_taken_for_a_demo(seeding):
 def test_a_bot_that_draws_from_the_clock_is_no_doubt_for_differing_from_itself():
     source = RANDOM.replace("random.choice", "random.SystemRandom().choice") + DEMO
     assert choose_bot(submission(source), settings_for()).choice.doubts == ()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("other", "count"), [(BOT, 32), (DRAFT, 40)], ids=["same", "different"])
+def test_slow_bots_play_every_game_only_if_they_differ(other, count, monkeypatch):
+    monkeypatch.setattr(tryouts, "SLOW_SECONDS", 0)
+    chosen = choose_bot(submission({"a.py": other, "b.py": BOT}), settings_for())
+    assert f" of {count} games" in chosen.choice.notes[0]
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ from wordypy.submissions.bot_classes import (
 from wordypy.submissions.candidates import bot_definitions, files_with_a_bot
 from wordypy.submissions.explain import LoadError, own_line
 from wordypy.submissions.loose_files import supplied_to
-from wordypy.submissions.readings import AS_A_SCRIPT, AS_MAIN, Reading, as_read
+from wordypy.submissions.readings import AS_A_SCRIPT, AS_MAIN, GRADING_CALLS, Reading, as_read
 from wordypy.submissions.scratch import WORD_FILE, Scratch, write_words
 from wordypy.submissions.sources import (
     MAX_CODE_MEGABYTES,
@@ -121,7 +121,7 @@ class _Session:
         sys.path += [os.path.normpath(os.path.join(work, each)) for each in _folders_of(main)]
         sys.argv = [main.path]
         sys.meta_path.insert(0, self._siblings)
-        for name in ("grade", "check", "compare", "replay", "review"):
+        for name in GRADING_CALLS:
             setattr(wordypy, name, _skipping(name))
         # A demo must draw the same target at each load. Under the bot's seed it would be its guess.
         wordypy.GameEngine.__init__.__kwdefaults__["seed"] = -99  # type: ignore[index, unused-ignore]

@@ -52,7 +52,7 @@ def sum_up(lots: Lots) -> Result:
         "graded",
         plays,
         messages=[*notes, *own_doubts, *_notes(lots)],
-        doubts=[*doubts, *doubts_after_play(report.undone, plays), *own_doubts],
+        doubts=[*doubts, *doubts_after_play(report, plays), *own_doubts],
         bot={"file": report.file or None, "class": report.class_name},
         uses_randomness=lots.walked.uses_randomness,
         estimated=estimated,

@@ -100,6 +100,7 @@ class _Trial:
                 self._untried.append(source.path)
             else:
                 bots += self._try_file(source, MAX_BOTS - len(bots))
+        self._tryouts.settle([each for readings in bots for each in readings])
         bests = [min(readings, key=lambda each: each.rank) for readings in bots]
         best = min(bests, key=lambda each: each.rank)
         self._tell_of_rivals(best, [each for each in bests if each is not best])
@@ -148,8 +149,7 @@ class _Trial:
         return [first, *(each for each in others if each.plays and each.result.win_rate > lead)]
 
     def _tell_of_readings(self, best: Tryout, readings: list[Tryout]) -> None:
-        way, path = best.bot.reading.way, best.bot.entry
-        script = self._scripts.get(str(path), best)
+        reading, path = best.bot.reading, str(best.bot.entry)
         # Nobody would grade a reading in which the bot breaks, or one that lacks part of the file.
         rivals = [
             each
@@ -157,26 +157,26 @@ class _Trial:
             if not (each.plays_as(best) or is_broken(each.plays) or each.cut_off)
             and each.bot.reading.way != UP_TO_THE_BOT
         ]
-        told = f"Graded {path} {way}. So read, its bot {best.standing}, in a short trial."
-        if way == UP_TO_THE_BOT and not rivals:
-            rivals = [each for each in readings if each is not best][:1]
+        told = f"Graded {path} {reading.way}. So read, its bot {best.standing}, in a short trial."
+        if not rivals and reading.way != UP_TO_THE_BOT:
+            if reading.way != IMPORTED and best.plays:
+                self._notes.append(told)
+            return
+        other = self._bot.reading
         if rivals:
-            told += f" Read {rivals[0].bot.reading.way}, it {rivals[0].standing}."
-            line = first_difference(
-                self._sources[str(path)], best.bot.reading, rivals[0].bot.reading
-            )
-            if line := line or script.report.first_demo:
-                told += f" The readings part here:\n{line}"
-            self._doubt(told)
-        elif way != IMPORTED and best.plays:
-            self._notes.append(told)
+            other = rivals[0].bot.reading
+            told += f" Read {other.way}, it {rivals[0].standing}."
+        line = first_difference(self._sources[path], reading, other)
+        if line := line or self._scripts.get(path, best).report.first_demo:
+            told += f" The difference begins here:\n{line}"
+        self._doubt(told)
 
     def _tell_of_script(self, best: Tryout, script: Tryout) -> None:
         """What a script could not finish may be set-up, whichever reading is graded."""
         for cut in script.cut_off:
             self._doubt(f"This statement ran on and on, and was cut off:\n{cut.line}")
-        if is_broken(best.plays) and not best.report.undone:
-            for told in doubts_after_play(script.report.undone, script.plays):
+        if is_broken(best.plays) and not doubts_after_play(best.report, best.plays):
+            for told in doubts_after_play(script.report, script.plays):
                 self._doubt(told)
         misses = sum(play.error in _MISSING for play in best.plays)
         if (line := script.report.first_demo) and misses > len(best.plays) / 2:

@@ -20,6 +20,8 @@ GAMES = 128
 # The games are played in pieces, so that those of a bot too slow for them all are a fair sample.
 PIECE_ENDS = (4, 16, 32, 64, 96, GAMES)
 SECONDS_A_BOT = 15
+# A bot that takes so many seconds for so many games plays the rest only if a rival differs.
+SLOW_SECONDS, FEW_GAMES = 0.3, 32
 MAX_LOADS = 3
 SHARE_OF_DEADLINE = 0.3
 
@@ -32,6 +34,7 @@ class Tryout:
     report: LoadReport
     plays: list[Play] = field(default_factory=list)
     cut_off: list[CutOff] = field(default_factory=list)
+    why_not_started: str = ""
 
     @property
     def class_name(self) -> str:
@@ -56,7 +59,7 @@ class Tryout:
     def standing(self) -> str:
         """Such as "won 120 of 128 games in 4.10 guesses"."""
         if not self.plays:
-            return "did not start"
+            return f"did not load ({self.why_not_started})"
         result = self.result
         mean = f" in {result.mean_guesses:.2f} guesses" if result.wins else ""
         return f"won {result.wins} of {result.games} games{mean}"
@@ -76,15 +79,19 @@ def is_broken(plays: list[Play]) -> bool:
     return ended_badly >= len(plays) / 2
 
 
-def doubts_after_play(undone: list[str], plays: list[Play]) -> list[str]:
-    """What loading left undone is a doubt only if the bot then seems to miss it."""
+def doubts_after_play(report: LoadReport, plays: list[Play]) -> list[str]:
+    """A doubt if the bot seems to miss something that its author had, and that loading lacked."""
     played = [play for play in plays if play.outcome != "unplayed"]
-    for play in played:
-        if play.error == "ModuleNotFoundError":
-            return [f"The bot needs a package that the grader lacks:\n{play.reason}"]
-    misses_something = any(play.error in ("NameError", "FileNotFoundError") for play in played)
-    if undone and played and (misses_something or is_broken(played)):
-        return [f"The bot fails, perhaps for this reason. {undone[0]}"]
+    reasons = {play.error: play.reason for play in played}
+    if "ModuleNotFoundError" in reasons:
+        return [f"The bot needs a package that the grader lacks:\n{reasons['ModuleNotFoundError']}"]
+    misses_something = "NameError" in reasons or "FileNotFoundError" in reasons
+    if report.undone and played and (misses_something or is_broken(played)):
+        return [f"The bot fails, perhaps for this reason. {report.undone[0]}"]
+    if "FileNotFoundError" in reasons:
+        return [f"The bot opens a file that was not handed in:\n{reasons['FileNotFoundError']}"]
+    if "NameError" in reasons and ".ipynb" in report.file:
+        return [f"The bot may need a cell that the notebook no longer has:\n{reasons['NameError']}"]
     return []
 
 
@@ -102,7 +109,7 @@ class Tryouts:
     def has_time(self) -> bool:
         return self._left > 0
 
-    def play(self, bot: Submission) -> Tryout:
+    def play(self, bot: Submission, *, in_full: bool = False) -> Tryout:
         """A statement that has to be cut off is left out, and the bot is loaded again."""
         cut_off: list[CutOff] = []
         for _ in range(MAX_LOADS):
@@ -111,16 +118,24 @@ class Tryouts:
                 self._left -= player.opening_seconds
                 report = player.loaded.report
                 if not report.cut_off:
-                    has_started = not (
-                        player.loaded.failure or (failure and failure.kind == "timeout")
-                    )
-                    return Tryout(bot, report, self._games(player) if has_started else [], cut_off)
+                    if failure and (player.loaded.failure or failure.kind == "timeout"):
+                        return Tryout(bot, report, [], cut_off, failure.reason.partition("\n")[0])
+                    return Tryout(bot, report, self._games(player, in_full), cut_off)
             cut_off += report.cut_off
             left_out = (*bot.reading.left_out, *(each.place for each in report.cut_off))
             bot = replace(bot, reading=bot.reading._replace(left_out=left_out))
-        return Tryout(bot, report, [], cut_off)
+        return Tryout(bot, report, [], cut_off, "too many statements ran on and on")
 
-    def _games(self, player: Player) -> list[Play]:
+    def settle(self, tryouts: list[Tryout]) -> None:
+        """If those that work differ, any that stopped after a few games plays them all."""
+        working = [each for each in tryouts if not is_broken(each.plays)]
+        if all(each.plays_as(working[0]) for each in working):
+            return
+        for each in working:
+            if len(each.plays) == FEW_GAMES < len(self._settings.targets) and self.has_time:
+                each.plays = self.play(each.bot, in_full=True).plays or each.plays
+
+    def _games(self, player: Player, in_full: bool) -> list[Play]:
         targets = [target for lot in self._settings.lots.values() for target in lot]
         pace, plays = Pace(opening=player.opening_seconds), list[Play]()
         walk = Walk(player, self._settings, pace, self._settings.limits.time)
@@ -131,5 +146,7 @@ class Tryouts:
                 walk.play(seed if is_worth_it else 0, piece)
             if all(target in walk.walked.plays for target in piece) or not plays:
                 plays = list(walk.walked.plays.values())
+            if end == FEW_GAMES and walk.walked.seconds > SLOW_SECONDS and not in_full:
+                break
         self._left -= walk.walked.seconds
         return plays

@@ -19,7 +19,10 @@ UP_TO_THE_BOT = "without the code below its bot"
 AS_IT_WAS_RUN = "in the order in which its cells were run"
 # In these, `__name__` is "__main__", and a statement ends once it starts to make or play a bot.
 AS_MAIN = (AS_A_SCRIPT, AS_IT_WAS_RUN)
+# A submission does not grade itself, so these are skipped.
+GRADING_CALLS = ("grade", "check", "compare", "replay", "review")
 
+_HARMLESS = {"print", "dir", "NotImplementedError"}
 _GUARD = re.compile(r"__name__ == '__main__'|'__main__' == __name__")
 _EXIT = re.compile(r"(?:raise SystemExit|exit|quit|sys\.exit)(?:\(.*\))?")
 _SEED = re.compile(r"(?:[\w.]+\.)?seed\(.*\)")
@@ -102,16 +105,26 @@ def only_prepares(statement: ast.stmt) -> bool:
 
 
 def _actions_below(source: Source, *, last_bot: bool) -> list[ast.stmt]:
-    """The statements below the bot that could change it: not those that only add a new name."""
+    """The statements below the bot that could change it: not new definitions, or mere checks."""
     below = below_the_bot(source, last_bot=last_bot)
     if not below:
         return []
     taken = global_names(source.statements[: -len(below)]).sets | set(dir(builtins))
-    return [
-        each
-        for each in below
-        if not only_prepares(each) or (last_bot and getattr(each, "name", None) in taken)
-    ]
+    used = global_names(source.statements).reads
+    grading = global_names(filter(_imports_ours, source.statements)).sets & {*GRADING_CALLS}
+
+    def is_harmless(statement: ast.stmt) -> bool:
+        match statement:
+            case ast.Expr(ast.Call(ast.Name(name))) if name in grading:
+                return True
+            case ast.Assign([ast.Name(name)], ast.Constant()) if name not in used:
+                return True
+            case ast.Expr() | ast.Assert() | ast.Raise() if not only_prepares(statement):
+                return global_names([statement]).reads <= _HARMLESS
+        replaces_a_name = last_bot and getattr(statement, "name", None) in taken
+        return only_prepares(statement) and not replaces_a_name
+
+    return [each for each in below if not is_harmless(each)]
 
 
 def _is_guard(statement: ast.stmt) -> bool:
