@@ -18,6 +18,7 @@ from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
 from tests.helpers import ROOT
 from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.workers import open_workers
 from wordypy.errors import GraderError
 from wordypy.evaluation.workers import run_parcel
 
@@ -185,3 +186,17 @@ def test_a_lost_scheduler_gives_nobody_a_zero(folder, start, cluster):
     assert grader.wait() == 3
     assert start(*grade_command("out"), cwd=folder).wait() == 0
     assert_same_grades(folder)
+
+
+def test_a_cluster_that_has_no_workers_says_so(cluster):
+    address, _, workers = cluster
+    said = []
+    with open_workers(1, address, said.append) as dask:
+        assert (dask.count(), said) == (2, [])
+        for worker in workers:
+            worker.kill()
+        wait_for(lambda: not dask.count())
+        dask.count()
+    assert len(said) == 1
+    assert "has no workers" in said[0]
+    assert f"dask worker {address}" in said[0]
