@@ -67,7 +67,7 @@ def test_a_difference_in_a_late_batch_has_every_game_played_again(plays):
     [late] = [batch.play() for batch in lots.next_batches(1)]
     late.walked.plays[LAST_LOT[0]] = replace(plays[LAST_LOT[0]], outcome="crash")
     lots.record([late._replace(audit=replace(late.audit, differed=1))])
-    lots.play_here()
+    lots.play_to_the_end()
     result = sum_up(lots)
     assert {play.target: play for play in result.plays} == plays
     assert result.audit == Audit(48, 1)

@@ -39,7 +39,7 @@ def run(bot, **limits):
 
 def all_lots(bot, settings):
     lots = Lots(bot, settings, began=0)
-    lots.play_here()
+    lots.play_to_the_end()
     return lots
 
 

@@ -16,6 +16,7 @@ from wordypy.grading.results import Checks, Findings
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class, reference_name
 
+ESTIMATE_SECONDS = 2.0  # Someone is watching.
 LONG_WAIT = 30
 # With fewer games than this, a process for each reference bot costs more than it saves.
 MANY_GAMES = 1000
@@ -71,7 +72,14 @@ def _scheduled(
     bots: Mapping[int, Playable], settings: Settings, workers: Workers, progress: Progress
 ) -> Iterator[tuple[int, Findings]]:
     began = time.monotonic()
-    for event in schedule(bots.items(), settings, workers, games_done=progress.games_done):
+    events = schedule(
+        bots.items(),
+        settings,
+        workers,
+        estimate_seconds=ESTIMATE_SECONDS,
+        games_done=progress.games_done,
+    )
+    for event in events:
         match event:
             case Estimate(lots=lots) if warning := _why_slow(lots, workers.count()):
                 progress.notice(warning)

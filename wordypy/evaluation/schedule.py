@@ -5,6 +5,7 @@ class of any size takes the same memory, and are finished with the slowest first
 """
 
 import heapq
+import math
 import pickle
 import tempfile
 import time
@@ -42,15 +43,18 @@ def schedule(
     workers: Workers,
     *,
     references: Callable[[], dict[str, Result]] | None = None,
+    estimate_seconds: float = math.inf,
     games_done: Callable[[Any, int], None] | None = None,
 ) -> Iterator[Event]:
     """Evaluate the bots, each of which comes with a key for its events. Few are read at once.
 
-    `references` is a job that plays the reference bots. `games_done` is told a key and how many
-    of that bot's games are decided. The jobs themselves call it, so it is only for threads.
+    `references` is a job that plays the reference bots. `estimate_seconds` hurries each estimate.
+    `games_done` is told a key and how many of that bot's games are decided. The jobs themselves
+    call it, so it is only for threads.
     """
+    first_jobs = ((key, partial(begin, bot, settings, estimate_seconds)) for key, bot in bots)
     with tempfile.SpooledTemporaryFile(SHELF_BYTES_IN_MEMORY) as shelf:
-        yield from _Scheduler(bots, settings, workers, shelf, games_done).run(references)
+        yield from _Scheduler(first_jobs, workers, shelf, games_done).run(references)
 
 
 @dataclass(eq=False)
@@ -68,14 +72,13 @@ class _Entry:
 class _Scheduler:
     def __init__(
         self,
-        bots: Iterable[tuple[Any, Playable]],
-        settings: Settings,
+        first_jobs: Iterator[tuple[Any, Callable[[], Lots]]],
         workers: Workers,
         shelf: IO[bytes],
         games_done: Callable[[Any, int], None] | None,
     ) -> None:
-        self._unread = iter(bots)
-        self._settings, self._workers, self._games_done = settings, workers, games_done
+        self._unread = first_jobs
+        self._workers, self._games_done = workers, games_done
         self._queue = JobQueue(workers)
         self._shelf = shelf
         self._shelved: list[tuple[float, int, _Entry]] = []  # A heap: the slowest, and its offset.
@@ -108,10 +111,11 @@ class _Scheduler:
     def _fill_queue(self) -> None:
         while self._queue.has_room and not self._has_read_all:
             if keyed := next(self._unread, None):
-                entry, self._last_read = _Entry(keyed[0]), time.monotonic()
+                key, first_job = keyed
+                entry, self._last_read = _Entry(key), time.monotonic()
                 self._entries.add(entry)
                 self._beginning.add(entry)
-                self._queue.add((entry, 0), partial(begin, keyed[1], self._settings))
+                self._queue.add((entry, 0), first_job)
             else:
                 self._has_read_all = True
         while self._queue.has_room and self._shelved:

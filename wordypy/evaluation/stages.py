@@ -20,13 +20,13 @@ from wordypy.submissions.submission import Submission
 PUBLIC_GAMES = 64
 
 
-def begin(bot: Playable, settings: Settings) -> Lots:
+def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots:
     """Choose the bot of a submission, and play enough games for an estimate."""
     began = time.monotonic()
     if isinstance(bot, Submission) and not bot.choice:
         bot = choose_bot(bot, settings)
     lots = Lots(bot, settings, began)
-    lots.play_here(only_for_estimate=True)
+    lots.play_for_estimate(estimate_seconds)
     return lots
 
 
@@ -45,7 +45,7 @@ def conclude(lots: Lots) -> Findings:
             settings, game=settings.public_game, public_game=None, seed=0, sample=PUBLIC_GAMES
         )
         public_lots = Lots(bot, replace(public, checks=False, stop_at_hang=True), time.monotonic())
-        public_lots.play_here()
+        public_lots.play_to_the_end()
         seen = conclude(public_lots).result
         played = seen.plays
         # Even the name of a class could be made from a private word.

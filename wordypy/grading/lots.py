@@ -129,16 +129,18 @@ class Lots:
         if self.walked.uses_randomness:
             worthwhile = int(self.seconds_to_come / SHORTEST_BATCH)
             count = max(min(workers, len(pieces), worthwhile), 1)
-        return [self._batch(pieces[start::count]) for start in range(count)]
+        hands: list[list[Piece]] = [[] for _ in range(count)]
+        for piece in reversed(pieces):  # The small ones come last, and even the hands out.
+            min(hands, key=_games_in).insert(0, piece)
+        return [self._batch(hand) for hand in hands]
 
-    def play_here(self, *, only_for_estimate: bool = False) -> None:
-        """Play batch after batch with one player: to the end, or until there is an estimate."""
-        following = self._next_for_estimate if only_for_estimate else lambda: self.next_batches(1)
-        while following():
-            copy = self.settings.copy
-            with _player_of(self.bot, self.settings_now(GAMES_SHARE_OF_DEADLINE)) as player:
-                while self.settings.copy == copy and (batches := following()):
-                    self.record([batch.play_with(player) for batch in batches])
+    def play_to_the_end(self) -> None:
+        """Play all that is left, in this thread."""
+        self._play_here(lambda: self.next_batches(1))
+
+    def play_for_estimate(self, seconds: float) -> None:
+        """Play the first games, for about so long at most. A quick bot plays them all."""
+        self._play_here(lambda: self._next_for_estimate(seconds))
 
     def record(self, batches: Sequence[Played]) -> None:
         """Take in what they gave. If the audit found a copy inexact, the games begin again."""
@@ -163,13 +165,21 @@ class Lots:
         if not self._games_to_come() or self._seconds_left() <= 0:
             self.done = True
 
-    def _next_for_estimate(self) -> list[Batch]:
+    def _play_here(self, following: Callable[[], list[Batch]]) -> None:
+        """One player plays batch after batch, unless the way of copying has to change."""
+        while following():
+            copy = self.settings.copy
+            with _player_of(self.bot, self.settings_now(GAMES_SHARE_OF_DEADLINE)) as player:
+                while self.settings.copy == copy and (batches := following()):
+                    self.record([batch.play_with(player) for batch in batches])
+
+    def _next_for_estimate(self, most_seconds: float) -> list[Batch]:
         if self.done or not self.walked.plays or self.seconds_to_come < SHORTEST_BATCH:
             return self.next_batches(1)
-        seconds = ESTIMATE_SHARE * self.settings.limits.time - self.walked.seconds
+        seconds = min(ESTIMATE_SHARE * self.settings.limits.time, most_seconds)
         games = ESTIMATE_SHARE * len(self.settings.targets) - len(self.walked.plays)
-        pieces = self._that_fit(self._unplayed(), seconds)
-        while sum(map(len, pieces)) > games and pieces:
+        pieces = self._that_fit(self._unplayed(), seconds - self.walked.seconds)
+        while pieces and _games_in(pieces) > games:
             pieces.pop()
         return [self._batch(pieces)] if pieces else []
 
@@ -229,6 +239,10 @@ class Lots:
 
     def _seconds_left(self) -> float:
         return self.settings.limits.time - self.walked.pace.opening - self.walked.seconds
+
+
+def _games_in(pieces: list[Piece]) -> int:
+    return sum(len(piece) for piece in pieces)
 
 
 def _player_of(bot: Playable, settings: Settings) -> AbstractContextManager[Player]:
