@@ -19,9 +19,9 @@ REPEATS = 8
 
 
 def audit(player: Player, settings: Settings, walked: Walked, *, is_first: bool) -> Audit | None:
-    """Play the seed's sample of a round again. None if fresh bots disagree with each other."""
+    """Play the seed's sample of a batch again. None if fresh bots disagree with each other."""
     seconds = max(SECONDS, SHARE_OF_WALK * walked.seconds)
-    # Each fresh bot opens again, so a slow opening leaves time for one in the first round only.
+    # Each fresh bot opens again, so a slow opening leaves time for one in the first batch only.
     if walked.pace.opening >= seconds and not is_first:
         return Audit()
 
