@@ -2,6 +2,9 @@
 
 Each file in styles/ is a correct bot. One line at a time is made wrong: by the edits that follow
 `#>` on that line, and by the mechanical ones below. A slip counts if some game shows it.
+
+Each file in styles/half_written has unfinished bots with one kind of mistake. `#!` marks each
+line that is right to name, or the `def` of a function that lacks a line.
 """
 
 import argparse
@@ -16,7 +19,7 @@ from types import ModuleType
 from typing import NamedTuple
 
 from wordypy.diagnosis.causes import find_causes, wastes_last_guess
-from wordypy.diagnosis.follow import CAUTION
+from wordypy.diagnosis.investigate import CAUTION
 from wordypy.engine import Play
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.backend import Limits
@@ -28,8 +31,10 @@ from wordypy.submissions.submission import Submission
 from wordypy.words import read_words
 
 STYLES = Path(__file__).parent / "styles"
-# A cautious cause names another line, and says that the mistake may not be there.
-VERDICTS = ("right", "cautious", "wrong", "no cause")
+HALF_WRITTEN = STYLES / "half_written"
+IMPORTS = "import random\nfrom wordypy import Bot, Letter\n"
+# Short of the right line, a cause may name only a function, or another line with a caution.
+VERDICTS = ("right", "function", "cautious", "wrong", "no cause")
 MECHANICAL = [
     (r" == ", " != "),
     (r" != ", " == "),
@@ -56,8 +61,8 @@ MECHANICAL = [
 
 
 class Slip(NamedTuple):
-    made: str  # "listed" or "mechanical".
-    line: int
+    made: str  # "listed", "mechanical", or the name of a file of half-written bots.
+    lines: list[int]  # Those that are right to name.
     text: str
     source: str
 
@@ -71,8 +76,19 @@ def read_style(name: str) -> tuple[str, list[Slip]]:
         indent = line[: len(line) - len(line.lstrip())]
         for made, text in (*_mechanical(line), *(("listed", indent + each) for each in row[1:])):
             source = "\n".join([*lines[:index], text, *lines[index + 1 :], ""])
-            slips[source] = Slip(made, index + 1, text.strip(), source)
+            slips[source] = Slip(made, [index, index + 1, index + 2], text.strip(), source)
     return "\n".join([*lines, ""]), list(slips.values())
+
+
+def read_half_written(name: str) -> list[Slip]:
+    """The bots of one file, without their marks."""
+    slips = []
+    for bot in (HALF_WRITTEN / f"{name}.txt").read_text().split("# ---\n"):
+        lines = (IMPORTS + bot).splitlines()
+        marked = [number for number, line in enumerate(lines, start=1) if line.endswith("#!")]
+        source = (IMPORTS + bot).replace("  #!", "")
+        slips.append(Slip(name, marked, lines[marked[0] - 1].strip(" #!"), source))
+    return slips
 
 
 def _mechanical(line: str) -> Iterator[tuple[str, str]]:
@@ -113,17 +129,32 @@ def _shows_a_mistake(game: AnyGame, play: Play) -> bool:
     return wastes_last_guess(game, play)
 
 
-def _verdict(causes: list[Cause], slip: Slip) -> str:
+def verdict_on(causes: list[Cause], slip: Slip) -> str:
+    """One of VERDICTS, for the first cause."""
     if not causes:
         return "no cause"
-    if abs(causes[0].line - slip.line) <= 1:
+    cause = causes[0]
+    if cause.function:
+        is_marked = slip.made not in ("listed", "mechanical") and cause.line in slip.lines
+        return "right" if is_marked else "function"
+    if cause.line in slip.lines:
         return "right"
-    return "cautious" if causes[0].text.endswith(CAUTION) else "wrong"
+    return "cautious" if cause.text.endswith(CAUTION) else "wrong"
+
+
+def _slips_of(name: str) -> list[Slip]:
+    if (HALF_WRITTEN / f"{name}.txt").exists():
+        return read_half_written(name)
+    correct, slips = read_style(name)
+    return [Slip("correct", [], "", correct), *slips]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("styles", nargs="*", default=sorted(p.stem for p in STYLES.glob("*.txt")))
+    parser.add_argument(
+        "styles", nargs="*", default=[p.stem for p in sorted(STYLES.rglob("*.txt"))]
+    )
+    parser.add_argument("--rules", default="wordypy")
     parser.add_argument("--sample", type=int, default=40, help="games for each bot")
     parser.add_argument(
         "--classes",
@@ -134,26 +165,25 @@ def main() -> None:
         help="run them in this process, which is quicker",
     )
     options = parser.parse_args()
-    game = word_game("wordypy", read_words().words[::8])
+    game = word_game(options.rules, read_words().words[::8])
     limits = Limits(load_time=1, move_time=0.1)
     settings = Settings(
         game, sample=options.sample, limits=limits, stop_at_hang=True, finds_causes=False
     )
     tally, slowest = Counter[tuple[str, str]](), 0.0
     for style in options.styles:
-        correct, slips = read_style(style)
-        for slip in (Slip("correct", -9, "", correct), *slips):
+        for slip in _slips_of(style):
             is_shown, causes, seconds = examine(options.make(slip.source), settings)
             slowest = max(slowest, seconds)
-            verdict = _verdict(causes, slip)
-            tally[slip.made if is_shown or slip.made == "correct" else "unseen", verdict] += 1
+            verdict = verdict_on(causes, slip)
+            tally[slip.made if is_shown or slip.made == "correct" else "not shown", verdict] += 1
             if verdict != "right" and (causes or is_shown):
                 told = "".join(f"\n    {cause.line}: {cause.text}" for cause in causes[:1])
-                print(f"{verdict}: {style}, line {slip.line}: {slip.text}{told}", flush=True)
-    print(f"\n{'':12}{'bots':>6}", *(f"{each:>10}" for each in VERDICTS))
-    for made in ("listed", "mechanical", "unseen", "correct"):
+                print(f"{verdict}: {style}, lines {slip.lines}: {slip.text}{told}", flush=True)
+    print(f"\n{'':20}{'bots':>6}", *(f"{each:>10}" for each in VERDICTS))
+    for made in sorted({made for made, _ in tally}):
         counts = [tally[made, each] for each in VERDICTS]
-        print(f"{made:12}{sum(counts):6}", *(f"{count:10}" for count in counts))
+        print(f"{made:20}{sum(counts):6}", *(f"{count:10}" for count in counts))
     print(f"The slowest search took {slowest:.2f} s.")
 
 

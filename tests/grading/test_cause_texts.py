@@ -1,7 +1,5 @@
 """What a cause says of a line is true of that line, and a reader can tell which line is meant."""
 
-import re
-
 import pytest
 
 from benchmarks.causes import as_class, read_style
@@ -94,13 +92,13 @@ def test_a_slip_is_described_as_it_is(right, wrong, said):
     ("right", "wrong", "said"),
     [
         ("return random.choice(self.left)", "print(random.choice(self.left))", "`print` shows"),
-        ("random.choice(", "random.choices(", "`random.choices` gives a list"),
+        ("random.choice(", "random.choices(", "which is no guess"),
         ("self.left = list", "left = list", "need `self.`"),
         ("self.left = list", "self.left == list", "`==` compares"),
         (
             "self.left = [w for w in self.left if letter not",
             "self.lft = [w for w in self.left if letter not",
-            "the name it sets",
+            "stores in `self.lft`",
         ),
         ("guess[i]", "guess[i].lower()", "come in capitals"),
         ("range(len(guess))", "range(1, len(guess) + 1)", "Python counts from 0"),
@@ -133,7 +131,7 @@ def test_a_place_that_is_looked_up_by_its_letter_is_named():
     source = slipped(source, "result = guess_results[i]", "i = guess.index(result.letter)")
     [cause] = graded_here(source).causes
     assert cause.source == "i = guess.index(result.letter)"
-    assert "`index` finds the first" in cause.text
+    assert "gives only the first place" in cause.text
 
 
 @pytest.mark.slow
@@ -165,7 +163,7 @@ def test_a_second_reading_of_the_file_is_named_for_its_lower_case():
         ("spec.incorrect_location_color", "spec.incorrect_color", "incorrect_color", True),
         ("        return letters", "            return letters", "return letters", True),
         ("return letters", "return dict(letters)", "return dict", False),
-        ('"#%02X', '"%02X', "def _process_image", False),
+        ('"#%02X', '"%02X', "%02X", False),
     ],
 )
 def test_a_misread_picture_is_traced_to_its_line(right, wrong, named, is_certain):
@@ -204,10 +202,10 @@ class Bot:
 
 
 @pytest.mark.slow
-def test_the_stored_clues_that_turned_the_target_away_are_shown():
+def test_the_test_that_turned_the_target_away_is_named():
     [cause] = graded_here(slipped(STORES, "append(result.letter)", "extend(guess)")).causes
     assert cause.source == "if letter in word:"
-    assert re.search(r"turned \w+ away\. `self.absent` was \['", cause.text)
+    assert f"line {cause.line} turned {cause.target} away" in cause.text
 
 
 @pytest.mark.slow
@@ -233,10 +231,10 @@ def test_an_import_that_is_spelt_differently_is_named():
 
 @pytest.mark.slow
 def test_a_list_that_is_changed_while_it_is_looped_over_names_both_lines():
-    source, _ = read_style("remove_from_copy")
-    first, second = graded_here(slipped(source, "word_list.copy()", "word_list")).causes
-    assert (first.source, second.source) == ("self.word_list.remove(w)", "for w in self.word_list:")
-    assert f"the list that line {second.line} loops over" in first.text
+    source = slipped(read_style("remove_from_copy")[0], "word_list.copy()", "word_list")
+    [cause] = graded_here(source).causes
+    assert cause.source == "self.word_list.remove(w)"
+    assert f"while line {line_of(source, 'for w in')} is looping over it" in cause.text
 
 
 @pytest.mark.slow

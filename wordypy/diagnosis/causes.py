@@ -6,20 +6,22 @@ import os
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from heapq import nlargest
 from operator import eq
 from typing import Any
 
-from wordypy.diagnosis.follow import CAUTION
 from wordypy.diagnosis.investigate import Symptoms, investigate
 from wordypy.diagnosis.program import FILE_MARK, BotProgram
-from wordypy.diagnosis.reading import Row, lost_methods, missing_bases, syntax_errors
+from wordypy.diagnosis.reading import lost_methods, missing_bases, syntax_errors
+from wordypy.diagnosis.trials import READER
 from wordypy.engine import Play
+from wordypy.errors import IllegalGuessError, RulesError
 from wordypy.execution.launch import Playable, open_player
-from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.games import AnyGame, WordGame
 from wordypy.grading.faults import with_causes
-from wordypy.grading.habits import COLOUR_OF_HABIT
+from wordypy.grading.habits import COLOUR_OF_HABIT, is_ruled_out
 from wordypy.grading.picture_checks import misread_causes
 from wordypy.grading.results import Cause, Result
 from wordypy.grading.settings import Settings
@@ -37,6 +39,7 @@ CAUSE_TITLES = {
     "no_guess": "make_guess does not return a guess",
     "target_dropped": "The target is crossed off",
     "word_kept": "A guess that was ruled out is kept",
+    "forbidden_guess": "A guess that fits the clues breaks a rule",
     "unlisted_guess": "A guess does not come from the list given",
     "lower_case": "The words are not put in capitals",
     "misread": "A picture is misread",
@@ -63,6 +66,8 @@ def add_causes(bot: Playable, settings: Settings, result: Result) -> Result:
     """
     try:
         return with_causes(result, find_causes(bot, settings, result))
+    except RulesError:
+        raise
     except Exception as error:  # A cause is a help, and no fault in finding one may cost a grade.
         return replace(result, search_error=_printable(f"{type(error).__name__}: {error}"))
 
@@ -84,7 +89,7 @@ def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause
     if not rows and symptoms.problems and reads_pictures:
         rows = _misread(bot, settings, game)
     rows = rows or _investigate(bot, settings, game, symptoms, SECONDS)
-    return [cause for row in rows[:MOST_CAUSES] if (cause := _cause(row, cells))]
+    return [cause for row in rows[:MOST_CAUSES] if (cause := _cause(row, cells, game))]
 
 
 def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
@@ -98,7 +103,7 @@ def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
     wasted = [play for play in lost[:MOST_PLAYS] if wastes_last_guess(game, play)]
     habits = (*COLOUR_OF_HABIT, "repeated_guess")
     shown = {fault.target for fault in result.faults if fault.code in habits}
-    careless = wasted or [play for play in plays if play.target in shown]
+    careless = wasted or [play for play in lost if play.target in shown]
     if broken and "illegal" not in problems:
         problems.append("illegal")  # On another list, the same slip may break a rule first.
     if careless or broken:
@@ -110,12 +115,12 @@ def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
 
 
 def _misread(bot: Playable, settings: Settings, game: AnyGame) -> list[Any]:
-    """The picture that the bot misreads. If no line is found, the method's first is named."""
-    for file, line, code, told in misread_causes(bot, settings):
-        match _investigate(bot, settings, game, Symptoms(["misread"]), PICTURE_SECONDS):
-            case [[found_file, found_line, _, str(more)]]:
-                return [[found_file, found_line, code, f"{told} {more}"]]
-        return [[file, line, code, f"{told} {CAUTION}"]]
+    """The picture that the bot misreads. If no line is found, the method is named."""
+    for file, line, seen, hint in misread_causes(bot, settings):
+        match _investigate(bot, settings, game, Symptoms(["misread"], hint=hint), PICTURE_SECONDS):
+            case [[found_file, found_line, _, str(text), more]]:
+                return [[found_file, found_line, "misread", f"{seen} {text}", more]]
+        return [[file, line, "misread", f"{seen} {hint}", {"function": READER}]]
     return []
 
 
@@ -124,7 +129,10 @@ def _problem(game: AnyGame, play: Play) -> str:
         return "hang" if play.outcome == "timeout" else "crash"
     if play.rejected is None:
         return "no_guess"
-    return "illegal" if play.rejected in getattr(game, "words", game.answers) else "unlisted"
+    if play.rejected not in (game.listed_words or game.answers):
+        return "unlisted"
+    history = [(guess, game.feedback(guess, play.target)) for guess in play.guesses]
+    return "illegal" if is_ruled_out(game, history, play.rejected) else "forbidden"
 
 
 def wastes_last_guess(game: AnyGame, play: Play) -> bool:
@@ -153,7 +161,7 @@ def _short_game(
         )
     wanted = {*chosen, *_spread(game.words, OTHER_WORDS)}
     words = [word for word in game.words if word in wanted]
-    small = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
+    small = game.with_words(words)
     return small, list(dict.fromkeys(targets + words))
 
 
@@ -199,11 +207,11 @@ def _statements(text: str) -> list[ast.stmt]:
         return []
 
 
-def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
+def _cause(row: Any, cells: Sequence[Cell], game: AnyGame) -> Cause | None:
     """The bot could have written this row, so it must name a real line and a known code."""
-    if not isinstance(row, list | tuple) or list(map(type, row)) != [str, int, str, str]:
+    if not isinstance(row, list | tuple) or list(map(type, row[:4])) != [str, int, str, str]:
         return None
-    name, line, code, text = row
+    name, line, code, text, *more = row
     texts = {cell.name: cell.text for cell in cells}
     name = _known_name(name, texts)
     lines = texts.get(name, "").split("\n")
@@ -212,7 +220,26 @@ def _cause(row: Row, cells: Sequence[Cell]) -> Cause | None:
     parts = text[: 10 * MAX_TEXT].split(FILE_MARK)
     parts[1::2] = [_elsewhere(_known_name(file, texts), name) for file in parts[1::2]]
     text = _printable("".join(parts))
-    return Cause(*_file_and_cell(name), line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+    cause = Cause(*_file_and_cell(name), line, text, code, lines[line - 1].strip()[:MAX_SOURCE])
+    match more:
+        case [{"function": str(function)}]:
+            cause = replace(cause, function=_printable(function)[:MAX_SOURCE], source="")
+    return _with_game(cause, more, game)
+
+
+def _with_game(cause: Cause, more: list[Any], game: AnyGame) -> Cause:
+    """Add the game that the cause quotes, if it is one that could have been played."""
+    match more:
+        case [{"target": target, "guesses": list(guesses)} as quoted]:
+            wrong = quoted.get("wrong_guess")
+            with suppress(IllegalGuessError):
+                return replace(
+                    cause,
+                    target=game.read_guess(target),
+                    guesses=[game.read_guess(each) for each in guesses[: game.attempts]],
+                    wrong_guess=None if wrong is None else game.read_guess(wrong),
+                )
+    return cause
 
 
 def _printable(text: str) -> str:

@@ -1,68 +1,116 @@
-"""Finds which lines deal with which colour, by telling a bot that a guess was all one colour."""
+"""All that the search knows of colours. A game without them gets nothing from here."""
 
 import ast
-from types import FrameType
+from collections.abc import Sequence
 from typing import Any
 
-from wordypy.diagnosis.program import Place
+from wordypy.diagnosis.follow import Lead
+from wordypy.diagnosis.program import BotProgram, Place
+from wordypy.diagnosis.reactions import Reactions
 from wordypy.diagnosis.trials import TrialGame, Trials
+from wordypy.diagnosis.unused import readers
+from wordypy.games import AnyGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
+from wordypy.grading.habits import COLOUR_OF_HABIT, disregarded, has_colours
+
+_LESSONS = {
+    "dropped_green": "what a green letter tells you about its place",
+    "reused_absent": "what an absent letter tells you about a word",
+    "ignored_yellow": "what a yellow letter tells you about the rest of the word",
+    "retried_yellow": "what a yellow letter tells you about its own place",
+}
 
 
-class Colours:
-    def __init__(self, trials: Trials) -> None:
-        self._trials = trials
-        # For each colour, the statements that ran, in order, and the method that led to each.
-        self._ran: dict[str, dict[Place, str]] = {}
-        self._kept: dict[str, str] = {}  # What the bot then held.
-        for colour in (GREEN, YELLOW, ABSENT):
-            self._play(colour)
+def plain_feedbacks(game: AnyGame) -> list[str]:
+    """A feedback that is all of one colour, for each colour. It stands for that colour here.
 
-    def only_for(self, colour: str) -> list[Place]:
-        others = [lines for each, lines in self._ran.items() if each != colour]
-        return [place for place in self._ran[colour] if not any(place in each for each in others)]
+    Yellow comes last, since many bots leave it until last.
+    """
+    if not has_colours(game):
+        return []
+    return [colour * len(game.answers[0]) for colour in (GREEN, ABSENT, YELLOW)]
 
-    def treats_yellow_as_absent(self) -> Place | None:
-        """The line that acts on yellows, if they leave the bot just as absent letters do."""
-        if self._kept[YELLOW] != self._kept[ABSENT]:
-            return None
-        return self._first_to_take_in(YELLOW, unless=GREEN)
 
-    def takes_in_absent(self) -> Place | None:
-        return self._first_to_take_in(ABSENT, unless=GREEN + YELLOW)
+def missed_colours(game: AnyGame, wrong: Sequence[TrialGame]) -> list[str]:
+    """The colours that the last guesses of these games disregard."""
+    return [each for each in plain_feedbacks(game) if example_of(game, wrong, each)]
 
-    def line_for(self, colour: str) -> Place | None:
-        """The line that should have dealt with a clue of this colour."""
-        own, statements = self.only_for(colour), self._trials.program.statements
-        idle = [place for place in own if isinstance(statements.get(place), ast.Pass)]
-        tests = [place for place in own if _is_a_test(statements.get(place))]
-        acts = list(filter(self._acts, own))
-        # If no line is for this colour alone, the last that tells colours apart has let it by.
-        ran = self._ran.values()
-        parting = [place for place in self._ran[colour] if any(place not in each for each in ran)]
-        return next(reversed(idle[:1] or tests or acts or parting), None)
 
-    def _first_to_take_in(self, colour: str, unless: str) -> Place | None:
-        """The first line that acts when the bot is told this colour, but not these others."""
-        told = (place for place, method in self._ran[colour].items() if method != "make_guess")
-        own = (place for place in told if not any(place in self._ran[each] for each in unless))
-        return next(filter(self._acts, own), None)
+def habits_besides(colour: str) -> list[str]:
+    """The habits of disregarding the other colours."""
+    return [habit for habit, other in COLOUR_OF_HABIT.items() if other != colour[0]]
 
-    def _acts(self, place: Place) -> bool:
-        statement = self._trials.program.statements.get(place)
-        return isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Delete)
 
-    def _play(self, colour: str) -> None:
-        ran = self._ran[colour] = {}
+def example_of(
+    game: AnyGame, wrong: Sequence[TrialGame], colour: Any
+) -> tuple[TrialGame, tuple[Any, Any], str, str] | None:
+    """A game whose last guess disregards this colour, the clue, how it does so, and the lesson."""
+    for trial in wrong:
+        for clue in trial.history:
+            for habit, how in disregarded(game, [clue], trial.guess):
+                if COLOUR_OF_HABIT[habit] == colour[0]:
+                    return trial, clue, how, _LESSONS[habit]
+    return None
 
-        def watch(trial: TrialGame, frame: FrameType, event: str, value: Any) -> None:
-            is_a_getter = frame.f_code.co_name.startswith("is_in_")
-            if event == "line" and trial.history and not is_a_getter:
-                ran.setdefault(self._trials.program.running(frame), trial.method)
 
-        pattern = colour * len(self._trials.game.answers[0])
-        bot = self._trials.play(None, 0, watch, feedback=pattern).bot
-        self._kept[colour] = repr(getattr(bot, "__dict__", colour))
+def line_for(program: BotProgram, reactions: Reactions, missed: Sequence[str]) -> Lead | None:
+    """The line that deals with a missed colour alone, if only one of those colours has any."""
+    leads = []
+    for colour in missed:
+        own = [place for place in reactions.ran if reactions.ran_for(place) == [colour]]
+        idle = [place for place in own if isinstance(program.statements.get(place), ast.Pass)]
+        tests = [place for place in own if _is_a_test(program.statements.get(place))]
+        acts = [place for place in own if _acts(program, place)]
+        if lines := idle[:1] or tests or acts:
+            leads.append(Lead(lines[-1], feedback=colour))
+    if len(leads) != 1:
+        return None
+    [lead] = leads
+    reaction = reactions.to[lead.feedback]
+    stored = "".join(reaction.stored.get(lead.place, []))
+    has_stored_the_clue = set(filter(str.isupper, stored)) == set(reaction.game.history[0][0])
+    if has_stored_the_clue and not reactions.stores_words(lead.place):
+        reader = next(iter(readers(program, reactions, lead.place)), lead.place)
+        return lead._replace(place=reader, is_function=True)
+    return lead
+
+
+def why_dropped(trials: Trials, target: Any, clue: tuple[Any, Any], place: Place) -> Lead | None:
+    """Where a letter of the target was taken to be absent, if that is how this line lost it."""
+    if not has_colours(trials.game):
+        return None
+    guess, pattern = clue
+    green, absent, yellow = feedbacks = plain_feedbacks(trials.game)
+    reactions = Reactions(trials, feedbacks)
+
+    def first_to_act(colours: list[str]) -> Place | None:
+        told = (each for each, method in reactions.to[absent].ran.items() if method != "make_guess")
+        own = (each for each in told if reactions.ran_for(each) == colours)
+        return next((each for each in own if _acts(trials.program, each)), None)
+
+    both = first_to_act([absent, yellow]) or first_to_act([yellow])
+    left_as = {
+        each: repr(getattr(reactions.to[each].game.bot, "__dict__", each)) for each in feedbacks
+    }
+    if YELLOW in pattern and both and left_as[yellow] == left_as[absent] != left_as[green]:
+        advice = (
+            f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {both.number} "
+            "treats yellow and absent letters alike. Give each a case of its own."
+        )
+        return Lead(both, advice)
+    spare = [c for c, mark in zip(guess, pattern, strict=True) if mark == ABSENT and c in target]
+    if spare and reactions.ran_for(place) == [absent]:
+        advice = (
+            f"One {spare[0]} of {guess} had no colour only because the target has no more of "
+            "them. Look at the other copies of a letter before you rule it out."
+        )
+        return Lead(first_to_act([absent]) or place, advice)
+    return None
+
+
+def _acts(program: BotProgram, place: Place) -> bool:
+    statement = program.statements.get(place)
+    return isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr | ast.Delete)
 
 
 def _is_a_test(statement: ast.stmt | None) -> bool:

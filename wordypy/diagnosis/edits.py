@@ -19,12 +19,8 @@ _OPERATORS: list[tuple[type[Any], ...]] = [
     (ast.Eq, ast.In),
     (ast.NotEq, ast.NotIn),
     (ast.Is, ast.IsNot),
-    (ast.Is, ast.Eq),
-    (ast.IsNot, ast.NotEq),
     (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq),
     (ast.And, ast.Or),
-    (ast.Add, ast.Sub),
-    (ast.Div, ast.FloorDiv),
     (ast.BitAnd, ast.BitOr, ast.Sub),
 ]
 _ALIKE = {
@@ -43,7 +39,6 @@ _ALIKE = {
     ("in_word", "in_correct_place"): "colour",
     ("upper", "lower"): "capitals",
     ("ascii_lowercase", "ascii_uppercase"): "capitals",
-    ("choice", "choices"): "choices",
     ("randint", "randrange"): "randint",
 }
 _EMPTY_VALUES = ("[]", "{}", "set()", "''", "0", "None")
@@ -125,7 +120,7 @@ def _operators(operator: ast.AST) -> Changes:
     groups = [group for group in _OPERATORS if type(operator) in group]
     for other in dict.fromkeys(each for group in groups for each in group):
         if other is not type(operator):
-            yield "test" if other in groups[0] else "number", other()
+            yield "test", other()
 
 
 def _replacements(node: Any, parent: Any, field: str, names: Vocabulary) -> Changes:
@@ -138,15 +133,11 @@ def _replacements(node: Any, parent: Any, field: str, names: Vocabulary) -> Chan
     code, is_assigned = ast.unparse(node), isinstance(parent, ast.Assign)
     if is_assigned and (code in _EMPTY_VALUES or code.endswith(("[:]", ".copy()"))):
         yield from (("start", empty) for empty in _EMPTY_VALUES)
-    if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not | ast.Invert):
-        yield "test", node.operand
-    elif field in ("test", "ifs") or isinstance(parent, ast.BoolOp | ast.Return):
+    if field in ("test", "ifs") or isinstance(parent, ast.BoolOp | ast.Return):
         yield "opposite", f"not ({code})"
     match node:
         case ast.GeneratorExp() | ast.ListComp() if not isinstance(parent, ast.Call):
             yield from (("other", f"{each}({code})") for each in ("all", "any", "list"))
-        case ast.BoolOp():
-            yield from (("extra", value) for value in node.values)
         case ast.BinOp(left=left, right=right):
             if _is_constant(right, int):
                 yield "offset", left
@@ -154,19 +145,16 @@ def _replacements(node: Any, parent: Any, field: str, names: Vocabulary) -> Chan
                 yield "copy", f"[{ast.unparse(left.elts[0])} for _ in range({ast.unparse(right)})]"
         case ast.Constant():
             yield from _other_constants(node.value, field, names)
-        case ast.Call():
-            yield from _other_calls(node)
-        case ast.Subscript():
-            yield "offset" if isinstance(node.slice, ast.Slice) else "other", node.value
-        case ast.Name() | ast.Attribute() if isinstance(parent, ast.For):
-            yield "loop", f"list({code})"
-        case ast.Name() | ast.Attribute() if is_assigned:
-            yield "copy", f"{code}.copy()"
-    may_be_a_number = is_assigned or field == "slice" or code.startswith("len(")
-    if isinstance(node, ast.Name | ast.Call) and may_be_a_number:
-        yield from (("number", f"{code} {sign} 1") for sign in "-+")
+        case ast.Call(ast.Name("range"), [_, end]):
+            yield from (("offset", f"range({ast.unparse(end)}{less})") for less in ("", " - 1"))
+        case ast.Call(args=given):
+            for at in range(len(given) - 1):
+                swapped = [*given[:at], given[at + 1], given[at], *given[at + 2 :]]
+                yield "name", changed(node, args=swapped)
+        case ast.Subscript(slice=ast.Slice()):
+            yield "offset", node.value
     if field == "elt" or (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute)):
-        yield from (("case", f"({code}).{each}()") for each in ("upper", "strip"))
+        yield "case", f"({code}).upper()"
 
 
 def _other_constants(value: Any, field: str, names: Vocabulary) -> Changes:
@@ -194,8 +182,6 @@ def _other_names(node: Any, parent: Any, field: str, names: Vocabulary) -> Chang
         yield "self", f"self.{name}"
     if field == "func":
         return
-    if field == "iter":
-        yield "method", f"{code}.items()"
     if not is_plain and is_read and name in names.methods:
         arguments = ["", *names.variables] if is_of_self(node) else [""]
         yield from (("call", f"{code}({each})") for each in arguments)
@@ -212,22 +198,6 @@ def _other_names(node: Any, parent: Any, field: str, names: Vocabulary) -> Chang
             yield "letter", f"{name}.letter"
     if is_read and isinstance(parent, ast.Compare):
         yield from (("other", f"{code}[{each}]") for each in names.variables)
-
-
-def _other_calls(node: ast.Call) -> Changes:
-    name, given = getattr(node.func, "id", ""), node.args
-    if isinstance(node.func, ast.Attribute) and not given:
-        yield "capitals" if node.func.attr == "lower" else "method", node.func.value
-    if name == "enumerate" and (given[1:] or node.keywords):
-        yield "offset", changed(node, args=given[:1], keywords=[])
-    elif name == "range" and len(given) > 1:
-        yield from (("offset", f"range({ast.unparse(given[1])}{less})") for less in ("", " - 1"))
-    elif len(given) > 1:
-        for at in range(len(given) - 1):
-            swapped = [*given[:at], given[at + 1], given[at], *given[at + 2 :]]
-            yield "name", changed(node, args=swapped)
-    elif name in ("reversed", "sorted", "set", "str") and given:
-        yield "method", given[0]
 
 
 def _is_constant(node: ast.AST, kind: type) -> bool:

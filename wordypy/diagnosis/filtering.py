@@ -1,25 +1,17 @@
 """The two ways for a bot to filter wrongly: it drops the target, or keeps a word that is out."""
 
 import ast
-import reprlib
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from wordypy.diagnosis.colours import Colours
-from wordypy.diagnosis.follow import Drop, Follower, Sighting, is_empty
-from wordypy.diagnosis.program import Place
+from wordypy.diagnosis import colours
+from wordypy.diagnosis.follow import Drop, Follower, Lead, Sighting, is_empty
+from wordypy.diagnosis.program import head_of
+from wordypy.diagnosis.reactions import Reactions
 from wordypy.diagnosis.trials import TrialGame, Trials, spelled
-from wordypy.games import AnyGame, LetterGame
-from wordypy.games.patterns import ABSENT, YELLOW
-from wordypy.grading.habits import COLOUR_OF_HABIT, disregarded
-
-_NEXT_FOR_HABIT = {
-    "dropped_green": "what a green letter tells you about its place",
-    "reused_absent": "what an absent letter tells you about a word",
-    "ignored_yellow": "what a yellow letter tells you about the rest of the word",
-    "retried_yellow": "what a yellow letter tells you about its own place",
-}
+from wordypy.diagnosis.unused import other_list, unread_store
+from wordypy.games import AnyGame
+from wordypy.grading.habits import is_ruled_out
 
 
 def dropped(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting | None:
@@ -32,146 +24,107 @@ def dropped(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting | 
     if drop.ended:
         act = f"was the last to run in `{drop.ended}`, which gave None for {target}"
     seen = f"The target was {target}. {after}, line {drop.place.number} {act}."
-    is_coloured = clues and isinstance(trials.game, LetterGame)
-    if is_coloured and (slip := _common_slip(trials, follower, target, *clues[-1], drop.place)):
-        return Sighting("target_dropped", seen, *slip)
+    sighting = Sighting("target_dropped", seen, game=TrialGame(target, trial.seed, clues))
+    if clues and (lead := colours.why_dropped(trials, target, clues[-1], drop.place)):
+        return sighting.at(lead)
     statement = trials.program.statements.get(drop.place)
     if isinstance(statement, ast.Assign) and not _compares(statement):
-        return Sighting("target_dropped", seen)  # It only hands on what other lines decided.
-    advice = f"{target} fits every clue, so try this line on it by hand."
-    # The follower has the values as the game left them, so only those of the last turn are true.
-    if (
-        not drop.holder
-        and clues == trial.history
-        and (stored := _stored(trials, follower, drop.place))
-    ):
-        advice = f"{stored}. Check that against the clues, and then the lines that store them."
-    return Sighting("target_dropped", seen, drop.place, advice)
-
-
-def _stored(trials: Trials, follower: Follower, place: Place) -> str:
-    """The bot's own values that this line, or a loop round it, works from."""
-    loops = trials.program.loops_round(place, ast.For)
-    names = {name for each in (place, *loops) for name in follower.names_at(each)}
-    clues = sorted(names.intersection(follower.values) - follower.kept_in)
-    return " and ".join(
-        f"`{name}` was {reprlib.repr(follower.values[name])}" for name in clues if "." in name
-    )
-
-
-def _common_slip(
-    trials: Trials, follower: Follower, target: str, guess: str, pattern: str, dropped_at: Place
-) -> tuple[Place, str] | None:
-    """The line and the advice, if the target was lost in one of three well-known ways."""
-    colours = Colours(trials)
-    if YELLOW in pattern and (place := colours.treats_yellow_as_absent()):
-        return place, (
-            f"{guess[pattern.index(YELLOW)]} was yellow in {guess}, and line {place.number} "
-            "treats yellow and absent letters alike. Give each a case of its own."
-        )
-    spare = [letter for letter in _letters(guess, pattern, ABSENT) if letter in target]
-    if spare and dropped_at in colours.only_for(ABSENT):
-        return colours.takes_in_absent() or dropped_at, (
-            f"One {spare[0]} of {guess} had no colour only because the target has no more of "
-            "them. Look at the other copies of a letter before you rule it out."
-        )
-    repeated = [letter for letter in guess if guess.count(letter) > 1]
-    for place in follower.ran if repeated else ():
-        match trials.program.statements.get(place):
-            case ast.Assign(_, ast.Call(ast.Attribute(ast.Name(name), "index" | "find" as method))):
-                if isinstance(follower.values.get(name), str):
-                    return place, f"{guess} repeats {repeated[0]}, and `{method}` finds the first."
-    return None
+        return sighting  # It only hands on what other lines decided.
+    return sighting.at(Lead(drop.place, f"{target} fits every clue, so try it here by hand."))
 
 
 def _drop(trials: Trials, trial: TrialGame, follower: Follower) -> Drop | None:
     if trial.problem == "crash" and not _ran_out_of_words(trials, trial, follower):
         return None
-    emptied = [drop for name, drop in follower.drops.items() if is_empty(follower.values[name])]
-    if drop := min(emptied, key=lambda drop: drop.turn, default=None):
+    values = follower.values
+    fatal = [drop for name, drop in follower.drops.items() if _is_spent(trial, name, values[name])]
+    if drop := min(fatal, key=lambda drop: drop.turn, default=None):
         return follower.refusals.get(drop.turn, drop)
     turn = len(trial.history)
     return None if turn in follower.overruled else follower.refusals.get(turn)
+
+
+def _is_spent(trial: TrialGame, name: str, words: Any) -> bool:
+    """Has this collection no word left, or none but a guess that was ruled out?"""
+    if trial.kept_a_word and "." in name and isinstance(words, list | set) and len(words) == 1:
+        return trial.guess in words
+    return is_empty(words)
 
 
 def _ran_out_of_words(trials: Trials, trial: TrialGame, follower: Follower) -> bool:
     """Did the bot crash because it had no word left, and not for a reason of the line's own?"""
     if isinstance(trial.error, NameError | AttributeError | TypeError) or not follower.raised_at:
         return False
+    named = trials.program.names_at(follower.raised_at)
     return (
         isinstance(trial.error, StopIteration)
         or isinstance(trials.program.statements.get(follower.raised_at), ast.Raise | ast.Assert)
         or is_empty(follower.returned)
-        or any(
-            is_empty(follower.values.get(name)) for name in follower.names_at(follower.raised_at)
-        )
+        or any(is_empty(follower.values.get(name)) for name in named)
         or any(is_empty(follower.values[name]) for name in follower.drops if "." in name)
     )
 
 
-def kept(trials: Trials, trial: TrialGame, wrong: Sequence[TrialGame]) -> Sighting:
-    """The line that should have ruled out the trial's last guess, if the trace shows one."""
-    guess, (clue, why) = trial.guess, _broken_clue(trials.game, trial)
-    seen = (
-        f"The target was {trial.target}. {spelled([clue])} ruled out {guess}, yet it was guessed."
+def kept(trials: Trials, wrong: Sequence[TrialGame]) -> Sighting:
+    """The line that should have ruled out these games' last guesses, or else a function."""
+    game, program = trials.game, trials.program
+    feedbacks = colours.plain_feedbacks(game) or _some_feedbacks(game, trials.again(wrong[0]))
+    reactions = Reactions(trials, feedbacks)
+    missed = colours.missed_colours(game, wrong)
+    lead = other_list(trials, wrong, reactions)
+    lead = lead or unread_store(program, reactions, missed or feedbacks)
+    if lead:
+        sighting, _ = kept_word(game, [lead.game] if lead.game else wrong, lead.feedback)
+        return sighting.at(lead)._replace(is_observed=True)
+    if not any(is_ruled_out(game, each.history[-1:], each.guess) for each in wrong):
+        advice = "It heeds only the last clue, so look for where the earlier ones are lost."
+        return kept_word(game, wrong)[0].at(_lacking_function(trials, reactions, advice))
+    lead = colours.line_for(program, reactions, missed)
+    sighting, lesson = kept_word(game, wrong, lead.feedback if lead else None)
+    advice = f"Work out {lesson}, and check that the bot uses it."
+    return sighting.at(
+        lead._replace(advice=advice) if lead else _lacking_function(trials, reactions, advice)
     )
-    seen += f" It {why}." if why else ""
-    if any(guess == earlier for earlier, _ in trial.history):
-        seen = f"{trial.when} the bot guessed {guess} again."
-    if not (habit := _only_habit(trials, wrong)):
-        return Sighting("word_kept", seen)
-    trials.again(trial, follower := Follower(trials, guess))
-    colour, statements = COLOUR_OF_HABIT[habit], trials.program.statements
-    narrowing = [place for place in follower.narrowed_at if _compares(statements.get(place))]
-    place = Colours(trials).line_for(colour) or (narrowing[0] if len(narrowing) == 1 else None)
-    if place and habit in ("reused_absent", "ignored_yellow"):
-        place = _reader_of_letters(trials, follower, place, _letters(*clue, colour))
-    advice = f"Work out {_NEXT_FOR_HABIT[habit]}, and check that the bot uses it."
-    return Sighting("word_kept", seen, place, advice)
 
 
-def _broken_clue(game: AnyGame, trial: TrialGame) -> tuple[tuple[Any, Any], str]:
-    """A clue that rules out the last guess, and how. Yellows come last: many bots ignore them."""
-    clues = [clue for clue in trial.history if game.feedback(clue[0], trial.guess) != clue[1]]
-    ways = [(clue, *way) for clue in clues for way in disregarded(game, [clue], trial.guess)]
-    ways.sort(key=lambda way: COLOUR_OF_HABIT[way[1]] == YELLOW)
-    return next(((clue, why) for clue, _, why in ways), (clues[0], ""))
+def kept_word(
+    game: AnyGame, wrong: Sequence[TrialGame], colour: Any = None
+) -> tuple[Sighting, str]:
+    """A guess that had been ruled out, by this colour if possible, and what the bot must learn."""
+    examples = (
+        colours.example_of(game, wrong, each)
+        for each in sorted(colours.plain_feedbacks(game), key=lambda each: each != colour)
+    )
+    if example := next(filter(None, examples), None):
+        trial, clue, how, lesson = example
+        how = f" It {how}."
+    else:
+        trial, how, lesson = wrong[0], "", "which words that feedback rules out"
+        clue = next(each for each in trial.history if is_ruled_out(game, [each], trial.guess))
+    seen = f"The target was {trial.target}. {spelled([clue])} ruled out {trial.guess}, "
+    seen += f"yet it was guessed.{how}"
+    if any(trial.guess == earlier for earlier, _ in trial.history):
+        seen = f"{trial.when} the bot guessed {trial.guess} again."
+    return Sighting("word_kept", seen, game=trial), lesson
 
 
-def _only_habit(trials: Trials, wrong: Sequence[TrialGame]) -> str:
-    """The commonest habit, if all are of one colour and not merely of forgetting older clues."""
-    if not any(dict(disregarded(trials.game, t.history[-1:], t.guess)) for t in wrong):
-        return ""
-    habits = Counter(h for t in wrong for h in dict(disregarded(trials.game, t.history, t.guess)))
-    is_one_colour = len({COLOUR_OF_HABIT[habit] for habit in habits}) == 1
-    return max(sorted(habits), key=habits.__getitem__) if is_one_colour else ""
+def _some_feedbacks(game: AnyGame, trial: TrialGame) -> list[Any]:
+    """Up to three that the first guess could get."""
+    opening, answers = trial.history[0][0], game.answers
+    targets = [each for each in answers[:: len(answers) // 50 or 1] if each != opening]
+    return list(dict.fromkeys(game.feedback(opening, each) for each in targets))[:3]
 
 
-def _reader_of_letters(
-    trials: Trials, follower: Follower, place: Place, letters: list[str]
-) -> Place | None:
-    """If this line duly stored the letters, the fault is in the line that tests for them."""
-    statements = trials.program.statements
-    for name in follower.names_at(place):
-        store = follower.values.get(name)
-        if (
-            name.startswith("self.")
-            and isinstance(store, str | list | set | dict)
-            and not isinstance(statements.get(place), ast.If | ast.Return)
-            and all(letter in store for letter in letters)
-        ):
-            aliases = {name for name, value in follower.values.items() if value is store}
-            tests = (
-                p for p in reversed(follower.ran) if p != place and _compares(statements.get(p))
-            )
-            return next((test for test in tests if aliases & follower.names_at(test)), None)
-    return place
+def _lacking_function(trials: Trials, reactions: Reactions, advice: str) -> Lead | None:
+    """The last function to act on some feedback and not on other, or else the one that is told."""
+    parting = [
+        place for place in reactions.ran if len(reactions.ran_for(place)) < len(reactions.to)
+    ]
+    program = trials.program
+    tests = [place for place in parting if program.blocks_round(place, ast.If)]
+    place = tests[0] if tests else program.start_of_method("record_guess_results", "make_guess")
+    return Lead(place, advice, is_function=True) if place else None
 
 
-def _letters(guess: str, pattern: str, colour: str) -> list[str]:
-    return [letter for letter, given in zip(guess, pattern, strict=True) if given == colour]
-
-
-def _compares(statement: ast.stmt | None) -> bool:
-    tree = getattr(statement, "test", statement) or ast.Pass()
-    return any(isinstance(node, ast.Compare) for node in ast.walk(tree))
+def _compares(statement: ast.stmt) -> bool:
+    return any(isinstance(node, ast.Compare) for node in ast.walk(head_of(statement)))

@@ -5,11 +5,20 @@ import io
 from types import FrameType
 from typing import Any, NamedTuple
 
-from wordypy.diagnosis.program import Place, is_of_self
+from wordypy.diagnosis.program import Place
 from wordypy.diagnosis.trials import TrialGame, Trials
 
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
-CAUTION = "Start at this line, but the mistake may be on another."
+
+
+class Lead(NamedTuple):
+    """A line that some evidence points to, and what to tell the student of it."""
+
+    place: Place
+    advice: str = ""
+    game: TrialGame | None = None  # The one that showed it, if not all did.
+    feedback: Any = None  # The one that the line deals with, if it is only one.
+    is_function: bool = False  # Is only the function round the line meant?
 
 
 class Sighting(NamedTuple):
@@ -20,11 +29,15 @@ class Sighting(NamedTuple):
     place: Place | None = None  # None if the trace points to no one line.
     advice: str = ""  # It is about `place`, so it is left out if a repair is found.
     is_certain: bool = False  # Is the line known to be at fault, and not only where a fault showed?
+    is_observed: bool = False  # Was the line seen to be odd? Then only a sure repair overrules it.
+    is_function: bool = False
+    game: TrialGame | None = None  # The one that `seen` quotes.
 
-    @property
-    def text(self) -> str:
-        caution = "" if self.is_certain else CAUTION
-        return " ".join(filter(None, [self.seen, self.advice, caution]))
+    def at(self, lead: Lead | None) -> "Sighting":
+        """The same sighting, put down to this lead."""
+        if not lead:
+            return self
+        return self._replace(place=lead.place, advice=lead.advice, is_function=lead.is_function)
 
 
 class Drop(NamedTuple):
@@ -48,7 +61,6 @@ class Follower:
         self.values: dict[str, Any] = {}
         self.set_at: dict[str, Place] = {}  # Where each name last changed.
         self.drops: dict[str, Drop] = {}  # For each collection that has lost the word.
-        self.narrowed_at: dict[Place, str] = {}  # Lines that made a collection of words shorter.
         self.kept_in: set[str] = set()  # The collections that hold the word, or once did.
         self.arrived_at: Place | None = None  # Where the word first came into the bot.
         self.refusals: dict[int, Drop] = {}  # By turn, the first test that turned the word away.
@@ -58,17 +70,15 @@ class Follower:
         self._returned_at: Place | None = None
         self._is_raising = False  # A function that an exception ends seems to return None.
         self._forms = {form + end for form in (str(word), str(word).lower()) for end in ("", "\n")}
-        self._names: dict[Place, set[str]] = {}
         self._marks: dict[str, tuple[int, int]] = {}  # The identity and size of each value.
         self._test: tuple[Place, Any] | None = None  # An `if` on the word, which is being decided.
 
     def __call__(self, trial: TrialGame, frame: FrameType, event: str, value: Any) -> None:
         program, variables = self._trials.program, frame.f_locals
         place = program.running(frame)
-        bot, turn = trial.bot or variables.get("self"), len(trial.history)
-        named = {f"self.{name}": each for name, each in getattr(bot, "__dict__", {}).items()}
+        turn = len(trial.history)
         if self.last:
-            for name, each in (named | dict(variables)).items():
+            for name, each in named_values(trial, frame).items():
                 self._note_value(name, each, self.last, turn)
         own = {name for name, each in variables.items() if self._is_the_word(each)}
         if event == "exception" and not self._is_raising:
@@ -82,13 +92,6 @@ class Follower:
             self.last = place
         elif event == "return" and not self._is_raising:
             self._note_return(frame, value, own, turn)
-
-    def names_at(self, place: Place) -> set[str]:
-        """Those in a statement, without the block under it."""
-        if place not in self._names:
-            node = self._trials.program.statements.get(place) or ast.Pass()
-            self._names[place] = _names_in(getattr(node, "test", getattr(node, "iter", node)))
-        return self._names[place]
 
     def _note_value(self, name: str, value: Any, place: Place, turn: int) -> None:
         size = len(value) if isinstance(value, _COLLECTIONS) else -1
@@ -104,8 +107,6 @@ class Follower:
             self.arrived_at = place
         if size < 0:
             return
-        if before and 0 < size < before[1] and self._has_words(value):
-            self.narrowed_at[place] = name
         if holds:
             self.kept_in.add(name)
             if size < len(self._trials.game.answers):  # A fresh start does not undo the loss.
@@ -139,7 +140,7 @@ class Follower:
             self._test = None
             if statement is node.body[0] and _turns_away(node.body):
                 self.refusals.setdefault(turn, Drop(tested, turn))
-        if isinstance(statement, ast.If) and own & self.names_at(place):
+        if isinstance(statement, ast.If) and own & self._trials.program.names_at(place):
             self._test = place, statement
 
     def _is_the_word(self, value: Any) -> bool:
@@ -162,10 +163,12 @@ def is_empty(value: Any) -> bool:
     return isinstance(value, _COLLECTIONS) and not value
 
 
-def _names_in(tree: ast.AST) -> set[str]:
-    """The variables and the attributes of `self` that this code names."""
-    nodes = ast.walk(tree)
-    return {ast.unparse(each) for each in nodes if isinstance(each, ast.Name) or is_of_self(each)}
+def named_values(trial: TrialGame, frame: FrameType) -> dict[str, Any]:
+    """The bot's attributes and the running function's variables, as the student names them."""
+    variables = frame.f_locals
+    bot = variables.get("self") if trial.bot is None else trial.bot
+    attributes = {f"self.{name}": each for name, each in getattr(bot, "__dict__", {}).items()}
+    return attributes | dict(variables)
 
 
 def _turns_away(body: list[ast.stmt]) -> bool:

@@ -15,7 +15,7 @@ from wordypy.diagnosis.repairs import ADVICE, find_repair
 from wordypy.diagnosis.shared import where_shared
 from wordypy.diagnosis.sightings import origin_of, sight
 from wordypy.diagnosis.trials import TimeIsUp, TrialGame, Trials
-from wordypy.games import AnyGame, WordGame, word_game
+from wordypy.games import AnyGame, WordGame
 from wordypy.grading.habits import COLOUR_OF_HABIT
 
 FEW_GAMES = 6
@@ -70,7 +70,7 @@ def _stray_guess(
     words = [word for word in game.words if word not in openers][::2]
     if len(words) <= FEW_GAMES:
         return
-    other = word_game(game.rules, words, attempts=game.attempts, alphabet=game.alphabet)
+    other = game.with_words(words)
     with _given(trials, other, words):
         trials.must_be_listed = True
         games = (trials.play(word, each.seed) for word, each in zip(words, sound, strict=False))
@@ -96,7 +96,7 @@ def _lower_case(
         "The bot plays a list in capitals, but fails on the same list in lower case. "
         "This line takes in the words as the file has them."
     )
-    yield Sighting("lower_case", seen, place, ADVICE["case"], is_certain=True)
+    yield Sighting("lower_case", seen, place, ADVICE["capitals"], is_certain=True)
 
 
 def _is_in_the_code(place: Place | None, word: str) -> bool:

@@ -8,15 +8,19 @@ from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from wordypy.diagnosis.follow import Sighting
+from wordypy.diagnosis.colours import missed_colours, plain_feedbacks
+from wordypy.diagnosis.filtering import kept_word
+from wordypy.diagnosis.follow import Lead, Sighting
 from wordypy.diagnosis.hidden import hidden_mistakes
+from wordypy.diagnosis.oddities import oddity
 from wordypy.diagnosis.pictures import Readings, misreading
 from wordypy.diagnosis.program import BotProgram, Place, is_students_module
-from wordypy.diagnosis.repairs import ADVICE, Repair, find_repair
+from wordypy.diagnosis.repairs import ADVICE, SURE_KINDS, find_repair
 from wordypy.diagnosis.sightings import sight, stuck_in
 from wordypy.diagnosis.trials import FEWEST_STEPS, TimeIsUp, TrialGame, Trials
 from wordypy.grading.habits import COLOUR_OF_HABIT
 
+CAUTION = "Start at this line, but the mistake may be on another."
 FEWEST_GAMES, MOST_GAMES = 40, 240
 # With so many games wrong, a change that puts them all right has not done so by luck.
 ENOUGH_WRONG = 12
@@ -31,27 +35,56 @@ class Symptoms(NamedTuple):
     errors: Sequence[str] = ()  # The types of the exceptions. There are none if it did not load.
     targets: Sequence[Any] = ()  # Those whose games went wrong come first.
     may_probe: bool = False  # Could its ruled-out guesses have been made to learn more?
+    hint: str = ""  # For a misread picture, if the search finds nothing more to the point.
 
 
 def investigate(host: Any, named: type | str, shown: Sequence[Any], seconds: float) -> list[Any]:
-    """The causes, as rows of file, line, code and text. `shown` has the fields of Symptoms."""
+    """The causes, as rows for `causes.py` to check. `shown` has the fields of Symptoms."""
     cls = type(host.bot) if host.bot is not None else _class_named(named)
     if cls is None:
         return []
     symptoms, program = Symptoms(*shown), BotProgram(cls)
     kind = Readings if "misread" in symptoms.problems else Trials
     trials = kind(program, host.game, host.word_file, seconds)
-    found: list[Sighting] = []
+    found: list[Sighting | None] = []
     builtins.input = lambda prompt="": ""  # The host puts the real one back.
     try:
         with suppress(TimeIsUp):
-            found += (
-                misreading(trials) if isinstance(trials, Readings) else _search(trials, symptoms)
-            )
+            if isinstance(trials, Readings):
+                found.append(misreading(trials, symptoms.hint))
+            else:
+                found += _search(trials, symptoms)
     finally:
         trials.restore()
         program.clear_caches()
-    return [[*each.place, each.code, each.text] for each in found if each.place]
+    return [_row(program, each, each.place) for each in found if each and each.place]
+
+
+def _row(program: BotProgram, sighting: Sighting, place: Place) -> list[Any]:
+    """The file, the line, the code, the text, and the other fields of a Cause."""
+    is_function, more = sighting.is_function, dict[str, Any]()
+    is_known = sighting.is_certain or sighting.is_observed
+    if not (is_known or is_function) and _decides_nothing(program.statements.get(place)):
+        tests = program.blocks_round(place, ast.If)
+        place, is_function = (tests[-1], False) if tests else (place, True)
+    caution = "" if is_known else CAUTION
+    if is_function and (function := program.function_at(place)):
+        more["function"] = name = function.tree.name
+        place = Place(function.file, function.tree.lineno)
+        caution = f"No one line was seen to be at fault, so a step may be missing from `{name}`."
+    if (game := sighting.game) and game.history:
+        more |= {"target": game.target, "guesses": [guess for guess, _ in game.history]}
+        if game.kept_a_word:
+            more["wrong_guess"] = game.guess
+    text = " ".join(filter(None, [sighting.seen, sighting.advice, caution]))
+    return [*place, sighting.code, text, more]
+
+
+def _decides_nothing(statement: ast.stmt | None) -> bool:
+    """Is it a bare `return`, which only hands on what other lines have decided?"""
+    if not isinstance(statement, ast.Return):
+        return False
+    return isinstance(statement.value, ast.Constant | ast.Name | ast.Attribute | None)
 
 
 def _class_named(named: type | str) -> type | None:
@@ -63,7 +96,7 @@ def _class_named(named: type | str) -> type | None:
     return next((value for value in values if isinstance(value, type)), None)
 
 
-def _search(trials: Trials, symptoms: Symptoms) -> Iterator[Sighting]:
+def _search(trials: Trials, symptoms: Symptoms) -> Iterator[Sighting | None]:
     broken = [problem for problem in symptoms.problems if problem != "ruled_out"]
     careless = [problem for problem in symptoms.problems if problem == "ruled_out"]
     trials.must_be_listed = "unlisted" in broken
@@ -74,7 +107,7 @@ def _search(trials: Trials, symptoms: Symptoms) -> Iterator[Sighting]:
         trials.overlooked = overlooked
         games, wrong = _survey(trials, symptoms._replace(problems=problems))
         if wrong:
-            yield from _trace_and_repair(trials, games, wrong)
+            yield _trace_and_repair(trials, games, wrong)
             return
     yield from hidden_mistakes(trials, symptoms.targets)
 
@@ -110,35 +143,29 @@ def _is_as_graded(trials: Trials, game: TrialGame, symptoms: Symptoms) -> bool:
 
 def _trace_and_repair(
     trials: Trials, games: list[TrialGame], wrong: list[TrialGame]
-) -> Iterator[Sighting]:
+) -> Sighting | None:
     trials.limit_steps()
-    if not (sighted := sight(trials, wrong)):
-        return
-    (sighting, ran), repair = sighted, None
-    if not sighting.is_certain:
-        with suppress(TimeIsUp):
-            ran += trials.lines_run(wrong[1:4])
-            trials.may_probe_unchecked = False
-            games.sort(key=lambda game: not game.problem)
-            is_dropped = sighting.code == "target_dropped"
-            repair = find_repair(trials, games, ran, same_openings=is_dropped)
-    if not repair:
-        yield sighting
-        return
-    code, seen, advice = sighting.code, sighting.seen, ADVICE[repair.kind]
-    if removal := _removal_in_loop(trials.program, repair):
-        changes = f"This line changes the list that line {repair.place.number} loops over."
-        yield Sighting(code, f"{seen} {changes}", removal, advice, is_certain=True)
-    yield Sighting(code, f"{seen} {repair.proof}", repair.place, advice, is_certain=True)
-
-
-def _removal_in_loop(program: BotProgram, repair: Repair) -> Place | None:
-    loop = program.statements.get(repair.place)
-    if repair.kind != "loop" or not isinstance(loop, ast.For):
+    odd = oddity(trials, [game for game in wrong if game.problem != "hang"] or wrong[:1])
+    if not (sighted := sight(trials, [odd.game] if odd and odd.game else wrong)):
         return None
-    for node in ast.walk(loop):
-        match node:
-            case ast.Attribute(value, "remove" | "discard" | "pop"):
-                if ast.unparse(value) == ast.unparse(loop.iter):
-                    return Place(repair.place.file, node.lineno)
-    return None
+    sighting, ran = sighted
+    if odd:
+        sighting = sighting.at(odd)._replace(is_certain=bool(odd.game), is_observed=True)
+    if sighting.is_certain:
+        return sighting
+    careless = [game for game in wrong if game.kept_a_word]
+    if sighting.code == "word_kept":
+        colours = missed_colours(trials.game, careless)
+    else:
+        colours = plain_feedbacks(trials.game)
+    with suppress(TimeIsUp):
+        ran += trials.lines_run(wrong[1:4])
+        trials.may_probe_unchecked = False
+        games.sort(key=lambda game: not game.problem)
+        kinds = SURE_KINDS if sighting.is_observed else ADVICE
+        if repair := find_repair(trials, games, ran, kinds, colours):
+            if repair.colour and sighting.code == "word_kept":
+                sighting, _ = kept_word(trials.game, careless, repair.colour)
+            advice = f"{repair.proof} {ADVICE[repair.kind]}"
+            return sighting.at(Lead(repair.place, advice))._replace(is_certain=True)
+    return sighting

@@ -9,6 +9,7 @@ import re
 import tokenize
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -32,7 +33,7 @@ class Place(NamedTuple):
         return f"{self.line}{FILE_MARK}{self.file}{FILE_MARK}"
 
 
-@dataclass
+@dataclass(eq=False)
 class Function:
     live: FunctionType
     module: ast.Module  # The function alone. A method is inside an otherwise empty class.
@@ -47,6 +48,28 @@ class Function:
             code: CodeType = compile(self.module, self.file, "exec", flags, True)
         return next(each for each in _codes_in(code) if each.co_name == self.tree.name)
 
+    @contextmanager
+    def changed(self, holder: Any, key: int | slice | str, new: Any) -> Iterator[bool]:
+        """Meanwhile the live function runs with `new` at `holder[key]`, a part of its tree.
+
+        Gives False if that is not Python.
+        """
+        original = self.live.__code__
+        whole = slice(None) if isinstance(holder, list) else key
+        before = holder[whole]
+        try:
+            holder[key] = new
+            self.live.__code__ = self.compiled()
+            is_python = True
+        except (SyntaxError, ValueError, TypeError):
+            is_python = False
+        finally:
+            holder[whole] = before
+        try:
+            yield is_python
+        finally:
+            self.live.__code__ = original
+
 
 class BotProgram:
     """Found from the live class, so that a pasted engine or an old draft is no part of it."""
@@ -58,6 +81,7 @@ class BotProgram:
         self.globals: list[tuple[dict[str, Any], str]] = []  # Those that the functions name.
         self._caches: list[Any] = []  # Functions under functools.cache.
         self._seen: set[int] = set()
+        self._names: dict[Place, set[str]] = {}
         self._take(cls)
         self._take(letter_class(cls))
         self.files = {function.file for function in self.functions}
@@ -83,13 +107,32 @@ class BotProgram:
         """The statement that this frame has come to."""
         return self.start_of(Place(frame.f_code.co_filename, frame.f_lineno or 0))
 
-    def loops_round(self, place: Place, kind: type[ast.For | ast.While]) -> list[Place]:
-        """The innermost comes last."""
-        loops = (
-            node for file, node in self.nodes() if file == place.file and isinstance(node, kind)
-        )
-        inside = (loop for loop in loops if loop.lineno <= place.line <= (loop.end_lineno or 0))
-        return [Place(place.file, loop.lineno) for loop in inside]
+    def names_at(self, place: Place) -> set[str]:
+        """The variables and the attributes of `self` in a statement, without the block under it."""
+        if place not in self._names:
+            nodes = ast.walk(head_of(self.statements.get(place) or ast.Pass()))
+            named = (each for each in nodes if isinstance(each, ast.Name) or is_of_self(each))
+            self._names[place] = set(map(ast.unparse, named))
+        return self._names[place]
+
+    def function_at(self, place: Place) -> Function | None:
+        for function in self.functions:
+            if function.file == place.file and _spans(function.tree, place):
+                return function
+        return None
+
+    def start_of_method(self, *names: str) -> Place | None:
+        """The `def` of the first of these methods that the student wrote."""
+        methods = (each for name in names for each in self.functions if each.tree.name == name)
+        return next((Place(each.file, each.tree.lineno) for each in methods), None)
+
+    def blocks_round(self, place: Place, kind: type[ast.If | ast.While]) -> list[Place]:
+        """The statements of this kind that hold this line. The innermost comes last."""
+        return [
+            Place(file, node.lineno)
+            for file, node in self.nodes()
+            if file == place.file and isinstance(node, kind) and _spans(node, place)
+        ]
 
     def clear_caches(self) -> None:
         for cache in self._caches:
@@ -126,7 +169,8 @@ class BotProgram:
         elif type(value).__name__ == "_lru_cache_wrapper":
             before = len(self.functions)
             self._take(value.__wrapped__, owner)
-            self._caches += [value] * (len(self.functions) > before)
+            if len(self.functions) > before:
+                self._caches.append(value)
 
     def _take_function(self, live: FunctionType, owner: str) -> None:
         if not is_students(live.__code__.co_filename):
@@ -150,6 +194,29 @@ def is_students_module(value: Any) -> bool:
 
 def is_of_self(node: ast.AST) -> bool:
     return isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "self"
+
+
+def head_of(statement: ast.stmt) -> ast.AST:
+    """A statement without the block under it."""
+    match statement:
+        case ast.If(head) | ast.While(head) | ast.For(_, head):
+            return head
+        case ast.FunctionDef() | ast.Try():
+            return ast.Pass()
+    return statement
+
+
+def value_of(name: str, frame: FrameType) -> Any:
+    """What a name such as `self.words` holds in a running function. No property is run."""
+    first, *attributes = name.split(".")
+    value = frame.f_locals.get(first, frame.f_globals.get(first))
+    for attribute in attributes:
+        value = inspect.getattr_static(value, attribute, None)
+    return value
+
+
+def _spans(node: ast.stmt, place: Place) -> bool:
+    return node.lineno <= place.line <= (node.end_lineno or 0)
 
 
 def names_used(code: CodeType) -> set[str]:

@@ -2,11 +2,10 @@
 
 import ast
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from wordypy.diagnosis.colours import habits_besides
 from wordypy.diagnosis.edits import Edit, Vocabulary, expression_edits
 from wordypy.diagnosis.program import BotProgram, Function, Place, names_used
 from wordypy.diagnosis.statement_edits import statement_edits
@@ -21,19 +20,16 @@ _CAPITALS = "Guesses and Letters come in capitals, with no spaces or line ends."
 ADVICE = {
     "call": "A method that is named without () is not called, and always counts as true.",
     "offset": _NUMBERS,
-    "loop": "A loop skips items if its list changes while it runs.",
     "self": "The bot's own values and methods need `self.` before their names. A name without it "
     "is forgotten when the method ends.",
     "printed": "`print` shows a value on the screen, but does not give it to the caller.",
     "compared": "`==` compares two values, and changes neither.",
     "unused": "It works out a value, but neither keeps it nor returns it.",
-    "none": "A method that changes a list in place gives None, and not the list.",
     "indent": "Check how far it is indented, and so which loop or `if` it belongs to.",
     "order": "Check the order of these tests: a green letter is in the word too.",
     "test": _TEST,
     "colour": "Check which colour it asks about: a green letter is in the word too.",
     "capitals": _CAPITALS,
-    "choices": "`random.choices` gives a list, and `random.choice` gives one item.",
     "randint": "`randint(a, b)` can give b itself, but `randrange(a, b)` cannot.",
     "method": "Print what each call on it gives, and check that it is what you meant.",
     "value": "Check the value that it gives.",
@@ -54,8 +50,7 @@ ADVICE = {
     "other": _NAMES,
 }
 # These kinds of change cannot seem to work merely by switching a test off.
-_SPECIFIC = {"call", "offset", "self", "printed", "compared", "unused", "none", "letter"}
-_SPECIFIC |= {"colour", "capitals", "choices", "randint", "method"}
+SURE_KINDS = ("call", "self", "printed", "compared", "unused", "letter", "capitals", "randint")
 _FILE_CHANGERS = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "truncate"}
 _FILE_CHANGERS |= {"write", "write_text", "write_bytes", "save", "savez", "savetxt", "to_csv"}
 _SHORT_TRY = 2000  # Lines.
@@ -64,6 +59,7 @@ _SHORT_TRY = 2000  # Lines.
 class Repair(NamedTuple):
     place: Place
     kind: str  # A key of ADVICE.
+    colour: str = ""  # If the bot is half written, the colour that it heeds with this change.
 
     @property
     def proof(self) -> str:
@@ -74,44 +70,56 @@ def find_repair(
     trials: Trials,
     games: Sequence[TrialGame],
     ran: Sequence[Place],
-    *,
     kinds: Collection[str] = ADVICE,
-    same_openings: bool = False,
+    colours: Sequence[str] = (),
 ) -> Repair | None:
     """Only statements that `ran` are changed. The games that went wrong should come first.
 
-    With `same_openings`, a change must fix those games, and not merely open with another word.
+    No one change can put a half-written bot wholly right. So a change of a sure kind need only
+    leave it heeding one of `colours` in every game, with no other problem.
     """
     program, order, full_try = trials.program, list(games), trials.most_steps
     if _may_change_files(program):
         return None
-    failed: dict[str, list[tuple[Function, Edit]]] = defaultdict(list)
+    hanging: list[tuple[Function, Edit]] = []
     made_letters = _makes_letters(program)
 
     def first_that_works(edits: list[tuple[Function, Edit]], first_try: int) -> Repair | None:
         for function, edit in edits:
             program.clear_caches()
-            with _applied(function, edit) as is_python:
+            try:
+                new = edit.tree()
+            except SyntaxError:
+                continue
+            with function.changed(edit.holder, edit.key, new) as is_python:
                 if not is_python:
                     continue
-                if problem := _first_problem(trials, order, first_try, full_try):
-                    failed[problem].append((function, edit))
+                problem = _first_problem(trials, order, first_try, full_try)
+                if problem == "hang" and first_try < full_try:
+                    hanging.append((function, edit))
+                # A bot whose Letter cannot be made is given ours, which hides any slip in its own.
                 elif made_letters and not _makes_letters(program):
-                    continue  # The bot was given our Letters, which hides any slip in its own.
-                elif not same_openings or _opens_as_before(trials, games):
+                    continue
+                elif not problem and _learns(trials, order):
                     return Repair(Place(function.file, edit.line), edit.kind)
         return None
 
-    games_broke_off, trials.overlooked = bool(trials.overlooked), ()
-    # Most changes to a bot that hangs hang too, so at first each gets only a short try.
     edits = [each for each in _edits(program, ran) if each[1].kind in kinds]
-    repair = first_that_works(edits, max(_SHORT_TRY, trials.longest_move))
-    repair = repair or first_that_works(failed.pop("hang", []), full_try)
-    if repair or not games_broke_off:
+    sure = [each for each in edits if each[1].kind in SURE_KINDS]
+    # Most changes to a bot that hangs hang too, so at first each gets only a short try.
+    short_try = max(_SHORT_TRY, trials.longest_move)
+    trials.overlooked = ()
+    repair = first_that_works(edits, short_try) or first_that_works(hanging, full_try)
+    if repair:
         return repair
-    # Many bots never use their yellows, so no one change could put their games wholly right.
-    trials.overlooked = ("ignored_yellow", "retried_yellow")
-    return first_that_works([e for e in failed["ruled_out"] if e[1].kind in _SPECIFIC], full_try)
+    trials.overlooks_illegal = True
+    for colour in colours:
+        trials.overlooked = habits_besides(colour)
+        if not _first_problem(trials, order, short_try, full_try):
+            continue  # It heeds this colour already, so a change would prove nothing.
+        if repair := first_that_works(sure, short_try):
+            return repair._replace(colour=colour)
+    return None
 
 
 def _may_change_files(program: BotProgram) -> bool:
@@ -150,31 +158,16 @@ def _first_problem(
     return ""
 
 
+def _learns(trials: Trials, games: Sequence[TrialGame]) -> bool:
+    """A bot that only repeats its first guess keeps every green, but wins nothing by it."""
+    if not trials.overlooked:
+        return True
+    return any(game.won and len(game.history) > 1 for game in map(trials.again, games))
+
+
 def _makes_letters(program: BotProgram) -> bool:
     try:
         letter_class(program.cls)("A")
     except Exception:
         return False
     return True
-
-
-def _opens_as_before(trials: Trials, games: Sequence[TrialGame]) -> bool:
-    wrong = [game for game in games if game.problem and game.history]
-    return not wrong or any(trials.again(game).history[:1] == game.history[:1] for game in wrong)
-
-
-@contextmanager
-def _applied(function: Function, edit: Edit) -> Iterator[bool]:
-    """Meanwhile the live function runs the changed code. Gives False if that is not Python."""
-    holder, original = edit.holder, function.live.__code__
-    changing = slice(None) if isinstance(holder, list) else edit.key
-    before = holder[changing]
-    try:
-        holder[edit.key] = edit.tree()
-        function.live.__code__ = function.compiled()
-    except (SyntaxError, ValueError, TypeError):
-        yield False
-    else:
-        yield True
-    finally:
-        function.live.__code__, holder[changing] = original, before

@@ -7,8 +7,9 @@ import traceback
 from collections.abc import Sequence
 
 from wordypy.diagnosis.filtering import dropped, kept
-from wordypy.diagnosis.follow import Follower, Sighting, is_empty
+from wordypy.diagnosis.follow import Follower, Lead, Sighting, is_empty
 from wordypy.diagnosis.program import Place
+from wordypy.diagnosis.reactions import stored_name
 from wordypy.diagnosis.trials import TrialGame, Trials
 from wordypy.submissions.explain import explain
 
@@ -20,9 +21,12 @@ def sight(trials: Trials, wrong: Sequence[TrialGame]) -> tuple[Sighting, list[Pl
         trial = trials.again(first, follower)
         if trial.problem == first.problem:
             sighting = _explain(trials, trial, follower, wrong)
-            if place := _missing_step(trials, trial, sighting, follower):
+            sighting = sighting._replace(game=sighting.game or trial)
+            if not sighting.is_observed and (
+                place := _missing_step(trials, trial, sighting, follower)
+            ):
                 advice = f"Line {place.number} ran, and does nothing. Is a step missing there?"
-                sighting = sighting._replace(place=place, advice=advice, is_certain=False)
+                sighting = sighting.at(Lead(place, advice))._replace(is_certain=False)
             return sighting, list(follower.ran)
     return None
 
@@ -36,13 +40,14 @@ def _missing_step(
         isinstance(error, NameError)
         or (isinstance(error, AttributeError) and type(error.obj) in program.classes)
     ) and getattr(error, "name", "") not in sys.stdlib_module_names
+    has_line = sighting.place and not sighting.is_function
     harmless: list[ast.stmt] = []  # Places where a `pass` is usual.
     for _, node in program.nodes():
         if isinstance(node, ast.ExceptHandler):
             harmless += node.body
         elif isinstance(node, ast.FunctionDef) and len(node.body) > 1 and not is_unset:
             harmless += [node.body[0], node.body[-1]]  # Left over from a template.
-        elif isinstance(node, ast.If) and sighting.place and sighting.code != "bad_value":
+        elif isinstance(node, ast.If) and has_line and sighting.code != "bad_value":
             harmless += [block[0] for block in (node.body, node.orelse) if len(block) == 1]
     idle = [
         place
@@ -58,21 +63,26 @@ def _explain(
 ) -> Sighting:
     if trial.problem == "unlisted":
         return _unlisted(trials, trial)
+    if trial.problem == "forbidden":
+        seen = f"{trial.when} the bot guessed {trial.guess}. The rules forbid that: {trial.error}"
+        advice = "A guess can fit every clue, and still break a rule."
+        place = trials.program.start_of_method("make_guess")
+        return Sighting("forbidden_guess", seen, place, advice, is_function=True)
     if not trial.won and (sighting := dropped(trials, trial, follower)):
         return sighting
     if not trial.history and (sighting := _text_for_list(trial, follower)):
         return sighting
     if trial.problem == "crash":
         return _crash(trials, trial, follower)
-    if trial.problem in ("illegal", "ruled_out"):
-        return kept(trials, trial, [t for t in wrong if t.problem in ("illegal", "ruled_out")])
+    if trial.kept_a_word:
+        return kept(trials, [each for each in wrong if each.kept_a_word])
     sighting = (
         _hang(trials, trial) if trial.problem == "hang" else _no_guess(trials, trial, follower)
     )
     is_empty_handed = trial.problem == "hang" or trial.guess is None
     if is_empty_handed and len(trial.history) in follower.looked_at:
         # The search came to the target, so a test is at fault, and the trace does not show which.
-        return sighting._replace(place=None)
+        return sighting._replace(is_function=True)
     return sighting
 
 
@@ -82,7 +92,9 @@ def _no_guess(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
     last = trials.program.statements.get(place) if place else None
     if isinstance(last, ast.Return) and last.value:
         place = follower.set_at.get(ast.unparse(last.value), place)
-    return Sighting("no_guess", seen, place, "make_guess must always `return` one guess.")
+    has_run_out = isinstance(last, ast.For | ast.While | ast.If)
+    advice = "make_guess must always `return` one guess."
+    return Sighting("no_guess", seen, place, advice, is_function=has_run_out)
 
 
 def _text_for_list(trial: TrialGame, follower: Follower) -> Sighting | None:
@@ -106,8 +118,7 @@ def _crash(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
     frames = _frames(trials, trial)
     if not frames:  # The call itself failed, so the method's heading is at fault.
         is_of_call = isinstance(error, TypeError)
-        headings = (f for f in program.functions if is_of_call and f.tree.name == trial.method)
-        place = next((Place(each.file, each.tree.lineno) for each in headings), None)
+        place = program.start_of_method(trial.method) if is_of_call else None
         seen = f"Calling {trial.method} raised {headline.rstrip('.')}."
         return Sighting("crash", seen, place, cure or "Check its parameters.", is_certain=True)
     place = frames[-1]
@@ -119,13 +130,22 @@ def _crash(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
         return Sighting("crash", seen)  # The bot's own check, so the fault is elsewhere.
     if isinstance(error, TypeError | AttributeError | IndexError | ValueError):
         is_of_none = isinstance(error, TypeError | AttributeError)
-        named = follower.names_at(place)
+        named = program.names_at(place)
         for name, origin in follower.set_at.items():
             value = follower.values[name]
             if name in named and (value is None if is_of_none else is_empty(value)):
                 state = "None" if value is None else "empty"
                 seen += f" `{name}` was {state}, as line {origin.number} had left it."
                 return Sighting("bad_value", seen, origin, "Print the value that it gives.")
+    unset = getattr(error, "name", "") if isinstance(error, AttributeError | NameError) else ""
+    made_at = follower.set_at.get(unset)
+    is_made = made_at and stored_name(program.statements.get(made_at)) == unset
+    if made_at and is_made and program.function_at(made_at) is not program.function_at(place):
+        advice = (
+            f"Line {made_at.number} sets `{unset}`, but a name without `self.` is forgotten "
+            "when its function ends."
+        )
+        return Sighting("crash", seen, made_at, advice, is_observed=True)
     is_a_module = isinstance(error, NameError) and error.name in sys.stdlib_module_names
     is_certain = is_a_module or isinstance(error, OSError | ImportError)
     return Sighting("crash", seen, place, cure or "Print the values that it uses.", is_certain)
@@ -134,7 +154,7 @@ def _crash(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting:
 def stuck_in(trials: Trials, trial: TrialGame) -> Place | None:
     """The innermost `while` loop that a move which hung was in."""
     frames = _frames(trials, trial)
-    loops = [loop for frame in frames for loop in trials.program.loops_round(frame, ast.While)]
+    loops = [loop for frame in frames for loop in trials.program.blocks_round(frame, ast.While)]
     return loops[-1] if loops else None
 
 

@@ -37,14 +37,11 @@ def _replacements(node: ast.stmt, names: Vocabulary) -> Changes:
             yield from (("start", f"{name} = {kind}({code})") for kind in ("list", "set"))
             yield from (("replace", f"{name} {sign}= {code}") for sign in "+|&-")
             yield from (("replace", f"{name}.{m}({code})") for m in ("append", "add", "update"))
-            if isinstance(getattr(value, "func", None), ast.Attribute):
-                yield "none", code
         case ast.AugAssign(target, _, value):
             name, code = ast.unparse(target), ast.unparse(value)
             yield "adds", f"{name} = {code}"
             yield from (("adds", f"{name}.{m}({code})") for m in ("append", "add", "update"))
         case ast.If(_, _, [second, *rest]):
-            yield "flow", [changed(node, orelse=[]), second, *rest]
             if isinstance(second, ast.If):  # Swap two branches, or only their tests.
                 yield (
                     "order",

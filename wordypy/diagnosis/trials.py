@@ -11,10 +11,10 @@ from typing import Any, Literal
 
 from wordypy.diagnosis.program import BotProgram, Place
 from wordypy.diagnosis.shared import SharedValue, shared_values
-from wordypy.errors import IllegalGuessError
+from wordypy.errors import IllegalGuessError, RulesError
 from wordypy.execution.clock import Clock, Interruption, OutOfTime
 from wordypy.games import AnyGame
-from wordypy.grading.habits import disregarded
+from wordypy.grading.habits import disregarded, is_ruled_out
 from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
 
@@ -25,7 +25,13 @@ _STEPS_BETWEEN_CLOCKS = 500
 # many, however few words are left.
 _OPENING_PROBES = 4
 
-Problem = Literal["", "crash", "hang", "no_guess", "unlisted", "illegal", "ruled_out", "misread"]
+READER = "_process_image"
+
+# A guess that the clues have ruled out is "illegal" if it breaks a rule too. One that fits the
+# clues, and breaks a rule, is "forbidden".
+Problem = Literal[
+    "", "crash", "hang", "no_guess", "unlisted", "forbidden", "illegal", "ruled_out", "misread"
+]
 # Is called before each of the student's lines, and at each return and exception.
 Watcher = Callable[["TrialGame", FrameType, str, Any], None]
 
@@ -60,6 +66,16 @@ class TrialGame:
         return bool(self.history) and self.history[-1][0] == self.target
 
     @property
+    def kept_a_word(self) -> bool:
+        """Did it end at a guess that the clues had ruled out?"""
+        return self.problem in ("illegal", "ruled_out")
+
+    @property
+    def moves(self) -> str:
+        """All that the bot was seen to do, in a form that can be compared."""
+        return f"{self.history} {self.guess!r} {self.problem}"
+
+    @property
     def when(self) -> str:
         """The start of a sentence about the last move."""
         if not self.history:
@@ -69,6 +85,9 @@ class TrialGame:
 
 class Trials:
     """Plays fresh bots. The values that bots share are put back before each game."""
+
+    # A picture bot's games are searched only if it reads its pictures rightly.
+    unwatched = READER
 
     def __init__(self, program: BotProgram, game: AnyGame, word_file: str, seconds: float) -> None:
         self.program = program
@@ -80,7 +99,8 @@ class Trials:
         self.must_be_listed = False  # Is a guess from outside the word list a problem?
         self.may_probe = False  # May a bot whose own list is right guess from outside it?
         self.may_probe_unchecked = False  # May one that keeps no list do so, early in a game?
-        self.overlooked: Collection[str] = ()  # Habits that do not end a game.
+        self.overlooked: Collection[str] = ()  # Habits that do not end a game, if they are legal.
+        self.overlooks_illegal = False  # Nor even if they are not?
         self._seconds, self._began = seconds, Clock.cpu_time()
         self._steps = 0
         constants = [node.value for _, node in program.nodes() if isinstance(node, ast.Constant)]
@@ -90,6 +110,13 @@ class Trials:
     def share_used(self) -> float:
         """Of the time for the whole search."""
         return (Clock.cpu_time() - self._began) / self._seconds
+
+    def has_guesses(self, value: Any) -> bool:
+        """Is this a collection of the game's words or numbers?"""
+        if not isinstance(value, list | tuple | set | frozenset) or not value:
+            return False
+        first = next(iter(value))
+        return isinstance(first, type(self.game.answers[0])) and first in self.game.answers
 
     def limit_steps(self) -> None:
         """From now on, a move hangs if it runs far longer than any that has finished."""
@@ -122,7 +149,7 @@ class Trials:
                 self.take_turns(trial, feedback)
         except _Hung as error:
             trial.problem, trial.error = "hang", error
-        except (TimeIsUp, WatcherError, OutOfTime, KeyboardInterrupt):
+        except (TimeIsUp, WatcherError, RulesError, OutOfTime, KeyboardInterrupt):
             raise
         except BaseException as error:
             trial.problem, trial.error = "crash", error
@@ -163,12 +190,15 @@ class Trials:
             if self.must_be_listed:
                 problem = "unlisted"
                 game.judge(guess, [])
-            if all(game.feedback(earlier, guess) == told for earlier, told in history):
-                return ""
-            problem = "illegal"
-            game.judge(guess, history, listed=False)
-        except IllegalGuessError:
+            fits = not is_ruled_out(game, history, guess)
+            problem = "forbidden" if fits else "illegal"
+            if fits or not self.overlooks_illegal:
+                game.judge(guess, history, listed=False)
+        except IllegalGuessError as error:
+            trial.error = error
             return problem
+        if fits:
+            return ""
         if self.overlooked and dict(disregarded(game, history, guess)).keys() <= {*self.overlooked}:
             return ""
         return "" if self._is_a_probe(trial) else "ruled_out"
@@ -216,7 +246,11 @@ class Trials:
         def on_call(frame: FrameType, event: str, value: Any) -> Any:
             # A comprehension has a frame of its own only before Python 3.12, so none is traced.
             code = frame.f_code
-            return on_line if code.co_filename in files and code.co_name[0] != "<" else None
+            if code.co_filename not in files or code.co_name[0] == "<":
+                return None
+            if trial.method == "record_guess_results" and self._is_unwatched(frame):
+                return None
+            return on_line
 
         self._steps, before = 0, sys.gettrace()
         sys.settrace(on_call)
@@ -224,6 +258,13 @@ class Trials:
             yield
         finally:
             sys.settrace(before)
+
+    def _is_unwatched(self, frame: FrameType | None) -> bool:
+        while frame and frame.f_code.co_filename in self.program.files:
+            if frame.f_code.co_name == self.unwatched:
+                return True
+            frame = frame.f_back
+        return False
 
     def _check_time(self) -> None:
         if self.share_used() > 1:

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from wordypy.engine import Play
 from wordypy.execution.player import Turns
-from wordypy.games import AnyGame, History
-from wordypy.grading.habits import disregarded, has_colours
+from wordypy.games import AnyGame
+from wordypy.grading.habits import disregarded, has_colours, is_ruled_out
 from wordypy.grading.results import Cause, Fault, Result
 
 # If this share of a bot's probes are good, it is taken to mean the rest too: it may see further.
@@ -118,11 +118,6 @@ def _slips(game: AnyGame, history: Turns, guess: Any) -> Iterator[_Slip]:
     elif has_colours(game) and isinstance(guess, str) and len(guess) == len(history[0][0]):
         for code, detail in disregarded(game, history, guess):
             yield _Slip(code, turn, f"{guess} {detail}.")
-
-
-def is_ruled_out(game: AnyGame, history: History[Any, Any], guess: Any) -> bool:
-    """Do these clues show that the guess cannot be the target?"""
-    return any(game.feedback(earlier, guess) != told for earlier, told in history)
 
 
 def _walked_family(game: AnyGame, play: Play, history: Turns) -> Iterator[_Slip]:

@@ -1,9 +1,9 @@
-"""The ways in which a guess can disregard a coloured clue. A game without colours has none."""
+"""Whether a guess disregards a clue, and in a game with colours, in which way."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from wordypy.games import AnyGame, History, LetterGame
+from wordypy.games import AnyGame, History
 from wordypy.games.demands import avoid_absent, keep_greens
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 
@@ -15,9 +15,14 @@ COLOUR_OF_HABIT = {
 }
 
 
+def is_ruled_out(game: AnyGame, history: History[Any, Any], guess: Any) -> bool:
+    """Do these clues show that the guess cannot be the target?"""
+    return any(game.feedback(earlier, guess) != told for earlier, told in history)
+
+
 def has_colours(game: AnyGame) -> bool:
     """Is each letter of a guess shown as green, yellow or absent?"""
-    return isinstance(game, LetterGame)
+    return game.has_usual_colours
 
 
 def disregarded(game: AnyGame, history: History[Any, Any], guess: Any) -> Iterator[tuple[str, str]]:
