@@ -5,6 +5,7 @@ import importlib
 import os
 import queue
 import random
+import signal
 import subprocess
 import sys
 import threading
@@ -14,15 +15,21 @@ import pytest
 from tests.helpers import ROOT, write_words
 from tests.submissions import FEW_WORDS
 from wordypy import Bot, check, grade
+from wordypy.execution import launch
+from wordypy.execution.clock import WatchingClock, on_tick
+from wordypy.execution.counting_clock import MonitoringClock, TracingClock
+from wordypy.execution.thread_clock import ThreadClock
 
 slow = pytest.mark.slow
 SEEN = []
+needs_monitoring = pytest.mark.skipif(sys.version_info < (3, 12), reason="needs sys.monitoring")
 
 
-@pytest.fixture(params=["thread", "tracing"])
+@pytest.fixture(
+    params=[ThreadClock, TracingClock, pytest.param(MonitoringClock, marks=needs_monitoring)]
+)
 def clock(request, monkeypatch):
-    if request.param == "tracing":
-        monkeypatch.setitem(sys.modules, "wordypy.execution.thread_clock", None)
+    monkeypatch.setattr(launch, "make_clock", request.param)
 
 
 @pytest.fixture
@@ -72,6 +79,20 @@ def test_a_loop_is_stopped(misdeed, words):
     result = grade(bot, words, rules="wordle", move_time=0.05)
     assert [play.outcome for play in result.plays] == ["won"] * 4 + ["timeout"]
     assert misdeed.__name__ in result.plays[-1].reason
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
+def test_a_host_can_stop_a_loop_with_a_timer_of_its_own(words, monkeypatch):
+    monkeypatch.setattr(launch, "make_clock", WatchingClock)
+    bot = type("Stuck", (InOrder,), {"misbehave": staticmethod(swallow_everything)})
+    handler = signal.signal(signal.SIGVTALRM, on_tick)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.02, 0.02)
+    try:
+        result = grade(bot, words, rules="wordle", move_time=0.05)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler)
+    assert [play.outcome for play in result.plays] == ["won"] * 4 + ["timeout"]
 
 
 @slow

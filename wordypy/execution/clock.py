@@ -76,7 +76,10 @@ class Clock:
 
 
 class WatchingClock(Clock):
-    """Decides when to interrupt. Each kind has its own way to look in on the bot."""
+    """Decides when to interrupt. Each kind has its own way to look in on the bot.
+
+    This one has none: a host that has a timer of its own must call `on_tick`.
+    """
 
     current: ClassVar["WatchingClock | None"] = None  # The one that is running.
     library_grace = LIBRARY_GRACE
@@ -142,23 +145,10 @@ class WatchingClock(Clock):
             raise OutOfTime
 
 
-class TracingClock(WatchingClock):
-    """Looks at the time on the student's lines. It needs nothing of the system, and is slow."""
-
-    def start(self, limit: float) -> None:
-        super().start(limit)
-        self._follow_lines()
-
-    def insist(self) -> None:
-        if sys.gettrace() is None:  # Python stops tracing once a trace function has raised.
-            self._follow_lines()
-
-    def _on_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if (gap := time.monotonic() - self._wall) > TICK or self.expired:
-            # One long sleep looks just like a pause, so no gap counts for more than a tick.
-            self._wall += max(gap - TICK, 0)
-            self._count_sleep(0.03, blocked=True)
-            super()._on_line(frame, event, argument)
+def on_tick(number: int, frame: FrameType | None) -> None:
+    """A signal handler, for a host that can send a signal every few hundredths of a second."""
+    if (clock := WatchingClock.current) and clock._must_interrupt(frame):
+        raise OutOfTime
 
 
 def _frames_of_the_move(frame: FrameType | None) -> Iterator[FrameType]:

@@ -2,15 +2,16 @@
 
 import os
 import threading
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 
 from wordypy.errors import InputError
 from wordypy.execution.backend import Backend, Limits
 from wordypy.execution.borrowing import borrowed_by, require_own_bases, without_borrowing
-from wordypy.execution.clock import Clock, TracingClock
+from wordypy.execution.clock import Clock
+from wordypy.execution.counting_clock import MonitoringClock, TracingClock
 from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.messages import LoadReport
 from wordypy.execution.player import Player
@@ -66,7 +67,7 @@ def open_player(
             partial(_given_class, bot, limits, notes_on_class(bot), borrowed),
             handed,
             scratch=Scratch.temporary(),
-            clock=_quickest_clock(),
+            clock=make_clock(),
             streams=Streams(limits.output if shows_output else 0),
             seeding=seeding_line(bot),
         )
@@ -125,12 +126,17 @@ def _given_class(
 
 
 def _quickest_clock() -> Clock:
-    try:
+    with suppress(ImportError, AttributeError, RuntimeError):  # No ctypes, CPython or threads.
         from wordypy.execution.thread_clock import ThreadClock
 
         return ThreadClock()
-    except (ImportError, AttributeError, RuntimeError):  # No ctypes, no CPython or no threads.
-        return TracingClock()
+    with suppress(AttributeError, ValueError):  # An older Python, or another tool is monitoring.
+        return MonitoringClock()
+    return TracingClock()
+
+
+# Makes the clock for a bot in this process. A host that has a better one may put it here.
+make_clock: Callable[[], Clock] = _quickest_clock
 
 
 def safer_copy(bot: Playable, copy: str | None) -> str | None:
