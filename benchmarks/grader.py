@@ -1,11 +1,13 @@
-"""The grader beside a plain loop: python -m benchmarks.grader [typical entropy confinement size]
+"""The grader beside a plain loop: python -m benchmarks.grader [PART...]
 
 The loop builds a new bot for each word, in this process. The grader is timed as a whole command,
 by the wall clock. Each ratio is the median of --pairs pairs. Memory is read from /proc.
+The parts are typical, rescanning, entropy, confinement and size.
 """
 
 import argparse
 import itertools
+import os
 import random
 import subprocess
 import sys
@@ -26,7 +28,9 @@ from wordypy.submissions.submission import read_submission
 from wordypy.words import SHIPPED_WORDS
 
 GRADER = [sys.executable, str(Path(__file__).parent.parent / "grader.py")]
-TYPICAL, ENTROPY = (f"{students.__file__}:{name}" for name in ("Typical", "Entropy"))
+TYPICAL, RESCANNING, ENTROPY = (
+    f"{students.__file__}:{name}" for name in ("Typical", "Rescanning", "Entropy")
+)
 GAME = GameOptions().load()[0]
 
 _UNCONFINED = (
@@ -88,6 +92,15 @@ def typical(pairs: int) -> None:
     compare(pairs, lambda: plain_loop(students.Typical, len(GAME.answers)), runs)
 
 
+def rescanning(pairs: int) -> None:
+    """On one core, and with time enough that no game is left to an estimate."""
+    runs = {"That bot, on one core (target: 1.3)": [RESCANNING, "--jobs", "1", "--time", "9999"]}
+    every_core = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(every_core)])
+    compare(pairs, lambda: plain_loop(students.Rescanning, len(GAME.answers) // 4), runs)
+    os.sched_setaffinity(0, every_core)
+
+
 def entropy(pairs: int) -> None:
     runs = {
         "That bot (target: 300)": [ENTROPY],
@@ -126,7 +139,7 @@ def size(pairs: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (typical, entropy, confinement, size)}
+    parts = {part.__name__: part for part in (typical, rescanning, entropy, confinement, size)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--pairs", type=int, default=5)

@@ -1,4 +1,4 @@
-"""Two bots as students write them. The benchmarks grade this file, and import it for the loop."""
+"""Three bots as students write them. The benchmarks grade this file, and import it for the loop."""
 
 import random
 from collections import Counter
@@ -26,6 +26,30 @@ class Typical:
                 self.words = [w for w in self.words if letter in w and w[place] != letter]
             else:
                 self.words = [word for word in self.words if letter not in word]
+
+
+class Rescanning(Typical):
+    """As slow as real students' bots: before each guess, it holds every word against every clue."""
+
+    def __init__(self, word_list_file: str) -> None:
+        super().__init__(word_list_file)
+        self.rows: list[list[Letter]] = []
+
+    def make_guess(self) -> str:
+        return random.choice([word for word in self.words if self.mistakes(word) == 0])
+
+    def mistakes(self, word: str) -> int:
+        count = 0
+        for row in self.rows:
+            for place, result in enumerate(row):
+                if result.is_in_correct_place() != (word[place] == result.letter):
+                    count += 1
+                if result.is_in_word() != (result.letter in word):
+                    count += 1
+        return count
+
+    def record_guess_results(self, guess: str, guess_results: list[Letter]) -> None:
+        self.rows.append(guess_results)
 
 
 class Entropy(Typical):
