@@ -44,8 +44,9 @@ def test_a_class_is_graded_and_checked_without_a_trace(words, capsys):
 def test_results_display_themselves(words):
     result = grade(Careful, words)
     assert repr(result).startswith("Careful won 40 of 40 games")
-    assert "<table" in result._repr_html_()
-    assert repr(check(Careful, words)).endswith("Careful meets every requirement.")
+    assert ">Careful won 40 of 40 games" in result._repr_html_()
+    assert "seed 0" not in repr(result) and "seed 0" in repr(result.details)
+    assert "Careful meets every requirement." in repr(check(Careful, words))
 
 
 def test_a_class_that_loops_or_crashes_loses_those_games_only(words):

@@ -54,7 +54,7 @@ def run(tmp_path_factory):
 def test_a_class_gets_the_notes_of_a_file_and_its_errors_name_the_cell(run):
     cell, _ = run(BOT.format(name="Slip", index=0, call=""))
     for call in ("grade", "check"):
-        for view in run(f"{call}(Slip, 'few.txt')")[1].values():
+        for view in run(f"{call}(Slip, 'few.txt').details")[1].values():
             assert "is named but not called" in view
             assert f"cell [{cell}], line 4, in make_guess" in view
             assert view.index(f"cell {cell}, line 11") < view.index("IndexError")
@@ -73,7 +73,7 @@ def test_boards_are_drawn(run, call, told):
     _, shown = run(call)
     assert told in shown["text/plain"]
     assert told in shown["text/html"]
-    assert re.search(r"background-color: #0a6b4f[^>]*>[A-Z]<", shown["text/html"])
+    assert re.search(r"background-color:#0a6b4f[^>]*>[A-Z]<", shown["text/html"])
 
 
 def test_a_list_of_bots_gives_a_leaderboard(run):

@@ -17,15 +17,21 @@ from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.grading.compare import Comparison, compare_results
 from wordypy.grading.replay import Replay, replay_game
-from wordypy.grading.results import Checks, Findings
+from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.set_order import with_luck_of_sets
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.lookup import BotOrName, Job, Notices, prepare
 from wordypy.options import GameOptions, check_positive
-from wordypy.report import notebook
-from wordypy.report.review import review_of
+from wordypy.report import notebook, parts
+from wordypy.report.blocks import Block, Paragraph
+from wordypy.report.checks import checks_report
+from wordypy.report.games import comparison_report, replay_report
+from wordypy.report.grade import grade_report, results_report
+from wordypy.report.review import review_of, review_report
+from wordypy.report.summary import what_was_played
 from wordypy.submissions.explain import own_lines
+from wordypy.text import in_notebook
 
 if TYPE_CHECKING:
     from wordypy.solver.review import Review
@@ -56,11 +62,19 @@ def grade(
     bots: Any = bot if isinstance(bot, list | tuple) else [bot]
     job = _prepare(bots, keywords)
     found = _each(_evaluate, job)
-    shown = [
-        notebook.ShownResult.showing(result, game=job.settings.game, score=score)
-        for result, score in zip(job.results(found), job.scores(found), strict=True)
-    ]
-    return notebook.returned(notebook.ShownResults(shown) if bots is bot else shown[0])
+    results, scores, about = job.results(found), job.scores(found), what_was_played(job.settings)
+    shown = []
+    for result, (_, checks), score in zip(results, found, scores, strict=True):
+        report = grade_report(result, job.settings.game, checks, score, about=about)
+        report += _notebook_notes(result, may_be_final=bool(score))
+        shown.append(
+            notebook.ShownResult(score.points if score else None, **vars(result)).showing(report)
+        )
+    if bots is bot:
+        return notebook.returned(
+            notebook.ShownResults(shown).showing(results_report(results, scores))
+        )
+    return notebook.returned(shown[0])
 
 
 def check(
@@ -81,7 +95,10 @@ def check(
     """Run the requirement checks."""
     # False must not switch off what an assignment requires.
     job = _prepare([bot], locals() | {"require_letter": require_letter or None}, public=True)
-    return notebook.returned(notebook.ShownChecks.showing(_each(check_bot, job)[0]))
+    [checks] = _each(check_bot, job)
+    report = checks_report(checks, job.settings.game)
+    report += _notebook_notes(checks, may_be_final=checks.passed)
+    return notebook.returned(notebook.ShownChecks(**vars(checks)).showing(report))
 
 
 def compare(
@@ -93,7 +110,8 @@ def compare(
     )
     results = job.results(_each(_evaluate, job))
     comparison = compare_results(results[0], results[1], job.settings)
-    return notebook.returned(notebook.ShownComparison.showing(comparison, game=job.settings.game))
+    report = comparison_report(comparison, job.settings.game)
+    return notebook.returned(notebook.ShownComparison(**vars(comparison)).showing(report))
 
 
 def replay(
@@ -105,9 +123,8 @@ def replay(
     job = _prepare([bot], locals() | _known(options))
     game, chosen = job.settings.game, choose_bot(job.bots[0], job.settings)
     replayed = replay_game(chosen, job.settings, target)
-    return notebook.returned(
-        notebook.ShownReplay.showing(replayed, game=game, review=review_of(replayed.play, game))
-    )
+    report = replay_report(replayed, game, review_of(replayed.play, game))
+    return notebook.returned(notebook.ShownReplay(**vars(replayed)).showing(report))
 
 
 def review(target: str | int, *guesses: Any, **options: Any) -> "Review":
@@ -118,11 +135,26 @@ def review(target: str | int, *guesses: Any, **options: Any) -> "Review":
     from wordypy.solver.review import Review, review_given_game
 
     class ShownReview(notebook.Shown, Review):
-        view = "rating"
+        pass
 
     game = replace(GameOptions("wordle"), **_known(options, GameOptions.__annotations__)).game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
-    return notebook.returned(ShownReview.showing(review_given_game(game, target, played)))
+    rated = review_given_game(game, target, played)
+    rows = parts.board(game, [turn.guess for turn in rated.turns], rated.target)
+    return notebook.returned(ShownReview(**vars(rated)).showing([*rows, *review_report(rated)]))
+
+
+def _notebook_notes(found: Result | Checks, *, may_be_final: bool) -> list[Block]:
+    """What only a notebook's user needs to be told."""
+    notes = []
+    if in_notebook() and any(cause.cell for cause in found.causes):
+        notes.append("In Jupyter, View > Show Line Numbers numbers the lines of each cell.")
+    if in_notebook() and may_be_final and not (found.bot and found.bot["file"]):
+        notes.append(
+            "This is the class as it is in memory now. To test what you hand in, save the notebook "
+            "and run `!wordypy grade my_bot.ipynb`, with your notebook's name."
+        )
+    return [Paragraph(note, "small") for note in notes]
 
 
 def _evaluate(bot: Playable, settings: Settings, progress: Notices) -> Findings:

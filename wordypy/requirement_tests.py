@@ -13,6 +13,7 @@ from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.assignment.starters import own_bots
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import check_bot
+from wordypy.games import AnyGame
 from wordypy.grading.checks import CHECK_CODES, check_codes
 from wordypy.grading.results import Checks
 from wordypy.grading.settings import Settings
@@ -21,7 +22,8 @@ from wordypy.lookup import every_bot, find_bot
 from wordypy.options import USUAL_RULES, GameOptions
 from wordypy.pool import cores
 from wordypy.pytest_option import pytest_addoption
-from wordypy.report.plain import cause_text, check_detail
+from wordypy.report.as_text import plain_text
+from wordypy.report.parts import cause_blocks, check_blocks
 from wordypy.submissions.explain import LoadError
 from wordypy.submissions.reference import REFERENCE_BOTS
 from wordypy.submissions.sources import read_sources
@@ -47,11 +49,12 @@ def pytest_generate_tests(metafunc: Any) -> None:
 
 
 def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytest.Config) -> None:
-    checks = _checks(bot, rules, _assignment_file(rules, pytestconfig))
-    if isinstance(checks, InputError):
+    found = _checks(bot, rules, _assignment_file(rules, pytestconfig))
+    if isinstance(found, InputError):
         if code != CHECK_CODES[0]:
             pytest.skip("The bot could not be found.")
-        pytest.fail(printable(str(checks)), pytrace=False)
+        pytest.fail(printable(str(found)), pytrace=False)
+    checks, game = found
     check = next((each for each in checks.checks if each.code == code), None)
     if check is None:
         pytest.skip(
@@ -60,8 +63,8 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
     if check.status == "skipped" or (check.status == "failed" and not check.required):
         pytest.skip(check.reason)
     if check.status == "failed":
-        causes = "".join(f"{cause_text(cause)}\n" for cause in checks.causes[:1])
-        pytest.fail(printable(f"{causes}{check.title}: no.{check_detail(check)}"), False)
+        cause = cause_blocks(checks.causes[0], game) if checks.causes else []
+        pytest.fail(plain_text([*cause, *check_blocks(check)]), pytrace=False)
 
 
 def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
@@ -103,7 +106,9 @@ def _codes(bot: str, assignment_file: Path | None) -> list[str]:
 
 
 @cache
-def _checks(bot: str, rules: str | None, assignment_file: Path | None) -> Checks | InputError:
+def _checks(
+    bot: str, rules: str | None, assignment_file: Path | None
+) -> tuple[Checks, AnyGame] | InputError:
     try:
         if assignment_file:
             settings = read_assignment(assignment_file).public().settings(jobs=cores())
@@ -111,6 +116,6 @@ def _checks(bot: str, rules: str | None, assignment_file: Path | None) -> Checks
             game = GameOptions(rules or USUAL_RULES).load()[0]
             sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
             settings = Settings(game, sample=sample, jobs=cores())
-        return check_bot(find_bot(bot, settings.game), settings)
+        return check_bot(find_bot(bot, settings.game), settings), settings.game
     except InputError as error:
         return error

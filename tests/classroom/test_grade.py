@@ -210,8 +210,8 @@ def test_causes_lead_the_feedback_and_are_counted(graded):
     grade = replace(grade, result=replace(grade.result, causes=[cause, cause]))
     private = replace(gradebook.assignment, options=GameOptions())
     page = feedback_page(grade, private, game)
-    assert page.index("It keeps &lt;ABBEY&gt;.") < page.index("What to fix first")
-    assert "bot.py, line 6" in advice_text(grade, private)[0]
+    assert page.index("It keeps &lt;ABBEY&gt;.") < page.index("Next step")
+    assert "bot.py, line 6" in advice_text(grade, private)
     assert "ABBEY" not in feedback_page(grade, replace(private, shows_causes=False), game)
     publish_overview(gradebook, [grade, grade])
     page = (graded / "class.html").read_text(encoding="utf-8")
@@ -222,12 +222,12 @@ def test_a_feedback_page_names_the_bot_explains_its_terms_and_gives_a_next_step(
     pages = {path.stem: path.read_text(encoding="utf-8") for path in graded.glob("feedback/*")}
     for expected in ("MyBot in my_bot.py", "words that fit every clue", "margin of error"):
         assert expected in pages["101"]
-    assert all("Next step:" in page for page in pages.values())
+    assert all("Next step" in page for page in pages.values())
 
     gradebook = Gradebook(graded)
     grade, private = gradebook.find("101"), replace(gradebook.assignment, options=GameOptions())
     crashing = replace(grade, result=replace(grade.result, losses={"crash": 1}))
-    assert "takes for granted" in feedback_page(crashing, private, gradebook.settings.game)
+    assert "Run <code" in feedback_page(crashing, private, gradebook.settings.game)
 
 
 def test_an_estimate_is_not_worded_as_lost_games(graded):
@@ -236,8 +236,8 @@ def test_an_estimate_is_not_worded_as_lost_games(graded):
     figures = {"distribution": {3: 10}, "losses": {"unplayed": 30}, "estimated": True}
     grade = replace(grade, result=replace(grade.result, **figures))
     page = feedback_page(grade, assignment, gradebook.settings.game)
-    assert "It won 10 of 10 games" in page
-    for text in (page, str(points_text(grade, assignment) + advice_text(grade, assignment))):
+    assert "Your bot won 10 of 10 games" in page
+    for text in (page, str(points_text(grade, assignment)) + advice_text(grade, assignment)):
         assert "10 of the 40 games" in text
         assert "as lost" not in text
         assert "Not played" not in text

@@ -61,7 +61,7 @@ class Constant(Bot):
 
 
 def test_check_plays_the_public_list_even_of_a_named_assignment(tmp_path):
-    assert "19 of 20" in repr(check(Constant, assignment=tmp_path / "assignment.toml"))
+    assert "19 of 20" in repr(check(Constant, assignment=tmp_path / "assignment.toml").details)
 
 
 def test_the_functions_find_it_too(tmp_path, monkeypatch):

@@ -71,9 +71,11 @@ def test_the_printed_command_replays_that_very_game_of_a_random_bot(wordypy, tmp
         .replace("][0]", "])")
     )
     (tmp_path / "my bot.py").write_text(source)
-    report = wordypy("grade", "my bot.py", *WORDS, "--seed", 5, "--json", "out.json").stdout
+    report = wordypy(
+        "grade", "my bot.py", *WORDS, "--seed", 5, "--json", "out.json", "--details"
+    ).stdout
     assert "Ignored a yellow" in report
-    assert "> my bot" in report
+    assert ">  my bot" in report
     words = shlex.split(next(line for line in report.splitlines() if " replay " in line))
     command = words[words.index("replay") :]
     plays = json.loads((tmp_path / "out.json").read_text())["results"][0]["plays"]
@@ -104,8 +106,7 @@ def test_a_board_says_where_the_bot_crashed(cli, tmp_path):
     (tmp_path / "my_bot.py").write_text(bot_source(guess="if self.turn == 2: [][0]"))
     words = write_words(tmp_path / "two.txt", ["ABACK", "CRANE"])
     lines = cli("grade", "my_bot.py", "--words", words).stdout.splitlines()
-    board = [line.strip() for line in lines][-30:]
-    assert board[board.index("Crashed") - 1] == "ABACK  Y.GY."
+    assert lines[lines.index(" 2. Crashed") - 1] == " 1. ABACK  Y.GY."
 
 
 def test_the_status_is_1_below_the_minimum_or_when_a_bot_does_not_load(cli, tmp_path):
@@ -159,7 +160,8 @@ def test_check_gives_its_verdict_as_the_status(cli, tmp_path):
     assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)
     (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
     run = cli("check", "my_bot.py", *WORDS)
-    assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Hint:")) == (1, 2, 2)
+    assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Next step")) == (1, 2, 1)
+    assert cli("check", "my_bot.py", *WORDS, "--details").stdout.count("Hint:") == 2
 
 
 @pytest.mark.slow

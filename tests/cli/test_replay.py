@@ -30,7 +30,7 @@ def test_each_turn_shows_the_prints_the_feedback_and_the_candidates(replay):
         "Won in 3 guesses.",
     ]
     assert "not the bot's own list" in run.stdout.splitlines()[2]
-    assert run.stdout.splitlines()[13].split()[:4] == ["Guess", "Feedback", "Left", "Best"]
+    assert run.stdout.splitlines()[14].split()[:4] == ["Guess", "Feedback", "Left", "Best"]
 
 
 def test_a_flood_of_output_is_cut_and_cannot_drive_the_terminal(replay):

@@ -3,6 +3,8 @@
 from wordypy.engine import Play
 from wordypy.games import word_game
 from wordypy.grading.results import Fault, Result
+from wordypy.report.grade import grade_report, results_report
+from wordypy.report.html import report_page
 
 NASTY = '</script><img src=x onerror="document.title=1">&amp; ]]> \x00\x1b[31m\ud800 é'
 NASTY_SHOWN = r'</script><img src=x onerror="document.title=1">&amp; ]]> \x00\x1b[31m\ud800 é'
@@ -28,3 +30,11 @@ FLAWED = Result.of(
 UNLOADED = Result.of(
     NASTY, "not_loaded", [Play(word, "unplayed", []) for word in GAME.answers], messages=[NASTY]
 )
+
+
+def page_of(results, game=GAME):
+    """The page of these results, with a table of them and then the report of each."""
+    report = results_report(results)
+    for result in results:
+        report += grade_report(result, game)
+    return report_page(report, results, game)

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import pytest
 
-from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
+from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED, page_of
 from wordypy.alphabet import Alphabet
 from wordypy.engine import Play
 from wordypy.games import number_game, word_game
 from wordypy.grading.results import Cause, Result
-from wordypy.grading.settings import Settings
-from wordypy.report.html import report_page
 
 pytestmark = pytest.mark.slow
 RESULTS = [UNLOADED, FLAWED, PERFECT]
@@ -37,7 +35,7 @@ def open_report(browser, tmp_path):
 
     def visit(results, game):
         path = tmp_path / "report.html"
-        path.write_text(report_page(results, Settings(game)), encoding="utf-8")
+        path.write_text(page_of(results, game), encoding="utf-8")
         page.goto(path.as_uri())
         return page
 
@@ -67,7 +65,7 @@ def test_a_target_is_found_as_its_alphabet_spells_it(open_report, alphabet, type
 
 def test_any_game_can_be_found_in_a_browser(open_report):
     page = open_report(RESULTS, GAME)
-    assert page.locator(".leaderboard a").all_text_contents() == ["perfect", "flawed", NASTY_SHOWN]
+    assert page.locator("#bot option").all_text_contents() == ["perfect", "flawed", NASTY_SHOWN]
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
     page.select_option("#bot", "flawed")
@@ -80,11 +78,11 @@ def test_any_game_can_be_found_in_a_browser(open_report):
     page.fill("#target", "zzzzz")
     assert (board(page), page.text_content("#ending")) == ([], "No game had the target ZZZZZ.")
 
-    page.click("#bot-2 a:text('GEESE')")
+    page.click("#lost-2 a:text('GEESE')")
     assert page.text_content("#ending") == f"Crashed. {NASTY_SHOWN}"
     assert (page.title(), page.locator("img").count()) == ("WordyPy report", 0)
-    assert "GEESE was already guessed." in page.text_content("#bot-2 .faults")
-    assert page.text_content("#bot-3 pre") == NASTY_SHOWN
+    assert "GEESE was already guessed." in page.text_content(".wordypy-report")
+    assert NASTY_SHOWN in page.locator(".wordypy-report p").all_text_contents()
 
 
 @pytest.mark.parametrize(
@@ -128,10 +126,10 @@ def test_no_word_breaks_on_a_narrow_screen_and_shapes_survive_forced_colours(ope
     page.emulate_media(forced_colors="active")
     paint = "each => getComputedStyle(each).backgroundColor"
     page_colour = page.locator("section").first.evaluate(paint)
-    for filled in (".bar:not(.lost)", '.key [data-mark="G"]'):
+    for filled in ('[style^="width:100.0%"]', '[data-mark="G"]'):
         assert page.locator(filled).first.evaluate(paint) not in (page_colour, "rgba(0, 0, 0, 0)")
     border = "each => getComputedStyle(each).borderStyle"
-    assert [page.locator(f'.key [data-mark="{m}"]').evaluate(border) for m in "Y."] == [
+    assert [page.locator(f'[data-mark="{m}"]').first.evaluate(border) for m in "Y."] == [
         "solid",
         "dashed",
     ]
@@ -140,6 +138,7 @@ def test_no_word_breaks_on_a_narrow_screen_and_shapes_survive_forced_colours(ope
 def test_a_cause_leads_the_page_and_stays_text(open_report):
     cause = Cause("bot.ipynb", 3, 7, NASTY, source=NASTY)
     page = open_report([replace(FLAWED, causes=[cause])], GAME)
-    first = page.locator("section").first
-    assert "bot.ipynb, cell 3, line 7" in first.text_content()
-    assert first.locator("pre, p").all_text_contents() == [NASTY_SHOWN] * 2
+    named = page.locator('[data-cell="3"][data-line="7"]')
+    assert "bot.ipynb, cell 3, line 7" in named.text_content()
+    assert named.locator("pre").text_content() == NASTY_SHOWN
+    assert named.locator("+ p").text_content() == NASTY_SHOWN

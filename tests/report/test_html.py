@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import pytest
 
-from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
+from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED, page_of
 from wordypy.engine import Play
-from wordypy.evaluation.scoring import Line, Score
 from wordypy.grading.results import Cause, Result
-from wordypy.grading.settings import Settings
-from wordypy.report.html import environment, notebook_fragment, report_page
+from wordypy.report.as_html import as_html
+from wordypy.report.grade import grade_report
 from wordypy.report.summary import MAX_BARS, bars
 
 
 def test_the_page_refers_to_nothing_outside_itself():
-    page = report_page([FLAWED, PERFECT], Settings(GAME))
+    page = page_of([FLAWED, PERFECT])
     assert all(link.startswith(("#", "data:")) for link in re.findall('href="(.*?)"', page))
     assert not re.search(r"https?:|url\(|@import|<\w+ [^>]*src=", page)
 
@@ -43,43 +42,34 @@ def test_a_long_histogram_is_put_in_bands(worst):
 
 def test_a_page_that_would_be_too_large_keeps_the_lost_games(monkeypatch):
     monkeypatch.setattr("wordypy.report.html.MAX_STORED_TURNS", 9)
-    page = report_page([FLAWED], Settings(GAME))
+    page = page_of([FLAWED])
     [stored] = json.loads(re.search('id="games">(.*?)</script>', page)[1])
     assert (list(stored["games"]), stored["left_out"]) == (["DADDY", "THOSE", "GEESE"], 2)
 
 
 @pytest.mark.parametrize("result", [FLAWED, UNLOADED])
 def test_the_notebook_fragment_has_no_script_and_keeps_text_as_text(result):
-    fragment = notebook_fragment("result", result)
+    fragment = as_html(grade_report(result, GAME))
     assert not re.search("<(script|style|img|html)", fragment)
     assert NASTY_SHOWN in html.unescape(fragment)
 
 
 def test_the_notebook_fragment_has_the_figures_and_the_histogram():
-    fragment = notebook_fragment("result", FLAWED)
+    fragment = as_html(grade_report(FLAWED, GAME))
     assert "40.0% ±1.2" in fragment
-    assert re.findall(r"width: ([\d.]+)%", fragment) == ["33.3", "0.0", "33.3", "100.0"]
-
-
-def test_other_templates_can_use_the_macros_without_showing_words(tmp_path):
-    (tmp_path / "own.html").write_text(
-        '{% import "macros.html" as show %}{{ note }}{{ show.diagnosis(result) }}'
-    )
-    page = environment(tmp_path).get_template("own.html").render(note=NASTY, result=FLAWED)
-    assert "Repeated a guess" in page
-    assert not re.search("<img|THOSE|GEESE", page)
+    assert re.findall(r"width:([\d.]+)%", fragment) == ["33.3", "0.0", "33.3", "100.0"]
 
 
 def test_a_students_text_is_never_markup_in_the_page():
     cause = Cause("bot.py", None, 7, NASTY, source=NASTY)
-    page = report_page([UNLOADED, replace(FLAWED, causes=[cause])], Settings(GAME))
+    page = page_of([UNLOADED, replace(FLAWED, causes=[cause])])
     assert "<img" not in page
     assert page.count("</script>") == page.count("<script")
-    assert page.index("bot.py, line 7") < page.index("Leaderboard")
+    assert page.index("bot.py, line 7") < page.index("Look at a game")
 
 
 def test_the_page_stores_each_lost_game_with_its_faults():
-    page = report_page([FLAWED], Settings(GAME))
+    page = page_of([FLAWED])
     [stored] = json.loads(re.search('id="games">(.*?)</script>', page)[1])
     assert [target for target, _ in stored["lost"]] == ["DADDY", "THOSE", "GEESE"]
     assert (
@@ -93,15 +83,25 @@ def test_the_page_stores_each_lost_game_with_its_faults():
 
 
 def test_the_page_has_the_best_bot_first():
-    page = report_page([FLAWED, PERFECT], Settings(GAME))
-    assert re.findall(r'href="#bot-\d">(\w+)', page) == ["perfect", "flawed"]
+    page = page_of([FLAWED, PERFECT])
+    assert re.findall(r"<option>(\w+)", page) == ["perfect", "flawed"]
 
 
-def test_a_notebook_gets_code_as_code_and_is_told_that_memory_is_not_the_file():
-    result = replace(FLAWED, causes=[Cause("notebook", 2, 7, "`a < b` is `", source="x")])
-    fragment = notebook_fragment("result", result, score=Score([Line("Loads", 2, 5)], 5))
+def test_backticks_are_code():
+    result = replace(FLAWED, causes=[Cause("notebook", 2, 7, "`a < b` is `", source="x = '`y`'")])
+    fragment = as_html(grade_report(result, GAME))
     assert "Start here: notebook, cell 2, line 7" in fragment
-    assert "<code>a &lt; b</code> is `" in fragment
-    assert fragment.index("Score to expect: 2 of 5") < fragment.index("as it is in memory")
-    from_file = replace(result, bot={"file": "a.py", "class": "MyBot"})
-    assert "in memory" not in notebook_fragment("result", from_file, score=Score([], 5))
+    assert re.search("<code [^>]*>a &lt; b</code> is `", fragment)
+    assert "x = '`y`'" in html.unescape(fragment)
+
+
+def test_whatever_names_a_line_carries_it_as_data():
+    error = "KeyError: 1\n  a.py, line 3, in make_guess: f()\n  a.ipynb, cell 2, line 9, in f: d[1]"
+    plays = [Play("DOGGY", "crash", [], error)]
+    result = Result.of("bot", "graded", plays, causes=[Cause('b".py', None, 7, "Seen.")])
+    assert set(
+        re.findall(r" (data-file=.*?)(?: style|>)", as_html(grade_report(result, GAME)))
+    ) == {
+        'data-file="b&quot;.py" data-line="7"',
+        'data-file="a.ipynb" data-line="9" data-cell="2"',
+    }

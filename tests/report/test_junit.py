@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.report.samples import FLAWED, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
+from tests.report.samples import FLAWED, GAME, NASTY, NASTY_SHOWN, PERFECT, UNLOADED
 from wordypy.grading.results import Check, Checks
 from wordypy.report.junit import checks_junit_xml, junit_xml
 
@@ -16,7 +16,7 @@ def counts(element):
 
 
 def test_each_bot_is_a_suite_and_the_counts_add_up():
-    root = parse(junit_xml([PERFECT, FLAWED, UNLOADED], 0.9))
+    root = parse(junit_xml([PERFECT, FLAWED, UNLOADED], GAME, 0.9))
     assert [counts(suite) for suite in root] == [[2, 0, 0, 0], [2, 1, 0, 0], [2, 0, 1, 1]]
     assert counts(root) == [6, 1, 1, 1]
     assert all({"name", "classname", "time"} <= set(case.attrib) for case in root.iter("testcase"))
@@ -24,19 +24,19 @@ def test_each_bot_is_a_suite_and_the_counts_add_up():
 
 @pytest.mark.parametrize(("threshold", "failures"), [(None, 0), (0, 0), (0.4, 0), (0.401, 1)])
 def test_only_a_rate_below_the_threshold_fails(threshold, failures):
-    assert len(parse(junit_xml([FLAWED], threshold)).findall(".//failure")) == failures
+    assert len(parse(junit_xml([FLAWED], GAME, threshold)).findall(".//failure")) == failures
 
 
 def test_a_failure_says_what_was_lost_and_why():
-    failure = parse(junit_xml([FLAWED], 0.9)).find(".//failure")
+    failure = parse(junit_xml([FLAWED], GAME, 0.9)).find(".//failure")
     assert failure.get("message") == "Won 2 of 5 games (40.0%), below the 90% required."
-    assert f"Crashed in 1 game, such as GEESE: {NASTY_SHOWN}" in failure.text
-    assert "Ran out of attempts in 1 game, such as THOSE." in failure.text
-    assert "Repeated a guess: 1 game, such as THOSE." in failure.text
+    assert NASTY_SHOWN in failure.text
+    assert "Ran out of attempts: 1 game\n  The target was THOSE." in failure.text
+    assert "Repeated a guess: 1 game, 1 of them lost" in failure.text
 
 
 def test_a_students_text_stays_text():
-    suite = parse(junit_xml([UNLOADED], None)).find("testsuite")
+    suite = parse(junit_xml([UNLOADED], GAME, None)).find("testsuite")
     assert suite.get("name") == suite.find(".//error").text == NASTY_SHOWN
 
 

@@ -16,9 +16,12 @@ from wordypy.games import word_game
 from wordypy.grading.compare import Comparison, Difference
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
-from wordypy.report import plain, terminal
-from wordypy.report.console import draw_picture
+from wordypy.report.as_text import plain_text
+from wordypy.report.blocks import Drawing, unfolded
+from wordypy.report.console import show
 from wordypy.report.documents import grade_document
+from wordypy.report.games import comparison_verdict
+from wordypy.report.grade import grade_report, leaderboard, score_table
 from wordypy.report.summary import bars, loss_messages
 
 CUT_SHORT = Result.of(
@@ -26,15 +29,13 @@ CUT_SHORT = Result.of(
 )
 
 
-def shown(show, *arguments):
+def shown(blocks):
     """Each line, as its words."""
-    console = Console(record=True, width=100)
-    show(console, *arguments)
-    return [line.split() for line in console.export_text().splitlines() if line.strip()]
+    return [line.split() for line in plain_text(blocks).splitlines() if line.strip()]
 
 
 def test_the_leaderboard_has_the_best_bot_first():
-    rows = shown(terminal.show_leaderboard, [FLAWED, PERFECT], Settings(GAME))[3:5]
+    rows = shown([leaderboard([FLAWED, PERFECT])])[1:]
     assert [row[:2] for row in rows] == [["perfect", "100.0%"], ["flawed", "40.0%"]]
 
 
@@ -44,14 +45,15 @@ def test_the_leaderboard_has_the_best_bot_first():
 )
 def test_unplayed_games_are_lost_unless_the_grade_is_an_estimate(estimated, rate, lost):
     result = replace(CUT_SHORT, estimated=estimated)
-    assert shown(terminal.show_leaderboard, [result], Settings(GAME))[3][1:3] == rate
+    assert shown([leaderboard([result])])[1][1:3] == rate
     assert bars(result)[-1].games == lost
 
 
 def test_a_bot_takes_its_place_on_the_ladder():
     rungs = [PERFECT, replace(PERFECT, name="twin"), FLAWED]
-    rows = shown(terminal.show_ladder, CUT_SHORT, Ladder(rungs))[1:]
-    assert [row[0] for row in rows] == ["perfect", "twin", ">", "flawed"]
+    report = grade_report(CUT_SHORT, GAME, ladder=Ladder(rungs))
+    assert "The next of our bots to beat is `twin`" in plain_text(report)
+    assert [row[0] for row in shown(unfolded(report))[-4:]] == ["perfect", "twin", ">", "flawed"]
 
 
 def test_the_commonest_reason_comes_first_whatever_words_it_quotes():
@@ -65,22 +67,22 @@ def test_the_commonest_reason_comes_first_whatever_words_it_quotes():
 
 def test_a_comparison_says_which_way_each_difference_goes():
     wins, guesses = Difference(100, -30, 0.0001), Difference(50, 10, 0.5)
-    assert plain.comparison_lines(Comparison(PERFECT, FLAWED, wins, guesses, [])) == [
+    verdict = comparison_verdict(Comparison(PERFECT, FLAWED, wins, guesses, []))
+    assert [block.text for block in verdict] == [
         "flawed is worse than perfect.",
-        "Wins, in 100 games: flawed wins 30 fewer, more than luck (p < 0.001).",
-        "Guesses, in the 50 that both won: flawed takes 0.200 fewer a game, "
-        "which could be luck (p = 0.500).",
+        "Wins, in 100 games: flawed wins 30 fewer, which is more than luck.",
+        "Guesses, in the 50 that both won: flawed takes 0.200 fewer a game, which could be luck.",
     ]
 
 
 def test_a_score_shows_the_points_that_a_student_cannot_see():
-    lines = plain.score_lines(Score([Line("Loads", 2, 5, "yes")], 20))
-    assert lines[-1].split() == ["?/15", "Given", "by", "your", "instructor"]
+    lines = shown(score_table(Score([Line("Loads", 2, 5, "yes")], 20)))
+    assert lines[-1] == ["?/15", "Given", "by", "your", "instructor"]
 
 
 def test_the_prompt_names_the_class_that_was_graded():
     result = replace(PERFECT, bot={"file": "a.py", "class": "MyBot"})
-    assert "Graded: class MyBot in a.py." in plain.result_text(result)
+    assert "Graded: class MyBot in a.py." in plain_text(grade_report(result, GAME))
 
 
 def test_json_tells_the_answers_from_the_words():
@@ -95,8 +97,8 @@ def test_json_tells_the_answers_from_the_words():
 def test_a_picture_is_drawn_in_blocks_only_where_there_is_colour(no_color):
     Image.new("RGB", (10, 10), "#0000ff").save(png := io.BytesIO(), "PNG")
     console = Console(file=io.StringIO(), color_system="truecolor", no_color=no_color)
-    draw_picture(console, base64.b64encode(png.getvalue()).decode(), 1, [7, 2], "#ff0000")
+    show(console, [Drawing(base64.b64encode(png.getvalue()).decode(), "Blue", [7, 2])])
     plain_dots, marked = (
         f"\x1b[38;2;{top};48;2;0;0;255m▀\x1b[0m" for top in ("0;0;255", "255;0;0")
     )
-    assert console.file.getvalue() == ("" if no_color else f" {plain_dots}{marked}\n")
+    assert console.file.getvalue() == ("" if no_color else f"    {plain_dots}{marked}\n")

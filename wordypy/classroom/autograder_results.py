@@ -63,7 +63,7 @@ def held_back_results(public: Grade, graded: Grade | None, assignment: Assignmen
 
 
 def _feedback(grade: Grade, assignment: Assignment) -> str:
-    return "\n\n".join(remarks(grade) + advice_text(grade, assignment))
+    return "\n\n".join([*remarks(grade), advice_text(grade, assignment)])
 
 
 def _lines(grade: Grade) -> list[Line]:

@@ -23,6 +23,7 @@ from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS, Playable, bot_name
 from wordypy.grading.settings import Settings
 from wordypy.lookup import Job, Notices, prepare
+from wordypy.report.blocks import Block, folded, unfolded
 from wordypy.report.console import progress_bar
 from wordypy.submissions.submission import Submission, split_class
 from wordypy.text import printable
@@ -58,9 +59,17 @@ copy_option = click.option(
     type=click.Choice(COPY_WAYS),
     help="Copy a bot only this way. Windows has no fork, and uses deepcopy.",
 )
+details_option = click.option(
+    "--details", is_flag=True, help="Show all that the short report leaves out."
+)
 junit_option = click.option(
     "--junit", "junit_file", metavar="FILE", help="Write JUnit XML, for CI."
 )
+
+
+def as_asked(report: Sequence[Block], details: bool) -> list[Block]:
+    """The whole report with --details, and otherwise the short one."""
+    return unfolded(report) if details else folded(report, "Add --details to see the rest.")
 
 
 def typed(options: dict[str, Any]) -> dict[str, Any]:

@@ -62,8 +62,8 @@ def _show_student(gradebook: Gradebook, grade: Grade) -> None:
     for line in found.lines if found else []:
         say(line)
     _rubric_lines(gradebook, grade)
-    for paragraph in advice_text(grade, gradebook.assignment):
-        say(f"\n{paragraph}")
+    if grade.checks:
+        say(f"\n{advice_text(grade, gradebook.assignment)}")
     for message in grade.withheld.values():
         say(f"\nNot shown to the student: {message}")
     say("")

@@ -10,9 +10,10 @@ from wordypy.cli.options import jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json
 from wordypy.evaluation.evaluate import evaluate_many
 from wordypy.grading.compare import compare_results
-from wordypy.report import terminal
-from wordypy.report.console import open_console
+from wordypy.report.console import open_console, show
 from wordypy.report.documents import comparison_document
+from wordypy.report.games import comparison_report
+from wordypy.report.summary import what_was_played
 
 
 @click.command("compare", short_help="Say which of two bots is better, or that it is too close.")
@@ -38,7 +39,7 @@ def command(
     comparison = compare_results(results[0], results[1], settings)
     write_json(json_file, comparison_document(comparison, settings))
     if json_file != STANDARD_OUTPUT:
-        console = open_console()
-        terminal.show_leaderboard(console, results, settings)
-        terminal.show_comparison(console, comparison, settings.game, every_game=every_game)
+        about = what_was_played(settings)
+        report = comparison_report(comparison, settings.game, about=about, every_game=every_game)
+        show(open_console(), report)
     return FAILED if any(result.status == "not_loaded" for result in results) else 0

@@ -12,10 +12,14 @@ from wordypy.cli.options import Number, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.evaluation.evaluate import evaluate_many
 from wordypy.evaluation.ladder import ladder_for
-from wordypy.grading.results import Result
-from wordypy.report import terminal
-from wordypy.report.console import heading, open_console
+from wordypy.grading.basic_checks import broken_games
+from wordypy.grading.results import Findings, Result
+from wordypy.lookup import Job
+from wordypy.report.blocks import Block, Details, Heading, unfolded
+from wordypy.report.console import open_console, show
 from wordypy.report.documents import grade_document
+from wordypy.report.grade import grade_report, results_report
+from wordypy.report.summary import what_was_played
 from wordypy.submissions.reference import reference_name
 from wordypy.text import note, percent
 
@@ -30,12 +34,14 @@ from wordypy.text import note, percent
 @click.option(
     "--min-win-rate", type=Number(0, 1), metavar="0..1", help="Exit with status 1 below this."
 )
+@bots.details_option
 @json_option
 @click.option("--html", "html_file", metavar="FILE", help="Write a page with every game.")
 @bots.junit_option
 def command(
     names: Sequence[str],
     min_win_rate: float | None,
+    details: bool,
     json_file: str | None,
     html_file: str | None,
     junit_file: str | None,
@@ -48,40 +54,57 @@ def command(
     """
     outputs = [file for file in (json_file, html_file, junit_file) if file is not None]
     job = bots.prepare_job(names, options, outputs)
-    is_one_bot = len(job.bots) == 1
-    settings = replace(job.settings, diagnose=is_one_bot or bool(json_file or html_file))
+    is_explained = len(job.bots) == 1 or details or bool(json_file or html_file)
+    settings = replace(job.settings, diagnose=is_explained)
     with bots.watched(job.bots, settings) as progress:
         found = evaluate_many(job.bots, settings, progress)
-    results, scores = job.results(found), job.scores(found)
+    results = job.results(found)
 
     if json_file:
-        write_json(json_file, grade_document(results, settings, scores))
+        write_json(json_file, grade_document(results, settings, job.scores(found)))
     if junit_file:
         from wordypy.report.junit import junit_xml  # XML and Jinja are slow to import.
 
-        write_output(junit_file, junit_xml(results, min_win_rate))
+        write_output(junit_file, junit_xml(results, settings.game, min_win_rate))
+    if html_file or STANDARD_OUTPUT not in outputs:
+        report = _report(job, found, bots.typed(options), is_whole=details or bool(html_file))
     if html_file:
         from wordypy.report.html import report_page
 
-        write_output(html_file, report_page(results, settings))
-    if STANDARD_OUTPUT in outputs:
-        return _status(results, min_win_rate or 0)
-
-    console = open_console()
-    terminal.show_causes(console, results[0].causes if is_one_bot else [])
-    terminal.show_leaderboard(console, results, settings)
-    if is_one_bot and (result := results[0]).status == "graded":
-        replay = partial(_replay_command, str(job.names[0]), bots.typed(options))
-        terminal.show_games(console, result, settings.game)
-        terminal.show_diagnosis(console, result, settings.game, replay)
-        if not reference_name(job.bots[0]):
-            terminal.show_ladder(console, result, ladder_for(settings))
-    for result, score in zip(results, scores, strict=True):
-        if score:
-            terminal.show_score(console, score, "" if is_one_bot else result.name)
-    if outputs:
-        heading(console, f"Wrote {', '.join(outputs)}")
+        write_output(html_file, report_page(report, results, settings.game))
+    if STANDARD_OUTPUT not in outputs:
+        wrote = [Heading(f"Wrote {', '.join(outputs)}")] if outputs else []
+        show(open_console(), [*bots.as_asked(report, details), *wrote])
     return _status(results, min_win_rate or 0)
+
+
+def _report(
+    job: Job, found: Sequence[Findings], options: dict[str, Any], *, is_whole: bool
+) -> list[Block]:
+    """One bot's report, or a table of several with the report of each among its details."""
+    results, scores, about = job.results(found), job.scores(found), what_was_played(job.settings)
+
+    def report_of(index: int) -> list[Block]:
+        result = results[index]
+        # The ladder may have to be measured, and a bot with a mistake has more pressing news.
+        is_sound = not (result.causes or broken_games(result))
+        is_ranked = len(results) == 1 and not reference_name(job.bots[0])
+        has_ladder = is_ranked and result.status == "graded" and (is_sound or is_whole)
+        return grade_report(
+            result,
+            job.settings.game,
+            found[index].checks,
+            scores[index],
+            ladder=ladder_for(job.settings) if has_ladder else None,
+            replay=partial(_replay_command, str(job.names[index]), options),
+            about=about,
+        )
+
+    if len(results) == 1:
+        return report_of(0)
+    each = [report_of(index) for index in range(len(results))] if is_whole else []
+    details = Details([block for report in each for block in unfolded(report)])
+    return [*results_report(results, scores, about), details]
 
 
 def _replay_command(name: str, options: dict[str, Any], target: object) -> str:

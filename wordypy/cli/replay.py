@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,11 @@ from wordypy.files import write_whole
 from wordypy.games import AnyGame
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.trial import choose_bot
-from wordypy.report.console import open_console
-from wordypy.report.review import review_of, show_review
-from wordypy.report.summary import replay_pictures
-from wordypy.report.terminal import show_replay
+from wordypy.report import parts
+from wordypy.report.console import open_console, show
+from wordypy.report.games import replay_report
+from wordypy.report.review import review_of
+from wordypy.report.summary import what_was_played
 from wordypy.submissions.submission import Submission
 from wordypy.text import counted, note
 
@@ -73,11 +75,10 @@ def command(
             replay = replay_game(bot, settings, target, player)
     else:
         replay = replay_game(bot, settings, target)
-    console = open_console()
-    show_replay(console, replay, settings, against_adversary=adversary)
-    if review := review_of(replay.play, settings.game):
-        console.print()
-        show_review(console, review)
+    game, about = settings.game, what_was_played(replace(settings, sample=None))
+    review = review_of(replay.play, game)
+    report = replay_report(replay, game, review, about=about, against_adversary=adversary)
+    show(open_console(), report)
     if pictures and replay.loaded:
         _save_pictures(replay, settings.game, pictures)
     return 0 if replay.loaded else FAILED
@@ -86,13 +87,14 @@ def command(
 def _save_pictures(replay: Replay, game: AnyGame, folder: Path) -> None:
     if replay.feedback != "picture":
         raise InputError(f"{replay.name} is not told pictures, so there are none to save.")
-    turns = list(zip(replay.play.guesses, replay_pictures(replay, game), strict=True))
+    turns = list(zip(replay.play.guesses, parts.pictures(game, replay.play), strict=True))
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make the folder {folder}: {error.strerror}.") from None
-    for number, (guess, png) in enumerate(turns, start=1):
-        write_whole(folder / f"{replay.play.target}-{number}-{guess}.png", base64.b64decode(png))
+    for number, (guess, picture) in enumerate(turns, start=1):
+        png = base64.b64decode(picture.png)
+        write_whole(folder / f"{replay.play.target}-{number}-{guess}.png", png)
     note(f"Saved {counted(len(turns), 'picture')} in {folder}.")
 
 

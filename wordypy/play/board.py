@@ -9,7 +9,9 @@ from rich.text import Text
 from wordypy.games import AnyGame, History, LetterGame, NumberGame, WordGame
 from wordypy.games.number import HOT_PERCENT, WARM_PERCENT
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
-from wordypy.report.console import PATTERN_KEY, TILE_STYLES, draw_turn, has_colour
+from wordypy.report.as_text import TILE_STYLES
+from wordypy.report.console import draw_turn, has_colour
+from wordypy.report.wording import PATTERN_KEY
 from wordypy.text import counted
 
 KEY_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")

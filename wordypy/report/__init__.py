@@ -1,1 +1,1 @@
-"""Views of results: the terminal, plain text, notebooks, JSON, JUnit and HTML."""
+"""Views of results. A report is a list of `blocks`, which `as_text` or `as_html` draws."""

@@ -1,33 +1,34 @@
-"""The terminal, and what any command may draw on it: text, guesses, pictures and progress."""
+"""The terminal, and what any command may draw on it: a report, a guess and progress."""
 
 import base64
 import io
-from collections.abc import Iterator
+import math
+import os
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from rich.console import Console
 from rich.text import Text
 
-from wordypy.games import AnyGame, LetterGame, MatchGame
-from wordypy.games.patterns import ABSENT, GREEN, YELLOW
-from wordypy.text import printable
+from wordypy.games import AnyGame
+from wordypy.report.as_text import Screen, guess_spans, text_lines
+from wordypy.report.blocks import Block, Drawing, GuessRow
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-TILE_STYLES = {
-    GREEN: "bold bright_white on dark_green",
-    YELLOW: "bold black on gold1",
-    ABSENT: "bold bright_white on grey30",
-}
-PATTERN_KEY = "G right place, Y elsewhere in the word, . absent"
 _PIXELS_A_COLUMN = 5
+_PICTURE_INDENT = 4
+_RED = (255, 0, 0)
 
 
 def open_console(*, stderr: bool = False) -> Console:
     """A console that reads no markup, so that users' text stays text."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    # A notebook tells `!wordypy` that it has 16 colours. It has 256, and its 16 are hard to read.
+    is_in_notebook = os.environ.get("TERM") == "xterm-color" and "FORCE_COLOR" in os.environ
+    colours: Literal["256", "auto"] = "256" if is_in_notebook else "auto"
+    return Console(stderr=stderr, color_system=colours, markup=False, emoji=False, highlight=False)
 
 
 def has_colour(console: Console) -> bool:
@@ -43,46 +44,39 @@ def can_show(console: Console, characters: str) -> bool:
     return True
 
 
-def heading(console: Console, text: str) -> None:
-    console.print(f"\n{printable(text)}", style="bold")
+def show(console: Console, blocks: Sequence[Block]) -> None:
+    if drawn := as_rich(console, blocks):
+        console.print(drawn, soft_wrap=True)
 
 
-def paragraph(console: Console, text: str, indent: int = 2) -> None:
-    """Text that may be a student's. Each line wraps under its own start; a pipe gets it whole."""
-    for line in printable(text).split("\n"):
-        margin = " " * (indent + len(line) - len(line.lstrip(" ")))
-        words = Text(line.lstrip(" "))
-        room = max(console.width - len(margin), 20)
-        for part in words.wrap(console, room) if console.is_terminal else [words]:
-            console.print(f"{margin}{part.plain}".rstrip(), soft_wrap=True)
+def as_rich(console: Console, blocks: Sequence[Block]) -> Text:
+    """A report, laid out for this console. A pipe gets each line whole."""
+    width = console.width if console.is_terminal else math.inf
+    screen = Screen(width, has_colour(console), "█" if can_show(console, "█") else "#")
+    lines: list[Text] = []
+    for line in text_lines(blocks, screen):
+        if not isinstance(line, Drawing):
+            lines.append(Text.assemble(*line))
+        elif screen.has_colour and can_show(console, "▀"):
+            lines += _picture(line, console.width - _PICTURE_INDENT)
+    return Text("\n").join(lines)
 
 
 def draw_turn(console: Console, game: AnyGame, guess: object, feedback: object) -> Text:
-    """One guess and its feedback. The pattern is always spelled out, so colour is never needed."""
-    if isinstance(game, LetterGame):
-        word = Text(str(guess))
-        if has_colour(console):
-            tiles = zip(str(guess), str(feedback), strict=True)
-            word = Text.assemble(*((f" {letter} ", TILE_STYLES[mark]) for letter, mark in tiles))
-        return Text.assemble(word, "  ", (str(feedback), "dim"))
-    if isinstance(game, MatchGame):
-        return Text.assemble((str(guess), "bold"), f"  {feedback} of {game.length} in place")
-    return Text.assemble((str(guess), "bold"), f"  {feedback}")
+    """One guess and its feedback."""
+    row = GuessRow(0, str(guess), game.show(feedback), game.shows_tiles)
+    return Text.assemble(*guess_spans(row, has_colour(console)))
 
 
-def draw_picture(
-    console: Console, png: str, indent: int, pixel: list[int] | None = None, mark: str = ""
-) -> None:
-    """A PNG in base 64, with `pixel` in the colour `mark`. A half block shows two square dots."""
-    if not (has_colour(console) and can_show(console, "▀")):
-        return
-    from PIL import Image, ImageColor
+def _picture(drawing: Drawing, width: int) -> Iterator[Text]:
+    """Each character is a half block, which shows two square dots."""
+    from PIL import Image
 
-    picture = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
-    scale = max(_PIXELS_A_COLUMN, -(-picture.width // max(console.width - indent, 1)))
+    picture = Image.open(io.BytesIO(base64.b64decode(drawing.png))).convert("RGB")
+    scale = max(_PIXELS_A_COLUMN, math.ceil(picture.width / max(width, 1)))
     small = picture.reduce(scale)
-    if pixel:
-        small.putpixel((pixel[0] // scale, pixel[1] // scale), ImageColor.getrgb(mark))
+    if drawing.pixel:
+        small.putpixel((drawing.pixel[0] // scale, drawing.pixel[1] // scale), _RED)
     dots = small.tobytes()
 
     def colour(x: int, y: int) -> str:
@@ -91,7 +85,7 @@ def draw_picture(
 
     for y in range(0, small.height, 2):
         blocks = (("▀", f"{colour(x, y)} on {colour(x, y + 1)}") for x in range(small.width))
-        console.print(Text.assemble(" " * indent, *blocks), soft_wrap=True)
+        yield Text.assemble(" " * _PICTURE_INDENT, *blocks)
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordypy.engine import Play
 from wordypy.evaluation.scoring import Score
-from wordypy.games import RULES_VERSION, NumberGame, WordGame, words_hash
+from wordypy.games import RULES_VERSION
 from wordypy.grading.compare import Comparison, parting_turn
 from wordypy.grading.results import Checks, Result
 from wordypy.grading.settings import Settings
@@ -41,18 +41,12 @@ def comparison_document(comparison: Comparison, settings: Settings) -> dict[str,
 
 
 def _about(settings: Settings) -> dict[str, Any]:
-    game = settings.game
     return {
         "format": FORMAT,
-        "rules": game.rules,
+        **settings.game.facts(),
         "rules_version": RULES_VERSION,
-        "attempts": game.attempts,
         "seed": settings.seed,
         "sample": settings.sample,
-        "words_sha256": words_hash(game.words) if isinstance(game, WordGame) else None,
-        "answers_sha256": words_hash(game.answers) if isinstance(game, WordGame) else None,
-        "letters": game.alphabet.letters if isinstance(game, WordGame) else None,
-        "range": [game.low, game.high] if isinstance(game, NumberGame) else None,
     }
 
 

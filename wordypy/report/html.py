@@ -1,22 +1,19 @@
-"""Results as HTML: one self-contained page, or a fragment for a notebook."""
+"""Whole pages of HTML: the frame that they share, and the page that `grade --html` writes."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from wordypy.engine import Play
-from wordypy.games import AnyGame, MatchGame
-from wordypy.grading.compare import parting_turn
+from wordypy.games import AnyGame
 from wordypy.grading.faults import faults_by_target
 from wordypy.grading.results import Result
-from wordypy.grading.settings import Settings
-from wordypy.report import plain, wording
-from wordypy.report.review import review_notes, review_rows
-from wordypy.report.summary import bars, facts, lost_by_reason, replay_pictures
+from wordypy.report import wording
+from wordypy.report.as_html import TILE_CSS, as_html, with_code
+from wordypy.report.blocks import Block, unfolded
+from wordypy.report.parts import board
 from wordypy.text import counted, printable
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -25,7 +22,7 @@ MAX_STORED_TURNS = 300_000
 
 
 def environment(*folders: Path) -> Environment:
-    """Jinja with every value escaped. Templates in `folders` can use base.html and macros.html."""
+    """Jinja with every value escaped. Templates in `folders` can extend base.html."""
     jinja = Environment(
         loader=FileSystemLoader([*folders, TEMPLATES]),
         autoescape=True,
@@ -35,43 +32,25 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
     )
     jinja.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    jinja.filters["with_code"] = _with_code
-    jinja.globals.update(
-        plain=plain,
-        parting_turn=parting_turn,
-        review_rows=review_rows,
-        review_notes=review_notes,
-        wording=wording,
-        counted=counted,
-        bars=bars,
-        lost_by_reason=lost_by_reason,
-        turns=turns,
-        replay_pictures=replay_pictures,
-    )
+    jinja.filters["with_code"] = lambda text: Markup(with_code(text))
+    jinja.filters["drawn"] = lambda blocks: Markup(as_html(blocks))
+    jinja.globals.update(wording=wording, counted=counted)
     return jinja
 
 
-def report_page(results: Sequence[Result], settings: Settings) -> str:
-    """The page that `--html` writes. It loads nothing from anywhere."""
+def report_page(report: Sequence[Block], results: Sequence[Result], game: AnyGame) -> str:
+    """The whole report, and a viewer of every game. It loads nothing from anywhere."""
     ranked = sorted(results, key=lambda result: result.rank_key)
-    boards = [_boards(result, settings.game) for result in ranked]
-    return (
-        environment()
-        .get_template("report.html")
-        .render(results=ranked, game=settings.game, facts=facts(settings), boards=boards)
+    alphabet = getattr(game, "alphabet", None)
+    page = environment().get_template("report.html")
+    return page.render(
+        report=unfolded(report),
+        results=ranked,
+        game=game,
+        boards=[_boards(result, game) for result in ranked],
+        tiles=TILE_CSS if game.shows_tiles else None,
+        capitals=alphabet.unusual_capitals() if alphabet else {},
     )
-
-
-def notebook_fragment(view: str, shown: object, **context: Any) -> str:
-    """One macro of notebook.html."""
-    macro = getattr(environment().get_template("notebook.html").module, view)
-    return f"<div>{macro(shown, **context)}</div>"
-
-
-def turns(game: AnyGame, play: Play) -> list[tuple[str, str]]:
-    """Each guess of a game, with its feedback as text."""
-    suffix = f" of {game.length} in place" if isinstance(game, MatchGame) else ""
-    return [(str(guess), f"{game.feedback(guess, play.target)}{suffix}") for guess in play.guesses]
 
 
 def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
@@ -84,7 +63,8 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
         if room < 0:
             break
         ending = printable(f"{wording.OUTCOMES[play.outcome]}. {play.reason}".strip())
-        games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns(game, play)]
+        turns = [(row.guess, row.feedback) for row in board(game, play.guesses, play.target)]
+        games[str(play.target)] = [endings.setdefault(ending, len(endings)), *turns]
     lost = [play for play in result.plays if not play.won and play.outcome != "unplayed"]
     faults = faults_by_target(game, result.plays, result.causes) if result.faults else {}
     return {
@@ -96,11 +76,6 @@ def _boards(result: Result, game: AnyGame) -> dict[str, Any]:
             [str(p.target), {p.outcome: 0} | faults.get(p.target, {})] for p in lost[: len(games)]
         ],
     }
-
-
-def _with_code(text: str) -> Markup:
-    """The text, with each `name` in backticks set as code."""
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _as_text(value: object) -> object:

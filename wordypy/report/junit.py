@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from wordypy.games import AnyGame
 from wordypy.grading.results import Checks, Result
-from wordypy.report.plain import result_text
+from wordypy.report.as_text import plain_text
+from wordypy.report.blocks import unfolded
+from wordypy.report.grade import grade_report
 from wordypy.text import counted, percent, printable
 
 _COUNTED_TAGS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_xml(results: Sequence[Result], min_win_rate: float | None) -> str:
+def junit_xml(results: Sequence[Result], game: AnyGame, min_win_rate: float | None) -> str:
     """A suite for each bot. It fails when `grade` does: not loaded, or below the threshold."""
     root = Element("testsuites", name="wordypy grade")
     for result in results:
@@ -21,13 +24,14 @@ def junit_xml(results: Sequence[Result], min_win_rate: float | None) -> str:
             _add(loads, "error", "\n".join(result.messages), message="The bot did not load.")
             _add(wins, "skipped", message="The bot did not load.")
             continue
+        report = plain_text(unfolded(grade_report(result, game)))
         if min_win_rate is not None and result.win_rate < min_win_rate:
             message = (
                 f"Won {result.wins:,} of {counted(result.counted, 'game')} "
                 f"({percent(result.win_rate)}), below the {100 * min_win_rate:g}% required."
             )
-            _add(wins, "failure", result_text(result), message=message)
-        _add(wins, "system-out", result_text(result))
+            _add(wins, "failure", report, message=message)
+        _add(wins, "system-out", report)
     return _document(root)
 
 

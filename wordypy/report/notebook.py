@@ -2,65 +2,63 @@
 
 import dis
 import sys
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
 from wordypy.grading.compare import Comparison
 from wordypy.grading.replay import Replay
 from wordypy.grading.results import Checks, Result
-from wordypy.report import plain
+from wordypy.report.as_html import as_html
+from wordypy.report.as_text import plain_text
+from wordypy.report.blocks import Block, folded, unfolded
 from wordypy.text import in_notebook
 
 Self = TypeVar("Self", bound="Shown")
 
 
 class Shown:
-    """With the `view` "result", it shows `plain.result_text` or notebook.html's macro `result`."""
+    """Something that shows itself as a report."""
 
-    view: ClassVar[str]
-    _context: dict[str, Any] = {}  # noqa: RUF012
+    _blocks: Sequence[Block] = ()
 
-    @classmethod
-    def showing(cls: type[Self], data: Any, **context: Any) -> Self:
-        """A copy of the data. `context` is whatever else its views need."""
-        shown = cls(**vars(data))
-        object.__setattr__(shown, "_context", context)
-        return shown
+    def showing(self: Self, blocks: Sequence[Block]) -> Self:
+        object.__setattr__(self, "_blocks", blocks)  # The data is frozen.
+        return self
+
+    @property
+    def details(self) -> "Shown":
+        """The report with all that the short one leaves out, to print or to display."""
+        return Shown().showing(unfolded(self._blocks))
 
     def __repr__(self) -> str:
-        return str(getattr(plain, f"{self.view}_text")(self, **self._context))
+        return plain_text(folded(self._blocks, "Its `.details` has the rest."))
 
-    def _repr_html_(self) -> str | None:
-        try:
-            from wordypy.report.html import notebook_fragment  # Only a notebook pays for Jinja.
-        except ImportError:
-            return None
-        return notebook_fragment(self.view, self, **self._context)
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks)
 
 
 class ShownResult(Shown, Result):
-    view = "result"
+    score: float | None = None  # The points to expect, under an assignment.
 
-    @property
-    def score(self) -> float | None:
-        """The points to expect, under an assignment."""
-        score = self._context.get("score")
-        return score.points if score else None
+    def __init__(self, score: float | None = None, **fields: Any) -> None:
+        Result.__init__(self, **fields)
+        object.__setattr__(self, "score", score)
 
 
 class ShownResults(Shown, list[Result]):
-    view = "results"
+    pass
 
 
 class ShownChecks(Shown, Checks):
-    view = "checks"
+    pass
 
 
 class ShownComparison(Shown, Comparison):
-    view = "comparison"
+    pass
 
 
 class ShownReplay(Shown, Replay):
-    view = "replay"
+    pass
 
 
 def returned(shown: Self) -> Self:

@@ -1,11 +1,11 @@
 """What `review` shows, and `play` and `replay` after a game: a row for each turn, and notes."""
 
-import math
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from wordypy.engine import Play
-from wordypy.games import AnyGame, NumberGame
+from wordypy.games import AnyGame
+from wordypy.report.blocks import Block, Grid, Paragraph
 from wordypy.text import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -48,15 +48,14 @@ def review_json(review: "Review") -> dict[str, object]:
 
 def review_rows(review: "Review") -> tuple[list[str], list[list[str]]]:
     """The headings, and a row for each turn. A column with nothing to say is left out."""
-    is_number = review.game.kind == "number"
-    turns = [_cells(turn, is_number) for turn in review.turns]
+    turns = [_cells(turn, review.game) for turn in review.turns]
     headings = [name for name in (turns[0] if turns else ()) if any(turn[name] for turn in turns)]
     return headings, [[turn[name] for name in headings] for turn in turns]
 
 
-def _cells(turn: "Turn", is_number: bool) -> dict[str, str]:
+def _cells(turn: "Turn", game: AnyGame) -> dict[str, str]:
     cells = {"Guess": str(turn.guess), "Feedback": str(turn.pattern), "Left": f"{turn.left:,}"}
-    if is_number:
+    if not game.listed_words:
         return cells | {"Middle": str(turn.best)}
     return cells | {
         "Best": turn.best + ("" if turn.proven else _UNPROVEN),
@@ -79,7 +78,7 @@ def review_notes(review: "Review") -> list[str]:
     if not (review.over or review.refused):  # Perhaps the first guess was taken for the target.
         notes.append(f"The target, which is given before the guesses, was {review.target}.")
     start = f"Left counts the answers that still fit, of {turns[0].before:,}."
-    if isinstance(game, NumberGame):
+    if not game.listed_words:  # Its answers are in order, and are best halved.
         middle = "Middle is the guess that would have halved them."
         return [*notes, _halving(game, review.target), f"{start} {middle}"]
     if review.target_was_added:
@@ -100,9 +99,10 @@ def review_notes(review: "Review") -> list[str]:
     return notes
 
 
-def _halving(game: NumberGame, target: int) -> str:
+def _halving(game: AnyGame, target: int) -> str:
     """The game of the `binary` bot, which hears only "too low" and "too high"."""
-    low, high, guesses = game.low, game.high, [(game.low + game.high) // 2]
+    low, high = game.answers[0], game.answers[-1]
+    guesses = [(low + high) // 2]
     while (guess := guesses[-1]) != target:
         low, high = (guess + 1, high) if guess < target else (low, guess - 1)
         guesses.append((low + high) // 2)
@@ -125,28 +125,15 @@ def _sum(review: "Review", expected: float) -> str:
     )
 
 
-def review_table(review: "Review", width: float = math.inf) -> list[str]:
-    """The lines of the table, if a turn was rated. To fit the width, it leaves out the feedback."""
+def review_report(review: "Review") -> list[Block]:
+    """The table, if a turn was rated, and the notes. A narrow table leaves out the feedback."""
     headings, rows = review_rows(review)
-    columns = {name: [name, *cells] for name, *cells in zip(headings, *rows, strict=True)}
-    lines = _aligned(columns, gap="  ")
-    if any(len(line) > width for line in lines):
-        del columns["Feedback"]
-        return _aligned(columns, gap=" ")
-    return lines
-
-
-def _aligned(columns: dict[str, list[str]], gap: str) -> list[str]:
-    padded = []
-    for name, cells in columns.items():
-        pad = str.ljust if name in _TEXT_COLUMNS else str.rjust
-        padded.append([pad(cell, max(map(len, cells))) for cell in cells])
-    return [gap.join(row).rstrip() for row in zip(*padded, strict=True)]
+    aligned = "".join("<" if name in _TEXT_COLUMNS else ">" for name in headings)
+    blocks: list[Block] = [Grid(headings, rows, aligned, spare=["Feedback"])] if rows else []
+    return blocks + [Paragraph(note) for note in review_notes(review)]
 
 
 def show_review(console: "Console", review: "Review") -> None:
-    if table := review_table(review, console.width):
-        console.print(table[0], style="bold", soft_wrap=True)
-        console.print("\n".join([*table[1:], ""]), soft_wrap=True)
-    for note in review_notes(review):
-        console.print(note, width=min(console.width, 100))
+    from wordypy.report.console import show  # Rich is not there in a browser.
+
+    show(console, review_report(review))

@@ -55,6 +55,7 @@ OUTCOMES = {
     "timeout": "Took too long",
     "unplayed": "Not played",
 }
+PATTERN_KEY = "G right place, Y elsewhere in the word, . absent"
 
 
 def win_rate_text(result: Result) -> str:

@@ -12,12 +12,12 @@ from wordypy.classroom.spreadsheet import write_number
 from wordypy.evaluation.scoring import Line
 from wordypy.games import AnyGame
 from wordypy.grading.results import Cause
+from wordypy.report.as_text import plain_text
+from wordypy.report.blocks import Block, Details, Grid, Heading, Paragraph, unfolded
+from wordypy.report.grade import grade_report
 from wordypy.report.html import environment
-from wordypy.report.plain import cause_place, cause_text
-from wordypy.report.wording import FAULTS, OUTCOMES
 from wordypy.text import counted, printable
 
-_BROKEN = ("crash", "timeout", "illegal_guess")
 _NO_SCORE_YET = ("waiting", "provisional", "not_graded")
 # In the head of every page that any release has written.
 _OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
@@ -44,32 +44,56 @@ def _jinja() -> Environment:
     return jinja
 
 
-def _visible(grade: Grade, assignment: Assignment) -> Grade:
-    """The part of a grade that its student may see. Everything that they are told passes here."""
-    grade = replace(grade, withheld=dict.fromkeys(grade.withheld, ""))
-    if grade.provisional:
-        return replace(grade, result=None)
-    if grade.result and assignment.is_private:
-        return replace(grade, result=grade.result.without_words())
-    return grade
-
-
 def feedback_page(grade: Grade, assignment: Assignment, game: AnyGame) -> str:
-    grade = _visible(grade, assignment)
-    lines = rubric_lines(grade, assignment)
-    return render_page(
-        "feedback.html",
-        title=assignment.title,
-        grade=grade,
-        max_points=assignment.rubric.total,
-        remarks=remarks(grade),
-        lines=lines,
-        terms=_terms(lines, assignment),
-        causes=causes(grade, assignment),
-        next_step=_next_step(grade, assignment),
-        messages=_messages(grade),
-        game=None if assignment.is_private else game,
+    total = write_number(assignment.rubric.total)
+    score = (
+        "No score" if grade.points is None else f"{write_number(grade.points)} of {total} points"
     )
+    summary: list[Block] = [Heading(score, is_verdict=True), *map(Paragraph, remarks(grade))]
+    if grade.bot and grade.alias and not grade.provisional:
+        summary.append(Paragraph(f"On the leaderboard you are {grade.alias}."))
+    report = _advice(grade, assignment, game)
+    short = [block for block in report if not isinstance(block, Details)]
+    details = [block for each in report if isinstance(each, Details) for block in each.blocks]
+    sections = [summary, short, _points(grade, assignment), details]
+    return render_page("feedback.html", title=assignment.title, grade=grade, sections=sections)
+
+
+def advice_text(grade: Grade, assignment: Assignment) -> str:
+    """What went wrong, and what to try."""
+    game = assignment.public_options.load()[0]
+    return plain_text(unfolded(_advice(grade, assignment, game)))
+
+
+def _advice(grade: Grade, assignment: Assignment, game: AnyGame) -> list[Block]:
+    """The report that the student may see. All that the bot had a hand in passes here."""
+    if grade.status in _NO_SCORE_YET:
+        return [
+            Heading("Next step"),
+            Paragraph("Wait for your instructor to run the grader again."),
+        ]
+    if not (grade.result and grade.checks):
+        step = "If you can still hand in your work, hand in the .py or .ipynb file of your bot."
+        return [Heading("Next step"), Paragraph(step)]
+    result = grade.result.without_words() if assignment.is_private else grade.result
+    # Doubts are for the instructor, and may quote a hidden test.
+    result = replace(result, name="Your bot", doubts=[], causes=causes(grade, assignment))
+    report = grade_report(result, game, replace(grade.checks, doubts=[]), withheld=grade.withheld)
+    if assignment.is_private and result.status == "graded":
+        about = "It played on a private word list. Any game shown here is from the public one."
+        report.insert(1, Paragraph(about))
+    return report
+
+
+def _points(grade: Grade, assignment: Assignment) -> list[Block]:
+    if not (lines := rubric_lines(grade, assignment)):
+        return []
+    rows = [
+        [f"{write_number(e.points)} / {write_number(e.max_points)}", f"{e.title}: {e.detail}"]
+        for e in lines
+    ]
+    terms = [Paragraph(term, "small") for term in _terms(lines, assignment)]
+    return [Heading("Your points"), Grid(["Points", "For"], rows, "><"), *terms]
 
 
 def rubric_lines(grade: Grade, assignment: Assignment) -> list[Line]:
@@ -87,7 +111,8 @@ def rubric_lines(grade: Grade, assignment: Assignment) -> list[Line]:
 
 def remarks(grade: Grade) -> list[str]:
     """Whatever the rubric's lines alone would leave unexplained."""
-    found, result, marks = [], grade.result, grade.marks
+    found, marks = [], grade.marks
+    result = None if grade.provisional else grade.result
     if grade.override:
         found.append(f"Your instructor set this score: {grade.override.reason}")
     if grade.repair:
@@ -131,47 +156,16 @@ def causes(grade: Grade, assignment: Assignment) -> list[Cause]:
 
 def points_text(grade: Grade, assignment: Assignment) -> list[str]:
     """The score, the remarks and each line of the rubric."""
-    grade, total = _visible(grade, assignment), write_number(assignment.rubric.total)
+    total = write_number(assignment.rubric.total)
     text = [f"Score: {write_number(grade.points) or 'none'} of {total}.", *remarks(grade)]
     for line in rubric_lines(grade, assignment):
         earned = f"{write_number(line.points)} of {write_number(line.max_points)}"
         text.append(f"{line.title}: {earned} ({line.detail}).")
-    if grade.bot:
+    if grade.bot and not grade.provisional:
         text.append(f"Graded: {grade.bot}.")
-    if grade.bot and grade.alias:
-        text.append(f"On the leaderboard you are {grade.alias}.")
+        if grade.alias:
+            text.append(f"On the leaderboard you are {grade.alias}.")
     return [printable(line) for line in text]
-
-
-def advice_text(grade: Grade, assignment: Assignment) -> list[str]:
-    """What went wrong, and what to try."""
-    grade = _visible(grade, assignment)
-    text = [cause_text(cause) for cause in causes(grade, assignment)]
-    text += [
-        f"Failed: {check.title}\n{check.reason}\n{check.hint}".strip()
-        for check in grade.failed_checks
-    ]
-    text += [f"Not yet: {each.title}\n{each.reason}\n{each.hint}" for each in grade.unmet_extras]
-    text += _messages(grade)
-    if (result := grade.result) and result.status == "graded":
-        for outcome, count in result.losses.items():
-            play = next((play for play in result.plays if play.outcome == outcome), None)
-            example = f", such as {play.target}.\n{play.reason}".strip() if play else "."
-            if not (outcome == "unplayed" and result.estimated):
-                text.append(f"{OUTCOMES[outcome]}: {counted(count, 'game')}{example}")
-        for fault in result.faults:
-            wording = FAULTS[fault.code]
-            text.append(f"{wording.title} in {counted(fault.count, 'game')}. {wording.advice}")
-    return [printable(paragraph) for paragraph in text]
-
-
-def _messages(grade: Grade) -> list[str]:
-    """Notes on loading and grading, apart from those that a failed check has already given."""
-    if not (grade.result and grade.checks):
-        return []
-    said = "\n".join(check.reason for check in grade.failed_checks)
-    messages = dict.fromkeys([*grade.result.messages, *grade.checks.messages])
-    return [message for message in messages if message not in said]
 
 
 def _terms(lines: list[Line], assignment: Assignment) -> list[str]:
@@ -179,44 +173,12 @@ def _terms(lines: list[Line], assignment: Assignment) -> list[str]:
     if not any(line.title in ("Win rate", "Mean guesses") for line in lines):
         return []
     terms = [
-        f'"{name}" is one of WordyPy\'s own bots, which played the same games as yours'
+        f"`{name}` is one of WordyPy's own bots, which played the same games as yours"
         + (f". It {_REFERENCE_BOTS[name]}." if name in _REFERENCE_BOTS else ".")
         for name in assignment.rubric.reference_bots
     ]
     return [
         *terms,
-        "A number after ± is the margin of error: how far luck alone could move that figure, "
-        "19 times out of 20. It counts in your favour.",
+        "A number after ± is the margin of error: how far luck could move that figure. It counts "
+        "in your favour.",
     ]
-
-
-def _next_step(grade: Grade, assignment: Assignment) -> str:
-    result = grade.result
-    if grade.status in _NO_SCORE_YET:
-        return "Wait for your instructor to run the grader again."
-    if not result:
-        return "If you can still hand in your work, hand in the .py or .ipynb file of your bot."
-    again = "then run `wordypy check` on your file"
-    if found := causes(grade, assignment):
-        return f"Look at {cause_place(found[0])}, and {again}."
-    is_broken = any(outcome in result.losses for outcome in _BROKEN)
-    if is_broken and assignment.is_private and result.status == "graded":
-        return (
-            "Your bot broke off some games on the private list. If `wordypy check` does not show "
-            "that, look for what the bot takes for granted, such as that some word is in the list "
-            "or that a word is always left. Try other lists with `wordypy grade --words`."
-        )
-    if told := [check for check in grade.failed_checks if check.code not in grade.withheld]:
-        return f'Fix the failed check "{told[0].title}", and {again}.'
-    if grade.failed_checks:
-        return (
-            "You cannot run the test that failed. Read its name and the handout again, and try "
-            "your code on unusual inputs."
-        )
-    if result.partial:
-        return "Make the bot quicker: cross off words once for each clue, and keep what is left."
-    if result.faults:
-        return FAULTS[result.faults[0].code].advice
-    if result.losses:
-        return "Run `wordypy grade` on your file, and watch a lost game with `wordypy replay`."
-    return "Your bot won every game. To win sooner, prefer guesses that rule out the most answers."

@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const bots = JSON.parse(byId("games").textContent);
 const capitals = JSON.parse(byId("capitals").textContent);
+const tileStyles = JSON.parse(byId("tiles").textContent); // Null in a game without tiles.
 const MAX_SUGGESTIONS = 20;
 
 function element(tag, text, className = "") {
@@ -10,14 +11,15 @@ function element(tag, text, className = "") {
 }
 
 function tile(letter, mark) {
-  const drawn = element("span", letter, "tile");
+  const drawn = element("span", letter);
+  drawn.style.cssText = tileStyles[mark];
   drawn.dataset.mark = mark;
   return drawn;
 }
 
 function row([guess, feedback], isMarked) {
   const drawn = element("li", "");
-  if (byId("board").dataset.kind === "letter") {
+  if (tileStyles) {
     drawn.append(...[...guess].map((letter, place) => tile(letter, feedback[place])));
   } else {
     drawn.append(element("b", guess));
