@@ -41,6 +41,13 @@ def test_borrowing_costs_a_class_what_it_costs_its_file(source):
     assert grade_bot(cell["Bot"], settings_for(FEW_WORDS[:3])).wins == 3
 
 
+def test_a_class_is_told_why_a_borrowed_name_is_missing():
+    exec(BORROWS["a name"], cell := {"__name__": "cell"})
+    [told] = grade_bot(cell["Bot"], settings_for(FEW_WORDS[:3], borrow=False)).messages
+    assert "`choose` will be missing" in told
+    assert "does not allow borrowing" in told
+
+
 def test_a_class_may_not_extend_one_of_our_bots():
     from wordypy.submissions.reference import reference_class
 

@@ -73,7 +73,16 @@ def _home_of(value: object) -> str:
 
 
 def _borrowed_names(bot: type) -> list[tuple[Namespace, str]]:
-    """In the files of the bot's methods, and in the student's other files that those name."""
+    return [
+        (space, name)
+        for space in namespaces_of(bot)
+        for name, value in space.items()
+        if _is_an_answer(_home_of(value)) and not name.startswith("_")
+    ]
+
+
+def namespaces_of(bot: type) -> list[Namespace]:
+    """The globals of the bot's methods, and of the student's other files that those name."""
     spaces: dict[int, Namespace] = {}
     unread = [member for cls in bot.__mro__ for member in vars(cls).values()]
     while unread:
@@ -81,12 +90,7 @@ def _borrowed_names(bot: type) -> list[tuple[Namespace, str]]:
         if space and id(space) not in spaces:
             spaces[id(space)] = space
             unread += space.values()
-    return [
-        (space, name)
-        for space in spaces.values()
-        for name, value in space.items()
-        if _is_an_answer(_home_of(value)) and not name.startswith("_")
-    ]
+    return list(spaces.values())
 
 
 def _students_globals(value: object) -> Namespace | None:

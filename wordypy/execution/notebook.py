@@ -16,6 +16,7 @@ from wordypy.submissions.sources import Source
 
 # The magics that can change what a bot finds. The others measure, draw, or start programs.
 _RUN = {"time", "capture", "prun", "writefile", "file", "env", "set_env", "cd"}
+_PRELOADED = ("magics.execution", "application", "completer", "completerlib", "oinspect")
 _SEEMS_TO_USE_IT = re.compile(
     rb'(?:from|import) IPython|get_ipython|\bdisplay\(|(?:^|")[ \t]*[!%]%?[a-z]', re.M
 )
@@ -26,7 +27,8 @@ def preload_ipython(files: Mapping[str, bytes]) -> None:
     code = (files[path] for path in files if path.endswith((".py", ".ipynb")))
     if any(map(_SEEMS_TO_USE_IT.search, code)):
         with suppress(ImportError):  # The load will say so.
-            importlib.import_module("IPython.core.magics")
+            for name in _PRELOADED:
+                importlib.import_module(f"IPython.core.{name}")
 
 
 def uses_ipython(source: Source) -> bool:

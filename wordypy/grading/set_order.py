@@ -6,18 +6,18 @@ process, to play a few of its games again.
 """
 
 import dis
-import io
 import sys
 from dataclasses import replace
-from types import CodeType
+from types import CodeType, FunctionType
 
+from wordypy.execution.borrowing import namespaces_of
 from wordypy.execution.launch import open_player
 from wordypy.grading.figures import margins
 from wordypy.grading.replay import play_games
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.interfaces import letter_class
-from wordypy.submissions.bot_classes import is_own
+from wordypy.submissions.explain import is_students
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.submission import Choice, Submission
 
@@ -35,11 +35,13 @@ class SentBot(*bases): pass
 
 def with_luck_of_sets(bot: object, settings: Settings, result: Result) -> Result:
     """The result, with margins and a note if another Python would play other games."""
-    can_tell = isinstance(bot, type) and sys.platform != "emscripten"  # A browser has no processes.
-    if not can_tell or reference_name(bot) or result.status != "graded" or result.win_rate_margin:
+    if not isinstance(bot, type) or reference_name(bot):
         return result
-    assert isinstance(bot, type)
-    packed = _packed_if_it_uses_sets(bot)
+    has_processes = sys.platform != "emscripten"  # A browser has none.
+    is_shown_as_sure = result.status == "graded" and not result.win_rate_margin
+    if not (has_processes and is_shown_as_sure and _uses_sets(bot)):
+        return result
+    packed = _packed(bot)
     if not (packed and _plays_differently(packed, settings, result)):
         return result
     wins, guesses = margins([[play] for play in result.plays if play.outcome != "unplayed"])
@@ -52,37 +54,43 @@ def with_luck_of_sets(bot: object, settings: Settings, result: Result) -> Result
     )
 
 
-def _packed_if_it_uses_sets(bot: type) -> bytes | None:
-    import cloudpickle  # Only a class pays for it.
+def _uses_sets(bot: type) -> bool:
+    """Does the class, or any code or global beside it, hold or make a set?"""
+    values = [bot, *(value for space in namespaces_of(bot) for value in space.values())]
+    classes = [cls for each in values if isinstance(each, type) for cls in each.__mro__]
+    values += [member for cls in classes for member in vars(cls).values()]
+    for value in values:
+        if isinstance(value, staticmethod | classmethod):
+            value = value.__func__
+        if isinstance(value, FunctionType) and _makes_a_set(value.__code__):
+            return True
+    return any(isinstance(value, set) for value in values)
 
-    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-        uses_sets = False
 
-        def persistent_id(self, value: object) -> None:
-            """Pickle shows every object here, before it packs it as usual."""
-            self.uses_sets |= isinstance(value, set | frozenset) or _makes_a_set(value)
+def _makes_a_set(code: CodeType) -> bool:
+    if not is_students(code.co_filename):
+        return False
+    if {"set", "frozenset"} & {*code.co_names} or dis.opmap["BUILD_SET"] in code.co_code[::2]:
+        return True
+    return any(_makes_a_set(each) for each in code.co_consts if isinstance(each, CodeType))
+
+
+def _packed(bot: type) -> bytes | None:
+    """None if it holds something that cannot be sent, such as a lock."""
+    import cloudpickle  # Only a class with sets pays for it.
 
     # Otherwise a class from a file would be sent by its name, which the other process lacks.
-    modules = {sys.modules[cls.__module__] for cls in bot.__mro__ if is_own(cls)}
-    packer = Packer(file := io.BytesIO())
+    names = (str(space.get("__name__")) for space in namespaces_of(bot))
+    modules = {sys.modules[name] for name in names if name in sys.modules}
     try:
         for module in modules:
             cloudpickle.register_pickle_by_value(module)
-        packer.dump((letter_class(bot), [bot]))
-    except Exception:  # It holds something that cannot be sent, such as a lock.
+        return bytes(cloudpickle.dumps((letter_class(bot), [bot])))
+    except Exception:
         return None
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
-    return file.getvalue() if packer.uses_sets else None
-
-
-def _makes_a_set(code: object) -> bool:
-    if not isinstance(code, CodeType):
-        return False
-    return (
-        bool({"set", "frozenset"} & {*code.co_names}) or dis.opmap["BUILD_SET"] in code.co_code[::2]
-    )
 
 
 def _plays_differently(packed: bytes, settings: Settings, result: Result) -> bool:

@@ -1,6 +1,7 @@
 """A host's bot, with the copies of it that have been put aside in memory."""
 
 import math
+from copy import deepcopy
 from functools import partial
 
 from wordypy.execution.copies.snapshot import Copier, Snapshot
@@ -41,7 +42,7 @@ class CopyStack:
         self._reloads, self._is_ours = reloads, is_ours
         self._parents: object = None  # The copies from before a fork.
         self._current: Snapshot | None = None  # The copy last put back, until the bot runs again.
-        self._loaded: tuple[type, Copier, str] | None = None
+        self._loaded: tuple[type, Copier, LoadReport] | None = None
         self._drawn_by_loading: State | None = None
 
     def load(self, request: Load) -> Loaded:
@@ -113,12 +114,13 @@ class CopyStack:
         if not self._loaded:
             cls = self._load_class(report)
             constants = (cls, self.host.game, letter_class(cls)) if self._is_ours else ()
-            self._loaded = cls, Copier(cls, constants), report.file
+            self._loaded = cls, Copier(cls, constants), deepcopy(report)
             if self._reloads:
                 self.unused = self._take(whole=True)
             if self.host.random_state.was_used():
                 self._drawn_by_loading = self.host.random_state.state()
-        report.file = self._loaded[2]
+        else:  # The file does not run again, but what was said of it still holds.
+            vars(report).update(vars(deepcopy(self._loaded[2])))
         return self._loaded[0]
 
     def _take(self, *, most: float = math.inf, whole: bool = False) -> Snapshot:
