@@ -24,6 +24,7 @@ FIRST_PIECE = 8
 ESTIMATE_SHARE = 1 / 32
 # Seconds. Games that take less than this are not worth a process of their own.
 SHORTEST_BATCH = 0.5
+OUR_SECONDS_A_GAME = 0.001  # Roughly, for the copies, the messages and the verdicts.
 # A deadline leaves the rest of its time for the checks.
 GAMES_SHARE_OF_DEADLINE = 0.8
 
@@ -110,7 +111,8 @@ class Lots:
             return 0.0
         openings = len(self.settings.lots) if self.walked.uses_randomness else 1
         games = min(self._seconds_for(self._games_to_come()), self._seconds_left())
-        return games + openings * self.walked.pace.opening
+        judging = OUR_SECONDS_A_GAME * self._games_to_come()
+        return games + judging + openings * self.walked.pace.opening
 
     def settings_now(self, share: float = 1) -> Settings:
         """The settings, with only what is left of this share of any deadline."""
