@@ -53,6 +53,22 @@ def example_of(
     return None
 
 
+def never_true(program: BotProgram, reactions: Reactions) -> Lead | None:
+    """A test that asks whether a Letter, or a part of one, is some text. No colour makes it so."""
+    for place in reactions.ran:
+        match program.statements.get(place):
+            case ast.If(ast.Compare(_, [ast.Eq()], [ast.Constant(str())]), [first, *_]):
+                is_of_letter = any(place in each.tests_of_letters for each in reactions.to.values())
+                has_run = Place(place.file, first.lineno) in reactions.ran
+                if is_of_letter and not has_run and not isinstance(first, ast.Return | ast.Raise):
+                    advice = (
+                        f"The test on line {place.number} was not true for a letter of any colour. "
+                        "Ask a Letter `is_in_correct_place()` or `is_in_word()`."
+                    )
+                    return Lead(place, advice)
+    return None
+
+
 def line_for(program: BotProgram, reactions: Reactions, missed: Sequence[str]) -> Lead | None:
     """The line that deals with a missed colour alone, if only one of those colours has any."""
     leads = []

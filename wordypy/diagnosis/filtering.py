@@ -73,6 +73,7 @@ def kept(trials: Trials, wrong: Sequence[TrialGame]) -> Sighting:
     missed = colours.missed_colours(game, wrong)
     lead = other_list(trials, wrong, reactions)
     lead = lead or unread_store(program, reactions, missed or feedbacks)
+    lead = lead or colours.never_true(program, reactions)
     if lead:
         sighting, _ = kept_word(game, [lead.game] if lead.game else wrong, lead.feedback)
         return sighting.at(lead)._replace(is_observed=True)

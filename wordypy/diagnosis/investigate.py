@@ -3,7 +3,7 @@
 import ast
 import builtins
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import cycle, islice
 from typing import Any, NamedTuple
@@ -25,7 +25,7 @@ FEWEST_GAMES, MOST_GAMES = 40, 240
 # With so many games wrong, a change that puts them all right has not done so by luck.
 ENOUGH_WRONG = 12
 ENOUGH_HANGS = 2
-SURVEY_SHARE = 0.25  # Of the time, once one game has gone wrong.
+SURVEY_SHARE = 0.2  # Of the time, once one game has gone wrong.
 
 
 class Symptoms(NamedTuple):
@@ -162,7 +162,9 @@ def _trace_and_repair(
         ran += trials.lines_run(wrong[1:4])
         trials.may_probe_unchecked = False
         games.sort(key=lambda game: not game.problem)
-        kinds = SURE_KINDS if sighting.is_observed else ADVICE
+        kinds: Collection[str] = ADVICE
+        if sighting.is_observed:
+            games, kinds = games[:ENOUGH_WRONG], SURE_KINDS
         if repair := find_repair(trials, games, ran, kinds, colours):
             if repair.colour and sighting.code == "word_kept":
                 sighting, _ = kept_word(trials.game, careless, repair.colour)

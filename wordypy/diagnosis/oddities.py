@@ -18,6 +18,7 @@ from wordypy.diagnosis.follow import Lead
 from wordypy.diagnosis.program import Place, value_of
 from wordypy.diagnosis.trials import TrialGame, Trials
 
+_SHARE = 0.35  # Of the time for the search. After that, no more games are watched.
 _SPY = "_wordypy_spy"
 _COLLECTIONS = (list, tuple, set, frozenset, dict)
 
@@ -30,8 +31,10 @@ def oddity(trials: Trials, wrong: Sequence[TrialGame]) -> Lead | None:
             again = trials.again(game, watcher)
             if watcher.skipping:
                 return watcher.skipping._replace(game=game)
-            if watcher.overwriting and "not callable" in str(again.error):
+            if watcher.overwriting and (watcher.is_of_letter or "not callable" in str(again.error)):
                 return watcher.overwriting._replace(game=game)
+            if trials.share_used() > _SHARE:
+                break
         return spy.unlike_things() or _lookup_that_matters(trials, wrong, spy)
 
 
@@ -52,6 +55,7 @@ class _LineWatcher:
     def __init__(self, trials: Trials) -> None:
         self.skipping: Lead | None = None
         self.overwriting: Lead | None = None
+        self.is_of_letter = False  # Then the value is never the feedback, even if nothing crashes.
         self._program = trials.program
         self._loops: dict[Place, _Loop] = {}
         self._last: Place | None = None
@@ -102,6 +106,7 @@ class _LineWatcher:
                         "puts a value in its place. A value and a method need different names."
                     )
                     self.overwriting = Lead(place, advice)
+                    self.is_of_letter = target.attr.startswith("is_in_")
                     return
 
 

@@ -22,11 +22,12 @@ class Readings(Trials):
     """In each of these trials a bot only reads one picture. The target is its guess and pattern."""
 
     unwatched = ""
+    hides_letters = False  # Are the tiles drawn without their letters?
 
     def take_turns(self, trial: TrialGame, feedback: Any) -> None:
         """Given `feedback`, the whole picture is of that one colour, with no letters or gaps."""
         guess, pattern = trial.target or (self.game.answers[0], feedback)
-        picture = draw(guess, pattern)
+        picture = draw(" " * len(guess) if self.hides_letters else guess, pattern)
         if feedback:
             picture.paste(tile_colours(USUAL_SPEC)[pattern[0]], (0, 0, *picture.size))
         trial.method = READER
@@ -69,8 +70,12 @@ def _lead(trials: Readings, wrong: TrialGame, follower: "_PixelFollower", hint: 
     # If plain pictures are read rightly, the colours are understood and the place is wrong.
     plain = Reactions(trials, plain_feedbacks(trials.game))
     missed = [colour for colour, each in plain.to.items() if each.game.problem]
-    if not missed and (place := follower.where_pixel_is_chosen()):
-        return Lead(place, f"{hint} Line {place.number} chooses the pixel.")
+    if not missed:
+        trials.hides_letters = True
+        misses_the_tile = bool(trials.again(wrong).problem)
+        trials.hides_letters = False
+        if place := follower.where_pixel_is_chosen(misses_the_tile):
+            return Lead(place, f"{hint} Line {place.number} chooses the pixel.")
     if lead := unread_store(program, plain, missed):
         return lead
     converter = program.start_of_method("_tuple_to_str")
@@ -100,21 +105,40 @@ class _PixelFollower(Follower):
                 if is_array or hasattr(held, "getpixel") or "PixelAccess" in type(held).__name__:
                     self._looks[self.last] = None
 
-    def where_pixel_is_chosen(self) -> Place | None:
-        """The last of those lines to do arithmetic, or a line that does it for one of them."""
-        program = self._trials.program
+    def where_pixel_is_chosen(self, misses_the_tile: bool) -> Place | None:
+        """The line that finds the tile, if that is missed, or else the last to move in it."""
+        lines: list[Place] = []
         for place in reversed(self._looks):
-            numbers = [
-                n
-                for n in program.names_at(place)
-                if type(self.values.get(n)) in (int, float, tuple)
-            ]
-            for each in (place, *sorted(self.set_at[name] for name in numbers)):
-                if _does_arithmetic(program.statements.get(each)):
-                    return each
-        return next(reversed(self._looks), None)
+            lines += [place, *self._origins(place)]
+        operator = ast.Mult if misses_the_tile else ast.operator
+        for place in lines:
+            if self._uses(place, operator):
+                return self._step_of(place) if misses_the_tile else place
+        return next(iter(lines), None)
 
+    def _step_of(self, place: Place) -> Place:
+        """The line that sets what this one multiplies by, or else this one."""
+        for node in ast.walk(self._trials.program.statements[place]):
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+                for factor in (node.left, node.right):
+                    origin = self.set_at.get(ast.unparse(factor))
+                    if origin and origin in self._origins(place):
+                        return origin
+        return place
 
-def _does_arithmetic(statement: ast.stmt | None) -> bool:
-    nodes = ast.walk(head_of(statement or ast.Pass()))
-    return any(isinstance(node, ast.BinOp | ast.AugAssign) for node in nodes)
+    def _origins(self, place: Place) -> list[Place]:
+        """The assignments that gave this line its numbers."""
+        program = self._trials.program
+        numbers = (
+            n for n in program.names_at(place) if type(self.values.get(n)) in (int, float, tuple)
+        )
+        origins = {self.set_at[name] for name in numbers} - {place}
+        return sorted(
+            each
+            for each in origins
+            if isinstance(program.statements.get(each), ast.Assign | ast.AugAssign)
+        )
+
+    def _uses(self, place: Place, operator: type[ast.operator]) -> bool:
+        statement = self._trials.program.statements.get(place) or ast.Pass()
+        return any(isinstance(node, operator) for node in ast.walk(head_of(statement)))

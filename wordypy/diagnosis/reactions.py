@@ -18,6 +18,9 @@ class Reaction:
         ] = {}  # The statements, in order, and the method that led to each.
         self.stored: dict[Place, list[str]] = {}  # What a statement's name held afterwards.
         self.stored_words: set[Place] = set()  # The statements that left a collection of guesses.
+        self.tests_of_letters: set[Place] = (
+            set()
+        )  # The `if`s that name a Letter, or a list of them.
         self._trials = trials
         self._stores_of: dict[FrameType, dict[Place, str]] = {}
         self.game = trials.play(None, 0, self._watch, feedback=feedback)
@@ -29,6 +32,10 @@ class Reaction:
         if event == "line":
             place = program.running(frame)
             self.ran.setdefault(place, game.method)
+            if isinstance(program.statements.get(place), ast.If) and any(
+                _is_feedback(value_of(name, frame)) for name in program.names_at(place)
+            ):
+                self.tests_of_letters.add(place)
             if game.method != "make_guess" and (name := stored_name(program.statements.get(place))):
                 self._stores_of.setdefault(frame, {})[place] = name
         elif event == "return":
@@ -65,6 +72,11 @@ class Reactions:
 
     def stores_words(self, place: Place) -> bool:
         return any(place in each.stored_words for each in self.to.values())
+
+
+def _is_feedback(value: Any) -> bool:
+    first = value[0] if isinstance(value, list) and value else value
+    return hasattr(first, "is_in_word")
 
 
 def stored_name(statement: ast.stmt | None) -> str:

@@ -6,7 +6,7 @@ from types import FrameType
 from typing import Any
 
 from wordypy.diagnosis.follow import Lead, named_values
-from wordypy.diagnosis.program import BotProgram, Place, head_of
+from wordypy.diagnosis.program import BotProgram, Function, Place, head_of
 from wordypy.diagnosis.reactions import Reactions, stored_name
 from wordypy.diagnosis.trials import TrialGame, Trials
 from wordypy.letter import Letter
@@ -52,6 +52,7 @@ class _LastGuess:
         self.had_guess: set[str] = set()  # The collections that held it at any time.
         self.had_target: set[str] = set()
         self.ran: dict[Place, None] = {}
+        self._looked_at: dict[str, tuple[int, int]] = {}  # The identity and size of each.
         self._program = trials.program
         trials.again(game, self._watch)
         self.named = {name for place in self.ran for name in trials.program.names_at(place)}
@@ -65,6 +66,9 @@ class _LastGuess:
             self.ran.setdefault(self._program.running(frame))
             for name, held in named_values(game, frame).items():
                 if isinstance(held, list | tuple | set | frozenset):
+                    if self._looked_at.get(name) == (id(held), len(held)):
+                        continue
+                    self._looked_at[name] = id(held), len(held)
                     plain = [each for each in held if isinstance(each, str | int)]
                     if self.game.guess in plain:
                         self.had_guess.add(name)
@@ -91,7 +95,7 @@ def unread_store(program: BotProgram, reactions: Reactions, missed: Sequence[Any
 def _advice(program: BotProgram, place: Place) -> str:
     name = stored_name(program.statements[place])
     seen = f"Nothing reads what line {place.number} stores in `{name}`."
-    if "." in name:
+    if (function := program.function_at(place)) and _outlives(function, name):
         return f"{seen} It can help only if make_guess uses it to choose a word."
     return f"{seen} A name without `self.` is forgotten when its function ends."
 
@@ -99,9 +103,9 @@ def _advice(program: BotProgram, place: Place) -> str:
 def readers(program: BotProgram, reactions: Reactions, place: Place) -> list[Place]:
     """The statements that may use what this one stores, for more than to store or print it."""
     name, own = stored_name(program.statements[place]), program.function_at(place)
-    if not own or not _is_a_plain_store(program, place):
+    if not own or not _is_a_plain_store(program, own, place):
         return [place]
-    if "." in name:
+    if _outlives(own, name):
         running = [program.function_at(each) for each in reactions.ran]
         functions = [each for each in program.functions if each in running]
     else:
@@ -116,20 +120,17 @@ def readers(program: BotProgram, reactions: Reactions, place: Place) -> list[Pla
     ]
 
 
-def _is_a_plain_store(program: BotProgram, place: Place) -> bool:
+def _is_a_plain_store(program: BotProgram, function: Function, place: Place) -> bool:
     """False if the value may well be read under another name, or by the engine."""
-    statement, function = program.statements[place], program.function_at(place)
+    statement = program.statements[place]
     name = stored_name(statement)
     if isinstance(statement, ast.Expr):
         called = getattr(getattr(statement.value, "func", None), "attr", "")
         if any(each.tree.name == called for each in program.functions):
             return False  # The lines of that method do the storing.
-    if "." in name:
+    if _outlives(function, name):
         return not hasattr(Letter(""), name.rpartition(".")[2])
-    assert function
-    nodes = list(ast.walk(function.tree))
-    if any(isinstance(node, ast.Global | ast.Nonlocal) and name in node.names for node in nodes):
-        return False
+    nodes = ast.walk(function.tree)
     assigned = [
         node
         for node in nodes
@@ -138,6 +139,12 @@ def _is_a_plain_store(program: BotProgram, place: Place) -> bool:
     shares = ast.Name | ast.Attribute | ast.Subscript
     makes_its_own = bool(assigned) and not any(isinstance(each.value, shares) for each in assigned)
     return statement in assigned or makes_its_own
+
+
+def _outlives(function: Function, name: str) -> bool:
+    """Is this name an attribute or a global, and no variable of the function's own?"""
+    code = function.live.__code__
+    return name not in (*code.co_varnames, *code.co_cellvars)
 
 
 def _names(tree: ast.AST, name: str) -> bool:
