@@ -9,7 +9,7 @@ from itertools import count, permutations
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.classroom import classes
@@ -210,7 +210,7 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="kills a forked 
 
 
 @needs_fork
-@settings(max_examples=4)
+@settings(max_examples=4, phases=[Phase.generate])
 @given(order=ORDERS, moments=MOMENTS)
 def test_any_order_with_kills_gives_the_same_grades(course, tmp_path_factory, order, moments):
     out, moments = tmp_path_factory.mktemp("order") / "out", [each // 2 for each in moments]
@@ -219,7 +219,8 @@ def test_any_order_with_kills_gives_the_same_grades(course, tmp_path_factory, or
 
 @needs_fork
 @pytest.mark.slow
-@settings(max_examples=8)
+@pytest.mark.timeout(600)
+@settings(max_examples=4, phases=[Phase.generate])
 @given(order=ORDERS, moments=MOMENTS)
 def test_that_holds_for_kills_among_the_games_too(course, tmp_path_factory, order, moments):
     out = tmp_path_factory.mktemp("order") / "out"

@@ -83,7 +83,8 @@ def _show_student(gradebook: Gradebook, grade: Grade) -> None:
 
 def _files(gradebook: Gradebook, grade: Grade) -> None:
     if own := grade.student.upload:
-        say(f"\nThe files that were handed in are in {gradebook.store.written_out(own.key)}.")
+        say("\nThe files that were handed in, to copy before you change them:")
+        say(f"  {gradebook.store.written_out(own.key)}")
     if grade.work:
         arguments = reproducing_arguments(gradebook, grade.work)
         say("\nTo reproduce the grade:")

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath
 from wordypy.assignment.file import FILE_NAME
 from wordypy.classroom import Say
 from wordypy.classroom.record.decisions import decision
-from wordypy.classroom.record.gradebook import Grade, Gradebook
+from wordypy.classroom.record.gradebook import UNPUBLISHED, Grade, Gradebook
 from wordypy.classroom.record.records import Student, Work
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.runs import refuse_mixed_releases
@@ -28,6 +28,7 @@ def repair(
     if grade.upload and work.upload != grade.upload:
         say(f"Taking {split_class(location)[0].absolute()} as the repair.")
     say(f"The repaired submission holds {', '.join(work.upload.files)}.")
+    gradebook.record.flags.put(UNPUBLISHED, True)  # The result may be one that others wait for.
     grade_class(gradebook, workers, say, only=work)
     after = gradebook.results.final(work)
     if after and after.checks and grade.result and grade.checks and work != grade.work:

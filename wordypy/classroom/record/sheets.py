@@ -14,7 +14,7 @@ CLEAR = "-"  # Takes back what a cell held. An empty cell changes nothing.
 HELP_COLUMNS = ("name", "section", "group")  # They are there for the marker, and are not read.
 # A template says here how many decisions there were when it was written, such as v12.
 VERSION = "sheet_version"
-_VERSION = re.compile(r"v(?P<count>\d{1,9})(?P<group> group)?")
+_VERSION = re.compile(r"v(?P<count>\d{1,9})(?P<group> group)?", re.IGNORECASE)
 _MOST_DAYS = 366
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
