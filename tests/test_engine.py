@@ -3,12 +3,14 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from tests.helpers import some_words, write_words
 from wordypy import Bot, GameEngine, Hint, IllegalGuessError, LetterGame
 from wordypy.errors import InputError
 from wordypy.games import number_game, word_game
 from wordypy.options import GameOptions
+from wordypy.words import SHIPPED_WORDS
 
 
 class Scripted(Bot):
@@ -172,3 +174,13 @@ def test_an_adversary_can_hold_a_billion_numbers():
 def test_options_of_another_game_are_refused(options, why):
     with pytest.raises(InputError, match=why):
         GameEngine(**options).start()
+
+
+def test_an_error_inside_a_library_ends_at_the_bots_own_line():
+    class Cropper(Bot):
+        def make_guess(self):
+            return Image.new("RGB", (9, 9)).crop((5, 5, 0, 0))
+
+    with pytest.raises(ValueError, match="Coordinate") as raised:
+        GameEngine().play(Cropper(SHIPPED_WORDS))
+    assert raised.traceback[-1].name == "make_guess"

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from wordypy.bot import kind_of
 from wordypy.errors import InputError
-from wordypy.evaluation.evaluate import check_bot, evaluate
+from wordypy.evaluation.evaluate import Progress, check_bot, evaluate
+from wordypy.evaluation.scoring import staged
 from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
 from wordypy.grading.compare import Comparison, compare_results
@@ -21,17 +22,19 @@ from wordypy.grading.results import Checks, Findings, Result
 from wordypy.grading.set_order import with_luck_of_sets
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
-from wordypy.lookup import BotOrName, Job, Notices, prepare
+from wordypy.lookup import BotOrName, Job, prepare
 from wordypy.options import GameOptions, check_positive
 from wordypy.report import notebook, parts
+from wordypy.report.as_text import plain_text
 from wordypy.report.blocks import Block, Paragraph
 from wordypy.report.checks import checks_report
 from wordypy.report.games import comparison_report, replay_report
 from wordypy.report.grade import grade_report, results_report
 from wordypy.report.review import review_of, review_report
 from wordypy.report.summary import what_was_played
+from wordypy.report.watching import NotebookWatcher, Watcher
 from wordypy.submissions.explain import own_lines
-from wordypy.text import in_notebook
+from wordypy.text import in_notebook, note
 
 if TYPE_CHECKING:
     from wordypy.solver.review import Review
@@ -61,7 +64,7 @@ def grade(
     keywords = locals()
     bots: Any = bot if isinstance(bot, list | tuple) else [bot]
     job = _prepare(bots, keywords)
-    found = _each(_evaluate, job)
+    found = [staged(each, job.rubric) for each in _each(_evaluate, job)]
     results, scores, about = job.results(found), job.scores(found), what_was_played(job.settings)
     shown = []
     for result, (_, checks), score in zip(results, found, scores, strict=True):
@@ -96,6 +99,8 @@ def check(
     # False must not switch off what an assignment requires.
     job = _prepare([bot], locals() | {"require_letter": require_letter or None}, public=True)
     [checks] = _each(check_bot, job)
+    if job.rubric:
+        checks = job.rubric.staged(checks)
     report = checks_report(checks, job.settings.game)
     report += _notebook_notes(checks, may_be_final=checks.passed)
     return notebook.returned(notebook.ShownChecks(**vars(checks)).showing(report))
@@ -157,19 +162,30 @@ def _notebook_notes(found: Result | Checks, *, may_be_final: bool) -> list[Block
     return [Paragraph(note, "small") for note in notes]
 
 
-def _evaluate(bot: Playable, settings: Settings, progress: Notices) -> Findings:
+def _evaluate(bot: Playable, settings: Settings, progress: Progress) -> Findings:
     found = evaluate(bot, settings, progress)
     return found._replace(result=with_luck_of_sets(bot, settings, found.result))
 
 
 def _each(run: Callable[..., Found], job: Job) -> list[Found]:
+    return [_watched(run, bot, job) for bot in job.bots]
+
+
+def _watched(run: Callable[..., Found], bot: Playable, job: Job) -> Found:
+    """Ctrl-C leaves what is known so far on the screen."""
+    watcher = (NotebookWatcher if in_notebook() else Watcher)(job.settings.game, job.rubric)
     try:
-        return [run(bot, job.settings, Notices()) for bot in job.bots]
+        found = run(bot, job.settings, watcher)
     except KeyboardInterrupt as stop:  # A new one, since the long traceback would hide the bot.
+        if watcher.report and not in_notebook():
+            note(plain_text(watcher.report))
         where = own_lines((stop.__context__ or stop).__traceback__)
         raise KeyboardInterrupt(
             "\n".join(["For a quicker look, add sample=200.", *where])
         ) from None
+    if isinstance(watcher, NotebookWatcher):
+        watcher.clear()
+    return found
 
 
 def _known(options: dict[str, Any], keywords: Collection[str] = ()) -> dict[str, Any]:

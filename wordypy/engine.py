@@ -11,6 +11,7 @@ from wordypy.files import FilePath
 from wordypy.games import AnyGame, read_target
 from wordypy.interfaces import introduce, tell
 from wordypy.options import GameOptions
+from wordypy.submissions.explain import ending_at_own_line
 from wordypy.words.for_bots import reread_words
 
 Outcome = Literal["won", "out_of_attempts", "illegal_guess", "crash", "timeout", "unplayed"]
@@ -55,6 +56,7 @@ class GameEngine:
         self.history: list[tuple[Any, Any]] = []  # Each legal guess, with its feedback.
         self.err_guess = False  # Has this game had an illegal guess?
 
+    @ending_at_own_line()
     def play(
         self, bot: Any, word_list_file: FilePath | None = None, target_word: str | int | None = None
     ) -> Play:

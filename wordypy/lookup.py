@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 from wordypy.assignment import FILE_NAME
 from wordypy.assignment.choosing import choose_settings
 from wordypy.errors import GraderError, InputError
-from wordypy.evaluation.evaluate import Progress
-from wordypy.evaluation.scoring import Score, expected_score
+from wordypy.evaluation.scoring import Rubric, Score, expected_score
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable
 from wordypy.files import FilePath
@@ -60,18 +59,15 @@ class Job:
             for each, name, place in zip(found, names, order, strict=True)
         ]
 
+    @property
+    def rubric(self) -> Rubric | None:
+        return self.assignment.rubric if self.assignment else None
+
     def scores(self, found: Sequence[Findings]) -> list[Score | None]:
         """The points that each bot can expect, if there is an assignment."""
         if not self.assignment:
             return [None] * len(found)
         return [expected_score(self.assignment.rubric, self.settings, each) for each in found]
-
-
-class Notices(Progress):
-    """Shows no count of games, only what explains a long wait."""
-
-    def notice(self, text: str) -> None:
-        note(text)
 
 
 def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: bool = False) -> Job:

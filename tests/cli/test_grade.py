@@ -105,7 +105,7 @@ def test_a_students_text_stays_text(wordypy, tmp_path, env):
 def test_a_board_says_where_the_bot_crashed(cli, tmp_path):
     (tmp_path / "my_bot.py").write_text(bot_source(guess="if self.turn == 2: [][0]"))
     words = write_words(tmp_path / "two.txt", ["ABACK", "CRANE"])
-    lines = cli("grade", "my_bot.py", "--words", words).stdout.splitlines()
+    lines = cli("grade", "my_bot.py", "--words", words, "--details").stdout.splitlines()
     assert lines[lines.index(" 2. Crashed") - 1] == " 1. ABACK  Y.GY."
 
 

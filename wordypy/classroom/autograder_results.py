@@ -82,7 +82,7 @@ def _leaderboard(grade: Grade) -> list[Json]:
 def _for_the_instructor(grade: Grade) -> Json:
     return {
         "status": grade.status,
-        "doubts": grade.result.doubts if grade.result else [],
+        "doubts": grade.doubts,
         "isolation": grade.result.isolation if grade.result else [],
     }
 

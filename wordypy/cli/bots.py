@@ -7,7 +7,7 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,15 @@ from click.core import ParameterSource
 from wordypy.assignment.choosing import FILE_NAME
 from wordypy.cli.options import COUNT, Decorator, Number, game_options, together
 from wordypy.cli.output import check_outputs
+from wordypy.cli.watching import TerminalWatcher
 from wordypy.errors import InputError
-from wordypy.evaluation.evaluate import Progress
+from wordypy.evaluation.scoring import Rubric
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS, Playable, bot_name
 from wordypy.grading.settings import Settings
-from wordypy.lookup import Job, Notices, prepare
+from wordypy.lookup import Job, prepare
 from wordypy.report.blocks import Block, folded, unfolded
-from wordypy.report.console import progress_bar
+from wordypy.report.console import open_console, progress_bar, show
 from wordypy.submissions.submission import Submission, split_class
 from wordypy.text import printable
 
@@ -89,7 +90,7 @@ def prepare_job(
     for name in names:
         _refuse_a_class(name)
     job = prepare(names, typed(options), public=public)
-    inputs = [FILE_NAME, options["assignment"], options["words"], options["answers"]]
+    inputs = [FILE_NAME, *(options[name] for name in ("assignment", "rules", "words", "answers"))]
     for game in (job.assignment.options, job.assignment.public_options) if job.assignment else ():
         inputs += [game.words, game.answers]
     for name, bot in zip(map(str, job.names), job.bots, strict=True):
@@ -115,25 +116,34 @@ def _refuse_a_class(name: str) -> None:
 
 
 @contextmanager
-def watched(bots: Sequence[Playable], settings: Settings) -> Iterator[Progress]:
-    """One bar for the games of all these bots. A pipe gets no bar."""
-    if not sys.stderr.isatty():
-        yield Notices()
-        return
-    with progress_bar() as bar:
-        name = printable(bot_name(bots[0])) if len(bots) == 1 else f"{len(bots)} bots"
-        task = bar.add_task(name, total=len(bots) * len(settings.targets))
-        counts = [0] * len(bots)
+def watched(
+    bots: Sequence[Playable],
+    settings: Settings,
+    rubric: Rubric | None = None,
+    *,
+    is_piping: bool = False,
+    prints_verdicts: bool = False,
+) -> Iterator[TerminalWatcher]:
+    """On a terminal, what is known so far stays in sight above a bar. Ctrl-C prints it anywhere.
 
-        class Shown(Progress):
-            def games_done(self, index: int, count: int) -> None:
-                counts[index] = count
-                bar.update(task, completed=sum(counts))
+    If the command `is_piping` a document to standard output, nothing else is put there.
+    """
+    watcher = TerminalWatcher(len(bots), settings.game, rubric, prints_verdicts and not is_piping)
 
-            def notice(self, text: str) -> None:
-                bar.console.print(printable(text))
+    def so_far() -> list[Block]:
+        return watcher.unprinted(watcher.report)
 
-        yield Shown()
+    try:
+        with ExitStack() as shown:
+            if sys.stderr.isatty():
+                watcher.bar = shown.enter_context(progress_bar(so_far))
+                name = bot_name(bots[0]) if len(bots) == 1 else f"{len(bots)} bots"
+                games = len(bots) * len(settings.targets)
+                watcher.bar.add_task(printable(name), total=games)
+            yield watcher
+    except KeyboardInterrupt:
+        show(open_console(stderr=is_piping), so_far())
+        raise
 
 
 def command_line(arguments: list[str]) -> str:

@@ -28,13 +28,19 @@ def command(
     """Test BOT against the assignment's requirements. The status is 1 if it fails one."""
     job = bots.prepare_job([name], options, [json_file, junit_file], public=True)
     [bot] = job.bots
-    with bots.watched(job.bots, job.settings) as progress:
-        checks = check_bot(bot, job.settings, progress)
+    is_piping = STANDARD_OUTPUT in (json_file, junit_file)
+    with bots.watched(
+        job.bots, job.settings, job.rubric, is_piping=is_piping, prints_verdicts=True
+    ) as watcher:
+        checks = check_bot(bot, job.settings, watcher)
+    if job.rubric:
+        checks = job.rubric.staged(checks)
     write_json(json_file, checks_document(checks))
     if junit_file:
         from wordypy.report.junit import checks_junit_xml  # XML is slow to import.
 
         write_output(junit_file, checks_junit_xml(checks))
-    if STANDARD_OUTPUT not in (json_file, junit_file):
-        show(open_console(), bots.as_asked(checks_report(checks, job.settings.game), details))
+    if not is_piping:
+        report = watcher.unprinted(checks_report(checks, job.settings.game))
+        show(open_console(), bots.as_asked(report, details))
     return 0 if checks.passed else FAILED

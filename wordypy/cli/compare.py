@@ -34,7 +34,7 @@ def command(
     """
     job = bots.prepare_job([first, second], options, [json_file])
     settings = replace(job.settings, checks=False, diagnose=False)
-    with bots.watched(job.bots, settings) as progress:
+    with bots.watched(job.bots, job.settings, is_piping=json_file == STANDARD_OUTPUT) as progress:
         results = job.results(evaluate_many(job.bots, settings, progress))
     comparison = compare_results(results[0], results[1], settings)
     write_json(json_file, comparison_document(comparison, settings))

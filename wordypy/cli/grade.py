@@ -12,6 +12,7 @@ from wordypy.cli.options import Number, jobs_option, json_option, seed_option
 from wordypy.cli.output import STANDARD_OUTPUT, write_json, write_output
 from wordypy.evaluation.evaluate import evaluate_many
 from wordypy.evaluation.ladder import ladder_for
+from wordypy.evaluation.scoring import staged
 from wordypy.grading.basic_checks import broken_games
 from wordypy.grading.results import Findings, Result
 from wordypy.lookup import Job
@@ -56,8 +57,11 @@ def command(
     job = bots.prepare_job(names, options, outputs)
     is_explained = len(job.bots) == 1 or details or bool(json_file or html_file)
     settings = replace(job.settings, diagnose=is_explained)
-    with bots.watched(job.bots, settings) as progress:
-        found = evaluate_many(job.bots, settings, progress)
+    is_piping, report = STANDARD_OUTPUT in outputs, []
+    with bots.watched(job.bots, job.settings, job.rubric, is_piping=is_piping) as watcher:
+        found = [staged(each, job.rubric) for each in evaluate_many(job.bots, settings, watcher)]
+        if html_file or not is_piping:  # It may take a while, if reference bots have to play.
+            report = _report(job, found, bots.typed(options), is_whole=details or bool(html_file))
     results = job.results(found)
 
     if json_file:
@@ -66,16 +70,15 @@ def command(
         from wordypy.report.junit import junit_xml  # XML and Jinja are slow to import.
 
         write_output(junit_file, junit_xml(results, settings.game, min_win_rate))
-    if html_file or STANDARD_OUTPUT not in outputs:
-        report = _report(job, found, bots.typed(options), is_whole=details or bool(html_file))
     if html_file:
         from wordypy.report.html import report_page
 
         write_output(html_file, report_page(report, results, settings.game))
-    if STANDARD_OUTPUT not in outputs:
+    if not is_piping:
         wrote = [Heading(f"Wrote {', '.join(outputs)}")] if outputs else []
         show(open_console(), [*bots.as_asked(report, details), *wrote])
-    return _status(results, min_win_rate or 0)
+    is_short = _falls_short(results, min_win_rate or 0)
+    return FAILED if is_short or any(map(_lacks_a_bot, found)) else 0
 
 
 def _report(
@@ -120,9 +123,14 @@ def _replay_command(name: str, options: dict[str, Any], target: object) -> str:
     return bots.command_line(["replay", *([*flags, "--", *game] if has_dash else [*game, *flags])])
 
 
-def _status(results: Sequence[Result], min_win_rate: float) -> int:
+def _falls_short(results: Sequence[Result], min_win_rate: float) -> bool:
     short = [result for result in results if result.win_rate < min_win_rate]
     for result in short:
         rate, least = percent(result.win_rate), percent(min_win_rate)
         note(f"{result.name} won {rate}, below the minimum of {least}.")
-    return FAILED if short or any(result.status == "not_loaded" for result in results) else 0
+    return bool(short)
+
+
+def _lacks_a_bot(found: Findings) -> bool:
+    """An early stage of an assignment may be passed without one."""
+    return found.result.status == "not_loaded" and not (found.checks and found.checks.passed)

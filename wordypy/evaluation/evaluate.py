@@ -8,6 +8,7 @@ from functools import partial
 from wordypy.evaluation.events import Estimate, Failed, Finished
 from wordypy.evaluation.jobs import run_jobs
 from wordypy.evaluation.schedule import schedule
+from wordypy.evaluation.stages import first_looks
 from wordypy.evaluation.workers import Processes, ThisThread, Threads, Workers
 from wordypy.execution.launch import Playable
 from wordypy.grading.figures import SAMPLE_ADVICE
@@ -17,7 +18,7 @@ from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class, reference_name
 
 ESTIMATE_SECONDS = 2.0  # Someone is watching.
-LONG_WAIT = 30
+SHORT_WAIT, LONG_WAIT = 2, 30
 # With fewer games than this, a process for each reference bot costs more than it saves.
 MANY_GAMES = 1000
 AUDITED_GAMES_OF_REFERENCE_BOTS = 2  # They keep only plain state, which tests hold them to.
@@ -25,6 +26,9 @@ AUDITED_GAMES_OF_REFERENCE_BOTS = 2  # They keep only plain state, which tests h
 
 class Progress:
     """Whoever waits for a grade overrides these."""
+
+    # Is it worth a moment's delay to learn of a cause, and of verdicts, before all is played?
+    wants_first_look = False
 
     def games_done(self, index: int, count: int) -> None:
         """So many games of that bot are decided. The count falls if they are begun again.
@@ -34,6 +38,9 @@ class Progress:
 
     def notice(self, text: str) -> None:
         """Something that explains a long wait."""
+
+    def so_far(self, index: int, found: Findings) -> None:
+        """All that is known of that bot: first an estimate, if it is slow, and last its result."""
 
 
 def evaluate(bot: Playable, settings: Settings, progress: Progress | None = None) -> Findings:
@@ -81,12 +88,19 @@ def _scheduled(
     )
     for event in events:
         match event:
-            case Estimate(lots=lots) if warning := _why_slow(lots, workers.count()):
-                progress.notice(warning)
+            case Estimate(index, result, lots) if not lots.done:
+                progress.so_far(index, Findings(result))
+                if warning := _why_slow(lots, workers.count()):
+                    progress.notice(warning)
+                if progress.wants_first_look and lots.seconds_to_come > SHORT_WAIT:
+                    for found in first_looks(lots):  # The scheduler goes on from these lots.
+                        progress.so_far(index, found)
             case Failed(error=error):
                 raise error
             case Finished(index, (result, checks)):
-                yield index, Findings(replace(result, seconds=time.monotonic() - began), checks)
+                found = Findings(replace(result, seconds=time.monotonic() - began), checks)
+                progress.so_far(index, found)
+                yield index, found
 
 
 def _reference_bots(
@@ -103,6 +117,7 @@ def _reference_bots(
             if isinstance(outcome, BaseException):
                 raise outcome
             progress.games_done(index, len(settings.targets))
+            progress.so_far(index, outcome)
             yield index, outcome
 
 

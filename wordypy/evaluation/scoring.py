@@ -53,6 +53,16 @@ class Rubric:
         ends = (end for scale in scales for end in (scale.full, scale.zero))
         return sorted({end for end in ends if isinstance(end, str)})
 
+    def staged(self, checks: Checks) -> Checks:
+        """The checks, of which those that are worth no points are no requirement."""
+        scored = {code for code, points in (self.checks | self.tests).items() if points}
+        if self.win_rate.points or self.mean_guesses.points or scored - {"letter", *self.tests}:
+            scored.add("loads")  # Only a bot that loads can earn those points.
+        marked = [
+            each if each.code in scored else replace(each, required=False) for each in checks.checks
+        ]
+        return replace(checks, checks=marked)
+
 
 @dataclass(frozen=True)
 class Line:
@@ -81,6 +91,11 @@ class _Figure:
     value: float
     margin: float
     text: str
+
+
+def staged(found: Findings, rubric: Rubric | None) -> Findings:
+    """The findings, in which only the checks that the rubric scores are requirements."""
+    return Findings(found.result, rubric.staged(found.checks)) if rubric and found.checks else found
 
 
 def expected_score(rubric: Rubric, settings: Settings, found: Findings) -> Score:
@@ -123,7 +138,8 @@ def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
         detail = f"failed in {share} of the games; no points from {NO_POINTS_AT:.0%} up"
     # Any bot keeps the rules by never changing its guess.
     is_idle = any(each.code == "adapts" and each.status != "passed" for each in checks.checks)
-    if rubric.part_marks and check.code == "legal" and credit and is_idle:
+    must_adapt = rubric.part_marks and rubric.checks.get("adapts")
+    if must_adapt and check.code == "legal" and credit and is_idle:
         credit, detail = 0, "earned only by a bot that adapts"
     return Line(check.title, round(worth * credit, 2), worth, detail)
 

@@ -1,23 +1,27 @@
 """The first job and the last of a bot's evaluation. Between them, `grading.lots` plays its lots."""
 
+import math
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 from wordypy.diagnosis.causes import add_causes
 from wordypy.execution.launch import Playable
+from wordypy.grading.basic_checks import broken_games
 from wordypy.grading.checks import judge
 from wordypy.grading.evidence import Evidence
 from wordypy.grading.faults import diagnose, with_causes
 from wordypy.grading.figures import sum_up
 from wordypy.grading.lots import Lots
 from wordypy.grading.own_tests import run_tests
-from wordypy.grading.results import Findings
+from wordypy.grading.results import Cause, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.submissions.submission import Submission
 
 # With a private list, so many games on the public one give the examples that a student sees.
 PUBLIC_GAMES = 64
+POOR_WIN_RATE = 0.7
 
 
 def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots:
@@ -28,6 +32,30 @@ def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots:
     lots = Lots(bot, settings, began)
     lots.play_for_estimate(estimate_seconds)
     return lots
+
+
+def first_looks(lots: Lots) -> Iterator[Findings]:
+    """What the first games show, and again whenever more is known. It plays a few more of them."""
+    estimate = sum_up(lots)
+    causes = _causes(lots, estimate)
+    found = Findings(replace(estimate, causes=causes))
+    yield found
+    lots.play_for_estimate(math.inf)  # For a narrower margin, and for mistakes that are rare.
+    if lots.has_loaded and not lots.done:
+        estimate = sum_up(lots)
+        yield found._replace(result=replace(estimate, causes=causes or _causes(lots, estimate)))
+
+
+def _causes(lots: Lots, estimate: Result) -> list[Cause]:
+    """The causes of the first games' losses. The search takes time, so it waits for a sign."""
+    settings = lots.settings
+    if not (settings.diagnose and settings.finds_causes) or settings.public_game:
+        return []
+    faults = diagnose(settings.game, estimate.plays)
+    has_habit = any(fault.lost and fault.code != "walked_family" for fault in faults)
+    if not (broken_games(estimate) or has_habit or estimate.win_rate < POOR_WIN_RATE):
+        return []
+    return add_causes(lots.bot, settings, replace(estimate, faults=faults)).causes
 
 
 def conclude(lots: Lots) -> Findings:

@@ -16,8 +16,11 @@ _GETTERS = {"in_word": "is_in_word", "in_correct_place": "is_in_correct_place"}
 
 
 def letter_problem(host: Any) -> str:
-    """The first thing that is wrong with the Letter of the host's bot, or the empty string."""
-    bot_class = type(host.bot)
+    """The first thing that is wrong with the submission's Letter, or the empty string."""
+    # A file with no bot in it has run all the same, and its names are those of `__main__`.
+    bot_class = (
+        type("NoBot", (), {"__module__": "__main__"}) if host.bot is None else type(host.bot)
+    )
     own = letter_class(bot_class)
     if own is Letter:
         return getattr(sys.modules.get(bot_class.__module__), BROKEN_LETTER, "") or NO_LETTER

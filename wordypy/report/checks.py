@@ -25,7 +25,8 @@ def checks_report(checks: Checks, game: AnyGame) -> list[Block]:
     has_bot = all(check.status == "passed" for check in checks.checks if check.code == "loads")
     if not lead and checks.causes and has_bot:
         lead = advice.lead_of_cause(checks.causes[0], game)
-    extras = [lead.extra if lead else [], parts.note_blocks(parts.notes(checks))]
+    notes = parts.notes(checks, said=[check.reason for check in checks.checks])
+    extras = [lead.extra if lead else [], parts.note_blocks(notes)]
     if checks.advice:
         tips: list[Block] = [Heading("Advice"), *map(Paragraph, checks.advice)]
         if lead:
@@ -52,11 +53,10 @@ def check_rows(checks: Checks) -> list[CheckRow]:
 def _row(check: Check) -> CheckRow:
     if check.status == "passed":
         return CheckRow("pass", check.title)
+    title = check.title if check.required else f"{check.title} (not required)"
     if check.status == "skipped":
-        return CheckRow("skip", check.title)
-    if check.required:
-        return CheckRow("FAIL", check.title)
-    return CheckRow("note", f"{check.title} (not required)")
+        return CheckRow("skip", title)
+    return CheckRow("FAIL" if check.required else "note", title)
 
 
 def _few(rows: list[CheckRow]) -> list[CheckRow]:

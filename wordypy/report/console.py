@@ -4,11 +4,11 @@ import base64
 import io
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
-from rich.console import Console
+from rich.console import Console, RenderableType
 from rich.text import Text
 
 from wordypy.games import AnyGame
@@ -89,12 +89,22 @@ def _picture(drawing: Drawing, width: int) -> Iterator[Text]:
 
 
 @contextmanager
-def progress_bar() -> Iterator["Progress"]:
-    """A bar with the time left, on standard error, and only if that is a terminal."""
+def progress_bar(above: Callable[[], Sequence[Block]] = tuple) -> Iterator["Progress"]:
+    """A bar with the time left, on standard error, and only if that is a terminal.
+
+    `above` gives a report to keep in sight above the bar. Both go when the bar ends.
+    """
     from rich import progress  # Slow to import, and most commands never need it.
 
     console = open_console(stderr=True)
-    with progress.Progress(
+
+    class BarBelowReport(progress.Progress):
+        def get_renderables(self) -> Iterator[RenderableType]:
+            if blocks := above():
+                yield as_rich(console, blocks).append("\n")
+            yield from super().get_renderables()
+
+    with BarBelowReport(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
         progress.MofNCompleteColumn(),

@@ -35,8 +35,8 @@ def grade_report(
     lead = checks and advice.lead_of_checks(checks, result.causes, game, withheld)
     top = [*_verdict(result), *_standing(result, ladder), *_score_line(score)]
     if checks and checks.passed and result.status == "not_loaded":
-        top[0] = Heading(f"{result.name} meets every requirement. It has no bot yet.", True)
-        return [*top, Details([*check_rows(checks), *parts.note_blocks(parts.notes(result))])]
+        top[0] = Heading("Every requirement is met. This assignment needs no bot.", True)
+        return [*top, Details([*check_rows(checks), *parts.note_blocks(result.messages)])]
     lead = lead or advice.lead_of_result(result, game)
 
     bottom = advice.next_step(lead)
@@ -48,9 +48,10 @@ def grade_report(
             Verbatim(replay(target)),
         ]
 
-    shown = [block.text for block in lead.blocks if isinstance(block, Paragraph)]
-    said = "\n".join([*shown, *(check.reason for check in advice.to_fix(checks))])
-    notes = [text for text in parts.notes(result, checks) if text not in said]
+    said = [check.reason for check in checks.checks] if checks else []
+    if result.status == "not_loaded":
+        said += result.messages[:1]
+    notes = parts.notes(result, checks, said=said)
     extras: list[list[Block]] = [lead.extra, parts.note_blocks(notes)]
     rest = parts.other_causes([each for each in result.causes if each is not lead.cause], game)
     for check in checks.checks if checks else ():
@@ -60,6 +61,8 @@ def grade_report(
         rest += _histogram(result)
     else:
         extras.append(_histogram(result))
+    if result.status == "not_loaded" and result.causes and not checks:
+        rest += parts.note_blocks(result.messages[:1])
     rest += [*_losses(result, game), *_habits(result, game), *_pictures(result, game, target)]
     rest += [*_ladder(result, ladder), *score_table(score)]
     rest += parts.search_failure(result.search_error)
@@ -75,9 +78,8 @@ def so_far_report(found: Findings, game: AnyGame) -> list[Block]:
         return [*_verdict(result), *advice.lead_of_result(result, game).blocks]
     played = f"{result.counted:,} of {parts.games(result.games)}"
     title = f"So far, {result.name} wins about {win_rate_text(result)} (from {played})."
-    blocks: list[Block] = [Heading(title, is_verdict=True), *_losses_line(result)]
-    if checks:
-        blocks += check_rows(checks)
+    blocks: list[Block] = [*check_rows(checks)] if checks else []
+    blocks += [Heading(title, is_verdict=True), *_losses_line(result)]
     if result.causes:
         return blocks + parts.cause_blocks(result.causes[0], game)
     lost = advice.telling_loss(result)
@@ -106,7 +108,8 @@ def results_report(
     blocks: list[Block] = [Paragraph(about, "small")] if about else []
     blocks.append(leaderboard(results))
     for index, result in enumerate(results):
-        told = [*parts.notes(result), *loss_messages(result)]
+        failure = result.messages[:1] if result.status == "not_loaded" else []
+        told = [*failure, *parts.notes(result, said=failure), *loss_messages(result)]
         own = [*parts.graded_line(result.bot), *map(parts.message, told)]
         if scores:
             own += _score_line(scores[index])

@@ -13,6 +13,7 @@ from wordypy.interfaces.picture import draw
 from wordypy.report.as_text import height
 from wordypy.report.blocks import (
     Block,
+    CheckRow,
     CodePlace,
     Details,
     Drawing,
@@ -39,8 +40,11 @@ def fitted(
     rest: Sequence[Block],
 ) -> list[Block]:
     """A short report: `top`, each of `extras` that has room, and `bottom`. Details has the rest."""
-    kept: list[Block] = list(top)
-    left_out: list[Block] = []
+    kept = list(top)
+    spare = sorted(filter(_turn_to_go, top), key=_turn_to_go)
+    while spare and height([*kept, *bottom]) > SHORT_LINES:
+        kept.remove(spare.pop(0))
+    left_out = [] if len(kept) == len(top) else list(top)
     for extra in extras:
         if height([*kept, *extra, *bottom]) <= SHORT_LINES:
             kept += extra
@@ -48,6 +52,18 @@ def fitted(
             left_out += extra
     details = [*left_out, *rest]
     return [*kept, *bottom, Details(details)] if details else [*kept, *bottom]
+
+
+def _turn_to_go(block: Block) -> int:
+    """The order in which blocks leave a report that is too long. One with 0 always stays."""
+    match block:
+        case Paragraph(look="small"):
+            return 1
+        case CheckRow(verdict):
+            return 4 if verdict == "FAIL" else 2
+        case GuessRow():
+            return 3
+    return 0
 
 
 def guess_row(game: AnyGame, number: int, guess: Any, feedback: Any, note: str = "") -> GuessRow:
@@ -92,7 +108,7 @@ def place_of(cause: Cause) -> CodePlace:
 def cause_blocks(cause: Cause, game: AnyGame, label: str = "Start here") -> list[Block]:
     """The student's line, what it was seen to do, and the trial game in which that was seen."""
     place = place_of(cause)
-    where = f"`{cause.function}`, which begins at {place}" if cause.function else place
+    where = f"{cause.file}, in `{cause.function}`" if cause.function else place
     blocks: list[Block] = [OwnLine(f"{label}: {where}", place, cause.source.strip())]
     blocks.append(Paragraph(cause.text))
     if cause.target is None or not cause.guesses:
@@ -144,10 +160,14 @@ def check_blocks(check: Check) -> list[Block]:
     return [*blocks, Paragraph(f"Hint: {check.hint}")] if check.hint else blocks
 
 
-def notes(*found: Result | Checks | None) -> list[str]:
-    """The messages and the doubts, each of them once."""
+def notes(*found: Result | Checks | None, said: Sequence[str] = ()) -> list[str]:
+    """The messages and the doubts, each once, apart from those that repeat what is `said`."""
     told = [text for each in found if each for text in (*each.messages, *each.doubts)]
-    return list(dict.fromkeys(told))
+    return [
+        text
+        for text in dict.fromkeys(told)
+        if not any(text in other or text.endswith(other) for other in said if other)
+    ]
 
 
 def note_blocks(texts: Sequence[str]) -> list[Block]:

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from types import CodeType, TracebackType
 
 from wordypy.bot import BaseBot
@@ -100,6 +101,27 @@ def own_line() -> str:
     while frame.f_back and not is_students(frame.f_code.co_filename):
         frame = frame.f_back
     return place(frame.f_code.co_filename, frame.f_lineno)
+
+
+@contextmanager
+def ending_at_own_line() -> Iterator[None]:
+    """An error from inside a library, such as Pillow, ends at the student's call of it."""
+    try:
+        yield
+    except Exception as error:
+        entry, last_own = error.__traceback__, None
+        while entry:
+            if is_students(entry.tb_frame.f_code.co_filename):
+                last_own = entry
+            entry = entry.tb_next
+        if last_own and last_own.tb_next and _is_a_librarys(last_own.tb_next):
+            last_own.tb_next = None
+            error.__suppress_context__ = True
+        raise
+
+
+def _is_a_librarys(entry: TracebackType) -> bool:
+    return not entry.tb_frame.f_code.co_filename.startswith(PACKAGE_FOLDER + os.sep)
 
 
 def innermost(error: BaseException) -> TracebackType | None:

@@ -117,7 +117,7 @@ def _about_the_work(grade: Grade, lost: float, total: float) -> Iterator[Concern
         else:  # The work may be someone else's, or may not count at all.
             yield Concern(note, max(grade.points or total, lost), "override")
     failure = _load_failure(grade)
-    for doubt in grade.result.doubts if grade.result else ():
+    for doubt in grade.doubts:
         # A doubt that only quotes the whole failure gets the short form, so that it is said once.
         seen = _did_not_load(failure) if failure and doubt.endswith(failure) else doubt
         yield Concern(seen, lost, "repair")

@@ -124,7 +124,7 @@ def remarks(grade: Grade) -> list[str]:
         found.append("Nothing was handed in.")
     if grade.status in _NO_SCORE_YET:
         found.append("This has not been graded yet. That is no fault of yours.")
-    if result and result.status == "not_loaded":
+    if result and grade.status == "not_loaded":
         found.append("Your bot did not load, so it played no games.")
     if result and result.estimated:
         found.append(

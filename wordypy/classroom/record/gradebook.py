@@ -83,7 +83,7 @@ class Grade:
             return "not_loaded" if self.student.refused else "missing"
         if self.provisional:
             return "provisional"
-        if self.result.status == "not_loaded":
+        if self.result.status == "not_loaded" and not self.passes_without_a_bot:
             return "not_loaded"
         return "partial" if self.result.partial else "repaired" if self.repair else "graded"
 
@@ -108,9 +108,16 @@ class Grade:
         return [check for check in checks if check.status == "failed" and check.required]
 
     @property
-    def unmet_extras(self) -> list[Check]:
-        checks = self.checks.checks if self.checks else []
-        return [check for check in checks if check.status == "failed" and not check.required]
+    def passes_without_a_bot(self) -> bool:
+        """No bot loaded, and this stage of the assignment asks for none."""
+        if not (self.result and self.checks):
+            return False
+        return self.result.status == "not_loaded" and self.checks.passed
+
+    @property
+    def doubts(self) -> list[str]:
+        """Whatever was seen in grading that could have changed the grade."""
+        return self.result.doubts if self.result and not self.passes_without_a_bot else []
 
     @property
     def bot(self) -> str:
@@ -221,7 +228,7 @@ class Gradebook:
         return replace(
             grade,
             result=result,
-            checks=checks,
+            checks=rubric.staged(checks),
             score=score(rubric, result, checks, references),
             grader=saved.grader,
             withheld=tested.withheld,
