@@ -27,7 +27,8 @@ SLOW = bot_source("import time", record=DAWDLE)
 RANDOM = bot_source("import random", guess="return random.choice(self.words)")
 
 
-def test_every_estimate_comes_before_the_rest_of_any_bot_is_played():
+def test_every_estimate_comes_before_a_slow_bot_is_finished(monkeypatch):
+    monkeypatch.setattr("wordypy.evaluation.schedule.PATIENCE_SECONDS", 1000)  # For a busy machine.
     bots = {"plain": PLAIN, "slow": SLOW, "broken": "class Bot(:"}
     keyed = [(name, submission(source)) for name, source in bots.items()]
     events = list(schedule(keyed, SETTINGS, ThisThread()))
@@ -38,6 +39,9 @@ def test_every_estimate_comes_before_the_rest_of_any_bot_is_played():
     assert games(found["slow"]) == games(found["plain"])
     assert not found["slow"].estimated
     assert events.count(AllEstimated()) == 1
+    later = events[events.index(AllEstimated()) :]
+    assert not any(isinstance(each, Estimate) for each in later)
+    assert "slow" in [each.key for each in later if isinstance(each, Finished)]
     assert events[-1] == Advanced(3, 1.0)
 
 

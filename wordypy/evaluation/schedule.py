@@ -72,7 +72,7 @@ class _Entry:
 class _Scheduler:
     def __init__(
         self,
-        first_jobs: Iterator[tuple[Any, Callable[[], Lots]]],
+        first_jobs: Iterator[tuple[Any, Callable[[], Lots | Findings]]],
         workers: Workers,
         shelf: IO[bytes],
         games_done: Callable[[Any, int], None] | None,
@@ -137,8 +137,6 @@ class _Scheduler:
         entry.seconds += outcome.seconds
         self._seconds_spent += outcome.seconds
         match outcome.value:
-            case Lots() as lots if not lots.has_loaded:
-                self._go_on(entry, lots)  # There is nothing to estimate, and little left to do.
             case Lots() as lots:
                 self._beginning.remove(entry)
                 self._note_progress(entry, lots)

@@ -24,14 +24,17 @@ PUBLIC_GAMES = 64
 POOR_WIN_RATE = 0.7
 
 
-def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots:
-    """Choose the bot of a submission, and play enough games for an estimate."""
+def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots | Findings:
+    """Choose the bot of a submission, and play enough games for an estimate.
+
+    A bot that does not load has nothing to estimate, and gets its findings at once.
+    """
     began = time.monotonic()
     if isinstance(bot, Submission) and not bot.choice:
         bot = choose_bot(bot, settings)
     lots = Lots(bot, settings, began)
     lots.play_for_estimate(estimate_seconds)
-    return lots
+    return lots if lots.has_loaded else conclude(lots)
 
 
 def first_looks(lots: Lots) -> Iterator[Findings]:
