@@ -9,7 +9,7 @@ import pytest
 
 from wordypy import Bot, GameEngine, IllegalGuessError, WordyPyError, match
 from wordypy.alphabet import Alphabet
-from wordypy.grading.small_games import fair_game, small_game
+from wordypy.games.small_games import fair_game, small_game
 from wordypy.options import GameOptions
 from wordypy.solver.clues import read_clues
 from wordypy.words import read_words

@@ -67,7 +67,7 @@ def test_the_course_starter_has_stubs_that_inherit_nothing():
 
 @pytest.mark.parametrize(
     ("options", "arguments"),
-    [({}, "MyBot"), ({"course": True}, "Bot"), ({"kind": "match"}, 'MyBot, rules="match"')],
+    [({}, "MyBot"), ({"course": True}, "Bot"), ({"rules": "match"}, 'MyBot, rules="match"')],
 )
 def test_a_notebook_checks_and_grades_its_bot(options, arguments):
     cells = code_cells(starter_text("my_bot.ipynb", **options))

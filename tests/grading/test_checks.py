@@ -9,8 +9,8 @@ from tests.helpers import some_words
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
 from wordypy.evaluation.evaluate import check_bot
 from wordypy.games import word_game
+from wordypy.games.small_games import fair_game
 from wordypy.grading.checks import CHECK_CODES
-from wordypy.grading.small_games import fair_game
 
 FAULTY = [
     ("loads", "class Bot:\n  def makeguess(self): pass", "make_guess"),

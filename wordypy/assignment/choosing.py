@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from wordypy.assignment import FILE_NAME as FILE_NAME
-from wordypy.errors import InputError
+from wordypy.errors import InputError, RulesError
 from wordypy.files import FilePath
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
@@ -39,20 +39,30 @@ def choose_settings(
         if other := _first_difference(assignment.options, given):
             raise InputError(f"The assignment sets the game, so leave out --{other}.")
     elif file := _found_near(bots):
-        from wordypy.assignment.found import read_found
-
-        assignment, distrusted = read_found(file)
-        if other := _first_difference(assignment.options, given):
-            say(f"Not using {file}, since --{other} asks for another game.")
-            assignment = None
-        else:
-            say(f"Using the game, the limits and the rubric of {file}.")
-            for line in distrusted:
-                say(line)
+        assignment = _found(file, given, say)
     game, notes = (assignment.options if assignment else GameOptions(**given)).load()
     for note in notes:
         say(note)
     return (assignment.settings() if assignment else Settings(game)), assignment
+
+
+def _found(file: Path, given: dict[str, Any], say: Callable[[str], None]) -> "Assignment | None":
+    from wordypy.assignment.found import UntrustedRulesError, read_found
+
+    try:
+        assignment, distrusted = read_found(file, given.get("rules"))
+        other = _first_difference(assignment.options, given)
+    except UntrustedRulesError:
+        if "rules" not in given:
+            raise
+        other = "rules"
+    if other:
+        say(f"Not using {file}, since --{other} asks for another game.")
+        return None
+    say(f"Using the game, the limits and the rubric of {file}.")
+    for line in distrusted:
+        say(line)
+    return assignment
 
 
 def _found_near(bots: Iterable[object]) -> Path | None:
@@ -77,14 +87,15 @@ def _folder_of(bot: object) -> str:
 def _first_difference(options: GameOptions, given: dict[str, Any]) -> str | None:
     """The first option that would change this game."""
 
-    def facts(options: GameOptions) -> tuple[object, ...]:
-        game = options.load()[0]
-        return game.rules, game.attempts, game.answers, getattr(game, "words", ())
+    def facts(options: GameOptions) -> dict[str, Any]:
+        return options.load()[0].facts() | {"letters": None}  # Those matter only by their words.
 
     for name, value in given.items():
         try:
             if facts(replace(options, **{name: value})) != facts(options):
                 return name
+        except RulesError:
+            raise
         except InputError:
             return name
     return None

@@ -1,15 +1,22 @@
 """An assignment: the game, the limits and the rubric, as assignment.toml gives them."""
 
-import os
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo, available_timezones
 
 from wordypy.alphabet import LETTERS
 from wordypy.assignment import FILE_NAME as FILE_NAME
+from wordypy.assignment.folder import AssignmentFolder
 from wordypy.assignment.format_1 import spell_out_format_1
+from wordypy.assignment.own_files import (
+    TAKEN_NAMES,
+    OwnFiles,
+    read_own_files,
+    require_a_free_name,
+    rules_copy,
+)
 from wordypy.assignment.rubric import make_rubric
 from wordypy.assignment.schema import (
     EXAMPLE_TIME,
@@ -26,12 +33,12 @@ from wordypy.execution.backend import Limits
 from wordypy.files import FilePath, decode, read_bytes
 from wordypy.games import RULES
 from wordypy.grading.settings import Settings, TestFile
-from wordypy.interfaces import INTERFACES
+from wordypy.interfaces import INTERFACES, Interface, interface_named
 from wordypy.options import GameOptions
+from wordypy.submissions.archives import Files
 
 # When Gradescope shows a test to its student, in Gradescope's own words.
 VISIBILITIES = ("after_due_date", "after_published", "hidden", "visible")
-_TAKEN = ("conftest.py", "grader.py", "my_bot.py")  # The starter pack has files of these names.
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,8 @@ class Assignment:
     late: Late | None = None
     tests: tuple[TestFile, ...] = ()
     gradescope_hidden: str = "after_due_date"  # When students see what is private or hidden.
+    own: OwnFiles = field(default_factory=OwnFiles)
+    paths: tuple[Path, ...] = field(default=(), compare=False)  # Of every file that it names.
 
     @property
     def is_private(self) -> bool:
@@ -67,13 +76,30 @@ class Assignment:
     @property
     def packages(self) -> list[str]:
         """What grading it needs installed, besides WordyPy."""
-        interface = INTERFACES.get(self.limits.feedback or "")
-        return list(interface.packages if interface else ())
+        return list(self.interface.packages)
+
+    @property
+    def interface(self) -> Interface:
+        """The one that it asks for, or else the usual one."""
+        return interface_named(self.limits.feedback)
+
+    @property
+    def files_beside_the_bot(self) -> Files:
+        """The rules file and the data files, at home and while a bot is graded."""
+        return rules_copy(self.public_options.load()[0]) | self.own.data
+
+    @property
+    def code_handed_out(self) -> tuple[str, ...]:
+        """The instructor's own code that any student may hand back."""
+        files = self.files_beside_the_bot
+        texts = [decode(files[name]) for name in files if name.endswith(".py")]
+        return (self.own.starter, *texts) if self.own.starter else tuple(texts)
 
     def public(self) -> "Assignment":
         """The part that students may have."""
         tests = tuple(file for file in self.tests if not file.hidden)
-        return replace(self, options=self.public_options, tests=tests)
+        own = replace(self.own, solution=None)
+        return replace(self, options=self.public_options, tests=tests, own=own)
 
     def settings(self, seed: int = 0, jobs: int = 1) -> Settings:
         """How every bot is evaluated under this assignment."""
@@ -85,10 +111,11 @@ class Assignment:
             game,
             seed,
             self.sample,
-            self.limits,
+            replace(self.limits, files=tuple(sorted(self.files_beside_the_bot.items()))),
             jobs,
             checks=True,
             require_letter=self.require_letter,
+            starter=self.own.starter,
             tests=self.tests,
             finds_causes=self.shows_causes,
             public_game=public_game,
@@ -126,52 +153,29 @@ def make_assignment(tables: AssignmentFile, file: Path, *, stay_inside: bool = F
     if str(tables.format) == "1":
         spell_out_format_1(tables)
     try:
-        return _assignment(tables, _Folder(file, stay_inside))
+        return _assignment(tables, AssignmentFolder(file, stay_inside))
     except SettingError as error:
         raise InputError(f"{file}: {error}") from None
 
 
-def is_inside(path: Path, folder: Path) -> bool:
-    """Does it lie in this folder, once every link is followed?"""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-
-
-@dataclass(frozen=True)
-class _Folder:
-    """Where the files that an assignment names are found. Every such name passes through here."""
-
-    file: Path
-    stay_inside: bool
-
-    def find(self, key: str, name: str | None) -> Path | None:
-        if name is None:
-            return None
-        if "\0" in name:
-            raise SettingError(f"{key} is not the name of a file.")
-        path = self.file.parent / name.strip().replace("\\", "/")
-        if self.stay_inside and not is_inside(path, self.file.parent):
-            raise SettingError(
-                f"{key} leads outside the assignment's folder. If you trust that assignment, "
-                f"add --assignment {self.file}."
-            )
-        if self.stay_inside and path.exists() and not path.is_file():  # A pipe would never end.
-            raise SettingError(f"{key} is {name}, which is not a plain file.")
-        return path
-
-
-def _assignment(tables: AssignmentFile, folder: _Folder) -> Assignment:
+def _assignment(tables: AssignmentFile, folder: AssignmentFolder) -> Assignment:
     public = _public_options(tables, folder)
     game, _ = public.load()
     feedback = tables.game.feedback and _choice("game.feedback", tables.game.feedback, INTERFACES)
-    if tables.submission.require_letter and game.kind != "letter":
+    if tables.submission.require_letter and not game.shows_tiles:
         raise SettingError(f"submission.require_letter cannot be met: {game.rules} has no Letter.")
-    if feedback and game.kind != "letter":
+    if feedback and not game.shows_tiles:
         raise SettingError(
             f"game.feedback cannot be chosen: {game.rules} has no Letters or pictures."
         )
+    options, tests = _private_options(tables, public, folder), _tests(tables, folder)
+    names = [file.name for file in tests]
+    for name in rules_copy(game):
+        require_a_free_name("game.rules", name, names)
+    own = read_own_files(tables.pack, folder, [*names, *rules_copy(game)])
     return Assignment(
         title=tables.title.strip(),
-        options=_private_options(tables, public, folder),
+        options=options,
         public_options=public,
         rubric=make_rubric(tables.rubric, game, feedback),
         limits=_limits(tables, feedback),
@@ -179,8 +183,10 @@ def _assignment(tables: AssignmentFile, folder: _Folder) -> Assignment:
         require_letter=tables.submission.require_letter,
         shows_causes=tables.feedback.causes,
         late=_late(tables.late),
-        tests=_tests(tables, folder),
+        tests=tests,
         gradescope_hidden=_choice("gradescope.hidden", tables.gradescope.hidden, VISIBILITIES),
+        own=own,
+        paths=tuple(path for _, path in folder.found),
     )
 
 
@@ -191,10 +197,11 @@ def _choice(key: str, given: str, choices: Collection[str]) -> str:
     return value
 
 
-def _public_options(tables: AssignmentFile, folder: _Folder) -> GameOptions:
+def _public_options(tables: AssignmentFile, folder: AssignmentFolder) -> GameOptions:
     game = tables.game
+    is_a_file = GameOptions(game.rules.strip()).rules_path
     return GameOptions(
-        _choice("game.rules", game.rules, RULES),
+        folder.path("game.rules", game.rules) if is_a_file else _built_in_rules(game.rules),
         folder.find("game.words", game.words),
         folder.find("game.answers", game.answers),
         game.length,
@@ -204,7 +211,16 @@ def _public_options(tables: AssignmentFile, folder: _Folder) -> GameOptions:
     )
 
 
-def _private_options(tables: AssignmentFile, public: GameOptions, folder: _Folder) -> GameOptions:
+def _built_in_rules(given: str) -> str:
+    try:
+        return _choice("game.rules", given, RULES)
+    except SettingError as error:
+        raise SettingError(f"{error} The name of a rules file ends in .py.") from None
+
+
+def _private_options(
+    tables: AssignmentFile, public: GameOptions, folder: AssignmentFolder
+) -> GameOptions:
     words = folder.find("private.words", tables.private.words)
     answers = folder.find("private.answers", tables.private.answers)
     if not (words or answers):
@@ -234,12 +250,13 @@ def _limits(tables: AssignmentFile, feedback: str | None) -> Limits:
     )
 
 
-def _tests(tables: AssignmentFile, folder: _Folder) -> tuple[TestFile, ...]:
+def _tests(tables: AssignmentFile, folder: AssignmentFolder) -> tuple[TestFile, ...]:
     files: dict[str, TestFile] = {}
     for key, name in (("public", tables.tests.public), ("hidden", tables.tests.hidden)):
         if not (path := folder.find(f"tests.{key}", name)):
             continue
-        if path.suffix != ".py" or not path.stem.isidentifier() or path.name in (*_TAKEN, *files):
+        is_taken = path.name in (*TAKEN_NAMES, *files)
+        if path.suffix != ".py" or not path.stem.isidentifier() or is_taken:
             raise SettingError(f"tests.{key} cannot be called {path.name}. Try {key}_tests.py.")
         source = decode(read_bytes(path, max_megabytes=5))
         files[path.name] = TestFile(path.name, source, hidden=key == "hidden")

@@ -10,11 +10,13 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from wordypy.assignment.file import Assignment, is_inside, make_assignment
+from wordypy.assignment.file import Assignment, make_assignment
+from wordypy.assignment.folder import AssignmentFolder, is_inside
 from wordypy.assignment.schema import AssignmentFile, PrivateTable, read_tables
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
-from wordypy.files import read_bytes
+from wordypy.files import FilePath, read_bytes
+from wordypy.options import GameOptions
 from wordypy.words import MAX_MEGABYTES
 
 VOUCHER = Path(__file__).with_name("voucher.json")  # Only a starter pack's wheel has one.
@@ -22,17 +24,26 @@ _FORMAT = 1
 _LIMITS = ("time", "load_time", "move_time", "memory", "file_size", "processes")
 
 
-def read_found(file: Path) -> tuple[Assignment, list[str]]:
-    """The public part of the assignment, and a line on whatever was not taken on trust."""
+class UntrustedRulesError(InputError):
+    """The assignment names a rules file, which would run unconfined."""
+
+
+def read_found(file: Path, trusted_rules: FilePath | None = None) -> tuple[Assignment, list[str]]:
+    """The public part of the assignment, and a line on whatever was not taken on trust.
+
+    `trusted_rules` are those that the user gave as `--rules`.
+    """
     if not is_inside(file, file.parent):
         raise InputError(
             f"{file} is a link to a file outside its folder. If you trust it, "
             f"add --assignment {file}."
         )
     tables = read_tables(file)
-    tables.private, tables.tests.hidden = PrivateTable(), None
-    notes = []
-    if not _is_vouched_for(file.parent) and (taken := _take_away_powers(tables)):
+    tables.private, tables.tests.hidden, tables.pack.solution = PrivateTable(), None, None
+    notes, is_vouched_for = [], _is_vouched_for(file.parent)
+    if not is_vouched_for:
+        _refuse_a_rules_file(file, tables.game.rules, trusted_rules)
+    if not is_vouched_for and (taken := _take_away_powers(tables)):
         notes.append(
             f"{file} is not that of the starter pack that WordyPy was installed from, so "
             f"{' and '.join(taken)}. If you trust it, add --assignment {file}."
@@ -61,6 +72,19 @@ def _is_vouched_for(folder: Path) -> bool:
 def _checksum(content: bytes) -> str:
     """Git and editors change the ends of lines, and nothing else changes with them."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _refuse_a_rules_file(file: Path, rules: str, trusted: FilePath | None) -> None:
+    if not GameOptions(rules.strip()).rules_path:
+        return
+    path = AssignmentFolder(file, stay_inside=False).path("game.rules", rules)
+    if trusted and os.path.realpath(trusted) == os.path.realpath(path):
+        return
+    raise UntrustedRulesError(
+        f"{file} takes its rules from {path.name}, which is code and was not run. That happens "
+        "unasked only in the starter pack that WordyPy was installed from, with none of the "
+        f"assignment's files changed. If you trust it, add --assignment {file}."
+    )
 
 
 def _take_away_powers(tables: AssignmentFile) -> list[str]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from functools import partial
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -10,13 +9,12 @@ from markdown_it import MarkdownIt
 from wordypy import __version__
 from wordypy.assignment.file import Assignment
 from wordypy.assignment.found import VOUCHER, voucher
-from wordypy.assignment.starters import TEMPLATES, starter_text
+from wordypy.assignment.starters import TEMPLATES, Starter, template
 from wordypy.assignment.wheel import build_wheel, in_wheel, wheel_name
 from wordypy.assignment.writing import assignment_files, render_text
 from wordypy.evaluation.ladder import LADDER_FILE, Watch, ladder_document
 from wordypy.evaluation.scoring import NO_POINTS_AT
 from wordypy.files import decode, read_bytes
-from wordypy.games import WordGame
 from wordypy.grading.checks import REQUIREMENTS
 from wordypy.interfaces.picture import USUAL_SPEC
 from wordypy.report.html import environment
@@ -87,21 +85,22 @@ def _handouts(assignment: Assignment, folder: Path) -> Files:
 
 
 def _starters(public: Assignment, version: str) -> Files:
-    game, _ = public.options.load()
-    starter = partial(
-        starter_text,
-        course=public.require_letter,
-        picture=public.limits.feedback == "picture",
-        kind=game.kind,
-        rules=game.rules,
-        letters=game.alphabet.letters if isinstance(game, WordGame) else None,
-    )
     packages = " ".join(map(_quoted, public.packages))
     install = _INSTALL.format(wheel=wheel_name(version), packages=packages)
+    starter = starter_for(public)
     return {
-        "my_bot.py": starter("my_bot.py", commands=_COMMANDS).encode(),
-        "my_bot.ipynb": starter("my_bot.ipynb", first_cell=install).encode(),
+        "my_bot.py": starter.script(_COMMANDS).encode(),
+        "my_bot.ipynb": starter.notebook(install).encode(),
     }
+
+
+def starter_for(assignment: Assignment) -> Starter:
+    """What this assignment's students start from: the instructor's own code, or else ours."""
+    game, _ = assignment.public_options.load()
+    if assignment.own.starter:
+        return Starter(assignment.own.starter, game.rules, is_ours=False)
+    code = template(assignment.interface.starter(game, assignment.require_letter))
+    return Starter(code, game.rules, letters=game.letters)
 
 
 def _quoted(package: str) -> str:
@@ -117,6 +116,7 @@ def handout_text(assignment: Assignment) -> bytes:
         HANDOUT,
         assignment=assignment,
         game=game,
+        name=starter_for(assignment).class_name,
         titles=titles,
         no_points_at=NO_POINTS_AT,
         spec=USUAL_SPEC,

@@ -6,6 +6,7 @@ from wordypy.assignment.schema import RubricTable, ScaleTable, SettingError, sug
 from wordypy.evaluation.scoring import Rubric, Scale, Threshold
 from wordypy.games import AnyGame
 from wordypy.grading.checks import REQUIREMENTS, check_codes
+from wordypy.interfaces import interface_named
 from wordypy.submissions.reference import REFERENCE_BOTS
 
 # Meeting the written requirements earns 70 of 100, however the bot plays. The checks that an
@@ -18,11 +19,7 @@ CHECK_POINTS = {
     "adapts": 21,
     "last_feedback": 2,
 }
-# A picture assignment takes the points for reading its pictures from `legal` and `adapts`.
-_PICTURE_POINTS = {"legal": 30, "adapts": 16, "tuple_to_str": 5, "process_image": 10}
 _PLAY_POINTS = {"win_rate": 20, "mean_guesses": 10}
-# For each kind of game, the simplest reference bot that uses all of its feedback.
-USUAL_STANDARD = {"letter": "consistent", "match": "first", "number": "binary"}
 # The other columns of the sheet in which marks are given by hand.
 _SHEET_COLUMNS = ("id", "name", "adjustment", "extra_days", "comment")
 
@@ -33,9 +30,12 @@ def make_rubric(table: RubricTable, game: AnyGame, feedback: str | None) -> Rubr
             raise SettingError(
                 f"rubric.manual.{name} is the name of another column of the marks sheet. Rename it."
             )
-    points = _points(table, feedback)
+    points, codes = _points(table, feedback), check_codes(feedback, game)
+    for code in check_codes(feedback):
+        if code not in codes:  # It means nothing in this game, so any bot that loads would pass it.
+            points["loads"] += points.pop(code)
     rubric = Rubric(
-        {code: points[code] for code in check_codes(feedback)},
+        {code: points[code] for code in codes},
         _scale("win_rate", table.win_rate, points, game, worst=0),
         _scale("mean_guesses", table.mean_guesses, points, game, worst=game.attempts),
         game.attempts,
@@ -62,10 +62,8 @@ def _points(table: RubricTable, feedback: str | None) -> dict[str, float]:
     if table.gives_points:  # A line that it leaves out is then worth none.
         play = {"win_rate": table.win_rate.points, "mean_guesses": table.mean_guesses.points}
         given = {**table.checks, **play}
-    elif feedback == "picture":
-        given = {**CHECK_POINTS, **_PICTURE_POINTS, **_PLAY_POINTS}
     else:
-        given = {**CHECK_POINTS, **_PLAY_POINTS}
+        given = {**CHECK_POINTS, **interface_named(feedback).points, **_PLAY_POINTS}
     return {line: given.get(line) or 0 for line in (*codes, *_PLAY_POINTS)}
 
 
@@ -92,7 +90,7 @@ def _scale(
     measure: str, table: ScaleTable, points: dict[str, float], game: AnyGame, worst: float
 ) -> Scale:
     """The best that either measure can be is 1: every game won, or each in one guess."""
-    full = USUAL_STANDARD[game.kind] if table.full is None else table.full
+    full = game.standard_bot if table.full is None else table.full
     full = _threshold(f"rubric.{measure}.full", full, game, worst)
     zero = worst if table.zero is None else table.zero
     zero = _threshold(f"rubric.{measure}.zero", zero, game, worst)

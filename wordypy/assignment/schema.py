@@ -27,6 +27,7 @@ Seconds = Annotated[
     Annotated[int, Meta(gt=0)] | Annotated[float, Meta(gt=0, le=1e300)], "a number above 0"
 ]
 Standard = Annotated[Number | Text, "a number from 0 up, or a reference bot in quotes"]
+Names = Annotated[list[Text], 'a list of names in quotes, such as ["data.txt"]']
 Range = Annotated[tuple[int, int], "two whole numbers, such as [1, 100]"]
 Time = Annotated[datetime, f"a date and a time, such as {EXAMPLE_TIME}"]
 
@@ -108,6 +109,12 @@ class OwnTestsTable(TomlTable):
     hidden: Text | None = None
 
 
+class PackTable(TomlTable):
+    starter: Text | None = None
+    files: Names = field(default_factory=list)
+    solution: Text | None = None
+
+
 class GradescopeTable(TomlTable):
     hidden: Text = "after_due_date"
 
@@ -123,6 +130,7 @@ class AssignmentFile(TomlTable):
     feedback: FeedbackTable = field(default_factory=FeedbackTable)
     late: LateTable = field(default_factory=LateTable)
     tests: OwnTestsTable = field(default_factory=OwnTestsTable)
+    pack: PackTable = field(default_factory=PackTable)
     gradescope: GradescopeTable = field(default_factory=GradescopeTable)
 
 

@@ -4,12 +4,17 @@ import ast
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 from string import Template
 
+from wordypy.assignment.own_files import STARTER_COPY, read_starter
 from wordypy.errors import InputError
-from wordypy.options import USUAL_RULES
+from wordypy.interfaces import interface_named
+from wordypy.options import USUAL_RULES, GameOptions
 from wordypy.submissions.sources import read_source
+from wordypy.submissions.starter import is_as_given
 
 TEMPLATES = Path(__file__).with_name("templates")
 _BEFORE_HANDING_IN = """## Before you hand it in
@@ -18,88 +23,119 @@ Restart the kernel, run all the cells, and save. A running notebook remembers co
 since deleted or renamed, but the grader sees only the saved file."""
 
 
+@dataclass(frozen=True)
+class Starter:
+    """A bot's first code, and the `--rules` by which it is tried."""
+
+    code: str
+    rules: str
+    letters: str | None = None  # Those of a pack's words.txt, which its demo then plays.
+    is_ours: bool = True  # An instructor's own script is handed out just as it is.
+
+    @property
+    def class_name(self) -> str:
+        names = [
+            each.name
+            for each in ast.parse(self.code).body
+            if isinstance(each, ast.ClassDef) and "def make_guess(" in ast.unparse(each)
+        ]
+        return names[-1] if names else "MyBot"
+
+    def script(self, commands: Sequence[str]) -> str:
+        """The text of a .py file that suggests these commands."""
+        if not self.is_ours:
+            return self.code
+        lines = "".join(f"#     {line}\n" for line in commands)
+        script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{lines}\n"
+        if self.class_name != "MyBot":  # The course's, which is written without our package.
+            return f"{script}\n{self.code}"
+        game = _literal(self.rules)
+        if self.letters not in (None, "a-z"):
+            game += f', letters="{self.letters}"'
+        words, comma = ('"words.txt"', ", ") if self.letters else ("", "")
+        demo = Template(_text("demo.txt")).substitute(game=game, words=words, comma=comma)
+        return f"{script}{self.code}\n\n{demo}"
+
+    def notebook(self, first_cell: str = "") -> str:
+        """The text of an .ipynb file."""
+        return _notebook(self.code, self.class_name, self.rules, first_cell)
+
+
 def starter_text(
-    filename: str,
-    *,
-    course: bool = False,
-    picture: bool = False,
-    kind: str = "letter",
-    rules: str | None = None,
-    first_cell: str = "",
-    letters: str | None = None,
-    commands: Sequence[str] = (),
+    filename: str, rules: str = USUAL_RULES, *, course: bool = False, picture: bool = False
 ) -> str:
-    """A .py or an .ipynb, by its name. Its commands name `rules`, or the usual ones of the kind.
+    """Our own starter, as a .py or an .ipynb by its name.
 
     With `course`, it has stubs of both Letter and Bot, which inherit from nothing. With
-    `picture`, the bot is told its feedback as one. Given a pack's `letters`, its demo plays the
-    pack's words.txt. A script suggests `commands`, if given, in place of the usual ones.
+    `picture`, the bot is told its feedback as one.
     """
-    if course and kind != "letter":
-        raise InputError(f"The course's Letter and Bot do not play the {kind} game.")
-    if picture and kind != "letter":
-        raise InputError(f"The {kind} game has no pictures.")
     path = PurePath(filename)
-    rules = rules or (USUAL_RULES if kind == "letter" else kind)
-    code = _template("course_bot" if course else f"{kind}_bot")
-    if picture:
-        code = _template("course_picture_bot" if course else "picture_bot")
-    if path.suffix == ".ipynb":
-        return _notebook(code, "Bot" if course else "MyBot", rules, first_cell)
-    if path.suffix != ".py":
+    if path.suffix not in (".py", ".ipynb"):
         raise InputError(f"{filename} must end in .py or .ipynb, as in my_bot.py.")
-    lines = "".join(f"#     {line}\n" for line in commands or next_commands(path.name, rules))
-    script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{lines}\n"
-    if course:
-        return f"{script}\n{code}"
-    game = f'"{rules}"' + ("" if letters in (None, "a-z") else f', letters="{letters}"')
-    words, comma = ('"words.txt"', ", ") if letters else ("", "")
-    demo = Template(_template("demo")).substitute(game=game, words=words, comma=comma)
-    return f"{script}{code}\n\n{demo}"
+    game, _ = GameOptions(rules).load()
+    if course and not game.shows_tiles:
+        raise InputError(f"The course's Letter and Bot do not play the {game.rules} game.")
+    if picture and not game.shows_tiles:
+        raise InputError(f"The {game.rules} game has no pictures.")
+    interface = interface_named("picture" if picture else None)
+    starter = Starter(template(interface.starter(game, course)), rules)
+    if path.suffix == ".ipynb":
+        return starter.notebook()
+    return starter.script(next_commands(path.name, rules))
+
+
+def template(name: str) -> str:
+    """The code of one of our starters."""
+    return _text(f"{name}_bot.txt")
+
+
+def rules_text() -> str:
+    """A rules file to start from."""
+    return _text("rules.txt")
+
+
+def our_starters() -> list[str]:
+    return [_text(file.name) for file in sorted(TEMPLATES.glob("*_bot.txt"))]
 
 
 def own_bots(folder: Path) -> list[Path]:
     """The starters here that have been worked on, or else the first. Most students fill in one."""
-    starters = [
-        folder / name for name in ("my_bot.py", "my_bot.ipynb") if (folder / name).is_file()
-    ]
-    return [path for path in starters if not is_untouched(path)] or starters[:1]
-
-
-def is_untouched(path: Path) -> bool:
-    """Does this file define just what one of the starters does?"""
-    own = _definitions(path.name, path.read_bytes())
-    return any(
-        own == _definitions("bot.py", file.read_bytes()) for file in TEMPLATES.glob("*_bot.txt")
-    )
-
-
-def _definitions(name: str, content: bytes) -> list[str] | None:
-    source = read_source(name, content)
-    if any(cell.error for cell in source.cells):
-        return None
-    kinds = (ast.ClassDef, ast.FunctionDef)
-    return [ast.dump(each) for each in source.statements if isinstance(each, kinds)]
+    bots = [folder / name for name in ("my_bot.py", "my_bot.ipynb") if (folder / name).is_file()]
+    starters = our_starters()
+    if (folder / STARTER_COPY).is_file():
+        with suppress(InputError):
+            starters.append(read_starter(folder / STARTER_COPY))
+    worked_on = []
+    for path in bots:
+        source = read_source(path.name, path.read_bytes())
+        if not any(is_as_given(source, starter) for starter in starters):
+            worked_on.append(path)
+    return worked_on or bots[:1]
 
 
 def next_commands(filename: str, rules: str) -> list[str]:
     """The commands that try a starter out."""
-    name = filename if re.fullmatch(r"[\w./\\:-]+", filename) else _quoted(filename)
-    flags = "" if rules == USUAL_RULES else f" --rules {rules}"
-    return [f"wordypy {command} {name}{flags}" for command in ("check", "grade")]
+    flags = "" if rules == USUAL_RULES else f" --rules {quoted(rules)}"
+    return [f"wordypy {command} {quoted(filename)}{flags}" for command in ("check", "grade")]
 
 
-def _quoted(filename: str) -> str:
-    """Double quotes suit every shell, Windows's included."""
+def quoted(filename: str) -> str:
+    """The name as it is typed in a command. Double quotes suit every shell, Windows's included."""
+    if re.fullmatch(r"[\w./\\:-]+", filename):
+        return filename
     return '"' + " ".join(filename.splitlines()) + '"'
 
 
-def _template(name: str) -> str:
-    return (TEMPLATES / f"{name}.txt").read_text(encoding="utf-8")
+def _literal(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def _text(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
 def _notebook(code: str, class_name: str, rules: str, first_cell: str) -> str:
-    arguments = class_name if rules == USUAL_RULES else f'{class_name}, rules="{rules}"'
+    arguments = class_name if rules == USUAL_RULES else f"{class_name}, rules={_literal(rules)}"
     cells = [
         ("markdown", "# My WordyPy bot\n\nWork through the TODOs. After each, run all the cells."),
         *([("code", first_cell)] if first_cell else []),

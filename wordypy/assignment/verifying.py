@@ -1,26 +1,28 @@
-"""Tries the instructor's tests on a sound bot, so that a broken one is found before any grade."""
+"""Tries the instructor's rules and tests, so that a fault in them is found before any grade."""
 
 from dataclasses import replace
 
 from wordypy.assignment.file import Assignment
-from wordypy.assignment.rubric import USUAL_STANDARD
 from wordypy.assignment.schema import suggest
 from wordypy.errors import InputError
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.grading.own_tests import run_tests
+from wordypy.report.table_progress import prepare_table
 from wordypy.submissions.reference import reference_path
 from wordypy.submissions.submission import read_submission
 
 _GAMES = 40
 
 
-def verify_tests(assignment: Assignment) -> list[str]:
+def verify(assignment: Assignment) -> list[str]:
     """Raise InputError if they are broken. Return what else the instructor should know."""
+    settings = assignment.settings()
+    if settings.public_game:
+        prepare_table(settings.public_game)
+    prepare_table(settings.game)
     if not (assignment.tests or assignment.rubric.tests):
         return []
-    settings = assignment.settings()
-    is_picture = assignment.limits.feedback == "picture"
-    standard = "picture" if is_picture else USUAL_STANDARD[settings.game.kind]
+    standard = assignment.interface.reference_bot or settings.game.standard_bot
     checks, doubts = [], []
     if assignment.tests:
         limits = replace(settings.limits, borrow=True, helpers=True)

@@ -1,4 +1,4 @@
-"""An assignment written out whole: a commented assignment.toml, and clean copies of its lists."""
+"""An assignment written out: a commented assignment.toml, and copies of the files that it names."""
 
 import json
 import shlex
@@ -6,16 +6,20 @@ import shlex
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from wordypy.assignment.file import FILE_NAME, Assignment
+from wordypy.assignment.own_files import STARTER_COPY
 from wordypy.assignment.schema import FORMAT
 from wordypy.assignment.starters import TEMPLATES
-from wordypy.games import RULES, WordGame
+from wordypy.games import RULES
 from wordypy.options import GameOptions
 from wordypy.submissions.archives import Files
 from wordypy.submissions.reference import REFERENCE_BOTS
 
 
 def assignment_files(assignment: Assignment) -> Files:
-    """Files that, put side by side in any folder, read back as this same assignment."""
+    """Files that, put side by side in any folder, read back as this same assignment.
+
+    The solution is never among them.
+    """
     lists = _word_files(assignment.public_options, "")
     if assignment.is_private:
         lists |= _word_files(assignment.options, "private-")
@@ -26,11 +30,13 @@ def assignment_files(assignment: Assignment) -> Files:
         assignment=assignment,
         game=game,
         lists=lists,
+        starter_copy=STARTER_COPY,
         rule_sets=RULES,
         bots=REFERENCE_BOTS[game.kind],
     )
     tests = {file.name: file.source.encode() for file in assignment.tests}
-    return lists | tests | {FILE_NAME: text}
+    starter = {STARTER_COPY: assignment.own.starter.encode()} if assignment.own.starter else {}
+    return lists | tests | starter | assignment.files_beside_the_bot | {FILE_NAME: text}
 
 
 def render_text(template: str, **values: object) -> bytes:
@@ -54,10 +60,11 @@ def _toml(value: str | bool | float) -> str:
 
 def _word_files(options: GameOptions, prefix: str) -> Files:
     game, _ = options.load()
-    if not isinstance(game, WordGame):
+    if not game.listed_words:
         return {}
-    lists = {"words": game.words} | ({"answers": game.answers} if options.answers else {})
+    lists = {"words": game.listed_words, "answers": game.answers if options.answers else ()}
     return {
         f"{prefix}{name}.txt": "".join(f"{word}\n" for word in words).encode()
         for name, words in lists.items()
+        if words
     }

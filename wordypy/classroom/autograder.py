@@ -54,7 +54,7 @@ def build_autograder(assignment: Assignment, seed: int, minutes: float) -> bytes
     if assignment.is_private:
         references["public_references"] = _references(assignment.public(), 0)
     # With no `feedback`, any kind of bot may be handed in.
-    is_open = settings.game.kind == "letter" and not assignment.limits.feedback
+    is_open = settings.game.shows_tiles and not assignment.limits.feedback
     extras = [PILLOW] if is_open else assignment.packages
     files = {
         name: render_text(name, wheel=WHEEL_NAME, no_grade=NO_GRADE, extras=extras)

@@ -13,7 +13,7 @@ from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
 from wordypy.classroom.runs import show_waiting
 from wordypy.engine import Play
-from wordypy.errors import InputError, WordyPyError
+from wordypy.errors import InputError, RulesError, WordyPyError
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.evaluation.events import (
     Advanced,
@@ -145,6 +145,8 @@ def _own_tests(
 def _told(error: BaseException) -> str:
     if isinstance(error, BrokenTestsError):
         return f"{error} Fix them, and give --assignment again."
+    if isinstance(error, RulesError):
+        return f"{error}\nFix them, and give --assignment again."
     if isinstance(error, WordyPyError):
         return f"{_OUR_FAULT}{error}"
     return f"{_OUR_FAULT}{type(error).__name__}: {error}"

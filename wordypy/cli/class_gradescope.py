@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
-from wordypy.assignment.verifying import verify_tests
+from wordypy.assignment.verifying import verify
 from wordypy.classroom import autograder
 from wordypy.classroom.intake.taking_in import draw_seed
 from wordypy.cli.class_shared import PATH, assignment_option, note, say
@@ -57,7 +57,7 @@ def command(
         assignment_file = Path(FILE_NAME)
     asked = read_assignment(assignment_file) if assignment_file else default_assignment()
     note(f"Using {assignment_file or 'the default assignment'}.")
-    for line in verify_tests(asked):
+    for line in verify(asked):
         note(line)
     check_outputs([str(out.absolute())], [assignment_file])
     earlier = autograder.earlier_seed(out)

@@ -2,14 +2,17 @@
 
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
+from wordypy.assignment.appraisal import appraise_game, grade_solution
 from wordypy.assignment.file import FILE_NAME, Assignment, default_assignment, read_assignment
+from wordypy.assignment.own_files import require_a_free_name, rules_copy
 from wordypy.assignment.pack import PACK_NAME, build_pack
-from wordypy.assignment.verifying import verify_tests
+from wordypy.assignment.verifying import verify
 from wordypy.assignment.writing import assignment_files
 from wordypy.cli.bots import watched
 from wordypy.cli.class_shared import folder_argument, note, say
@@ -19,7 +22,7 @@ from wordypy.evaluation.evaluate import Progress
 from wordypy.evaluation.ladder import QUICK_SAMPLE
 from wordypy.files import write_whole
 from wordypy.grading.settings import Settings
-from wordypy.options import GameOptions
+from wordypy.options import GameOptions, read_rules
 from wordypy.submissions.reference import reference_class
 from wordypy.words import read_words
 
@@ -39,9 +42,10 @@ def command(
     """
     file, options = folder / FILE_NAME, GameOptions(**game)
     if not file.exists():
-        if (kind := options.game().kind) != "letter" and picture:
+        has_tiles = options.game().shows_tiles
+        if picture and not has_tiles:
             raise InputError(f"--picture cannot be met: {options.rules} has no pictures.")
-        if kind != "letter" and require_letter:
+        if require_letter and not has_tiles:
             raise InputError(f"--require-letter cannot be met: {options.rules} has no Letter.")
         assignment = default_assignment(options, "picture" if picture else None)
         assignment = replace(assignment, require_letter=require_letter)
@@ -50,8 +54,10 @@ def command(
     elif options != GameOptions() or title or require_letter or picture:
         raise InputError(f"{file} exists. Edit it, then run this again without options.")
     assignment = read_assignment(file)
-    for line in verify_tests(assignment):
+    for line in verify(assignment):
         note(line)
+    for line in chain(appraise_game(assignment, _watch), grade_solution(assignment)):
+        say(line)
     write_whole(folder / PACK_NAME, build_pack(assignment, folder, _watch))
     say(f"Wrote {folder / PACK_NAME}. Give this to your students.")
 
@@ -65,6 +71,10 @@ def _watch(name: str, settings: Settings) -> AbstractContextManager[Progress]:
 
 def _write_new(folder: Path, assignment: Assignment) -> None:
     files = assignment_files(assignment)
+    for name in rules_copy(assignment.options.load()[0]):
+        require_a_free_name("The rules file", name, [])
+        if (path := folder / name).exists() and read_rules(path).source != files.pop(name).decode():
+            raise InputError(f"Will not overwrite {path}. Move it away, or give --rules {path}.")
     for path in (folder / name for name in list(files) if (folder / name).exists()):
         # A list that is there already may stay, if it is the very list that was asked for.
         words = read_words(path, letters=assignment.options.letters).words

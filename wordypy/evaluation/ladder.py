@@ -9,7 +9,7 @@ from functools import lru_cache
 from wordypy.errors import GraderError
 from wordypy.evaluation.evaluate import Progress, evaluate
 from wordypy.execution.backend import Limits
-from wordypy.games import RULES_VERSION, AnyGame, WordGame, words_hash
+from wordypy.games import RULES_VERSION, AnyGame
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import (
@@ -22,7 +22,7 @@ from wordypy.submissions.reference import (
 # The figures for the default game, which scripts/make_ladder.py measures and a test checks.
 # In a starter pack they are for the pack's own game.
 LADDER_FILE = BOTS_FOLDER / "ladder.json"
-FORMAT = 1
+FORMAT = 2
 QUICK_SAMPLE = 200
 SEED_OF_THE_BAR = 0  # That of the stored figures, which a starter pack goes by.
 _STORED = ("name", "distribution", "losses", "win_rate_margin", "mean_guesses_margin")
@@ -63,7 +63,7 @@ def ladder_for(settings: Settings) -> Ladder:
         notes.append(f"The reference bots played a sample of {sample:,}.")
     if names != REFERENCE_BOTS[settings.game.kind]:
         notes.append("Leave out the bot's name to grade the stronger ones too.")
-    return Ladder(_measure(names, settings.game, settings.seed, sample), " ".join(notes))
+    return Ladder(measure(names, settings.game, settings.seed, sample), " ".join(notes))
 
 
 def ladder_document(
@@ -74,11 +74,11 @@ def ladder_document(
 ) -> dict[str, object]:
     """What LADDER_FILE holds: every reference bot, or those `needed` and a few others."""
     if needed is None:
-        results = _measure(REFERENCE_BOTS[game.kind], game, 0, sample)
+        results = measure(REFERENCE_BOTS[game.kind], game, 0, sample)
     elif sample or not (results := stored_results(game)):
         others = (name for name in _QUICK_BOTS[game.kind] if name not in needed)
-        results = _measure(needed, game, 0, sample, watch)
-        results += _measure(others, game, 0, QUICK_SAMPLE, watch)
+        results = measure(needed, game, 0, sample, watch)
+        results += measure(others, game, 0, QUICK_SAMPLE, watch)
         results.sort(key=lambda result: result.rank_key)
     rungs = [{key: getattr(result, key) for key in _STORED} for result in results]
     return {"format": FORMAT, "game": _identity(game), "rungs": rungs}
@@ -127,15 +127,13 @@ def _play(
     return result.without_words()
 
 
-def _measure(
+def measure(
     names: Iterable[str], game: AnyGame, seed: int, sample: int | None, watch: Watch | None = None
 ) -> list[Result]:
+    """The results of these reference bots, the best first."""
     results = (_play(name, game, seed, sample, watch=watch) for name in names)
     return sorted(results, key=lambda result: result.rank_key)
 
 
-def _identity(game: AnyGame) -> list[object]:
-    facts: list[object] = [game.rules, RULES_VERSION, game.attempts]
-    if isinstance(game, WordGame):
-        return [*facts, words_hash(game.words), words_hash(game.answers)]
-    return [*facts, game.answers[0], game.answers[-1]]
+def _identity(game: AnyGame) -> dict[str, object]:
+    return game.facts() | {"rules_version": RULES_VERSION}

@@ -1,6 +1,6 @@
 """The one protocol behind which a bot runs, its limits, and what its process is told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from wordypy.execution.messages import Call, Load, Loaded, Moved, Open, Returned, Tell
@@ -44,6 +44,8 @@ class Limits:
     feedback: str | None = None
     # When `time` runs out, the games that are left are "estimated" from the others, or "lost".
     unplayed: str = "estimated"
+    # The assignment's own files, by name. They lie beside the bot, in place of any of its own.
+    files: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)
     # With None, a bot is confined as far as the system allows. This changes no result.
     sandbox: Sandbox | None = None
 

@@ -103,13 +103,18 @@ def stop_players(threads: Collection[int]) -> None:
 
 
 @contextmanager
-def debug_player(bot: Submission, game: AnyGame, feedback: str | None = None) -> Iterator[Player]:
+def debug_player(
+    bot: Submission,
+    game: AnyGame,
+    feedback: str | None = None,
+    files: tuple[tuple[str, bytes], ...] = (),
+) -> Iterator[Player]:
     """A submission in this very process, unconfined, so that a debugger can stop in it."""
     from wordypy.execution.loader import load_class
     from wordypy.execution.process.backend import prepare
 
     words, scratch = game.listed_words, Scratch.temporary()
-    setup = prepare(bot, game, Limits(feedback=feedback), usual_words=words)
+    setup = prepare(bot, game, Limits(feedback=feedback, files=files), usual_words=words)
     load = partial(load_class, setup, scratch, Clock())
     with closing(InProcessBackend(game, load, words, Clock(), scratch=scratch)) as backend:
         scratch.lay_out(setup.files, words)

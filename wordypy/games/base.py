@@ -28,6 +28,7 @@ class Game(ABC, Generic[Guess, Feedback]):
     """The public facts and the rules of a game. It never holds a target."""
 
     kind: ClassVar[str]  # Which base class plays it, and so which reference bots.
+    standard_bot: ClassVar[str]  # The simplest reference bot that uses all of its feedback.
     shows_tiles: ClassVar[bool] = False  # Is each feedback a pattern, to be drawn as tiles?
 
     rules: str
@@ -40,6 +41,16 @@ class Game(ABC, Generic[Guess, Feedback]):
     def listed_words(self) -> tuple[str, ...]:
         """The lines of the word file that a bot is given. A game without words has none."""
         return ()
+
+    @property
+    def accepted_words(self) -> tuple[str, ...]:
+        """The listed words, and any others that are taken as guesses."""
+        return ()
+
+    @property
+    def letters(self) -> str | None:
+        """The choice of `--letters` by which its words were read, if it has any."""
+        return None
 
     @abstractmethod
     def feedback(self, guess: Guess, target: Guess) -> Feedback:
@@ -119,6 +130,9 @@ class Game(ABC, Generic[Guess, Feedback]):
     def try_rules(self, history: History[Guess, Feedback]) -> None:
         """Ask the rules all that a bot might in this position. Faulty ones raise RulesError."""
 
+    def require_a_legal_guess(self, history: History[Guess, Feedback]) -> None:
+        """Raise RulesError if the rules allow no guess at all in this position."""
+
     @property
     def has_usual_colours(self) -> bool:
         """Do green, yellow and absent mean: in place, elsewhere, and not in the word?"""
@@ -142,6 +156,21 @@ class Game(ABC, Generic[Guess, Feedback]):
     @abstractmethod
     def goal(self) -> str:
         """What a player must find, such as "a hidden 5-letter word"."""
+
+    @property
+    @abstractmethod
+    def told(self) -> str:
+        """What `record_guess_results` is given, in Markdown, for the handout."""
+
+    @property
+    def examples(self) -> list[tuple[Guess, Guess]]:
+        """Pairs of a guess and a target whose feedback makes the description clearer."""
+        return []
+
+    @property
+    def starter(self) -> str:
+        """The name of the template that a student's bot starts from."""
+        return self.kind
 
     @abstractmethod
     def size(self) -> list[str]:

@@ -28,6 +28,23 @@ class LetterGame(WordGame[str]):
     def has_usual_colours(self) -> bool:
         return not self.file or self.file.has_usual_colours
 
+    @property
+    def told(self) -> str:
+        return (
+            "a `Letter` for each letter of that guess.\n"
+            "  Its `letter` is the character. `is_in_correct_place()` is true for a `G`, and "
+            "`is_in_word()`\n  is true for a `G` or a `Y`. "
+            "The guess and the letters are always in capitals."
+        )
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        return super().examples if self.file else [("DRIVE", "DOGGY"), ("DADDY", "DOGGY")]
+
+    @property
+    def starter(self) -> str:
+        return "own_tiles" if self.file else self.kind
+
     def results(
         self, guess: str, feedback: str, make_letter: Callable[[str], Any] = Letter
     ) -> list[Letter]:

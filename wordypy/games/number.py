@@ -34,6 +34,7 @@ class NumberGame(Game[int, Hint]):
     """Guess a whole number from `low` to `high`, both included."""
 
     kind = "number"
+    standard_bot = "binary"
 
     answers: range
 
@@ -55,6 +56,13 @@ class NumberGame(Game[int, Hint]):
     @property
     def goal(self) -> str:
         return f"a hidden whole number from {self.low} to {self.high}"
+
+    @property
+    def told(self) -> str:
+        return (
+            'a `Hint`. Its `direction` is "too low",\n'
+            '  "too high" or "correct", and its `warmth` is "hot", "warm" or "cold".'
+        )
 
     def size(self) -> list[str]:
         return [f"numbers from {self.low:,} to {self.high:,}"]

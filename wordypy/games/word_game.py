@@ -25,6 +25,7 @@ class WordGame(Game[str, Feedback]):
     """A game whose guesses are `words` and whose targets are `answers`, all in upper case."""
 
     kind = "letter"
+    standard_bot = "consistent"
 
     answers: tuple[str, ...]
     words: tuple[str, ...]
@@ -46,6 +47,14 @@ class WordGame(Game[str, Feedback]):
     @property
     def listed_words(self) -> tuple[str, ...]:
         return self.words
+
+    @property
+    def accepted_words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.words, *self.also_legal)))
+
+    @property
+    def letters(self) -> str:
+        return self.alphabet.letters
 
     def with_words(
         self: SameGame,
@@ -114,8 +123,7 @@ class WordGame(Game[str, Feedback]):
         if listed and word not in _listed(self):
             raise IllegalGuessError(f"{word} is not in the word list.")
         if reason := self.why_illegal(word, history):
-            if self.file and all(self.why_illegal(other, history) for other in self.words):
-                raise self.dead_end(history)
+            self.require_a_legal_guess(history)
             raise IllegalGuessError(reason)
         return word
 
@@ -157,6 +165,10 @@ class WordGame(Game[str, Feedback]):
         when = f"after {turns}" if turns else "as the first guess"
         return self.file.error(f"why_illegal allows no word {when}. It must always allow one.")
 
+    def require_a_legal_guess(self, history: History[str, Feedback]) -> None:
+        if self.may_ban_candidates and all(self.why_illegal(word, history) for word in self.words):
+            raise self.dead_end(history)
+
     def try_rules(self, history: History[str, Feedback]) -> None:
         if self.file:
             self.candidates(history)
@@ -172,6 +184,22 @@ class WordGame(Game[str, Feedback]):
     def goal(self) -> str:
         return f"a hidden {self.length}-letter word"
 
+    @property
+    def told(self) -> str:
+        return f"exactly what `feedback(guess, target)` returns in `{self.rules}`."
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        if not self.file:
+            return []
+        quarters = (self.answers[len(self.answers) * quarter // 4] for quarter in range(4))
+        target, *guesses = dict.fromkeys(quarters)
+        return [(guess, target) for guess in guesses]
+
+    @property
+    def starter(self) -> str:
+        return "own_rules" if self.file else self.kind
+
     def size(self) -> list[str]:
         sizes = [counted(len(self.words), "word")]
         if len(self.answers) < len(self.words):
@@ -182,7 +210,7 @@ class WordGame(Game[str, Feedback]):
         facts = super().facts() | {
             "words_sha256": words_hash(self.words),
             "answers_sha256": words_hash(self.answers),
-            "letters": self.alphabet.letters,
+            "letters": self.letters,
         }
         if self.file:
             facts["rules_sha256"] = words_hash([self.file.source])
@@ -214,6 +242,11 @@ class MatchGame(WordGame[int]):
     """Guess a word, and learn how many letters are in the right place."""
 
     kind = "match"
+    standard_bot = "first"
+
+    @property
+    def told(self) -> str:
+        return "a whole number: how many letters of that guess are in the right place."
 
     def show(self, feedback: int) -> str:
         return f"{feedback} of {self.length} in place"
@@ -238,7 +271,7 @@ def _simplified(text: str) -> str:
 # None of these is kept on the game, whose attributes are saved with each copy of a bot.
 @lru_cache(maxsize=16)
 def _listed(game: WordGame[Any]) -> frozenset[str]:
-    return frozenset((*game.words, *game.also_legal))
+    return frozenset(game.accepted_words)
 
 
 # The grader tries each feedback to one guess in turn, and they all need the same partition.

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from wordypy.engine import Play
-from wordypy.games import AnyGame, LetterGame, WordGame, word_game
+from wordypy.games import AnyGame, WordGame
+from wordypy.games.small_games import small_game
 from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, Verdict, call_beside
 from wordypy.grading.faults import came_up_empty
 from wordypy.grading.results import Result
-from wordypy.grading.small_games import fair_game, small_game
 from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
 from wordypy.text import counted
 
@@ -22,6 +22,8 @@ _HINTS = {
     "empty": "The bot has no word left. Print its list after each guess. Are the words in "
     "capitals, as Letters are? Do is_in_word() and is_in_correct_place() have their brackets? "
     "Does a yellow letter stay allowed?",
+    "empty_without_colours": "The bot has no word left. Print its list after each guess. The "
+    "target always fits every clue, so look at how it reads the feedback of this game.",
     "shape": "make_guess must end with `return` and one guess.",
     "timeout": "Look for a loop that cannot end, such as drawing words until one fits.",
     "rules": "Remember each clue in record_guess_results, and let make_guess choose only from "
@@ -54,8 +56,6 @@ def loads(evidence: Evidence) -> Verdict:
 
 def letter(evidence: Evidence) -> Verdict:
     settings = evidence.settings
-    if not isinstance(settings.game, LetterGame):
-        return Verdict()
     problem, failure = call_beside(evidence.bot, settings, letter_problem)
     problem = failure or str(problem)
     if not problem or (problem == NO_LETTER and not settings.require_letter):
@@ -69,9 +69,9 @@ def letter(evidence: Evidence) -> Verdict:
 
 
 def word_list(evidence: Evidence) -> Verdict:
-    """Made-up words are quick to play. A failure on them must show again on real ones."""
+    """A short list is quick to play. A failure on it must show again on the real one."""
     real = evidence.settings.game
-    game, setting = small_game(real, UNSEEN_WORDS), "a made-up list"
+    game, setting = small_game(real, UNSEEN_WORDS), "another list"
     if not any(play.guesses or play.rejected for play in evidence.played):
         return Verdict("skipped", "It makes no guess to judge.")
     plays = _play_few(evidence, game)
@@ -85,7 +85,7 @@ def word_list(evidence: Evidence) -> Verdict:
     if _strays(game, plays) and has_favourites:
         favourites = unlisted | {play.guesses[0] for play in evidence.played[:1] if play.guesses}
         if words := [word for word in real.words if word not in favourites]:
-            game = word_game(real.rules, words, attempts=real.attempts, alphabet=real.alphabet)
+            game = real.with_words(words)
             plays = _play_few(evidence, game)
             removed = " and ".join(sorted(favourites.intersection(real.words)))
             setting = f"the usual list without {removed}" if removed else "the usual list"
@@ -166,7 +166,7 @@ def adapts(evidence: Evidence) -> Verdict:
         return Verdict("skipped", "Too few of its games run their course to tell.")
     lost = next(play for play in plays if not play.won)
     reason = (
-        f"With only {len(fair_game(real).answers)} possible targets it won {_wins(plays)}, and "
+        f"Of {len(plays)} games with only a few possible targets it won {_wins(plays)}, and "
         f"needs {(len(plays) + 1) // 2}. {_tell_game(lost)}"
     )
     return Verdict(
@@ -197,16 +197,15 @@ def last_feedback(evidence: Evidence) -> Verdict:
 
 
 def _hint(play: Play, evidence: Evidence) -> str:
+    game = evidence.settings.game
     if came_up_empty(play, evidence.public.causes):
-        return _HINTS["empty"]
+        return _HINTS["empty" if game.has_usual_colours else "empty_without_colours"]
     if play.outcome != "illegal_guess":
         return _HINTS[play.outcome]
     if play.rejected is None:
         return _HINTS["shape"]
-    game = evidence.settings.game
-    return _HINTS[
-        "unlisted" if isinstance(game, WordGame) and play.rejected not in game.words else "rules"
-    ]
+    is_unlisted = game.listed_words and play.rejected not in game.listed_words
+    return _HINTS["unlisted" if is_unlisted else "rules"]
 
 
 def broken_games(result: Result) -> int:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from wordypy.games import AnyGame
+from wordypy.games.small_games import fair_game
 from wordypy.grading import basic_checks as basic
 from wordypy.grading import picture_checks
 from wordypy.grading.evidence import Evidence, HasHungError, Verdict
@@ -26,14 +28,25 @@ class Requirement(NamedTuple):
     feedback: str | None = None  # It is only for the bots that have this interface.
     required: bool = True
     after: str = "loads"  # It is skipped if this check has failed.
+    suits: Callable[[AnyGame], bool] = lambda game: True  # Does it mean anything in this game?
 
 
 REQUIREMENTS = [
     Requirement("loads", "The bot loads and makes a first guess", basic.loads),
-    Requirement("letter", "Its Letter class, if it has one, meets the contract", basic.letter),
+    Requirement(
+        "letter",
+        "Its Letter class, if it has one, meets the contract",
+        basic.letter,
+        suits=lambda game: game.shows_tiles,
+    ),
     Requirement("word_list", "It guesses only from the list that it is given", basic.word_list),
     Requirement("legal", "It plays every game by the rules", basic.legal),
-    Requirement("adapts", "It uses its feedback, and so beats blind guessing", basic.adapts),
+    Requirement(
+        "adapts",
+        "It uses its feedback, and so beats blind guessing",
+        basic.adapts,
+        suits=lambda game: fair_game(game) is not None,
+    ),
     Requirement("last_feedback", "It takes the feedback for a winning guess", basic.last_feedback),
     Requirement(
         "tuple_to_str",
@@ -58,9 +71,10 @@ REQUIREMENTS = [
 ]
 
 
-def check_codes(feedback: str | None) -> tuple[str, ...]:
-    """The checks of a bot with this interface."""
-    return tuple(each.code for each in REQUIREMENTS if each.feedback in (None, feedback))
+def check_codes(feedback: str | None, game: AnyGame | None = None) -> tuple[str, ...]:
+    """The checks of a bot with this interface, less any that mean nothing in this game."""
+    checks = (each for each in REQUIREMENTS if each.feedback in (None, feedback))
+    return tuple(each.code for each in checks if game is None or each.suits(game))
 
 
 CHECK_CODES = check_codes(None)
@@ -68,7 +82,8 @@ CHECK_CODES = check_codes(None)
 
 def judge(evidence: Evidence) -> Checks:
     public = evidence.public
-    codes = check_codes(evidence.settings.limits.feedback or public.feedback)
+    settings = evidence.settings
+    codes = check_codes(settings.limits.feedback or public.feedback, settings.game)
     checks: list[Check] = []
     for each in (each for each in REQUIREMENTS if each.code in codes):
         verdict = _verdict(each, evidence, checks)

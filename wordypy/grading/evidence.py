@@ -8,14 +8,15 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from wordypy.engine import Play
+from wordypy.errors import RulesError
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import Playable, open_player
 from wordypy.execution.messages import Moved
 from wordypy.games import AnyGame
+from wordypy.games.small_games import fair_game, small_game
 from wordypy.grading.replay import play_games
 from wordypy.grading.results import CheckStatus, Misread, Result
 from wordypy.grading.settings import Settings
-from wordypy.grading.small_games import fair_game, small_game
 
 UNSEEN_WORDS = 30
 # A check plays its first game whatever that takes, and more only within this time.
@@ -60,7 +61,7 @@ class Evidence:
         handed: Sequence[str] | None = None,
     ) -> list[tuple[Play, Moved]]:
         """A few whole games with fresh bots. `words.txt` stays the usual list."""
-        limits, usual = self.settings.limits, getattr(self.settings.game, "words", ())
+        limits, usual = self.settings.limits, self.settings.game.listed_words
         if usual and game.answers == small_game(self.settings.game, UNSEEN_WORDS).answers:
             limits = _impatient(limits)
 
@@ -68,7 +69,15 @@ class Evidence:
             with open_player(
                 self.bot, game, limits, copy=copy, handed=handed, usual_words=usual
             ) as player:
-                yield from play_games(player, game, seeded, limits.move_time, CHECK_SECONDS)
+                left = iter(seeded)
+                while True:
+                    try:
+                        yield from play_games(player, game, left, limits.move_time, CHECK_SECONDS)
+                        return
+                    except RulesError:
+                        # A list of our own may leave no legal word. That game is then left out.
+                        if game is self.settings.game:
+                            raise
 
         # A process for each game is most of what a quick bot costs. So one process tries them
         # all first, and is believed only if it finds nothing wrong.
@@ -82,7 +91,7 @@ class Evidence:
     @cached_property
     def fair_games(self) -> list[tuple[Play, Moved]]:
         game = fair_game(self.settings.game)
-        return self.play(game, list(enumerate(game.answers)))
+        return self.play(game, list(enumerate(game.answers))) if game else []
 
     @property
     def has_hung(self) -> bool:

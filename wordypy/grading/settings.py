@@ -35,6 +35,7 @@ class Settings:
     copy: str | None = None  # "fork", "deepcopy" or "reload"; None is the fastest exact way.
     checks: bool = False  # Judge the requirements too?
     require_letter: bool = False
+    starter: str = ""  # The code that students started from, if it is the instructor's own.
     tests: tuple[TestFile, ...] = ()  # They run after the checks.
     public_game: AnyGame | None = None  # What students may see, if the game is private.
     hides_answers: bool = False  # Tell the bot only the words that it may guess?

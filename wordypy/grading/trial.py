@@ -29,6 +29,7 @@ from wordypy.submissions.readings import (
     ways_to_read,
 )
 from wordypy.submissions.sources import Source, read_sources
+from wordypy.submissions.starter import is_as_given
 from wordypy.submissions.submission import Choice, Submission
 
 MAX_BOTS = 8
@@ -56,6 +57,7 @@ class _Trial:
         self._notes: list[str] = []
         self._doubts: list[str] = []
         self._tryouts = Tryouts(settings)
+        self._given, self._starter = settings.limits.files, settings.starter
         self._untried: list[str] = []
         self._scripts: dict[str, Tryout] = {}  # How each file played as a script.
         sources = read_sources(bot.files, bot.entry)
@@ -68,6 +70,7 @@ class _Trial:
     def choose(self) -> Submission:
         bot, sources = self._bot, list(self._sources.values())
         files = files_with_a_bot(sources, bot.entry, bot.class_name, self._notes)
+        files = self._without_the_starter(files)
         names = [bot.class_name] if bot.class_name else self._bots_of(files[0])
         if len(files) == 1 and len(names) <= 1 and ways_to_read(files[0]) == [IMPORTED]:
             chosen, class_name = replace(bot, entry=files[0].path), "".join(names)
@@ -81,7 +84,19 @@ class _Trial:
                 f"This line sets a bot up in a way that the grader does not:\n{line}\n"
                 "The grader makes its own bots. Whatever they need belongs in `__init__`."
             )
+        for path, content in chosen.beside_the_bot(self._given).items():
+            if bot.files.get(path, content).split() != content.split():
+                self._doubt(f"{path} differs from the assignment's own, which took its place.")
         return replace(chosen, choice=Choice(tuple(self._notes), tuple(self._doubts)))
+
+    def _without_the_starter(self, files: list[Source]) -> list[Source]:
+        """The instructor's own, that is. Ours has been passed over already."""
+        untouched = [each for each in files if self._starter and is_as_given(each, self._starter)]
+        if len(untouched) == len(files):
+            return files
+        for each in untouched:
+            self._notes.append(f"Passed over {each.path}: it is the untouched starter.")
+        return [each for each in files if each not in untouched]
 
     def _bots_of(self, source: Source) -> dict[str, bool]:
         """The name of each of its bots, and whether that ignores its feedback."""

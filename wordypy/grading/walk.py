@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from wordypy.engine import Outcome, Play
-from wordypy.errors import IllegalGuessError, RulesError
+from wordypy.errors import IllegalGuessError
 from wordypy.execution.messages import MAX_NOTES, Failure, Loaded, Moved
 from wordypy.execution.player import DivergedError, Player, Turns
+from wordypy.grading.rules_blame import blame_the_rules
 from wordypy.grading.settings import Settings
 
 # After so many hangs, moves get a short slice of time, so that hangs do not starve other games.
@@ -213,7 +214,7 @@ class Walk:
         walked, pace = self.walked, self.walked.pace
         failure, activity = moved.failure, moved.activity
         if failure:
-            self._blame_the_rules(branch, failure)
+            blame_the_rules(self._settings.game, branch.history, failure)
         walked.drew |= activity.drew
         if not branch.history:
             walked.note_load(self._player.loaded)
@@ -235,20 +236,13 @@ class Walk:
         elif activity.seconds > SLOW_FAILURE and branch.history:
             pace.hangs += not self._settings.stop_at_hang
 
-    def _blame_the_rules(self, branch: Branch, failure: Failure) -> None:
-        """Raise RulesError if the bot failed because the game's rules file did."""
-        game = self._settings.game
-        if game.file and failure.error == RulesError.__name__:
-            raise RulesError(failure.reason)
-        if failure.kind == "timeout":
-            game.try_rules(branch.history)
-
     def _judge(self, branch: Branch, guess: Any) -> list[Branch]:
         """Finish the games that this guess decides, and return the next branches."""
         game = self._settings.game
         try:
             guess = game.judge(guess, branch.history)
         except IllegalGuessError as error:
+            game.require_a_legal_guess(branch.history)
             self._finish(branch, "illegal_guess", str(error), rejected=guess)
             return []
         if guess in branch.targets:

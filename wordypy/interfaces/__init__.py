@@ -5,12 +5,18 @@ from typing import Any
 
 from wordypy.bot import BaseBot
 from wordypy.games import AnyGame
-from wordypy.interfaces.base import Interface, Outline
+from wordypy.interfaces.base import Interface as Interface
+from wordypy.interfaces.base import Outline
 from wordypy.interfaces.base import letter_class as letter_class
 from wordypy.interfaces.picture import Pictures
 
 # To add an interface, write its class and name it here. A bot gets the first that it asks for.
 INTERFACES = {each.name: each for each in (Pictures(), Interface())}
+
+
+def interface_named(feedback: str | None) -> Interface:
+    """The one that an assignment's `feedback` names, or else the usual one."""
+    return INTERFACES[feedback or Interface.name]
 
 
 def asked_for(bot: Outline) -> Interface:

@@ -8,9 +8,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from wordypy.games import AnyGame, LetterGame, WordGame
+from wordypy.games import AnyGame, LetterGame
 from wordypy.letter import Letter
 
 
@@ -65,6 +65,12 @@ class Interface:
     tells = "a list of Letters"
     constructor = "Bot(word_list_file)"
     packages: tuple[str, ...] = ()
+    reference_bot: str | None = None  # One that has this interface, if the usual ones lack it.
+    points: ClassVar[dict[str, float]] = {}  # For its own checks, and for those that give them up.
+
+    def starter(self, game: AnyGame, writes_letter: bool) -> str:
+        """The name of the template that a student's bot starts from."""
+        return "course" if writes_letter else game.starter
 
     def is_asked_for(self, bot: Outline) -> bool:
         return True
@@ -77,7 +83,7 @@ class Interface:
 
     def arguments(self, bot_class: type, game: AnyGame, word_file: str) -> dict[str, object]:
         """What the constructor is given, in order, by the names that the handout uses."""
-        return {"word_list_file": word_file} if isinstance(game, WordGame) else {}
+        return {"word_list_file": word_file} if game.listed_words else {}
 
     def results(self, bot: Any, game: AnyGame, guess: Any, feedback: Any, as_built: bool) -> Any:
         """What `record_guess_results` is given. With `as_built`, the caller made the bot."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from wordypy.bot import WordBot
 from wordypy.errors import InputError, MissingPackageError
@@ -60,6 +60,11 @@ class Pictures(Interface):
     tells = "a picture"
     constructor = "Bot(word_list_file, display_spec)"
     packages = (PILLOW,)
+    reference_bot = "picture"
+    points: ClassVar = {"legal": 30, "adapts": 16, "tuple_to_str": 5, "process_image": 10}
+
+    def starter(self, game: AnyGame, writes_letter: bool) -> str:
+        return "course_picture" if writes_letter else "picture"
 
     def is_asked_for(self, bot: Outline) -> bool:
         return (
@@ -163,6 +168,6 @@ def _font(size: int) -> Any:
 def _require_letters(bot_class: type, game: AnyGame) -> None:
     if not isinstance(game, LetterGame):
         raise InputError(
-            f"{bot_class.__name__} reads pictures, and the {game.kind} game has none. "
+            f"{bot_class.__name__} reads pictures, and the {game.rules} game has none. "
             "Use --rules wordypy."
         )

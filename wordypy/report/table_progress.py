@@ -13,7 +13,7 @@ def prepare_table(game: AnyGame, jobs: int | None = None) -> None:
         return
     from wordypy.solver.pair_table import build_table
 
-    words = game.listed_words
+    words = game.accepted_words
     with progress_bar() as bar:
         task = bar.add_task(f"Trying {game.rules} on every pair of words", total=len(words))
         build_table(game.file, words, game.answers, jobs or cores(), partial(bar.advance, task))

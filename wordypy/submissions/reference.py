@@ -18,9 +18,9 @@ REFERENCE_BOTS = {
     "match": ("first", "minimax", "entropy"),
     "number": ("sequential", "random", "binary"),
 }
-# These can be named too. Each plays as one of the above does, but needs an optional package, and
-# so is left out of the ladder.
-TWINS = {"letter": ("picture",)}
+# These can be named too, but are left out of the ladder. Each plays as `consistent` does, but one
+# needs an optional package, and the other knows only Wordle's rules.
+TWINS = {"letter": ("picture", "ordinary")}
 
 # The parts of the package that do the assignment. Each is a folder or a module.
 ANSWERS = ("bots", "solver", "match")

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -52,6 +53,13 @@ class Submission:
             return hashlib.sha256(*self.files.values()).hexdigest()
         listing = [(path, hashlib.sha256(data).hexdigest()) for path, data in self.files.items()]
         return hashlib.sha256(ascii(sorted(listing)).encode()).hexdigest()
+
+    def beside_the_bot(self, given: Iterable[tuple[str, bytes]]) -> Files:
+        """These files, by the paths that they would have in the folder of the bot's own file."""
+        if self.entry is None:
+            return {}
+        folder = self.entry.removesuffix(self.entry.rpartition("/")[2])
+        return {folder + name: content for name, content in given if folder + name != self.entry}
 
 
 def gather(name: str, files: Files) -> Submission:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from wordypy.assignment.file import Assignment, default_assignment, read_assignment
-from wordypy.assignment.verifying import verify_tests
+from wordypy.assignment.verifying import verify
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom import Say, a_few
 from wordypy.classroom.intake.download import listed_in, read_download
@@ -146,7 +146,7 @@ def _assignment(store: Store, last: Register, file: Path | None, say: Say) -> As
     _ = Settings(game, sample=assignment.sample).targets  # Refuses a game too large to grade.
     for note in notes:
         say(note)
-    verify_tests(assignment)
+    verify(assignment)
     return assignment
 
 

@@ -40,7 +40,8 @@ def publish(
         for path in (store.feedback / file_name(who), store.marking / marker_file(who)):
             if is_our_page(path):
                 path.unlink()
-    write_similar(store.folder, compared_work(grades), store.submission, assignment.title)
+    compared, handed_out = compared_work(grades), assignment.code_handed_out
+    write_similar(store.folder, compared, store.submission, assignment.title, handed_out)
     publish_overview(gradebook, grades)
     return grades
 

@@ -33,6 +33,8 @@ class SavedResults:
         limits = [float(each) if isinstance(each, int) else each for each in limits]  # 9 is 9.0.
         public = _described(settings.public_game or settings.game)
         self._settings = digest(self._games, public, limits, settings.require_letter)
+        if settings.limits.files or settings.starter:
+            self._settings = digest(self._settings, settings.limits.files, settings.starter)
         self._tests = digest(*map(tuple, settings.tests)) if settings.tests else None
 
     def key(self, work: Work) -> str:

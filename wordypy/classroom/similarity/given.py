@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 
 from wordypy import letter
-from wordypy.assignment.starters import TEMPLATES, starter_text
+from wordypy.assignment.starters import TEMPLATES, our_starters, starter_text
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.submissions.reference import BOTS_FOLDER, REFERENCE_BOTS, reference_path
 
@@ -23,10 +23,10 @@ class Letter:
 
 
 def starters() -> list[str]:
-    texts = [starter_text("bot.py", kind=kind) for kind in REFERENCE_BOTS]
+    texts = our_starters()
     our_letter = Path(letter.__file__).read_text(encoding="utf-8")
     texts.append((TEMPLATES / "grader.txt").read_text(encoding="utf-8"))  # Some hand in the pack.
-    return [*texts, starter_text("bot.py", course=True), _FINISHED_LETTER, our_letter]
+    return [*texts, _FINISHED_LETTER, our_letter]
 
 
 def reference_bots() -> dict[str, str]:

@@ -43,9 +43,12 @@ class Pair:
     kind: str
 
 
-def read_program(id: str, name: str, group: str, files: Files) -> Program:
+def read_program(
+    id: str, name: str, group: str, files: Files, handed_out: tuple[str, ...] = ()
+) -> Program:
+    """`handed_out` is the instructor's own code, which counts as little as our starters do."""
     pieces = own_code(files)
-    places, marks = starter_code()
+    places, marks = starter_code(handed_out)
     statements = [each for each in fingerprint(pieces) if each.place not in places]
     listing = [(piece.name, piece.numbered_lines()) for piece in pieces]
     is_broken = any(piece.is_broken for piece in pieces)
@@ -53,9 +56,9 @@ def read_program(id: str, name: str, group: str, files: Files) -> Program:
 
 
 @cache
-def starter_code() -> tuple[set[int], frozenset[int]]:
+def starter_code(handed_out: tuple[str, ...]) -> tuple[set[int], frozenset[int]]:
     """The places of the starters' statements, and their marks."""
-    texts = given.starters()
+    texts = [*given.starters(), *handed_out]
     statements = [one for text in texts for one in fingerprint(own_code({"a.py": text.encode()}))]
     return {statement.place for statement in statements}, _marks(statements)
 

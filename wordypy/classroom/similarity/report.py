@@ -28,14 +28,18 @@ _FIRST_LINE = b"# Written by `wordypy class export`.\n"
 
 
 def write_similar(
-    folder: Path, students: list[Student], read: Callable[[Work], Submission], title: str
+    folder: Path,
+    students: list[Student],
+    read: Callable[[Work], Submission],
+    title: str,
+    handed_out: tuple[str, ...] = (),
 ) -> None:
     """Compare what these students handed in, unless the reports there are of the same work.
 
     A student may be listed twice: with what they handed in, and with its repair.
     """
     work = [(one.id, one.name, one.group, one.section, one.upload) for one in students]
-    key = digest(__version__, title, work)
+    key = digest(__version__, title, work, handed_out)
     with suppress(OSError):
         if (folder / TABLE).is_file() and key.encode() in (folder / PAGE).read_bytes():
             return
@@ -50,7 +54,7 @@ def write_similar(
             key = ""  # Try again next time.
         else:
             group = first.group and f"{first.group}\n{first.section}"
-            programs.append(read_program(first.id, names, group, files))
+            programs.append(read_program(first.id, names, group, files, handed_out))
     ranking = Ranking(programs)
     rows = [
         (one.first.id, one.second.id, f"{one.similarity:.3f}", one.kind) for one in ranking.pairs
@@ -120,6 +124,7 @@ def _listing(program: Program, shared: frozenset[int]) -> list[tuple[str, str, b
 def write_sources(gradebook: Gradebook, folder: Path) -> tuple[int, list[str]]:
     """Return how many scripts were written, and a line for each student who is left out."""
     scripts, left_out = {}, []
+    handed_out = gradebook.assignment.code_handed_out
     graded = [replace(grade.student, upload=grade.upload) for grade in gradebook.grades()]
     for upload, (student, *others) in _authors(graded):
         left_out += [f"{one.name} is in the group of {student.name}." for one in others]
@@ -128,7 +133,7 @@ def write_sources(gradebook: Gradebook, folder: Path) -> tuple[int, list[str]]:
         except InputError as error:
             left_out.append(f"{student.name}: {error}")
             continue
-        if text := _script(pieces):
+        if text := _script(pieces, handed_out):
             scripts[file_name(student.id, ".py")] = _FIRST_LINE + text.encode(errors="replace")
         else:
             left_out.append(f"{student.name} handed in no code but the starter's.")
@@ -142,9 +147,9 @@ def write_sources(gradebook: Gradebook, folder: Path) -> tuple[int, list[str]]:
     return len(scripts), left_out
 
 
-def _script(pieces: list[Piece]) -> str:
+def _script(pieces: list[Piece], handed_out: tuple[str, ...]) -> str:
     """Leave out files that hold only the starter. The others stay whole, to be valid Python."""
-    given, _ = starter_code()
+    given, _ = starter_code(handed_out)
     places = [(piece, {each.place for each in fingerprint([piece])}) for piece in pieces]
     if not any(piece.is_broken or own - given for piece, own in places):
         return ""

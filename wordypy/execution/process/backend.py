@@ -118,7 +118,7 @@ def prepare(submission: Submission, game: AnyGame, limits: Limits, **options: An
         hidden += answer_paths()
     return Setup(
         game,
-        submission.files,
+        submission.files | submission.beside_the_bot(limits.files),
         submission.entry,
         submission.class_name,
         limits,
