@@ -16,7 +16,7 @@ from wordypy.submissions.submission import read_submission
 from wordypy.text import counted, percent
 
 # `search` is left out: it plans for every target before its first guess, whatever the sample.
-_WEAK_BOTS, _STRONG_BOTS = ("random", "consistent"), ("minimax", "entropy")
+_TRIED_BOTS = ("random", "consistent", "minimax", "entropy")
 _NEARLY_FULL = 0.95
 _LISTED_GROUPS, _LISTED_WORDS = 3, 6
 
@@ -29,10 +29,9 @@ def appraise_game(assignment: Assignment, watch: Watch | None = None) -> Iterato
     sample = min(assignment.sample or QUICK_SAMPLE, QUICK_SAMPLE, len(game.answers))
     targets = f"all {sample}" if sample == len(game.answers) else f"a sample of {sample}"
     yield f"{game.rules}, with {counted(game.attempts, 'attempt')}, on {targets} targets:"
-    for name in _WEAK_BOTS:
-        yield _standing(measure([name], game, 0, sample, watch)[0])
-    best = measure(_STRONG_BOTS, game, 0, sample, watch)[0]
-    yield f"{_standing(best)}, the better of {' and '.join(_STRONG_BOTS)}"
+    results = measure(_TRIED_BOTS, game, 0, sample, watch)
+    yield f"{_standing(results[0])}, the best of the reference bots that were tried"
+    yield from map(_standing, results[1:])
     yield _ordinary_bot(assignment, sample)
     yield _lookalikes(game)
 
@@ -73,9 +72,7 @@ def _ordinary_bot(assignment: Assignment, sample: int) -> str:
     if score.points < _NEARLY_FULL * _most(score):
         return f"An ordinary Wordle bot wins {percent(found.result.win_rate)}, and gets {points}."
     nearly = "nearly " if score.points < _most(score) else ""
-    return (
-        f"An ordinary Wordle bot already gets {nearly}full points, {points}: students can copy one."
-    )
+    return f"An ordinary Wordle bot already gets {nearly}full points: {points}."
 
 
 def _most(score: Score) -> float:

@@ -71,7 +71,8 @@ def command(
     settings, bot = job.settings, choose_bot(job.bots[0], job.settings)
     if debug and isinstance(bot, Submission):
         note("Debugging: the bot runs unconfined and without limits.")
-        with debug_player(bot, settings.game, settings.limits.feedback) as player:
+        limits = settings.limits
+        with debug_player(bot, settings.game, limits.feedback, limits.files) as player:
             replay = replay_game(bot, settings, target, player)
     else:
         replay = replay_game(bot, settings, target)
