@@ -161,7 +161,7 @@ def test_check_gives_its_verdict_as_the_status(cli, tmp_path):
     (tmp_path / "my_bot.py").write_text(bot_source(guess="return 'ABACK'"))
     run = cli("check", "my_bot.py", *WORDS)
     assert (run.returncode, run.stdout.count("FAIL"), run.stdout.count("Next step")) == (1, 2, 1)
-    assert cli("check", "my_bot.py", *WORDS, "--details").stdout.count("Hint:") == 2
+    assert cli("check", "my_bot.py", *WORDS, "--details").stdout.count("Failed: ") == 2
 
 
 @pytest.mark.slow

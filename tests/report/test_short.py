@@ -71,7 +71,7 @@ def test_the_game_that_a_cause_quotes_is_the_one_shown():
         "Start here: bot.py, line 7\n  7 | words.remove(word)\n  DOGGY was dropped.",
         "The trial game that shows it, with the target DOGGY\n 1. THOSE  ..Y..\n 2. DADDY  G.YYG\n"
         " 3. GEESE   <-- ruled out\n  G right place, Y elsewhere in the word, . absent",
-        "Next step\n  Mend bot.py, line 7, and try again.",
+        "Next step\n  Fix bot.py, line 7, and try again.",
     ]
 
 

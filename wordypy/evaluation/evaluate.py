@@ -17,7 +17,7 @@ from wordypy.grading.results import Checks, Findings
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import reference_class, reference_name
 
-ESTIMATE_SECONDS = 2.0  # Someone is watching.
+ESTIMATE_SECONDS = 0.7  # Someone is watching, and the search for a cause comes after it.
 SHORT_WAIT, LONG_WAIT = 2, 30
 # With fewer games than this, a process for each reference bot costs more than it saves.
 MANY_GAMES = 1000

@@ -14,7 +14,7 @@ from wordypy.report.wording import FAULTS, OUTCOMES
 
 # Causes are found in the games, so they do not explain a check that is judged on something else.
 _JUDGED_ON_GAMES = ("loads", "legal", "adapts")
-_MEND_THE_ERROR = "Mend what that message names, and try again."
+_MEND_THE_ERROR = "Fix what that message names, and try again."
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Lead:
     next_step: str
     # What the blocks show, so that the rest of the report need not show it again.
     cause: Cause | None = None
+    check: Check | None = None
     target: Any = None  # Of a game that was graded.
     extra: list[Block] = field(default_factory=list)  # To follow them, if there is room.
 
@@ -51,19 +52,20 @@ def lead_of_checks(
             seen: list[Block] = [Heading("What was seen"), parts.shortened(check.reason)]
             return lead_of_cause(causes[0], game, misread[:2] or seen)
     check = failed[0]
-    step = check.hint or "Mend what that test found, and try again."
+    step = check.hint or "Fix what that test found, and try again."
     if check.code in withheld:
         step = (
             "You cannot run the test that failed. Read its name and the handout again, and try "
             "your code on unusual inputs."
         )
     blocks: list[Block] = [Heading(f"Failed: {check.title}"), parts.shortened(check.reason)]
-    return Lead(blocks, step, extra=parts.misread_picture(check))
+    is_whole = parts.shortened(check.reason).text == check.reason
+    return Lead(blocks, step, check=check if is_whole else None, extra=parts.misread_picture(check))
 
 
 def lead_of_cause(cause: Cause, game: AnyGame, otherwise: Sequence[Block] = ()) -> Lead:
     """`otherwise` shows the mistake, if the cause has no trial game of its own."""
-    step = f"Mend {parts.place_of(cause)}, and try again."
+    step = f"Fix {parts.place_of(cause)}, and try again."
     if cause.function:
         step = f"Add what `{cause.function}` lacks, and try again."
     # Each graded game starts afresh, so none of them shows what one game leaves for the next.
@@ -91,7 +93,7 @@ def lead_of_result(result: Result, game: AnyGame) -> Lead:
     if result.faults:
         fault = result.faults[0]
         return Lead(
-            fault_blocks(fault, result, game), FAULTS[fault.code].advice, None, fault.target
+            fault_blocks(fault, result, game), FAULTS[fault.code].advice, target=fault.target
         )
     if result.losses:
         step = "Prefer guesses that rule out the most answers, whatever their feedback."

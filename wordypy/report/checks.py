@@ -36,6 +36,8 @@ def checks_report(checks: Checks, game: AnyGame) -> list[Block]:
 
     rest += parts.other_causes([c for c in checks.causes if not lead or c is not lead.cause], game)
     for check in checks.checks:
+        if lead and check is lead.check:
+            continue
         if check.status == "failed":
             rest += parts.check_blocks(check)
         elif check.reason:

@@ -33,7 +33,12 @@ def grade_report(
     are the codes of the checks that the student cannot run.
     """
     lead = checks and advice.lead_of_checks(checks, result.causes, game, withheld)
-    top = [*_verdict(result), *_standing(result, ladder), *_score_line(score)]
+    has_mistake = bool(lead or result.causes or broken_games(result))
+    top = [
+        *_verdict(result),
+        *_standing(result, None if has_mistake else ladder),
+        *_score_line(score),
+    ]
     if checks and checks.passed and result.status == "not_loaded":
         top[0] = Heading("Every requirement is met. This assignment needs no bot.", True)
         return [*top, Details([*check_rows(checks), *parts.note_blocks(result.messages)])]
@@ -44,7 +49,7 @@ def grade_report(
     target = lost.target if lost and lead.target is None else lead.target
     if replay and target is not None:
         bottom += [
-            Paragraph("To watch a game, with what your bot prints:"),
+            Paragraph("To watch a graded game, with what your bot prints:"),
             Verbatim(replay(target)),
         ]
 
@@ -53,17 +58,18 @@ def grade_report(
         said += result.messages[:1]
     notes = parts.notes(result, checks, said=said)
     extras: list[list[Block]] = [lead.extra, parts.note_blocks(notes)]
-    rest = parts.other_causes([each for each in result.causes if each is not lead.cause], game)
+    rest = _pictures(result, game, target)
+    rest += parts.other_causes([each for each in result.causes if each is not lead.cause], game)
     for check in checks.checks if checks else ():
-        if check.status == "failed":
+        if check.status == "failed" and check is not lead.check:
             rest += parts.check_blocks(check)
-    if result.causes or broken_games(result) or advice.to_fix(checks):
+    if has_mistake:
         rest += _histogram(result)
     else:
         extras.append(_histogram(result))
     if result.status == "not_loaded" and result.causes and not checks:
         rest += parts.note_blocks(result.messages[:1])
-    rest += [*_losses(result, game), *_habits(result, game), *_pictures(result, game, target)]
+    rest += [*_losses(result, game), *_habits(result, game)]
     rest += [*_ladder(result, ladder), *score_table(score)]
     rest += parts.search_failure(result.search_error)
     if about:
