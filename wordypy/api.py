@@ -32,6 +32,7 @@ from wordypy.report.games import comparison_report, replay_report
 from wordypy.report.grade import grade_report, results_report
 from wordypy.report.review import review_of, review_report
 from wordypy.report.summary import what_was_played
+from wordypy.report.table_progress import prepare_table
 from wordypy.report.watching import NotebookWatcher, Watcher
 from wordypy.submissions.explain import own_lines
 from wordypy.text import in_notebook, note
@@ -144,6 +145,7 @@ def review(target: str | int, *guesses: Any, **options: Any) -> "Review":
 
     game = replace(GameOptions("wordle"), **_known(options, GameOptions.__annotations__)).game()
     played = guesses[0] if len(guesses) == 1 and isinstance(guesses[0], list | tuple) else guesses
+    prepare_table(game)
     rated = review_given_game(game, target, played)
     rows = parts.board(game, [turn.guess for turn in rated.turns], rated.target)
     return notebook.returned(ShownReview(**vars(rated)).showing([*rows, *review_report(rated)]))

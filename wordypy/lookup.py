@@ -21,12 +21,13 @@ from wordypy.grading.results import Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.pool import cores
+from wordypy.report.table_progress import prepare_table
 from wordypy.submissions.explain import nearest
 from wordypy.submissions.reference import (
-    REFERENCE_BOTS,
     dropped_bots,
     has_reference_bots,
     reference_class,
+    reference_name,
     reference_names,
 )
 from wordypy.submissions.sources import holds_code
@@ -92,6 +93,9 @@ def prepare(names: Sequence[BotOrName], given: Mapping[str, Any], *, public: boo
     bots = [n if isinstance(n, type) else find_bot(os.fspath(n), settings.game) for n in names]
     if any(isinstance(bot, Submission) for bot in bots):
         settings = _with_examined_sandbox(settings)
+    needed = {*map(reference_name, bots), *(assignment.rubric.reference_bots if assignment else ())}
+    if needed & set(settings.game.solver_bots) and has_reference_bots():
+        prepare_table(settings.game, settings.jobs)
     return Job(names, bots, settings, assignment)
 
 
@@ -111,7 +115,7 @@ def _with_examined_sandbox(settings: Settings) -> Settings:
 
 def every_bot(game: AnyGame) -> list[str]:
     """Every bot in `bots/` that plays this game: ours by name, and any others by path."""
-    return [*REFERENCE_BOTS[game.kind], *map(str, dropped_bots(game.kind))]
+    return [*game.reference_bots, *map(str, dropped_bots(game.kind))]
 
 
 def find_bot(name: str, game: AnyGame) -> Playable:

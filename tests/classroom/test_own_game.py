@@ -137,6 +137,7 @@ def test_found_rules_run_only_if_they_are_named_or_vouched_for(tmp_path, monkeyp
 def test_a_class_is_graded_again_when_the_rules_or_the_data_change(tmp_path, run, wordypy):
     file, out = homework(tmp_path / "hw"), tmp_path / "out"
     work = {"al/src/bot.py": SOLUTION, "al/src/my_bot.py": STARTER, "bo/my_bot.py": STARTER}
+    work["al/README.txt"] = "The bot is in src."
     arguments = ["grade", write_folder(tmp_path / "class", work), "--out", out, "--jobs", 1]
     run(*arguments, "--assignment", file)
     grades = read_grades(out)

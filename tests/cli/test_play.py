@@ -99,7 +99,7 @@ def test_the_adversary_concedes_only_the_last_word(cli, tmp_path):
 def test_the_match_game(play):
     shown = play("daddy\ndoggy\n", "--rules", "match").stdout
     assert "1/10  DADDY  2 of 5 in place" in shown
-    assert shown.endswith("WordyPy match 2/10\n2/5\n5/5\n")
+    assert shown.endswith("WordyPy match 2/10\n2 of 5 in place\n5 of 5 in place\n")
 
 
 def test_the_number_game_ends_with_what_halving_would_do(cli):

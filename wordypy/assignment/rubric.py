@@ -7,7 +7,6 @@ from wordypy.evaluation.scoring import Rubric, Scale, Threshold
 from wordypy.games import AnyGame
 from wordypy.grading.checks import REQUIREMENTS, check_codes
 from wordypy.interfaces import interface_named
-from wordypy.submissions.reference import REFERENCE_BOTS
 
 # Meeting the written requirements earns 70 of 100, however the bot plays. The checks that an
 # untouched starter passes add up to less than 10.
@@ -103,7 +102,7 @@ def _scale(
 
 def _threshold(key: str, value: Threshold, game: AnyGame, worst: float) -> Threshold:
     if isinstance(value, str):
-        name, bots = value.strip().lower(), REFERENCE_BOTS[game.kind]
+        name, bots = value.strip().lower(), game.reference_bots
         if name not in bots:
             raise SettingError(
                 f"{key} must be a number without quotes or a reference bot, not {name!r}. "

@@ -12,7 +12,6 @@ from wordypy.assignment.starters import TEMPLATES
 from wordypy.games import RULES
 from wordypy.options import GameOptions
 from wordypy.submissions.archives import Files
-from wordypy.submissions.reference import REFERENCE_BOTS
 
 
 def assignment_files(assignment: Assignment) -> Files:
@@ -32,7 +31,7 @@ def assignment_files(assignment: Assignment) -> Files:
         lists=lists,
         starter_copy=STARTER_COPY,
         rule_sets=RULES,
-        bots=REFERENCE_BOTS[game.kind],
+        bots=game.reference_bots,
     )
     tests = {file.name: file.source.encode() for file in assignment.tests}
     starter = {STARTER_COPY: assignment.own.starter.encode()} if assignment.own.starter else {}

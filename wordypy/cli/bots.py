@@ -91,8 +91,8 @@ def prepare_job(
         _refuse_a_class(name)
     job = prepare(names, typed(options), public=public)
     inputs = [FILE_NAME, *(options[name] for name in ("assignment", "rules", "words", "answers"))]
-    for game in (job.assignment.options, job.assignment.public_options) if job.assignment else ():
-        inputs += [game.words, game.answers]
+    if job.assignment:
+        inputs += job.assignment.paths
     for name, bot in zip(map(str, job.names), job.bots, strict=True):
         path, _ = split_class(name)
         files = bot.files if isinstance(bot, Submission) else ()

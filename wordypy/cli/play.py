@@ -15,6 +15,7 @@ from wordypy.play.session import play_game, show
 from wordypy.play.store import record_game, statistics_file
 from wordypy.report.console import open_console
 from wordypy.report.review import show_review
+from wordypy.report.table_progress import prepare_table
 
 
 @click.command("play")
@@ -54,6 +55,7 @@ def command(
         standing = []
     show(console, [Text(), verdict(engine), Text()])
     with suppress(KeyboardInterrupt, NoSolverError):
+        prepare_table(engine.game)
         with console.status("Reviewing (Ctrl-C skips)", spinner="line"):
             from wordypy.solver.review import review_game  # The game itself needs no NumPy.
 

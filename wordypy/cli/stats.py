@@ -1,5 +1,6 @@
 """`wordypy stats`: a person's record at `wordypy play`."""
 
+import os
 from dataclasses import asdict
 
 import click
@@ -23,7 +24,7 @@ def command(rules: str, json_file: str | None) -> None:
 
     Each rule set has its own. WORDYPY_HOME sets the folder where they are kept.
     """
-    path = statistics_file()
+    path, rules = statistics_file(), os.path.basename(rules)  # A rules file goes by its name.
     check_outputs([json_file], [path])
     statistics = read_statistics(path, rules, warn)
     write_json(json_file, {"format": JSON_FORMAT, **asdict(statistics)})

@@ -14,7 +14,6 @@ from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.reference import (
     BOTS_FOLDER,
-    REFERENCE_BOTS,
     has_reference_bots,
     reference_class,
 )
@@ -28,12 +27,6 @@ SEED_OF_THE_BAR = 0  # That of the stored figures, which a starter pack goes by.
 _STORED = ("name", "distribution", "losses", "win_rate_margin", "mean_guesses_margin")
 # A reference bot sets the standard, so no limit meant for students may cut it short.
 _UNHURRIED = Limits(load_time=3600, move_time=3600, time=86400)
-# The other bots need a table of all pairs of words, which a student's grade must not pay for.
-_QUICK_BOTS = {
-    "letter": ("random", "first", "consistent", "frequency"),
-    "match": ("first",),
-    "number": REFERENCE_BOTS["number"],
-}
 
 
 # Shows the progress of a reference bot's games, given its name and its settings.
@@ -56,12 +49,12 @@ def ladder_for(settings: Settings) -> Ladder:
         return Ladder(stored, "The reference bots played every word." if settings.sample else "")
     if not has_reference_bots():
         return Ladder([], "This copy of WordyPy has figures only for the game of its assignment.")
-    names = _QUICK_BOTS[settings.game.kind]
+    names = _quick_bots(settings.game)
     sample = min(settings.sample or QUICK_SAMPLE, QUICK_SAMPLE)
     notes = []
     if sample < len(settings.game.answers):
         notes.append(f"The reference bots played a sample of {sample:,}.")
-    if names != REFERENCE_BOTS[settings.game.kind]:
+    if settings.game.solver_bots:
         notes.append("Leave out the bot's name to grade the stronger ones too.")
     return Ladder(measure(names, settings.game, settings.seed, sample), " ".join(notes))
 
@@ -74,9 +67,9 @@ def ladder_document(
 ) -> dict[str, object]:
     """What LADDER_FILE holds: every reference bot, or those `needed` and a few others."""
     if needed is None:
-        results = measure(REFERENCE_BOTS[game.kind], game, 0, sample)
+        results = measure(game.reference_bots, game, 0, sample)
     elif sample or not (results := stored_results(game)):
-        others = (name for name in _QUICK_BOTS[game.kind] if name not in needed)
+        others = (name for name in _quick_bots(game) if name not in needed)
         results = measure(needed, game, 0, sample, watch)
         results += measure(others, game, 0, QUICK_SAMPLE, watch)
         results.sort(key=lambda result: result.rank_key)
@@ -133,6 +126,11 @@ def measure(
     """The results of these reference bots, the best first."""
     results = (_play(name, game, seed, sample, watch=watch) for name in names)
     return sorted(results, key=lambda result: result.rank_key)
+
+
+def _quick_bots(game: AnyGame) -> list[str]:
+    """The others need a table of all pairs of words, which a student's grade must not pay for."""
+    return [name for name in game.reference_bots if name not in game.solver_bots]
 
 
 def _identity(game: AnyGame) -> dict[str, object]:

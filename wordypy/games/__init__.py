@@ -9,9 +9,10 @@ from wordypy.games.base import AnyGame, Game, History, read_target
 from wordypy.games.built_in import BUILT_IN
 from wordypy.games.guarded_rules import rules_in
 from wordypy.games.letters import LetterGame
+from wordypy.games.match_game import MatchGame
 from wordypy.games.number import Hint, NumberGame
 from wordypy.games.rules_file import RulesFile
-from wordypy.games.word_game import MatchGame, WordGame, words_hash
+from wordypy.games.word_game import WordGame, words_hash
 
 __all__ = [
     "RULES",

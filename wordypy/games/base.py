@@ -27,8 +27,11 @@ def _withheld(*arguments: object, **keywords: object) -> NoReturn:
 class Game(ABC, Generic[Guess, Feedback]):
     """The public facts and the rules of a game. It never holds a target."""
 
-    kind: ClassVar[str]  # Which base class plays it, and so which reference bots.
-    standard_bot: ClassVar[str]  # The simplest reference bot that uses all of its feedback.
+    kind: ClassVar[str]  # The name of its family: its base class, and its bots in `bots/`.
+    noun: ClassVar[str]  # What a target is, such as "word".
+    reference_bots: ClassVar[tuple[str, ...]]  # The weakest first.
+    solver_bots: ClassVar[tuple[str, ...]] = ()  # Those of them that need a table of all pairs.
+    standard_bot: ClassVar[str]  # The simplest of them that uses all of its feedback.
     shows_tiles: ClassVar[bool] = False  # Is each feedback a pattern, to be drawn as tiles?
 
     rules: str
@@ -147,10 +150,14 @@ class Game(ABC, Generic[Guess, Feedback]):
         """A feedback as a person reads it, beside its guess."""
         return str(feedback)
 
+    @abstractmethod
+    def could_be(self, candidates: Sequence[Guess]) -> str:
+        """A line that tells a player what could still be the target."""
+
     @property
     @abstractmethod
     def description(self) -> str:
-        """The rules in words, for the handout."""
+        """The rules in words, for the handout and for a player."""
 
     @property
     @abstractmethod

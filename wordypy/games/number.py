@@ -34,6 +34,8 @@ class NumberGame(Game[int, Hint]):
     """Guess a whole number from `low` to `high`, both included."""
 
     kind = "number"
+    noun = "number"
+    reference_bots = ("sequential", "random", "binary")
     standard_bot = "binary"
 
     answers: range
@@ -63,6 +65,11 @@ class NumberGame(Game[int, Hint]):
             'a `Hint`. Its `direction` is "too low",\n'
             '  "too high" or "correct", and its `warmth` is "hot", "warm" or "cold".'
         )
+
+    def could_be(self, candidates: Sequence[int]) -> str:
+        if len(candidates) == 1:
+            return f"It must be {candidates[0]:,}."
+        return f"It must be from {candidates[0]:,} to {candidates[-1]:,}."
 
     def size(self) -> list[str]:
         return [f"numbers from {self.low:,} to {self.high:,}"]

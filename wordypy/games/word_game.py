@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from itertools import compress
 from operator import and_
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from wordypy.alphabet import A_TO_Z, Alphabet
 from wordypy.errors import IllegalGuessError, InputError, RulesError
@@ -17,6 +17,8 @@ from wordypy.games.guarded_rules import rules_in
 from wordypy.games.rules import Rules
 from wordypy.text import counted
 
+_MOST_LISTED = 10
+
 SameGame = TypeVar("SameGame", bound="WordGame[Any]")
 
 
@@ -25,6 +27,9 @@ class WordGame(Game[str, Feedback]):
     """A game whose guesses are `words` and whose targets are `answers`, all in upper case."""
 
     kind = "letter"
+    noun = "word"
+    solver_bots: ClassVar[tuple[str, ...]] = ("minimax", "entropy", "search")
+    reference_bots = ("random", "first", "consistent", "frequency", *solver_bots)
     standard_bot = "consistent"
 
     answers: tuple[str, ...]
@@ -176,6 +181,10 @@ class WordGame(Game[str, Feedback]):
 
     # Showing and describing
 
+    def could_be(self, candidates: Sequence[str]) -> str:
+        some = ", ".join(candidates[:_MOST_LISTED]) + (", ..." if candidates[_MOST_LISTED:] else "")
+        return f"{counted(len(candidates), 'word')} could be it: {some}"
+
     @property
     def description(self) -> str:
         return self.book.description
@@ -236,25 +245,6 @@ class WordGame(Game[str, Feedback]):
 
     def __repr__(self) -> str:
         return f"<{self.rules} game: {len(self.words)} words, {self.attempts} attempts>"
-
-
-class MatchGame(WordGame[int]):
-    """Guess a word, and learn how many letters are in the right place."""
-
-    kind = "match"
-    standard_bot = "first"
-
-    @property
-    def told(self) -> str:
-        return "a whole number: how many letters of that guess are in the right place."
-
-    def show(self, feedback: int) -> str:
-        return f"{feedback} of {self.length} in place"
-
-    def read_feedback(self, guess: str, text: str) -> int:
-        if text not in map(str, range(self.length + 1)):
-            raise InputError(f"the count must be from 0 to {self.length}.")
-        return int(text)
 
 
 def words_hash(words: Sequence[str]) -> str:

@@ -6,7 +6,6 @@ import string
 from typing import Any
 
 from wordypy.execution.launch import Playable
-from wordypy.games import WordGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.grading.evidence import CHECK_SECONDS, Evidence, Verdict, call_beside
 from wordypy.grading.results import Misread
@@ -77,8 +76,7 @@ def _reads(
 ) -> tuple[Verdict, Any]:
     """With the file and the line at which `_process_image` begins, as the bot gives them."""
     game = settings.game
-    assert isinstance(game, WordGame)
-    letters = "".join(game.words)
+    letters = "".join(game.listed_words)
     letters = string.ascii_uppercase if letters.isascii() else "".join(sorted(set(letters)))
     found, failure = call_beside(
         bot, settings, misreading, letters, spec is USUAL_SPEC, seconds, more_time=seconds
@@ -87,7 +85,7 @@ def _reads(
         return Verdict(), None
     found = found if isinstance(found, dict) else {}  # The bot could have written any of this.
     problem = failure or str(found.get("problem", ""))[:2000]
-    shown = list(rows(letters, game.length))
+    shown = list(rows(letters, len(game.listed_words[0])))
     if found.get("row") not in range(len(shown)):
         return Verdict("failed", problem, _HINTS["list"]), None
     guess, pattern = shown[int(found["row"])]

@@ -6,7 +6,6 @@ from rich.console import Console
 from rich.text import Text
 
 from wordypy.engine import GameEngine
-from wordypy.games import AnyGame, WordGame
 from wordypy.games.patterns import ABSENT, GREEN, YELLOW
 from wordypy.play.store import Statistics
 from wordypy.report.console import can_show
@@ -24,7 +23,7 @@ USUAL_ROWS = 6
 
 
 def verdict(engine: GameEngine) -> Text:
-    answer = f"The {'word' if isinstance(engine.game, WordGame) else 'number'} was {engine.target}."
+    answer = f"The {engine.game.noun} was {engine.target}."
     if engine.won:
         guesses = counted(len(engine.history), "guess", "guesses")
         return Text(f"You won in {guesses}! {answer}", style="bold green")
@@ -40,17 +39,11 @@ def share_grid(
     game = engine.game
     score = f"{len(engine.history) if engine.won else 'X'}/{game.attempts}"
     title = f"WordyPy {game.rules} {score}" + (" against the adversary" if adversary else "")
-    rows = [_share_row(game, feedback) for _, feedback in engine.history]
+    rows = [game.show(feedback) for _, feedback in engine.history]
     squares = COLOUR_BLIND_SQUARES if colour_blind else SQUARES
-    if game.kind == "letter" and can_show(console, "".join(squares.values())):
+    if game.shows_tiles and can_show(console, "".join(squares.values())):
         rows = ["".join(squares[mark] for mark in row) for row in rows]
     return [Text(line) for line in (title, *rows)]
-
-
-def _share_row(game: AnyGame, feedback: object) -> str:
-    if isinstance(game, WordGame) and isinstance(feedback, int):
-        return f"{feedback}/{game.length}"
-    return str(feedback)
 
 
 def record(console: Console, rules: str, statistics: Statistics) -> list[Text]:

@@ -10,7 +10,6 @@ from rich.text import Text
 from wordypy.alphabet import check_script
 from wordypy.engine import GameEngine
 from wordypy.errors import IllegalGuessError
-from wordypy.games import WordGame
 from wordypy.play.board import empty_row, introduction, turn_row, what_is_known
 from wordypy.text import printable
 
@@ -61,7 +60,7 @@ def _board(console: Console, engine: GameEngine, room: int) -> list[Text]:
     rows = [turn_row(console, engine.game, *turn) for turn in engine.history[-room:]]
     height = min(engine.game.attempts, room, _MAX_EMPTY_ROWS)
     rows += [empty_row(console, engine.game)] * (height - len(rows))
-    if engine.game.kind == "letter" and 2 * len(rows) - 1 <= room:
+    if engine.game.shows_tiles and 2 * len(rows) - 1 <= room:
         return [line for row in rows for line in (Text(), row)][1:]
     return rows
 
@@ -90,8 +89,8 @@ def _take_guess(console: Console, engine: GameEngine) -> str:
     try:
         # Notepad and PowerShell begin their text with a byte order mark.
         guess = engine.game.parse(line.lstrip("\ufeff").strip())
-        if isinstance(engine.game, WordGame):
-            check_script(guess, engine.game.words)
+        if words := engine.game.listed_words:
+            check_script(guess, words)
         engine.guess(guess)
     except IllegalGuessError as error:
         return f"{printable(str(error))} Try again."

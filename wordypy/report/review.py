@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from wordypy.engine import Play
 from wordypy.games import AnyGame
 from wordypy.report.blocks import Block, Grid, Paragraph
+from wordypy.report.table_progress import prepare_table
 from wordypy.text import counted, percent, printable
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ def review_of(play: Play, game: AnyGame) -> "Review | None":
         from wordypy.solver.review import review_game
     except ImportError:  # Without NumPy, as in a bare Pyodide, the game is still shown.
         return None
+    prepare_table(game)
     return review_game(game, play.target, play.guesses)
 
 

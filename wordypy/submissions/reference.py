@@ -8,16 +8,13 @@ from pathlib import Path
 from wordypy.bot import BaseBot
 from wordypy.errors import InputError
 from wordypy.files import PACKAGE_FOLDER, decode
+from wordypy.games import LetterGame, MatchGame, NumberGame
 from wordypy.words import SHIPPED_WORDS
 
 BOTS_FOLDER = Path(SHIPPED_WORDS).parent / "bots"
 
 # Only these are trusted to run in the grader's own process. Weakest first.
-REFERENCE_BOTS = {
-    "letter": ("random", "first", "consistent", "frequency", "minimax", "entropy", "search"),
-    "match": ("first", "minimax", "entropy"),
-    "number": ("sequential", "random", "binary"),
-}
+REFERENCE_BOTS = {game.kind: game.reference_bots for game in (LetterGame, MatchGame, NumberGame)}
 # These can be named too, but are left out of the ladder. Each plays as `consistent` does, but one
 # needs an optional package, and the other knows only Wordle's rules.
 TWINS = {"letter": ("picture", "ordinary")}
