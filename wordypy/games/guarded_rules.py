@@ -42,8 +42,8 @@ class GuardedRules:
         try:
             answer = self._feedback(guess, target)
         except (Exception, SystemExit) as error:
-            if not (type(guess) is type(target) is str and len(guess) == len(target)):
-                raise ValueError("feedback needs two words of the same length.") from None
+            if not (_is_a_word(guess) and _is_a_word(target) and len(guess) == len(target)):
+                raise ValueError("feedback needs two words of one length, in capitals.") from None
             raise self._raised(f"feedback({guess!r}, {target!r})", error) from None
         try:
             if answer in self._sound:
@@ -80,6 +80,10 @@ class GuardedRules:
         try:
             reason = self._why_illegal(guess, list(history))
         except (Exception, SystemExit) as error:
+            if not (_is_a_word(guess) and all(map(_is_a_turn, history))):  # A bot's own mistake.
+                raise ValueError(
+                    "A guess is a word in capitals, and a history holds (guess, feedback) pairs."
+                ) from None
             raise self._raised(f"why_illegal({guess!r}, {list(history)!r})", error) from None
         if not reason:
             return None
@@ -102,8 +106,7 @@ class GuardedRules:
             raise self._file.error(f"ATTEMPTS must be a whole number above 0, not {attempts!r}.")
 
     def _check_feedback(self, guess: str, target: str, answer: object) -> None:
-        parts = answer if type(answer) is tuple else (answer,)
-        if not all(type(part) in (str, int, bool) for part in parts):
+        if not _is_feedback(answer):
             wanted = "It must give a string, a whole number, or a tuple of those."
         elif self._file.gives_patterns and not is_pattern(answer, len(guess)):
             wanted = "For other words it gives G, Y or a dot for each letter, so it must for these."
@@ -141,6 +144,22 @@ class GuardedRules:
             sys.setprofile(profiler)
         call = f"{function.__name__}{arguments!r}"
         return self._file.error(f"{call} {problem}", lines[-1] if lines else None)
+
+
+def _is_a_word(word: object) -> bool:
+    return type(word) is str and word != "" and not any(map(str.islower, word))
+
+
+def _is_feedback(answer: object) -> bool:
+    parts = answer if type(answer) is tuple else (answer,)
+    return all(type(part) in (str, int, bool) for part in parts)
+
+
+def _is_a_turn(turn: object) -> bool:
+    match turn:
+        case (guess, answer):
+            return _is_a_word(guess) and _is_feedback(answer)
+    return False
 
 
 guarded = lru_cache(maxsize=16)(GuardedRules)

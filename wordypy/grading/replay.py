@@ -11,6 +11,7 @@ from wordypy.execution.launch import Playable, bot_name, open_player
 from wordypy.execution.messages import Moved
 from wordypy.execution.player import Player
 from wordypy.games import AnyGame
+from wordypy.grading.rules_blame import blame_the_rules
 from wordypy.grading.settings import Settings
 
 
@@ -71,14 +72,17 @@ def play_game(
     while True:
         moved = player.move(seed, tuple(engine.history), move_time, ask=not engine.over)
         on_move(moved)
+        if failure := moved.failure:
+            blame_the_rules(engine.game, engine.history, failure, is_over=engine.over)
         if engine.over:
             return engine.result(), moved
-        if failure := moved.failure:
+        if failure:
             kind, guesses = failure.kind, engine.prev_guesses
             return Play(engine.target, kind, guesses, failure.reason, error=failure.error), moved
         try:
             engine.guess(moved.guess)
         except IllegalGuessError as error:
+            engine.game.require_a_legal_guess(engine.history)
             guesses = engine.prev_guesses
             return Play(engine.target, "illegal_guess", guesses, str(error), moved.guess), moved
 

@@ -7,12 +7,16 @@ from wordypy.execution.messages import Failure
 from wordypy.games import AnyGame, History
 
 
-def blame_the_rules(game: AnyGame, history: History[Any, Any], failure: Failure) -> None:
+def blame_the_rules(
+    game: AnyGame, history: History[Any, Any], failure: Failure, *, is_over: bool = False
+) -> None:
     """Raise RulesError if it was because of the rules that the bot failed in this position."""
     if not game.file:
         return
     if failure.error == RulesError.__name__:  # In one of the game's helpers.
         raise RulesError(failure.reason)
+    if is_over:  # No guess is wanted, so none need be legal.
+        return
     if failure.kind == "timeout" or game.file.name in failure.reason:  # A bot may import the file.
         game.try_rules(history)
     game.require_a_legal_guess(history)
