@@ -170,6 +170,7 @@ def test_a_misread_picture_is_traced_to_its_line(right, wrong, named, is_certain
     source = slipped(READER, right, wrong)
     [cause] = graded(source, sample=8).causes
     assert (cause.code, cause.line) == ("misread", line_of(source, named))
+    assert f"The picture of {cause.misread.guess} " in cause.text
     assert cause.text.endswith("alone can fix this." if is_certain else CAUTION)
 
 

@@ -58,6 +58,12 @@ def test_each_kind_of_mistake_gets_its_line(kind):
     assert verdict_on(graded_here(slip.source).causes, slip) == "right"
 
 
+def test_a_bot_that_is_left_with_only_its_last_guess_has_dropped_the_target():
+    source = slipped(GREENS, "is_in_correct_place()", "is_in_correct_place")
+    [cause] = graded_here(source).causes
+    assert (cause.code, cause.source) == ("target_dropped", "if r.is_in_correct_place:")
+
+
 def test_a_function_that_lacks_a_line_is_named_without_its_def():
     [cause] = graded(GREENS).causes
     assert (cause.function, cause.source) == ("record_guess_results", "")

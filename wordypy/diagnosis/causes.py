@@ -17,13 +17,13 @@ from wordypy.diagnosis.program import FILE_MARK, BotProgram
 from wordypy.diagnosis.reading import lost_methods, missing_bases, syntax_errors
 from wordypy.diagnosis.trials import READER
 from wordypy.engine import Play
-from wordypy.errors import IllegalGuessError, RulesError
+from wordypy.errors import IllegalGuessError
 from wordypy.execution.launch import Playable, open_player
 from wordypy.games import AnyGame, WordGame
 from wordypy.grading.faults import with_causes
 from wordypy.grading.habits import COLOUR_OF_HABIT, is_ruled_out
 from wordypy.grading.picture_checks import misread_causes
-from wordypy.grading.results import Cause, Result
+from wordypy.grading.results import Cause, Misread, Result
 from wordypy.grading.settings import Settings
 from wordypy.submissions.explain import running_cell
 from wordypy.submissions.reference import reference_name
@@ -66,9 +66,8 @@ def add_causes(bot: Playable, settings: Settings, result: Result) -> Result:
     """
     try:
         return with_causes(result, find_causes(bot, settings, result))
-    except RulesError:
-        raise
-    except Exception as error:  # A cause is a help, and no fault in finding one may cost a grade.
+    except Exception as error:
+        # No fault here may cost a grade. Even sound rules can come to a dead end on a short list.
         return replace(result, search_error=_printable(f"{type(error).__name__}: {error}"))
 
 
@@ -86,10 +85,12 @@ def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause
         named = result.bot["class"] if result.bot else None
         rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))[:1]
     reads_pictures = result.feedback == "picture" and result.status == "graded"
+    picture = None
     if not rows and symptoms.problems and reads_pictures:
-        rows = _misread(bot, settings, game)
+        rows, picture = _misread(bot, settings, game)
     rows = rows or _investigate(bot, settings, game, symptoms, SECONDS)
-    return [cause for row in rows[:MOST_CAUSES] if (cause := _cause(row, cells, game))]
+    causes = (_cause(row, cells, game) for row in rows[:MOST_CAUSES])
+    return [replace(cause, misread=picture) for cause in causes if cause]
 
 
 def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
@@ -114,14 +115,15 @@ def _symptoms(game: AnyGame, result: Result) -> tuple[AnyGame, Symptoms]:
     return short, Symptoms(problems, sorted({play.error for play in plays}), targets, not wasted)
 
 
-def _misread(bot: Playable, settings: Settings, game: AnyGame) -> list[Any]:
-    """The picture that the bot misreads. If no line is found, the method is named."""
-    for file, line, seen, hint in misread_causes(bot, settings):
+def _misread(bot: Playable, settings: Settings, game: AnyGame) -> tuple[list[Any], Misread | None]:
+    """A cause's row, and the misread picture. If no line is found, the method is named."""
+    for file, line, seen, hint, picture in misread_causes(bot, settings):
+        seen = seen.rstrip(".") + "."
         match _investigate(bot, settings, game, Symptoms(["misread"], hint=hint), PICTURE_SECONDS):
             case [[found_file, found_line, _, str(text), more]]:
-                return [[found_file, found_line, "misread", f"{seen} {text}", more]]
-        return [[file, line, "misread", f"{seen} {hint}", {"function": READER}]]
-    return []
+                return [[found_file, found_line, "misread", f"{seen} {text}", more]], picture
+        return [[file, line, "misread", f"{seen} {hint}", {"function": READER}]], picture
+    return [], None
 
 
 def _problem(game: AnyGame, play: Play) -> str:

@@ -100,7 +100,8 @@ def why_dropped(trials: Trials, target: Any, clue: tuple[Any, Any], place: Place
     reactions = Reactions(trials, feedbacks)
 
     def first_to_act(colours: list[str]) -> Place | None:
-        told = (each for each, method in reactions.to[absent].ran.items() if method != "make_guess")
+        ran = reactions.to[colours[0]].ran
+        told = (each for each, method in ran.items() if method != "make_guess")
         own = (each for each in told if reactions.ran_for(each) == colours)
         return next((each for each in own if _acts(trials.program, each)), None)
 

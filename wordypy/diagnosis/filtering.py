@@ -68,7 +68,7 @@ def _ran_out_of_words(trials: Trials, trial: TrialGame, follower: Follower) -> b
 def kept(trials: Trials, wrong: Sequence[TrialGame]) -> Sighting:
     """The line that should have ruled out these games' last guesses, or else a function."""
     game, program = trials.game, trials.program
-    feedbacks = colours.plain_feedbacks(game) or _some_feedbacks(game, trials.again(wrong[0]))
+    feedbacks = colours.plain_feedbacks(game) or _some_feedbacks(game, wrong[0])
     reactions = Reactions(trials, feedbacks)
     missed = colours.missed_colours(game, wrong)
     lead = other_list(trials, wrong, reactions)
@@ -117,7 +117,7 @@ def _some_feedbacks(game: AnyGame, trial: TrialGame) -> list[Any]:
 
 
 def _lacking_function(trials: Trials, reactions: Reactions, advice: str) -> Lead | None:
-    """The last function to act on some feedback and not on other, or else the one that is told."""
+    """The first function whose `if` tells feedbacks apart, or else the one that is told them."""
     parting = [
         place for place in reactions.ran if len(reactions.ran_for(place)) < len(reactions.to)
     ]

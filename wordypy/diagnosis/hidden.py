@@ -49,6 +49,7 @@ def _shared_state(trials: Trials, sound: Sequence[TrialGame]) -> Iterator[Sighti
                 where_shared(trials.program, shared),
                 "Give each bot a value of its own, made in `__init__`.",
                 is_certain=True,
+                game=game,
             )
             return
 

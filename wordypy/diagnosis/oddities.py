@@ -193,9 +193,12 @@ def _may_be_compared(one: Any, other: Any) -> bool:
 def _lookup_that_matters(trials: Trials, wrong: Sequence[TrialGame], spy: _Spy) -> Lead | None:
     """A lookup whose other answer, which is just as good, changes a game."""
     for number, method in list(spy.two_answers.items()):
-        spy.gives_last = number
         for game in wrong:
-            if trials.again(game).moves != game.moves:
+            spy.gives_last = number
+            has_changed = trials.again(game).moves != game.moves
+            spy.gives_last = None
+            # A bot that seeds itself from the clock plays another game every time.
+            if has_changed and trials.again(game).moves == game.moves:
                 advice = (
                     f"`{method}` on line {spy.places[number].number} gives only the first place "
                     "of a letter that is there twice. Count the places as you loop instead."

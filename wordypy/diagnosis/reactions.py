@@ -66,6 +66,8 @@ class Reactions:
         """The feedbacks that can be told from the others by what this statement stored."""
         stored = {feedback: each.stored.get(place) for feedback, each in self.to.items()}
         values = list(stored.values())
+        if len(values) < 2:
+            return []
         if None in values:
             return [feedback for feedback, value in stored.items() if value]
         return [feedback for feedback, value in stored.items() if values.count(value) == 1]

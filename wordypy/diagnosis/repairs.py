@@ -115,7 +115,7 @@ def find_repair(
     trials.overlooks_illegal = True
     for colour in colours:
         trials.overlooked = habits_besides(colour)
-        if not _first_problem(trials, order, short_try, full_try):
+        if not _first_problem(trials, order, short_try, full_try) and _learns(trials, order):
             continue  # It heeds this colour already, so a change would prove nothing.
         if repair := first_that_works(sure, short_try):
             return repair._replace(colour=colour)

@@ -63,12 +63,12 @@ def other_display(evidence: Evidence) -> Verdict:
 
 
 def misread_causes(bot: Playable, settings: Settings) -> list[Any]:
-    """For a misread picture: the file and line of `_process_image`, what was seen, and a hint."""
+    """The file and line of `_process_image`, what was seen, a hint, and the misread picture."""
     verdict, where = _reads(bot, settings, USUAL_SPEC, CAUSE_SECONDS)
     if not (verdict.misread and isinstance(where, list)):
         return []
     seen = " ".join(verdict.reason.splitlines()[: 3 if verdict.misread.read else 2])
-    return [[*where, seen, verdict.hint]]
+    return [[*where, seen, verdict.hint, verdict.misread]]
 
 
 def _reads(

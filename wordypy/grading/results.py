@@ -24,6 +24,17 @@ class Fault:
 
 
 @dataclass(frozen=True)
+class Misread:
+    """A picture that a bot did not read rightly."""
+
+    guess: str
+    pattern: str  # What it shows.
+    read: str  # The pattern that the bot made of it, if it made one.
+    pixel: list[int] | None  # The x and y that it sampled, if that could be seen.
+    png: str  # In base 64, with a ring round that pixel.
+
+
+@dataclass(frozen=True)
 class Cause:
     """A line of the student's code, and what it was seen to do. It quotes only the public list."""
 
@@ -39,6 +50,7 @@ class Cause:
     target: Any = None
     guesses: list[Any] = field(default_factory=list)  # Those that the bot was told about.
     wrong_guess: Any = None  # The one that it made next, if the clues had ruled that out.
+    misread: Misread | None = None  # The picture that `text` quotes, if it quotes one.
 
 
 @dataclass(frozen=True)
@@ -140,17 +152,6 @@ class Result:
         """Only codes and counts: nothing that quotes the list, or that the bot had a hand in."""
         faults = [replace(fault, target=None, turn=0, detail="") for fault in self.faults]
         return replace(self, faults=faults, messages=[], doubts=[], plays=[])
-
-
-@dataclass(frozen=True)
-class Misread:
-    """A picture that a bot did not read rightly."""
-
-    guess: str
-    pattern: str  # What it shows.
-    read: str  # The pattern that the bot made of it, if it made one.
-    pixel: list[int] | None  # The x and y that it sampled, if that could be seen.
-    png: str  # In base 64, with a ring round that pixel.
 
 
 @dataclass(frozen=True)
