@@ -14,6 +14,7 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
+from tests.classroom.test_own_game import PACK, SOLUTION, homework
 from wordypy.assignment.file import read_assignment
 from wordypy.assignment.wheel import WHEEL_NAME
 
@@ -76,6 +77,12 @@ def test_it_gives_the_grade_that_class_grade_gives(autograde, graded, root):
     ]
     assert {(root / name).stat().st_mode & 0o777 for name in ("source", "results")} == {0o700}
     assert read_assignment(root / "source").limits.memory == 512
+
+
+@pytest.mark.slow
+def test_a_game_of_the_instructors_own_has_its_files_beside_the_bot(autograde, tmp_path):
+    homework(tmp_path)
+    assert autograde({"my_bot.py": SOLUTION}, f"rules = 'game.py'\n{PACK}")["score"] > 95
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import io
 import json
+import subprocess
 
 import pytest
 
@@ -75,6 +76,16 @@ def test_init_appraises_the_game_and_packs_all_but_the_solution(tmp_path, run):
     home = write_folder(tmp_path / "home", pack)
     write(home / "my_bot.ipynb", pack["my_bot.ipynb"].replace(b"word != guess", b"False"))
     assert own_bots(home) == [home / "my_bot.ipynb"]
+
+
+@pytest.mark.slow
+def test_a_student_needs_only_the_pack(tmp_path, run, install):
+    run("init", homework(tmp_path / "hw").parent)
+    home = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
+    python = install(next(home.glob("*.whl")), tmp_path / "venv")
+    write(home / "my_bot.py", SOLUTION)
+    done = subprocess.run([python, "-I", "grader.py"], cwd=home, capture_output=True, text=True)
+    assert "100 of 100" in done.stdout, done.stderr
 
 
 def test_init_says_when_a_wordle_bot_would_do(tmp_path, run):

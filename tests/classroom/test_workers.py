@@ -16,6 +16,7 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, saved_results
+from tests.classroom.test_own_game import SOLUTION, homework
 from tests.helpers import ROOT
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.workers import open_workers
@@ -176,6 +177,14 @@ def test_a_cluster_gives_the_same_grades(folder, start, cluster, kill):
         return [grade.result.isolation for grade in Gradebook(folder / out).grades()]
 
     assert isolation("out") == isolation("expected")
+
+
+def test_a_cluster_is_sent_the_rules_and_the_data(tmp_path, start, cluster):
+    file = homework(tmp_path / "hw")
+    work = classes.write_folder(tmp_path / "own", {"al/bot.py": SOLUTION})
+    grade = ["class", "grade", work, "--assignment", file, "--out", tmp_path / "own-results"]
+    assert start("wordypy", *map(str, grade), "--scheduler", cluster[0], cwd=tmp_path).wait() == 0
+    assert float(read_grades(tmp_path / "own-results")["al"]["score"]) == 100
 
 
 def test_a_lost_scheduler_gives_nobody_a_zero(folder, start, cluster):
