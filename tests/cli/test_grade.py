@@ -23,7 +23,8 @@ def files(tmp_path):
 def test_without_a_bot_every_reference_bot_is_on_the_leaderboard(wordypy):
     run = wordypy("grade", *WORDS)
     assert (run.returncode, run.stderr) == (0, "")
-    assert all(f" {name} " in run.stdout for name in REFERENCE_BOTS["letter"])
+    rows = [line.split()[0] for line in run.stdout.splitlines() if "%" in line]
+    assert sorted(rows) == sorted(REFERENCE_BOTS["letter"])
 
 
 def test_json_has_the_promised_keys_and_nothing_else_is_printed(cli):

@@ -13,8 +13,8 @@ from wordypy.errors import InputError, NoSolverError
 from wordypy.play.ending import record, share_grid, verdict
 from wordypy.play.session import play_game, show
 from wordypy.play.store import record_game, statistics_file
-from wordypy.report.console import open_console
-from wordypy.report.review import show_review
+from wordypy.report.console import as_rich, open_console
+from wordypy.report.review import review_report
 from wordypy.report.table_progress import prepare_table
 
 
@@ -60,5 +60,5 @@ def command(
             from wordypy.solver.review import review_game  # The game itself needs no NumPy.
 
             review = review_game(engine.game, engine.target, engine.prev_guesses)
-        show_review(console, review)
+        show(console, [as_rich(console, review_report(review))])
     show(console, [*standing, Text(), *share_grid(console, engine, adversary, colour_blind)])
