@@ -58,7 +58,9 @@ def test_the_pages(graded):
 def test_a_page_for_a_private_list_shows_no_game(graded):
     gradebook = Gradebook(graded)
     grade, game = gradebook.find("102"), gradebook.settings.game
-    grade = replace(grade, result=replace(grade.result, messages=["SAID-BY-THE-BOT"]))
+    # A cause quotes a game too, but always one on the public list.
+    result = replace(grade.result, messages=["SAID-BY-THE-BOT"], causes=[])
+    grade = replace(grade, result=result, checks=replace(grade.checks, causes=[]))
     private = replace(gradebook.assignment, options=GameOptions())
     for telling in ("SAID-BY-THE-BOT", grade.result.plays[0].target):
         assert telling in feedback_page(grade, gradebook.assignment, game)

@@ -205,6 +205,7 @@ def test_lateness_that_may_be_misjudged_is_a_doubt(marked, facts, doubt):
     change_students(marked, s101={"platform": "moodle"} | facts, s102=timed)
     doubts = {who: row["doubts"] for who, row in read_grades(marked).items()}
     assert doubt in doubts.pop("101")
+    assert re.fullmatch(r"Did not load\..*class MyBot\(:", doubts.pop("103"))
     assert set(doubts.values()) == {""}
 
 
@@ -276,7 +277,7 @@ def test_several_downloads_are_one_class_that_sections_filter(tmp_path, run):
 def test_the_leaderboard_ranks_play_under_lasting_aliases(graded, run):
     def alias(who):
         page = (graded / f"feedback/{who}.html").read_text(encoding="utf-8")
-        return re.search("leaderboard you are <strong>(.*?)<", page)[1]
+        return re.search(r"leaderboard you are ([\w ]+)\.", page)[1]
 
     aliases = [alias("101"), alias("102")]
     before = (graded / "leaderboard.html").read_text(encoding="utf-8")
