@@ -96,6 +96,35 @@ def test_it_can_lower_a_limit_but_lift_none(tmp_path, with_tests):
     assert (limits.time, limits.memory, limits.move_time) == (300, 1024, 2)
 
 
+def test_it_cannot_have_a_slow_reference_bot_play(tmp_path):
+    more = "[rubric.win_rate]\nfull = ' Search'\nzero = 'first'\n"
+    (file := tmp_path / "assignment.toml").write_text(ASSIGNMENT + more)
+    assignment, [note] = found.read_found(file)
+    assert assignment.rubric.reference_bots == ["consistent", "first"]
+    assert "rubric.win_rate.full has its default in place of the bot search" in note
+    assert "search" in read_assignment(file).rubric.reference_bots
+
+
+def test_a_bare_class_gradescope_runs_none_of_its_code(cli, tmp_path, with_tests):
+    run = cli("class", "gradescope")
+    assert (run.returncode, "--assignment assignment.toml" in run.stderr) == (2, True)
+    assert not (with_tests.exists() or (tmp_path / "autograder.zip").exists())
+
+
+@pytest.mark.parametrize(
+    ("line", "told"),
+    [
+        ("tests.hidden = 'mine.py'", "names mine.py, which is code"),
+        ("game.rules = 'mine.py'", "mine.py, which is code"),
+        ("private.words = '../secret.txt'", "private.words leads outside"),
+    ],
+)
+def test_it_is_taken_whole_only_if_it_is_harmless(tmp_path, line, told):
+    with pytest.raises(InputError, match=told):
+        found.read_found_whole(write(tmp_path / "hand-in/assignment.toml", line))
+    assert found.read_found_whole(tmp_path / "assignment.toml") == read_assignment(tmp_path)
+
+
 @pytest.mark.parametrize("changed", [None, "assignment.toml", "mine.py", "words.txt"])
 def test_the_installed_wheel_vouches_for_its_own_files(tmp_path, monkeypatch, with_tests, changed):
     files = assignment_files(read_assignment(tmp_path).public())

@@ -2,17 +2,22 @@
 
 import os
 import sys
+import time
 from importlib.util import cache_from_source
+from types import SimpleNamespace
 
 import pytest
 
-from tests.submissions import bot_source, grade_briefly, reasons
+from tests.submissions import bot_source, grade_briefly, reasons, settings_for, submission
+from wordypy.classroom.record.saved_results import SavedResults
 from wordypy.errors import GraderError
 from wordypy.execution.backend import Limits, Sandbox
 from wordypy.execution.process import child
 from wordypy.execution.process.examination import examine_sandbox, examined_here, sandbox_for_class
 from wordypy.execution.process.sandbox import landlock, seatbelt
 from wordypy.files import PACKAGE_FOLDER
+from wordypy.grading.figures import sum_up
+from wordypy.grading.lots import Lots
 from wordypy.submissions.reference import BOTS_FOLDER
 
 pytestmark = pytest.mark.skipif(
@@ -94,6 +99,25 @@ def test_each_process_proves_itself_whatever_was_proved_before(spoil):
     spoil(NO_LANDLOCK)
     with pytest.raises(GraderError, match="sandbox did not hold"):
         grade_briefly(bot_source(), sandbox=sandbox)
+
+
+def test_a_result_lists_only_what_held_in_every_process(spoil):
+    lots = Lots(submission(bot_source()), settings_for(), time.monotonic())
+    [batch] = lots.next_batches(1)
+    with_landlock = batch.play()
+    spoil(NO_LANDLOCK)
+    lots.record([with_landlock, batch.play(), with_landlock])
+    assert "files" in with_landlock.isolation
+    assert sum_up(lots).isolation == ["process", "limits", "network"]
+
+
+def test_how_a_bot_was_confined_is_no_part_of_its_results_key():
+    def key(settings):
+        return SavedResults(None, settings).key(SimpleNamespace(key="work"))
+
+    unproved = Sandbox("another machine", "It is too tight.", is_too_tight=True)
+    assert key(settings_for()) == key(settings_for(sandbox=unproved))
+    assert key(settings_for()) != key(settings_for(memory=99))
 
 
 @slow

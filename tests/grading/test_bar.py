@@ -6,10 +6,11 @@ import pytest
 
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
-from tests.submissions import bot_source
+from tests.submissions import bot_source, submission
 from wordypy.assignment.file import read_assignment
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.evaluation.scoring import expected_score, play_references
+from wordypy.grading.replay import replay_game
 from wordypy.grading.results import Result
 from wordypy.submissions.reference import reference_class
 
@@ -55,6 +56,27 @@ def test_the_bar_is_not_told_the_private_answers(assignment):
     plays = evaluate(reference_class("consistent", "letter"), settings).result.plays
     unknowing = Result.of("", "graded", [play for play in plays if play.target in answers])
     assert bar.distribution == unknowing.distribution != knowing.distribution
+
+
+GUESSES_AN_ANSWER = """
+from wordypy import Bot
+
+class MyBot(Bot):
+    def start(self, game):
+        self.guess = game.answers[-1]
+
+    def make_guess(self):
+        return self.guess
+"""
+
+
+@pytest.mark.parametrize(("table", "guess"), [("game", WORDS[15]), ("private", WORDS[-1])])
+def test_a_bot_is_told_only_public_answers(assignment, table, guess):
+    course = assignment(game_words=WORDS, **{f"{table}_answers": [WORDS[0], WORDS[15]]})
+    settings = replace(course.settings(), checks=False, diagnose=False)
+    bot = submission(GUESSES_AN_ANSWER)
+    assert {play.guesses[0] for play in evaluate(bot, settings).result.plays} == {guess}
+    assert replay_game(bot, settings, WORDS[0]).play.guesses[0] == guess
 
 
 def test_a_public_word_is_a_legal_guess_on_the_private_list(assignment):

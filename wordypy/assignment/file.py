@@ -106,7 +106,7 @@ class Assignment:
         game, public_game = self.options.load()[0], None
         if self.is_private:
             public_game = self.public_options.load()[0]
-            game = game.accepting(public_game)  # A word that is legal at home costs nothing here.
+            game = game.as_private(public_game)
         return Settings(
             game,
             seed,

@@ -8,6 +8,7 @@ import hashlib
 import json
 import os
 from collections.abc import Mapping
+from itertools import product
 from pathlib import Path
 
 from wordypy.assignment.file import Assignment, make_assignment
@@ -16,6 +17,7 @@ from wordypy.assignment.schema import AssignmentFile, PrivateTable, read_tables
 from wordypy.errors import InputError
 from wordypy.execution.backend import Limits
 from wordypy.files import FilePath, read_bytes
+from wordypy.games import LetterGame
 from wordypy.options import GameOptions
 from wordypy.words import MAX_MEGABYTES
 
@@ -33,12 +35,7 @@ def read_found(file: Path, trusted_rules: FilePath | None = None) -> tuple[Assig
 
     `trusted_rules` are those that the user gave as `--rules`.
     """
-    if not is_inside(file, file.parent):
-        raise InputError(
-            f"{file} is a link to a file outside its folder. If you trust it, "
-            f"add --assignment {file}."
-        )
-    tables = read_tables(file)
+    tables = _read_inside(file)
     tables.private, tables.tests.hidden, tables.pack.solution = PrivateTable(), None, None
     notes, is_vouched_for = [], _is_vouched_for(file.parent)
     if not is_vouched_for:
@@ -51,10 +48,31 @@ def read_found(file: Path, trusted_rules: FilePath | None = None) -> tuple[Assig
     return make_assignment(tables, file, stay_inside=True), notes
 
 
+def read_found_whole(file: Path) -> Assignment:
+    """The assignment with its private part. One that names code to run is refused."""
+    tables = _read_inside(file)
+    rules = tables.game.rules.strip()
+    if code := tables.tests.public or tables.tests.hidden or GameOptions(rules).rules_path:
+        raise InputError(
+            f"{file} names {code}, which is code and was not run. If you trust it, "
+            f"add --assignment {file}."
+        )
+    return make_assignment(tables, file, stay_inside=True)
+
+
 def voucher(files: Mapping[str, bytes]) -> bytes:
     """What VOUCHER holds, given assignment.toml and every file that it names."""
     checksums = {name: _checksum(content) for name, content in files.items()}
     return json.dumps({"format": _FORMAT, "files": checksums}).encode()
+
+
+def _read_inside(file: Path) -> AssignmentFile:
+    if not is_inside(file, file.parent):
+        raise InputError(
+            f"{file} is a link to a file outside its folder. If you trust it, "
+            f"add --assignment {file}."
+        )
+    return read_tables(file)
 
 
 def _is_vouched_for(folder: Path) -> bool:
@@ -88,7 +106,7 @@ def _refuse_a_rules_file(file: Path, rules: str, trusted: FilePath | None) -> No
 
 
 def _take_away_powers(tables: AssignmentFile) -> list[str]:
-    """Drop the code that it names, and lower its limits to a lone bot's. Say what was done."""
+    """Drop its code and its slow bots, and lower its limits to a lone bot's. Say what was done."""
     taken = []
     if tables.tests.public:
         taken.append(f"the tests in {tables.tests.public} are not run")
@@ -97,4 +115,10 @@ def _take_away_powers(tables: AssignmentFile) -> list[str]:
         if getattr(tables.limits, name) > (most := getattr(Limits, name)):
             taken.append(f"its limit on {name} is lowered to {most}")
             setattr(tables.limits, name, most)
+    # A reference bot plays under no limit, and these can take hours and gigabytes on a long list.
+    for measure, end in product(("win_rate", "mean_guesses"), ("full", "zero")):
+        scale = getattr(tables.rubric, measure)
+        if (bot := str(getattr(scale, end)).strip().lower()) in LetterGame.solver_bots:
+            taken.append(f"rubric.{measure}.{end} has its default in place of the bot {bot}")
+            setattr(scale, end, None)
     return taken

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from wordypy.assignment.file import FILE_NAME, default_assignment, read_assignment
+from wordypy.assignment.found import read_found_whole
 from wordypy.assignment.verifying import verify
 from wordypy.classroom import autograder
 from wordypy.classroom.intake.taking_in import draw_seed
@@ -46,16 +47,21 @@ def command(
 ) -> None:
     """Build an autograder zip for Gradescope.
 
-    Without --assignment it uses the assignment.toml in this folder, or else the defaults.
+    Without --assignment it uses the assignment.toml in this folder, or else the defaults. One that
+    has tests or a rules file must be named.
     Without --seed it draws a secret one, and keeps it when the same zip is built again.
     """
     if minutes > autograder.MOST_MINUTES:
         raise InputError(
             f"Gradescope allows at most {autograder.MOST_MINUTES} minutes, not {minutes:g}."
         )
-    if assignment_file is None and Path(FILE_NAME).exists():
+    if assignment_file:
+        asked = read_assignment(assignment_file)
+    elif Path(FILE_NAME).exists():
         assignment_file = Path(FILE_NAME)
-    asked = read_assignment(assignment_file) if assignment_file else default_assignment()
+        asked = read_found_whole(assignment_file)
+    else:
+        asked = default_assignment()
     note(f"Using {assignment_file or 'the default assignment'}.")
     for line in verify(asked):
         note(line)

@@ -89,30 +89,22 @@ def stored_results(game: AnyGame) -> list[Result]:
 def play_for_bar(name: str, settings: Settings) -> Result:
     """A reference bot's result on the targets of these settings, as a standard for students.
 
-    It draws under one fixed seed, unless the seed must pick a sample. It is not told which words
-    are private answers, since a student's word file does not say.
+    It draws under one fixed seed, unless the seed must pick a sample.
     """
     is_sampled = len(settings.targets) < len(settings.game.answers)
     seed = settings.seed if is_sampled else SEED_OF_THE_BAR
-    is_private = settings.public_game is not None
-    return _play(name, settings.game, seed, settings.sample, hides_answers=is_private)
+    return _play(name, settings.game, seed, settings.sample)
 
 
 @lru_cache(maxsize=8)
 def _play(
-    name: str,
-    game: AnyGame,
-    seed: int,
-    sample: int | None,
-    *,
-    hides_answers: bool = False,
-    watch: Watch | None = None,
+    name: str, game: AnyGame, seed: int, sample: int | None, *, watch: Watch | None = None
 ) -> Result:
     """A starter pack's copy has no reference bots to run, and goes by their stored figures."""
     if not has_reference_bots():
         for result in (each for each in stored_results(game) if each.name == name):
             return result
-    settings = Settings(game, seed, sample, _UNHURRIED, hides_answers=hides_answers, diagnose=False)
+    settings = Settings(game, seed, sample, _UNHURRIED, diagnose=False)
     with watch(name, settings) if watch else nullcontext() as progress:
         result = evaluate(reference_class(name, game.kind), settings, progress).result
     if result.status != "graded" or result.losses.keys() & {"crash", "timeout", "unplayed"}:

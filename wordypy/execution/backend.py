@@ -73,6 +73,13 @@ class Setup:
     control: int | None = None  # The supervisor's end of its control pipe, where there is one.
 
 
+def held_in_both(so_far: list[str], held: list[str]) -> list[str]:
+    """The protections of one more process. An empty list means that none has been started."""
+    if not (so_far and held):
+        return so_far or held
+    return [name for name in so_far if name in held]
+
+
 class Backend(Protocol):
     """Holds one live bot, and a stack of copies that were put aside."""
 

@@ -52,6 +52,7 @@ def open_player(
     if copy == "fork" and not hasattr(os, "fork"):
         raise InputError("This system cannot fork. Leave out --copy, or use --copy deepcopy.")
     handed = tuple(game.listed_words if handed is None else handed)
+    game = game.without_secrets()
     if not (limits.helpers or reference_name(bot)):
         game = replace(game, lends_helpers=False)
     backend: Backend
@@ -113,6 +114,7 @@ def debug_player(
     from wordypy.execution.loader import load_class
     from wordypy.execution.process.backend import prepare
 
+    game = game.without_secrets()
     words, scratch = game.listed_words, Scratch.temporary()
     setup = prepare(bot, game, Limits(feedback=feedback, files=files), usual_words=words)
     load = partial(load_class, setup, scratch, Clock())

@@ -80,12 +80,12 @@ class Game(ABC, Generic[Guess, Feedback]):
         """The feedback in the form that `record_guess_results` receives."""
         return feedback
 
-    def accepting(self, other: "AnyGame") -> "Game[Guess, Feedback]":
-        """The same game, in which the other's words are legal guesses too."""
+    def as_private(self, public: "AnyGame") -> "Game[Guess, Feedback]":
+        """The same game with secret answers, in which the public words are legal guesses too."""
         return self
 
-    def without_answers(self) -> "Game[Guess, Feedback]":
-        """The game as it looks to a player who has only the word list."""
+    def without_secrets(self) -> "Game[Guess, Feedback]":
+        """What a bot's process may be told. In a private game, any word could be the answer."""
         return self
 
     def for_bot(self) -> "Game[Guess, Feedback]":

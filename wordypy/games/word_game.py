@@ -36,6 +36,7 @@ class WordGame(Game[str, Feedback]):
     words: tuple[str, ...]
     alphabet: Alphabet = A_TO_Z
     also_legal: tuple[str, ...] = field(default=(), kw_only=True)  # Though no bot is given them.
+    is_private: bool = field(default=False, kw_only=True)
     # The turns that came before, if this is the rest of another game. See `after`.
     past: tuple[tuple[str, Feedback], ...] = field(default=(), kw_only=True)
 
@@ -73,11 +74,11 @@ class WordGame(Game[str, Feedback]):
         attempts = attempts or self.attempts
         return replace(self, words=words, answers=answers, attempts=attempts, also_legal=())
 
-    def accepting(self: SameGame, other: AnyGame) -> SameGame:
-        return replace(self, also_legal=other.listed_words)
+    def as_private(self: SameGame, public: AnyGame) -> SameGame:
+        return replace(self, also_legal=public.listed_words, is_private=True)
 
-    def without_answers(self: SameGame) -> SameGame:
-        return replace(self, answers=self.words)
+    def without_secrets(self: SameGame) -> SameGame:
+        return replace(self, answers=self.words, is_private=False) if self.is_private else self
 
     def after(self: SameGame, history: History[str, Any]) -> SameGame:
         """The rest of this game, as a game of its own."""

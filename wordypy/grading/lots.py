@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
+from wordypy.execution.backend import held_in_both
 from wordypy.execution.launch import Playable, open_player, safer_copy
 from wordypy.execution.player import Player
 from wordypy.grading.audit import audit
@@ -148,7 +149,8 @@ class Lots:
         """Take in what they gave. If the audit found a copy inexact, the games begin again."""
         safer = safer_copy(self.bot, self.settings.copy)
         for walked, found, is_whole, is_void, isolation, obstacle in batches:
-            self.isolation, self.obstacle = isolation, obstacle or self.obstacle
+            self.isolation = held_in_both(self.isolation, isolation)
+            self.obstacle = obstacle or self.obstacle
             if found and found.differed and safer:
                 self.settings = replace(self.settings, copy=safer)
                 self.walked, self.done, self._has_audit = Walked(), False, False
@@ -248,5 +250,4 @@ def _games_in(pieces: list[Piece]) -> int:
 
 
 def _player_of(bot: Playable, settings: Settings) -> AbstractContextManager[Player]:
-    game = settings.game.without_answers() if settings.hides_answers else settings.game
-    return open_player(bot, game, settings.limits, copy=settings.copy)
+    return open_player(bot, settings.game, settings.limits, copy=settings.copy)

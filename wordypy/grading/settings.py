@@ -38,7 +38,6 @@ class Settings:
     starter: str = ""  # The code that students started from, if it is the instructor's own.
     tests: tuple[TestFile, ...] = ()  # They run after the checks.
     public_game: AnyGame | None = None  # What students may see, if the game is private.
-    hides_answers: bool = False  # Tell the bot only the words that it may guess?
     diagnose: bool = True  # Explain the losses?
     finds_causes: bool = True  # Down to the line of code?
     most_audited: int | None = None  # Games that fresh bots play again. None is the whole sample.

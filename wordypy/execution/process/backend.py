@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from wordypy.errors import GraderError
-from wordypy.execution.backend import Limits, Setup
+from wordypy.execution.backend import Limits, Setup, held_in_both
 from wordypy.execution.messages import (
     Back,
     Call,
@@ -96,7 +96,7 @@ class ProcessBackend:
         self._child.refresh()
         # Only what held every time counts, since an unconfined bot could tamper with the bait.
         held = self._child.isolation
-        self.isolation = [name for name in self.isolation if name in held] or held
+        self.isolation = held_in_both(self.isolation, held)
         sandbox = self._setup.limits.sandbox
         if sandbox and sandbox.is_required and (problem := unproved(held)):
             raise GraderError(f"The bot was not run, because its sandbox did not hold. {problem}")
