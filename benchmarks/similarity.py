@@ -21,9 +21,9 @@ from time import perf_counter
 
 from benchmarks.disguises import DISGUISES, ENGINE, SOLUTIONS
 from wordypy.assignment.starters import starter_text
+from wordypy.classroom.pages.similar import write_similar
 from wordypy.classroom.record.records import Student, Upload
 from wordypy.classroom.similarity.ranking import Ranking, read_program
-from wordypy.classroom.similarity.report import write_similar
 from wordypy.submissions.submission import Submission
 
 Scores = dict[tuple[int, int], float]

@@ -121,8 +121,9 @@ def test_one_line_says_what_was_left_out(read, form):
     content, cause = UNTIDY_FORMS[form]
     found = read(content)
     assert found.words == CLEAN
-    has_accents = form in ("apostrophes and accents", "cp1252")
-    advice = " --letters any keeps every letter, and --letters fold drops accents." * has_accents
+    advice = ""
+    if form in ("apostrophes and accents", "cp1252"):
+        advice = " --letters any keeps every letter, and --letters fold drops accents."
     assert found.note.endswith(f"list.txt: kept 12 words; left out {cause}.{advice}")
 
 

@@ -9,12 +9,12 @@ from benchmarks.similarity import our_scores, ranks
 from tests.classroom import classes
 from tests.classroom.classes import read_table, write_folder
 from wordypy.assignment.starters import starter_text
+from wordypy.classroom.pages.similar import compared_work, write_similar
 from wordypy.classroom.record.gradebook import Grade
 from wordypy.classroom.record.records import Student, Upload, digest
 from wordypy.classroom.similarity import given
 from wordypy.classroom.similarity.fingerprints import fingerprint
 from wordypy.classroom.similarity.own_code import own_code
-from wordypy.classroom.similarity.report import compared_work, write_similar
 from wordypy.errors import InputError
 from wordypy.submissions.submission import Submission
 

@@ -39,7 +39,7 @@ def assert_exact(states, folder, ways, words=WORDS):
     has_numpy = "import numpy" in files["my_bot.py"]
     job = {
         "seeds": {word: settings.lot_seed(settings.lot(word)) for word in words},
-        "libraries": ["numpy.random"] * has_numpy,
+        "libraries": ["numpy.random"] if has_numpy else [],
         "missing": [[]] if has_numpy else [[], BARE],
     }
     done = subprocess.run(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.record import disputes
+from wordypy.classroom import disputes
 from wordypy.cli.class_shared import changing, folder_argument, say, standing
 
 

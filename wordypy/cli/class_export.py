@@ -6,9 +6,9 @@ import click
 
 from wordypy.classroom.export import prepare, refuse_unmarked
 from wordypy.classroom.intake.taking_in import edited_originals
+from wordypy.classroom.pages.similar import write_sources
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
-from wordypy.classroom.similarity.report import write_sources
 from wordypy.cli import GRADER_FAILED
 from wordypy.cli.class_shared import PATH, folder_argument, note, reading, say
 from wordypy.cli.output import check_outputs

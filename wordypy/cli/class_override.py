@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from wordypy.classroom.record import disputes
+from wordypy.classroom import disputes
 from wordypy.cli.class_shared import changing, folder_argument, note, say, standing
 from wordypy.cli.options import Number
 

@@ -5,10 +5,10 @@ from collections import Counter
 from wordypy.classroom.pages.class_page import class_notes, median_points
 from wordypy.classroom.pages.concerns import Concerns, concerns
 from wordypy.classroom.pages.marker_page import INDEX
+from wordypy.classroom.pages.similar import PAGE, closest_pair
 from wordypy.classroom.pages.to_do import settling_commands, stake_text
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name
-from wordypy.classroom.similarity.report import PAGE, closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.cli.bots import command_line
 from wordypy.cli.class_shared import say

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.record import disputes
+from wordypy.classroom import disputes
 from wordypy.classroom.running import grade_class
 from wordypy.classroom.runs import refuse_mixed_releases
 from wordypy.cli import GRADER_FAILED

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
+from wordypy.classroom.disputes import reproducing_arguments
 from wordypy.classroom.intake.taking_in import download_lines
 from wordypy.classroom.pages.concerns import concerns
 from wordypy.classroom.pages.feedback import advice_text, rubric_lines
-from wordypy.classroom.record.disputes import reproducing_arguments
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name
 from wordypy.classroom.runs import write_reports

@@ -18,7 +18,7 @@ _MEND_THE_ERROR = "Fix what that message names, and try again."
 
 
 @dataclass(frozen=True)
-class Lead:
+class Headline:
     """What a report leads with."""
 
     blocks: list[Block]
@@ -42,7 +42,7 @@ def to_fix(checks: Checks | None, withheld: Collection[str] = ()) -> list[Check]
 
 def lead_of_checks(
     checks: Checks, causes: Sequence[Cause], game: AnyGame, withheld: Collection[str] = ()
-) -> Lead | None:
+) -> Headline | None:
     """The first failed check, or the cause that explains it. None if no check is to be fixed."""
     if not (failed := to_fix(checks, withheld)):
         return None
@@ -60,45 +60,47 @@ def lead_of_checks(
         )
     blocks: list[Block] = [Heading(f"Failed: {check.title}"), parts.shortened(check.reason)]
     is_whole = parts.shortened(check.reason).text == check.reason
-    return Lead(blocks, step, check=check if is_whole else None, extra=parts.misread_picture(check))
+    return Headline(
+        blocks, step, check=check if is_whole else None, extra=parts.misread_picture(check)
+    )
 
 
-def lead_of_cause(cause: Cause, game: AnyGame, otherwise: Sequence[Block] = ()) -> Lead:
+def lead_of_cause(cause: Cause, game: AnyGame, otherwise: Sequence[Block] = ()) -> Headline:
     """`otherwise` shows the mistake, if the cause has no trial game of its own."""
     step = f"Fix {parts.place_of(cause)}, and try again."
     if cause.function:
         step = f"Add what `{cause.function}` lacks, and try again."
     # Each graded game starts afresh, so none of them shows what one game leaves for the next.
     extra = [] if cause.guesses or cause.code == "shared_state" else list(otherwise)
-    return Lead(parts.cause_blocks(cause, game), step, cause, extra=extra)
+    return Headline(parts.cause_blocks(cause, game), step, cause, extra=extra)
 
 
-def lead_of_result(result: Result, game: AnyGame) -> Lead:
+def lead_of_result(result: Result, game: AnyGame) -> Headline:
     """The likeliest cause, or else the game that shows the worst that went wrong."""
     if result.status == "not_loaded":
         error: list[Block] = [parts.shortened(text) for text in result.messages[:1]]
         if result.causes:
             return lead_of_cause(result.causes[0], game, [Heading("The error"), *error])
-        return Lead(error, _MEND_THE_ERROR)
+        return Headline(error, _MEND_THE_ERROR)
     lost = telling_loss(result)
     shown = lost_game(game, lost) if lost else []
     if result.causes:
         return lead_of_cause(result.causes[0], game, shown)
     if lost and lost.outcome in BROKEN:
-        return Lead(shown, _MEND_THE_ERROR, target=lost.target)
+        return Headline(shown, _MEND_THE_ERROR, target=lost.target)
     if broken_games(result):
-        return Lead([], "Run `wordypy check` on your file, to see a game that goes wrong.")
+        return Headline([], "Run `wordypy check` on your file, to see a game that goes wrong.")
     if result.partial:
-        return Lead([], "Make the bot quicker: use each clue once, and keep what is left.")
+        return Headline([], "Make the bot quicker: use each clue once, and keep what is left.")
     if result.faults:
         fault = result.faults[0]
-        return Lead(
+        return Headline(
             fault_blocks(fault, result, game), FAULTS[fault.code].advice, target=fault.target
         )
     if result.losses:
         step = "Prefer guesses that rule out the most answers, whatever their feedback."
-        return Lead(shown, step, target=lost and lost.target)
-    return Lead([], "It won every game. To win sooner, prefer guesses that rule out the most.")
+        return Headline(shown, step, target=lost and lost.target)
+    return Headline([], "It won every game. To win sooner, prefer guesses that rule out the most.")
 
 
 def telling_loss(result: Result) -> Play | None:
@@ -130,5 +132,5 @@ def fault_blocks(fault: Fault, result: Result, game: AnyGame) -> list[Block]:
     return blocks
 
 
-def next_step(lead: Lead) -> list[Block]:
+def next_step(lead: Headline) -> list[Block]:
     return [Heading("Next step"), Paragraph(lead.next_step)]

@@ -8,11 +8,11 @@ from wordypy.classroom.pages.concerns import Concerns
 from wordypy.classroom.pages.feedback import causes, render_page
 from wordypy.classroom.pages.leaderboard import with_places
 from wordypy.classroom.pages.marker_page import marker_file
+from wordypy.classroom.pages.similar import closest_pair
 from wordypy.classroom.pages.to_do import command_text, settling_commands, stake_text
 from wordypy.classroom.platforms import platform_for
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name
-from wordypy.classroom.similarity.report import closest_pair
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.diagnosis.causes import CAUSE_TITLES
 from wordypy.report.wording import FAULTS

@@ -8,9 +8,9 @@ from wordypy.classroom.pages.concerns import Concerns, concerns
 from wordypy.classroom.pages.feedback import feedback_page, is_our_page
 from wordypy.classroom.pages.leaderboard import leaderboard_page
 from wordypy.classroom.pages.marker_page import has_marker_pages, marker_file, write_marker_pages
+from wordypy.classroom.pages.similar import compared_work, write_similar
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.store import file_name, write_if_changed
-from wordypy.classroom.similarity.report import compared_work, write_similar
 from wordypy.classroom.spreadsheet import text_csv, write_number
 
 COLUMNS = (

@@ -52,7 +52,7 @@ def read_time(text: str) -> str | None:
                 int(found[part] or 0) for part in ("year", "day", "hour", "minute", "second")
             )
             if found["half"]:
-                hour = hour % 12 + 12 * (found["half"] == "p")
+                hour = hour % 12 + (12 if found["half"] == "p" else 0)
             month, zone = _month(found["month"]), _zone(found["zone"]) if found["zone"] else None
             return datetime(year, month, day, hour, minute, second, tzinfo=zone).isoformat()
     return None

@@ -33,15 +33,15 @@ class Record:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._tables: list[str] = []
-        self.register = Table(self, "register", Register)
-        self.flags = Table(self, "flags", bool)
-        self.downloads = Table(self, "downloads", Download)
-        self.files = Table(self, "files", bytes)  # Zips of uploads, assignments and rosters.
-        self.decisions = Table(self, "decisions", Decision)
-        self.results = Table(self, "results", Saved)
-        self.plays = Table(self, "plays", bytes)  # The list[Play] of each result, compressed.
-        self.tested = Table(self, "tested", Tested)
-        self.references = Table(self, "reference_bots", Result)
+        self.register = FactTable(self, "register", Register)
+        self.flags = FactTable(self, "flags", bool)
+        self.downloads = FactTable(self, "downloads", Download)
+        self.files = FactTable(self, "files", bytes)  # Zips of uploads, assignments and rosters.
+        self.decisions = FactTable(self, "decisions", Decision)
+        self.results = FactTable(self, "results", Saved)
+        self.plays = FactTable(self, "plays", bytes)  # The list[Play] of each result, compressed.
+        self.tested = FactTable(self, "tested", Tested)
+        self.references = FactTable(self, "reference_bots", Result)
         with self._errors_named():
             self._connection = sqlite3.connect(
                 path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
@@ -94,7 +94,7 @@ class Record:
             raise self.damage() from None
 
 
-class Table(Generic[Fact]):
+class FactTable(Generic[Fact]):
     """Facts of one type, by key. Bytes are stored as they are, and all else as JSON."""
 
     def __init__(self, record: Record, name: str, kind: type[Fact]) -> None:

@@ -6,7 +6,7 @@ from wordypy.classroom import a_few
 from wordypy.classroom.record.decisions import History, decision
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.records import Decision, Value
-from wordypy.classroom.record.sheets import VERSION, Cell, SheetReader
+from wordypy.classroom.record.sheets import VERSION, FilledCell, SheetReader
 from wordypy.classroom.spreadsheet import comparable, text_csv, write_number
 from wordypy.errors import InputError
 from wordypy.text import counted
@@ -50,7 +50,7 @@ def apply_sheets(gradebook: Gradebook, paths: list[Path], reason: str) -> list[s
     for path in paths:
         reader.read(path)
     manual, problems, told = gradebook.assignment.rubric.manual, reader.problems, reader.notes
-    edits: dict[tuple[str, str], Cell] = {}
+    edits: dict[tuple[str, str], FilledCell] = {}
     decisions = []
     for cell in reader.cells:
         history = gradebook.histories[cell.student.id]
@@ -86,7 +86,7 @@ def apply_sheets(gradebook: Gradebook, paths: list[Path], reason: str) -> list[s
     return told + _cautions(gradebook, decisions)
 
 
-def _seen(cell: Cell, history: History, manual: dict[str, float]) -> list[Value]:
+def _seen(cell: FilledCell, history: History, manual: dict[str, float]) -> list[Value]:
     """What this cell held when its sheet was written, and when that sheet was last read."""
     seen = []
     if cell.version is not None:
@@ -98,7 +98,7 @@ def _seen(cell: Cell, history: History, manual: dict[str, float]) -> list[Value]
 
 
 def _is_conflict(
-    cell: Cell, now: Value, seen: list[Value], history: History, manual: dict[str, float]
+    cell: FilledCell, now: Value, seen: list[Value], history: History, manual: dict[str, float]
 ) -> bool:
     """Would this cell undo a change that its marker cannot have known of?"""
     if seen:
@@ -110,7 +110,7 @@ def _is_conflict(
     )
 
 
-def _mark(cell: Cell, old: Value, manual: dict[str, float], reason: str) -> Decision:
+def _mark(cell: FilledCell, old: Value, manual: dict[str, float], reason: str) -> Decision:
     return decision(
         "mark",
         cell.student,
@@ -145,7 +145,7 @@ def _values(history: History, manual: dict[str, float]) -> dict[str, Value]:
     return {column: mark.value for column, mark in history.cells(manual).items()}
 
 
-def _about(cell: Cell) -> str:
+def _about(cell: FilledCell) -> str:
     student = cell.student
     whose = student.id
     if student.group and cell.column != "extra_days":

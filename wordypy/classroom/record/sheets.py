@@ -20,7 +20,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True)
-class Cell:
+class FilledCell:
     """What a filled cell says of one student. A group's row gives one for each member."""
 
     student: Student
@@ -35,7 +35,7 @@ class SheetReader:
     """Gathers the `cells` of some sheets, their `problems`, and `notes` for the instructor."""
 
     def __init__(self, gradebook: Gradebook) -> None:
-        self.cells: list[Cell] = []
+        self.cells: list[FilledCell] = []
         self.problems: list[str] = []
         self.notes: list[str] = []
         self._gradebook = gradebook
@@ -103,7 +103,9 @@ class SheetReader:
             if column == "extra_days" and not (stamp and stamp["group"]):
                 members = [student]
             sheet = f"{file} {version}"
-            self.cells += [Cell(member, column, value, place, version, sheet) for member in members]
+            self.cells += [
+                FilledCell(member, column, value, place, version, sheet) for member in members
+            ]
 
     def _value(self, column: str, text: str) -> Value:
         if text == CLEAR:

@@ -161,7 +161,8 @@ class Child:
                     os.write(self._control, marker)
             is_marked = False
             while line := self._replies.readline(MAX_REPLY_BYTES):
-                cause = line[7:MAX_TEXT].decode(errors="replace") * line.startswith(b"failed ")
+                has_failed = line.startswith(b"failed ")
+                cause = line[7:MAX_TEXT].decode(errors="replace") if has_failed else ""
                 if is_marked and line.strip():
                     break
                 is_marked |= line == marker + b"\n"

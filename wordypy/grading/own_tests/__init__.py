@@ -5,17 +5,18 @@ import pickle
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import Playable
 from wordypy.files import PACKAGE_FOLDER
-from wordypy.grading.results import Check, Checks, Result
+from wordypy.grading.own_tests.outcome import Outcome, Tested, TestRun
 from wordypy.grading.settings import Settings
 
-HIDDEN_REASON = "This test is hidden."
+__all__ = ["BrokenTestsError", "Tested", "run_tests"]
+
 PRIVATE_REASON = (
     "It failed on the private list but not the public one, so its message is not shown."
 )
@@ -26,32 +27,6 @@ _BOOT = (
 
 class BrokenTestsError(InputError):
     """This is the instructor's to fix, and is never a student's score."""
-
-
-@dataclass(frozen=True)
-class Tested:
-    """A check for each test."""
-
-    checks: list[Check]
-    doubts: list[str]
-    # By test, why it failed, where the student must not be told. Only `class show` prints these.
-    withheld: dict[str, str] = field(default_factory=dict)
-
-    def added_to(self, result: Result, checks: Checks) -> tuple[Result, Checks]:
-        result = replace(result, doubts=[*result.doubts, *self.doubts])
-        return result, replace(checks, checks=[*checks.checks, *self.checks])
-
-
-Outcome = tuple[Tested, list[str]]  # The list says what is broken in the test files.
-
-
-@dataclass(frozen=True)
-class TestRun:
-    """All that one run of pytest is given."""
-
-    bot: Playable
-    settings: Settings
-    games: list[Play] | None  # Those that were played. None: play a few, if a test asks for them.
 
 
 def run_tests(bot: Playable, settings: Settings, plays: Sequence[Play]) -> Tested:

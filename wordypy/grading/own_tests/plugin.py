@@ -15,12 +15,13 @@ from wordypy.engine import Play
 from wordypy.errors import GraderError, InputError
 from wordypy.execution.launch import open_player
 from wordypy.games import WordGame
-from wordypy.grading.own_tests import HIDDEN_REASON, Outcome, Tested, TestRun
+from wordypy.grading.own_tests.outcome import Outcome, Tested, TestRun
 from wordypy.grading.own_tests.remote import Caller, Remote, is_from_student
 from wordypy.grading.replay import play_games, replay_game
 from wordypy.grading.results import Check
 from wordypy.grading.settings import TestFile
 
+HIDDEN_REASON = "This test is hidden."
 MAX_MESSAGE = 1500
 # No behaviour of a student's can raise these in the test's own code.
 _MISTAKES_OF_THE_TEST = (NameError, ImportError, SyntaxError, InputError, GraderError)
