@@ -113,7 +113,7 @@ def test_blackboard_takes_the_newest_attempt_whole(download):
     )
     assert files(handins) == {"j_doe": ["new_bot.py"], "jay": ["bot.py"], "none": []}
     assert (handins["j_doe"].name, left_out) == ("Jane Doe", [])
-    assert "not 2026-03-01T10:00:00" in handins["j_doe"].notes[0]
+    assert handins["j_doe"].notes == []
     assert handins["j_doe"].submitted == "2026-03-02T09:00:00"
 
 

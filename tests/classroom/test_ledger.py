@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import shutil
 import signal
 import zipfile
@@ -18,6 +19,7 @@ from wordypy.classroom.intake.taking_in import take_in
 from wordypy.classroom.record.database import Record
 from wordypy.classroom.record.gradebook import Gradebook
 from wordypy.classroom.record.store import Store
+from wordypy.classroom.spreadsheet import write_number
 
 pytestmark = pytest.mark.xdist_group("ledger")
 LATE = "[late]\ndue = 2026-03-02T09:15:00Z\nper_day = 10\n"
@@ -188,6 +190,19 @@ def kill_at(moment, *arguments):
         os._exit(0)
 
 
+def assert_no_report_has_another_score(out):
+    """A report may be withdrawn, or say that a student is waiting."""
+    scores = {grade.student.id: write_number(grade.points) for grade in Gradebook(out).grades()}
+    if not Store(out).lacks_grades_file():
+        rows = read_grades(out)
+        assert rows.keys() == scores.keys()
+        for who, row in rows.items():
+            assert row["status"] in ("waiting", "provisional") or row["score"] == scores[who]
+    for page in out.glob("feedback/*.html"):
+        shown = re.search(r">([\d.]+) of 100 points|>No score", page.read_text(encoding="utf-8"))
+        assert shown[1] in (None, scores.get(page.stem))
+
+
 def any_order_gives_the_same_grades(course, out, order, moments, *, replays):
     folder, tables = course
     options = ("--out", out, "--assignment", folder / "assignment.toml", "--seed", 1, "--jobs", 1)
@@ -197,6 +212,7 @@ def any_order_gives_the_same_grades(course, out, order, moments, *, replays):
     for number, moment in zip(order, moments, strict=True):
         kill_at(moment, "grade", folder / f"{number}.zip", *options)
         if Store(out).register():
+            assert_no_report_has_another_score(out)
             assert run_class("show", out, "_") == 2  # Any command writes what the kill left behind.
             recorded = {grade.student.id: grade.status for grade in Gradebook(out).grades()}
             assert {who: row["status"] for who, row in read_grades(out).items()} == recorded
@@ -225,6 +241,26 @@ def test_any_order_with_kills_gives_the_same_grades(course, tmp_path_factory, or
 def test_that_holds_for_kills_among_the_games_too(course, tmp_path_factory, order, moments):
     out = tmp_path_factory.mktemp("order") / "out"
     any_order_gives_the_same_grades(course, out, order, moments[: len(order)], replays=True)
+
+
+@needs_fork
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("override", "out", "1", "61", "--reason", "A slip"),
+        pytest.param(("grade", "--out", "out", "--take-back", "1.zip"), marks=pytest.mark.slow),
+    ],
+)
+def test_a_kill_at_any_write_leaves_no_old_score(course, tmp_path, monkeypatch, command):
+    for moment in count():
+        out = shutil.copytree(course[0] / "in order", tmp_path / str(moment) / "out")
+        monkeypatch.chdir(out.parent)
+        was_killed = kill_at(moment, *command)
+        assert_no_report_has_another_score(out)
+        if not was_killed:
+            break
+    assert moment > 5
+    assert read_grades(out)["1"]["score"] != read_grades(course[0] / "in order")["1"]["score"]
 
 
 def test_a_download_that_is_taken_back_leaves_the_grades_as_without_it(course, tmp_path, run):

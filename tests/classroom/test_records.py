@@ -114,6 +114,17 @@ def test_the_next_command_writes_what_a_stopped_one_did_not(graded, run, monkeyp
     assert "A slip" in (graded / "feedback/103.html").read_text(encoding="utf-8")
 
 
+def test_a_second_run_draws_only_the_pages_that_change(graded, run):
+    page = graded / "feedback/101.html"
+    write(page, page.read_bytes() + b"UNTOUCHED")
+    run(*AGAIN)
+    assert b"UNTOUCHED" in page.read_bytes()
+    file = Path("assignment.toml")
+    write(file, "title = 'Renamed'\n" + file.read_text())
+    run(*AGAIN, "--assignment", file)
+    assert b"Renamed" in page.read_bytes()
+
+
 def test_work_that_a_stopped_run_did_not_reach_is_waiting(graded, run, resubmit, monkeypatch):
     def stop(*arguments, **options):
         assert read_grades(graded)["103"]["status"] == "waiting"  # What a kill would leave.

@@ -9,7 +9,6 @@ from wordypy.classroom.pages.reports import publish, publish_overview
 from wordypy.classroom.record.gradebook import UNFINISHED, UNPUBLISHED, Grade, Gradebook
 from wordypy.classroom.record.records import Work
 from wordypy.classroom.record.saved_results import GRADER
-from wordypy.classroom.record.store import file_name
 from wordypy.errors import GraderError, InputError
 
 # Another release may score the same games differently, so its pages are all drawn again.
@@ -26,6 +25,15 @@ def begin_run(gradebook: Gradebook, *, regrade: bool, keep_results: bool) -> Non
         gradebook.store.save_register(gradebook.register)
     refuse_mixed_releases(gradebook)
     gradebook.record.flags.put(UNFINISHED, True)
+
+
+def withdraw_changed(gradebook: Gradebook, before: list[Grade]) -> list[Grade]:
+    """Take down the reports of the grades that are no longer as before, and return the others."""
+    old = {grade.student.id: grade for grade in before}
+    new = {grade.student.id: grade for grade in gradebook.grades()}
+    if changed := {who for who in old | new if old.get(who) != new.get(who)}:
+        gradebook.store.withdraw_reports(changed)
+    return [grade for who, grade in new.items() if who not in changed]
 
 
 def refuse_mixed_releases(gradebook: Gradebook, new: Work | None = None) -> None:
@@ -61,13 +69,9 @@ def under_way(gradebook: Gradebook) -> Iterator[None]:
 
 
 def show_waiting(gradebook: Gradebook) -> None:
-    """Before the first game, take away each report's score that the record no longer gives."""
-    grades = gradebook.grades()
-    for grade in grades:
-        if grade.work and grade.points is None:
-            (gradebook.store.feedback / file_name(grade.student.id)).unlink(missing_ok=True)
+    """Before the first game, say who is waiting."""
     with suppress(InputError):  # The end of the run names a file that cannot be written.
-        publish_overview(gradebook, grades)
+        publish_overview(gradebook, gradebook.grades())
 
 
 def write_reports(

@@ -8,7 +8,7 @@ from wordypy.classroom.intake.taking_in import edited_originals, take_back, take
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.migration import open_store
 from wordypy.classroom.running import grade_class
-from wordypy.classroom.runs import begin_run, under_way, write_reports
+from wordypy.classroom.runs import begin_run, under_way, withdraw_changed, write_reports
 from wordypy.classroom.spreadsheet import write_number
 from wordypy.classroom.workers import open_workers
 from wordypy.cli import GRADER_FAILED
@@ -61,18 +61,23 @@ def command(
     sandbox = proved_sandbox(unconfined)
     store = open_store(out, note)
     with store.opened_for(sources), open_workers(jobs, scheduler, note) as workers:
-        before = Gradebook(store).grades() if store.register() else []
+        last = Gradebook(store) if store.register() else None
+        before = last.grades() if last else []
+        # The saved assignment that the pages were drawn from, unless they are out of date.
+        drawn_from = last.assignment_folder if last and not last.is_ahead_of_reports() else None
         with store.record.transaction():
             for name in mistakes:
                 take_back(store, name, note)
             take_in(store, list(sources), assignment_file, roster, seed, note)
             gradebook = Gradebook(store)
             begin_run(gradebook, regrade=regrade, keep_results=keep_results)
+            unchanged = withdraw_changed(gradebook, before)
         gradebook.settings = gradebook.settings.with_sandbox(sandbox)
         try:
             with under_way(gradebook):
                 is_sound = grade_class(gradebook, workers, note)
-            grades = write_reports(gradebook)
+            shown = unchanged if gradebook.assignment_folder == drawn_from else []
+            grades = write_reports(gradebook, shown=shown)
         except BaseException:  # Such as Ctrl-C. The next run cannot know the old scores.
             _list_changes(before, gradebook.grades(), in_full=regrade)
             raise

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from wordypy.classroom.record.gradebook import UNPUBLISHED, Grade, Gradebook
+from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.migration import open_store
 from wordypy.classroom.record.store import BusyError
 from wordypy.classroom.runs import write_reports
@@ -76,12 +76,13 @@ def changing(folder: Path) -> Iterator[Gradebook]:
     store.graded_register()  # Nothing is made in a folder that holds no class.
     with store.locked():
         gradebook = Gradebook(store)
-        shown = [] if _is_behind(gradebook) or gradebook.run != "finished" else gradebook.grades()
+        is_current = gradebook.run == "finished" and not gradebook.is_ahead_of_reports()
+        shown = gradebook.grades() if is_current else []
         try:
             yield gradebook
         except BaseException:
             with suppress(InputError, GraderError):
-                _catch_up(gradebook)
+                _catch_up(Gradebook(store))  # The old one may hold what was rolled back.
             raise
         _catch_up(gradebook, shown)
     note_stale_exports(gradebook)
@@ -91,7 +92,7 @@ def reading(folder: Path) -> Gradebook:
     """A graded class. Reports that a kill or an open spreadsheet left behind are written first."""
     store = open_store(folder, note)
     gradebook = Gradebook(store)
-    if _is_behind(gradebook):
+    if gradebook.is_ahead_of_reports():
         try:
             with store.locked():
                 gradebook = Gradebook(store)  # It may have changed before the lock was ours.
@@ -103,10 +104,6 @@ def reading(folder: Path) -> Gradebook:
     return gradebook
 
 
-def _is_behind(gradebook: Gradebook) -> bool:
-    return gradebook.record.flags.get(UNPUBLISHED) or not gradebook.store.grades_file.exists()
-
-
 def _catch_up(gradebook: Gradebook, shown: Collection[Grade] = ()) -> None:
-    if _is_behind(gradebook):
+    if gradebook.is_ahead_of_reports():
         write_reports(gradebook, shown=shown)

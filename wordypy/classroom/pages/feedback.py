@@ -19,8 +19,6 @@ from wordypy.report.html import environment
 from wordypy.text import counted, printable
 
 _NO_SCORE_YET = ("waiting", "provisional", "not_graded")
-# In the head of every page that any release has written.
-_OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
 _REFERENCE_BOTS = {
     "consistent": "guesses at random among the words that fit every clue so far",
     "first": "guesses the first word that fits every clue so far",
@@ -30,11 +28,6 @@ _REFERENCE_BOTS = {
 
 def render_page(template: str, **values: object) -> str:
     return _jinja().get_template(template).render(values)
-
-
-def is_our_page(path: Path) -> bool:
-    """Did WordyPy write this file, so that it may be replaced or removed?"""
-    return path.is_file() and _OUR_HEAD in path.read_bytes()[:1000]
 
 
 @cache

@@ -6,11 +6,11 @@ from functools import cache
 from pygments.formatters.html import HtmlFormatter
 
 from wordypy import __version__
-from wordypy.classroom.pages.feedback import is_our_page, render_page
+from wordypy.classroom.pages.feedback import render_page
 from wordypy.classroom.pages.shown_files import parts
 from wordypy.classroom.record.gradebook import Grade, Gradebook
 from wordypy.classroom.record.records import DamageError, Student, Team, Work, digest
-from wordypy.classroom.record.store import file_name, make_folder, write_if_changed
+from wordypy.classroom.record.store import file_name, is_our_page, make_folder, write_if_changed
 from wordypy.files import write_whole
 
 INDEX = "index.html"

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from wordypy.assignment.file import Assignment
 from wordypy.classroom.pages.class_page import class_page
 from wordypy.classroom.pages.concerns import Concerns, concerns
-from wordypy.classroom.pages.feedback import feedback_page, is_our_page
+from wordypy.classroom.pages.feedback import feedback_page
 from wordypy.classroom.pages.leaderboard import leaderboard_page
 from wordypy.classroom.pages.marker_page import has_marker_pages, marker_file, write_marker_pages
 from wordypy.classroom.pages.similar import compared_work, write_similar
 from wordypy.classroom.record.gradebook import Grade, Gradebook
-from wordypy.classroom.record.store import file_name, write_if_changed
+from wordypy.classroom.record.store import file_name, is_our_page, write_if_changed
 from wordypy.classroom.spreadsheet import text_csv, write_number
 
 COLUMNS = (

@@ -12,8 +12,6 @@ from wordypy.classroom.platforms.export import Export, Output
 from wordypy.classroom.platforms.listing import Entry
 from wordypy.classroom.platforms.people import Person, Roster
 
-_NO_TIME = "an unknown time"
-
 
 @dataclass
 class Handin:
@@ -71,16 +69,15 @@ def shared_start(names: Iterable[str], separator: str) -> str:
 
 
 def newest_attempts(attempts: Iterable[Handin]) -> list[Handin]:
-    """Each student's last attempt, whole: files of two attempts may not work together."""
+    """Each student's last attempt, with the others as its `earlier`."""
     by_student = defaultdict(list)
     for attempt in attempts:
         by_student[attempt.id].append(attempt)
     newest = []
     for own in by_student.values():
         *older, last = _in_order(own)
-        if older:
-            times = " or ".join(attempt.submitted or _NO_TIME for attempt in older)
-            last.notes.append(f"Graded the attempt of {last.submitted or _NO_TIME}, not {times}.")
+        if not all(attempt.submitted for attempt in older):
+            last.notes.append("An attempt that was not graded has no time, so it may be the last.")
         last.earlier = older
         newest.append(last)
     return newest

@@ -147,7 +147,12 @@ class Gradebook:
         with self.record.transaction():
             log(self.record, decisions)
             self.record.flags.put(UNPUBLISHED, True)
+            if decisions:
+                self.store.withdraw_reports({each.student for each in decisions})
         self.histories = histories(self.record, self.register.students)
+
+    def is_ahead_of_reports(self) -> bool:
+        return bool(self.record.flags.get(UNPUBLISHED)) or self.store.lacks_grades_file()
 
     def grades(self) -> list[Grade]:
         """Everyone's grade, in order of name."""

@@ -9,7 +9,8 @@ from typing import Any
 from wordypy.assignment.file import FILE_NAME, read_assignment
 from wordypy.assignment.writing import assignment_files
 from wordypy.classroom import Say
-from wordypy.classroom.record.gradebook import Gradebook
+from wordypy.classroom.record.decisions import log
+from wordypy.classroom.record.gradebook import UNPUBLISHED, Gradebook
 from wordypy.classroom.record.old_files import OldAdjustments, OldFiles, OldRegister
 from wordypy.classroom.record.records import (
     DamageError,
@@ -57,7 +58,8 @@ def _migrate(store: Store, say: Say) -> None:
         for code, download in _downloads(register, uploads).items():
             store.record.downloads.put(code, download)
         gradebook = Gradebook(store)
-        gradebook.decide(_decisions(old.adjustments, students, gradebook.assignment.rubric.manual))
+        log(store.record, _decisions(old.adjustments, students, gradebook.assignment.rubric.manual))
+        store.record.flags.put(UNPUBLISHED, True)
         repairs = old.adjustments.repairs.values()
         works = [Work(upload) for upload in uploads.values()]
         works += [Work(one.upload, one.entry, one.class_name) for one in repairs]

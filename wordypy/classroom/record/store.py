@@ -5,8 +5,8 @@ import os
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -20,6 +20,11 @@ from wordypy.submissions.archives import ZIP_ERRORS, Files, zip_bytes
 from wordypy.submissions.submission import Submission
 
 _PLAIN_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[a-z0-9][a-z0-9_.-]{0,59}")
+# In the head of every page that any release has written.
+_OUR_HEAD = b"content=\"default-src 'none'; img-src data:;"
+_WITHDRAWN = (
+    b"The grades are changing. If that was stopped: run wordypy class show on this folder.\n"
+)
 
 
 class BusyError(InputError):
@@ -101,6 +106,27 @@ class Store:
         finally:
             self._lock.release()
 
+    def withdraw_reports(self, students: Iterable[str]) -> None:
+        """Take down what a change to these students makes untrue, before the change is committed.
+
+        The reports on the whole class get a notice in place, and so keep their permissions.
+        """
+        for path in (self.grades_file, self.class_page, self.leaderboard):
+            if is_our_page(path) or (path == self.grades_file and path.is_file()):
+                with suppress(InputError):  # Writing the new report names a file that is held open.
+                    write_whole(path, _WITHDRAWN)
+        for who in students:
+            if is_our_page(page := self.feedback / file_name(who)):
+                with suppress(OSError):
+                    page.unlink()
+
+    def lacks_grades_file(self) -> bool:
+        """It is withdrawn first and written last, so this shows that a command was stopped."""
+        try:
+            return self.grades_file.read_bytes() == _WITHDRAWN
+        except OSError:  # A spreadsheet may keep others from reading it.
+            return not self.grades_file.exists()
+
     def keep(self, submission: Submission) -> Upload:
         """Keep a copy, so that a dispute can be settled after the download is gone."""
         names = sorted(submission.files)
@@ -144,6 +170,12 @@ def file_name(who: str, suffix: str = ".html") -> str:
     if _PLAIN_NAME.fullmatch(who):
         return who + suffix
     return f"{re.sub(r'[^A-Za-z0-9]+', '_', who):.50}-{digest(who):.8}{suffix}"
+
+
+def is_our_page(path: Path) -> bool:
+    """Did WordyPy write this file, so that it may be replaced or removed?"""
+    start = path.read_bytes()[:1000] if path.is_file() else b""
+    return _OUR_HEAD in start or start == _WITHDRAWN
 
 
 def write_if_changed(path: Path, content: bytes) -> None:
