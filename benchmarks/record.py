@@ -2,18 +2,19 @@
 
 It times a second run of `class grade` and each command by hand, with 300 students and with 3,000.
 Every student has files, a result and marks of their own. Only one bot really plays: the others
-get a copy of its result, since no command here plays a game. `class repair` is left out for that
-reason too. The aim is under 2 s with 300, and at most twelve times that with 3,000.
+get a copy of its result. No command here plays a game but `class repair`, whose bot plays 200.
+The aim is under 2 s with 300, and at most twelve times that with 3,000.
 """
 
 import argparse
+import os
 import random
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
-from statistics import median
+from typing import NamedTuple
 
 from wordypy.classroom.intake.taking_in import take_in
 from wordypy.classroom.record.gradebook import Gradebook
@@ -42,13 +43,22 @@ ASSIGNMENT = '[game]\nwords = "words.txt"\nsample = 200\n[rubric.manual]\nstyle 
 COMMANDS = {
     "grade, a second run": "grade class.zip --out out",
     "show": "show out 1",
-    "override": "override out 1 {turn} --reason Seen",
-    "checked": "checked out {turn}",
-    "marks --template": "marks out --template blank-{turn}.csv",
+    "override": "override out 1 50 --reason Seen",
+    "checked": "checked out 2",
+    "marks --template": "marks out --template blank.csv",
     "marks, for one student": "marks out one.csv",
     "marks, for everyone": "marks out all.csv",
     "export": "export out --to canvas",
+    "repair": "repair out 3 bot.py",
 }
+
+
+class Seconds(NamedTuple):
+    wall: float
+    cpu: float
+
+    def __str__(self) -> str:
+        return f"{self.wall:.2f} s ({self.cpu:.2f})"
 
 
 def own_code(number: int) -> str:
@@ -79,48 +89,37 @@ def make_class(folder: Path, size: int) -> None:
             )
             for work in works:
                 gradebook.results.save(work, findings)
-    write_sheets(folder, size, turn=0)
-    run(folder, "marks out all.csv")  # This also writes every page for the first time.
+    (folder / "all.csv").write_text("id,style\n" + "".join(f"{n},7\n" for n in ids))
+    (folder / "one.csv").write_text("id,comment\n1,Well done\n")
+    (folder / "bot.py").write_text(own_code(0).replace("word_list[0]", "word_list[-1]"))
+    run(folder, "show out")  # This writes every page for the first time.
 
 
-def write_sheets(folder: Path, size: int, turn: int) -> None:
-    """Sheets in which every cell is a change."""
-    rows = "".join(f"{n},{turn % 10}\n" for n in range(1, size + 1))
-    (folder / "all.csv").write_text(f"id,style\n{rows}")
-    (folder / "one.csv").write_text(f"id,comment\n1,Turn {turn}\n")
-
-
-def run(folder: Path, command: str) -> float:
-    """The seconds that this `wordypy class` command takes, with Python's start."""
-    started = time.perf_counter()
+def run(folder: Path, command: str) -> Seconds:
+    """What this `wordypy class` command takes, with Python's start."""
+    wall, cpu = time.perf_counter(), sum(os.times()[:4])
     arguments = [sys.executable, "-m", "wordypy", "class", *command.split()]
     done = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{command} failed:\n{done.stderr}")
-    return time.perf_counter() - started
+    return Seconds(time.perf_counter() - wall, sum(os.times()[:4]) - cpu)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, nargs=2, default=[300, 3000])
-    parser.add_argument("--turns", type=int, default=3)
-    options = parser.parse_args()
-    small, large = options.students
-    times: dict[tuple[str, int], list[float]] = {}
+    small, large = parser.parse_args().students
     with tempfile.TemporaryDirectory() as scratch:
-        for size in (small, large):
-            Path(scratch, str(size)).mkdir()
-            make_class(Path(scratch, str(size)), size)
-        for turn in range(1, options.turns + 1):
-            for size in (small, large):
-                write_sheets(folder := Path(scratch, str(size)), size, turn)
-                for name, command in COMMANDS.items():
-                    seconds = run(folder, command.format(turn=turn))
-                    times.setdefault((name, size), []).append(seconds)
-    print(f"| Command | {small:,} students | {large:,} | Ratio |\n|---|---|---|---|")
-    for name in COMMANDS:
-        few, many = median(times[name, small]), median(times[name, large])
-        print(f"| {name} | {few:.2f} s | {many:.2f} s | {many / few:.1f} |")
+        folders = Path(scratch, "small"), Path(scratch, "large")
+        for folder, size in zip(folders, (small, large), strict=True):
+            folder.mkdir()
+            make_class(folder, size)
+        print("By the wall clock, and in brackets by CPU time.\n")
+        print(f"| Command | {small:,} students | {large:,} | Ratio |\n|---|---|---|---|")
+        for name, command in COMMANDS.items():
+            few, many = (run(folder, command) for folder in folders)
+            ratio = f"{many.wall / few.wall:.1f} ({many.cpu / few.cpu:.1f})"
+            print(f"| {name} | {few} | {many} | {ratio} |", flush=True)
 
 
 if __name__ == "__main__":
