@@ -22,6 +22,7 @@ from wordypy.lookup import every_bot, find_bot
 from wordypy.options import USUAL_RULES, GameOptions
 from wordypy.pool import cores
 from wordypy.pytest_option import pytest_addoption
+from wordypy.report.advice import to_fix
 from wordypy.report.as_text import plain_text
 from wordypy.report.parts import cause_blocks, check_blocks
 from wordypy.submissions.explain import LoadError
@@ -60,11 +61,11 @@ def test_requirement(bot: str, rules: str | None, code: str, pytestconfig: pytes
         pytest.skip(
             "This is not among the checks of this bot, or pytest does not take it for a test."
         )
-    if check.status == "skipped" or (check.status == "failed" and not check.required):
-        pytest.skip(check.reason)
-    if check.status == "failed":
+    if check in to_fix(checks):
         cause = cause_blocks(checks.causes[0], game) if checks.causes else []
         pytest.fail(plain_text([*cause, *check_blocks(check)]), pytrace=False)
+    if check.status != "passed":
+        pytest.skip(check.reason)
 
 
 def _bots(named: list[str] | None, root: Path) -> list[tuple[str, str | None]]:
@@ -111,11 +112,12 @@ def _checks(
 ) -> tuple[Checks, AnyGame] | InputError:
     try:
         if assignment_file:
-            settings = read_assignment(assignment_file).public().settings(jobs=cores())
-        else:
-            game = GameOptions(rules or USUAL_RULES).load()[0]
-            sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
-            settings = Settings(game, sample=sample, jobs=cores())
-        return check_bot(find_bot(bot, settings.game), settings), settings.game
+            assignment = read_assignment(assignment_file).public()
+            settings = assignment.settings(jobs=cores())
+            checks = check_bot(find_bot(bot, settings.game), settings)
+            return assignment.rubric.staged(checks), settings.game
+        game = GameOptions(rules or USUAL_RULES).load()[0]
+        sample = _REFERENCE_SAMPLE if bot in REFERENCE_BOTS[game.kind] else None
+        return check_bot(find_bot(bot, game), Settings(game, sample=sample, jobs=cores())), game
     except InputError as error:
         return error

@@ -47,7 +47,7 @@ def test_grade_finds_the_assignment_and_plays_its_public_list(cli, options):
 
 def test_check_finds_it_beside_the_bot(cli, tmp_path):
     run = cli("check", tmp_path / "my_bot.py", cwd=tmp_path.parent)
-    assert (run.returncode, "no Letter class of its own" in run.stdout) == (1, True)
+    assert (run.returncode, "No Letter class of your own" in run.stdout) == (1, True)
 
 
 def test_options_for_another_game_win_and_that_is_said(cli):

@@ -8,13 +8,13 @@ from dataclasses import replace
 from wordypy.diagnosis.causes import add_causes
 from wordypy.execution.launch import Playable
 from wordypy.grading.basic_checks import broken_games
-from wordypy.grading.checks import judge
+from wordypy.grading.checks import judge, judge_early
 from wordypy.grading.evidence import Evidence
 from wordypy.grading.faults import diagnose, with_causes
 from wordypy.grading.figures import sum_up
 from wordypy.grading.lots import Lots
 from wordypy.grading.own_tests import run_tests
-from wordypy.grading.results import Cause, Findings, Result
+from wordypy.grading.results import Cause, Checks, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.submissions.submission import Submission
@@ -39,14 +39,24 @@ def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots | 
 
 def first_looks(lots: Lots) -> Iterator[Findings]:
     """What the first games show, and again whenever more is known. It plays a few more of them."""
-    estimate = sum_up(lots)
-    causes = _causes(lots, estimate)
-    found = Findings(replace(estimate, causes=causes))
-    yield found
+    for found in _look(lots, None):
+        yield found
     lots.play_for_estimate(math.inf)  # For a narrower margin, and for mistakes that are rare.
     if lots.has_loaded and not lots.done:
-        estimate = sum_up(lots)
-        yield found._replace(result=replace(estimate, causes=causes or _causes(lots, estimate)))
+        yield from _look(lots, found)
+
+
+def _look(lots: Lots, earlier: Findings | None) -> Iterator[Findings]:
+    """The estimate with its causes, and then with each verdict that is new."""
+    settings, estimate = lots.settings, sum_up(lots)
+    causes, checks = (earlier.result.causes, earlier.checks) if earlier else ([], None)
+    estimate = replace(estimate, causes=causes or _causes(lots, estimate))
+    yield Findings(estimate, checks)
+    if settings.checks and not settings.public_game:
+        played = list(lots.walked.plays.values())
+        evidence = Evidence(lots.bot, settings, estimate, estimate, played)
+        for known in judge_early(evidence, checks.checks if checks else []):
+            yield Findings(estimate, Checks(estimate.name, known))
 
 
 def _causes(lots: Lots, estimate: Result) -> list[Cause]:

@@ -1,5 +1,6 @@
 """The checks that every bot has. They ask for the written rules, and one mistake fails only one."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,7 +10,7 @@ from wordypy.games.small_games import small_game
 from wordypy.grading.evidence import UNSEEN_WORDS, Evidence, Verdict, call_beside
 from wordypy.grading.faults import came_up_empty
 from wordypy.grading.results import Result
-from wordypy.interfaces.letter_contract import NO_LETTER, letter_problem
+from wordypy.interfaces.letter_contract import NO_LETTER, NOT_RUN, letter_problem
 from wordypy.text import counted
 
 FEW_GAMES = 10
@@ -36,6 +37,9 @@ _HINTS = {
     "and keep its words on `self`, not on the class.",
     "winning": "record_guess_results is called after the winning guess too, when no other word may "
     "be left. Choose the next guess in make_guess, not there.",
+    "letter": "Letter(letter) keeps `letter`, and starts `in_word` and `in_correct_place` as "
+    "False. is_in_word() and is_in_correct_place() return those two.",
+    "one_word": "Another list may lack that word. Test for it first, with `in`.",
     "same": "The same error ends other games, so fix it there first.",
     "range": "Take the range from `game.low` and `game.high` in start(self, game).",
     "private": "Look for what the bot takes for granted: that some word is in the list, or that a "
@@ -48,27 +52,49 @@ def loads(evidence: Evidence) -> Verdict:
     if evidence.public.status == "not_loaded":
         reason = evidence.public.messages[0]
         return Verdict("failed", reason, "Fix that, and run the checks again.")
-    played = [play for play in evidence.played if play.outcome != "unplayed"]
-    if played and all(not play.guesses and play.outcome in ("crash", "timeout") for play in played):
-        return Verdict("failed", played[0].reason, _hint(played[0], evidence))
+    if play := _failed_start(evidence.played):
+        return Verdict("failed", play.reason, _hint(play, evidence))
     return Verdict()
 
 
+def never_starts(result: Result) -> bool:
+    """Did the bot fail to load, or crash or hang before each game's first guess?"""
+    return result.status == "not_loaded" or bool(_failed_start(result.plays))
+
+
+def _failed_start(plays: Sequence[Play]) -> Play | None:
+    """The first game, if every game broke off before its first guess."""
+    played = [play for play in plays if play.outcome != "unplayed"]
+    if played and all(not play.guesses and play.outcome in ("crash", "timeout") for play in played):
+        return played[0]
+    return None
+
+
 def letter(evidence: Evidence) -> Verdict:
-    settings = evidence.settings
-    problem, failure = call_beside(evidence.bot, settings, letter_problem)
+    """A Letter is judged without a bot too, since an assignment's first stage may ask no more."""
+    settings, can_start = evidence.settings, not never_starts(evidence.public)
+    problem, failure = call_beside(evidence.bot, settings, letter_problem, can_start=can_start)
+    if not can_start and problem == NOT_RUN:
+        return Verdict("skipped", NOT_RUN)
+    if not can_start and (failure or problem == NO_LETTER):
+        return Verdict("skipped", failure or NO_LETTER, _HINTS["letter"])
     problem = failure or str(problem)
     if not problem or (problem == NO_LETTER and not settings.require_letter):
         return Verdict()
-    return Verdict(
-        "failed",
-        problem,
-        "Letter(letter) keeps `letter`, and starts `in_word` and `in_correct_place` as False. "
-        "is_in_word() and is_in_correct_place() return those two.",
-    )
+    return Verdict("failed", problem, _HINTS["letter"])
 
 
 def word_list(evidence: Evidence) -> Verdict:
+    verdict = _on_other_lists(evidence)
+    if not evidence.fails_in_private:
+        return verdict
+    reason = "It could not start on the private list."
+    if verdict.status == "failed":
+        return verdict._replace(reason=f"{reason} {verdict.reason}")
+    return Verdict("failed", reason, _HINTS["private"])
+
+
+def _on_other_lists(evidence: Evidence) -> Verdict:
     """A short list is quick to play. A failure on it must show again on the real one."""
     real = evidence.settings.game
     game, setting = small_game(real, UNSEEN_WORDS), "another list"
@@ -80,6 +106,8 @@ def word_list(evidence: Evidence) -> Verdict:
         reason = f"Given the range from {game.answers[0]}:\n{stray and stray.reason}"
         return Verdict("failed", reason, _HINTS["range"]) if stray else Verdict()
 
+    if verdict := _needs_one_word(evidence, real, plays):
+        return verdict
     unlisted = {play.rejected for play in _strays(game, plays)} - {None}
     has_favourites = len(unlisted) < FEW_GAMES / 3  # More would come from another list.
     if _strays(game, plays) and has_favourites:
@@ -109,6 +137,30 @@ def word_list(evidence: Evidence) -> Verdict:
             "Guesses and Letters come back in capitals, so call .upper() on each word.",
         )
     return Verdict()
+
+
+def _needs_one_word(evidence: Evidence, real: WordGame[Any], plays: list[Play]) -> Verdict | None:
+    """The verdict, if these games on another list crashed for want of one word of the real one."""
+    usual_errors = {play.error for play in evidence.played}
+
+    def crashes(plays: list[Play]) -> list[Play]:
+        """Those that crashed as no graded game did, if half of them did."""
+        odd = [play for play in plays if play.outcome == "crash" and play.error not in usual_errors]
+        return odd if 2 * len(odd) >= len(plays) else []
+
+    def plays_up_to(last: int) -> bool:
+        game = real.with_words(real.words[: last + 1])
+        return not crashes([play for play, _ in evidence.play(game, [(0, game.answers[0])])])
+
+    if not crashes(plays):
+        return None
+    # The shortest start of the list on which it plays ends with a word that it may need.
+    needed = real.words[bisect_left(range(len(real.words) - 1), True, key=plays_up_to)]
+    others = [word for word in real.words if word != needed]
+    if others and (crashed := crashes(_play_few(evidence, real.with_words(others)))):
+        reason = f"Given the usual list without {needed}:\n{crashed[0].reason}"
+        return Verdict("failed", reason, _HINTS["one_word"])
+    return None
 
 
 def _play_few(evidence: Evidence, game: AnyGame, handed: Sequence[str] | None = None) -> list[Play]:
@@ -141,8 +193,6 @@ def legal(evidence: Evidence) -> Verdict:
         kinds = " or ".join(each.replace("_", " ") for each in BROKEN if each in graded.losses)
         reason = f"{tally} Each ended with: {kinds}. They were played on a private list."
         return Verdict("failed", reason, _HINTS["private"], count / finished)
-    if graded.status == "not_loaded":
-        return Verdict("failed", "It did not load with the private list.", _HINTS["private"], 1)
     if unplayed and not graded.estimated:
         reason = f"Its total time ran out with {counted(unplayed, 'game')} unplayed."
         return Verdict("failed", reason, _HINTS["slow"], unplayed / graded.games)

@@ -1,6 +1,7 @@
 """The list of requirements, and the judging of a bot by each in turn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from wordypy.games import AnyGame
@@ -17,6 +18,7 @@ _HABITS = {
     "retried_yellow": "retried a yellow in the same place",
     "repeated_guess": "repeated a guess",
 }
+_JUDGED_APART = ("loads", "letter", "word_list")  # They need not wait for every game.
 
 
 class Requirement(NamedTuple):
@@ -27,7 +29,7 @@ class Requirement(NamedTuple):
     judge: Callable[[Evidence], Verdict]
     feedback: str | None = None  # It is only for the bots that have this interface.
     required: bool = True
-    after: str = "loads"  # It is skipped if this check has failed.
+    after: tuple[str, ...] = ("loads",)  # It is skipped if one of these checks has failed.
     suits: Callable[[AnyGame], bool] = lambda game: True  # Does it mean anything in this game?
 
 
@@ -37,6 +39,7 @@ REQUIREMENTS = [
         "letter",
         "Its Letter class, if it has one, meets the contract",
         basic.letter,
+        after=(),
         suits=lambda game: game.shows_tiles,
     ),
     Requirement("word_list", "It guesses only from the list that it is given", basic.word_list),
@@ -66,7 +69,7 @@ REQUIREMENTS = [
         picture_checks.other_display,
         feedback="picture",
         required=False,
-        after="process_image",
+        after=("loads", "process_image"),
     ),
 ]
 
@@ -81,13 +84,13 @@ CHECK_CODES = check_codes(None)
 
 
 def judge(evidence: Evidence) -> Checks:
+    """The verdict on every requirement."""
     public = evidence.public
-    settings = evidence.settings
-    codes = check_codes(settings.limits.feedback or public.feedback, settings.game)
+    if _fails_only_in_private(evidence):  # That is one mistake, so only `word_list` fails for it.
+        evidence = replace(evidence, graded=public, fails_in_private=True)
     checks: list[Check] = []
-    for each in (each for each in REQUIREMENTS if each.code in codes):
-        verdict = _verdict(each, evidence, checks)
-        checks.append(Check(each.code, each.title, *verdict, each.required))
+    for each in _requirements(evidence):
+        checks.append(_check(each, evidence, checks))
     advice = [
         f"It {_HABITS[fault.code]} in some games. The rules allow that, but it costs wins."
         for fault in evidence.graded.faults
@@ -107,9 +110,41 @@ def judge(evidence: Evidence) -> Checks:
     )
 
 
+def judge_early(evidence: Evidence, known: Sequence[Check]) -> Iterator[list[Check]]:
+    """The checks that the first games settle, one more each time, going on from those `known`."""
+    checks = list(known)
+    if basic.never_starts(evidence.public):
+        return  # It may yet start under another seed.
+    for each in _requirements(evidence)[len(checks) :]:
+        is_broken = each.code == "legal" and basic.broken_games(evidence.graded)
+        if not (each.code in _JUDGED_APART or is_broken):
+            return
+        checks = [*checks, _check(each, evidence, checks)]
+        yield checks
+
+
+def _fails_only_in_private(evidence: Evidence) -> bool:
+    """Could the bot not start on the private list, for a reason that no public game shows?"""
+    if not basic.never_starts(evidence.graded) or basic.never_starts(evidence.public):
+        return False
+    shown = {play.reason for play in evidence.played if play.outcome in basic.BROKEN}
+    return not any(play.reason in shown for play in evidence.graded.plays)
+
+
+def _requirements(evidence: Evidence) -> list[Requirement]:
+    settings = evidence.settings
+    codes = check_codes(settings.limits.feedback or evidence.public.feedback, settings.game)
+    return [each for each in REQUIREMENTS if each.code in codes]
+
+
+def _check(requirement: Requirement, evidence: Evidence, earlier: Sequence[Check]) -> Check:
+    verdict = _verdict(requirement, evidence, earlier)
+    return Check(requirement.code, requirement.title, *verdict, requirement.required)
+
+
 def _verdict(requirement: Requirement, evidence: Evidence, earlier: Sequence[Check]) -> Verdict:
     for check in earlier:
-        if check.code in ("loads", requirement.after) and check.status == "failed":
+        if check.code in requirement.after and check.status == "failed":
             return Verdict("skipped", f"First fix this: {check.title}.")
     try:
         return requirement.judge(evidence)

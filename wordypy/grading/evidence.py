@@ -46,6 +46,8 @@ class Evidence:
     graded: Result
     public: Result  # The same, unless the list is private.
     played: list[Play]  # The public games, with any that an estimate leaves out.
+    # Did it start only on the public list? Then `graded` is the public result too.
+    fails_in_private: bool = False
 
     @property
     def bot(self) -> Playable:
@@ -122,17 +124,19 @@ def call_beside(
     function: Callable[..., Any],
     *arguments: Any,
     more_time: float = 0,
+    can_start: bool = True,
 ) -> tuple[Any, str]:
     """Run one of our functions beside a fresh bot, in the time of a move and `more_time`.
 
-    Returns its value, and the reason if it failed.
+    Returns its value, and the reason if it failed. Nobody waits long for a bot that cannot start.
     """
     # On a short list, since a bot may be slow to load with the real one.
     for game in (small_game(settings.game, UNSEEN_WORDS), settings.game):
         limits = settings.limits if game is settings.game else _impatient(settings.limits)
         with open_player(bot, game, limits, copy=settings.copy) as player:
             failure = player.move(0, (), 0).failure
-            if not failure or failure.kind == "illegal_guess" or game is settings.game:
+            is_last_try = game is settings.game or not can_start
+            if not failure or failure.kind == "illegal_guess" or is_last_try:
                 limit = settings.limits.move_time + more_time
                 value, returned = player.call(function, *arguments, limit=limit)
                 break

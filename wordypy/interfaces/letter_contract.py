@@ -6,9 +6,8 @@ from typing import Any
 from wordypy.interfaces import letter_class
 from wordypy.letter import Letter
 
-NO_LETTER = (
-    "The submission has no Letter class of its own with is_in_word() and is_in_correct_place()."
-)
+NO_LETTER = "No Letter class of your own was found, with is_in_word() and is_in_correct_place()."
+NOT_RUN = "The file did not run, so its Letter could not be tried."
 # Where the loader leaves the error, in the bot's module, if the student's Letter did not load.
 BROKEN_LETTER = "__broken_letter__"
 
@@ -23,7 +22,11 @@ def letter_problem(host: Any) -> str:
     )
     own = letter_class(bot_class)
     if own is Letter:
-        return getattr(sys.modules.get(bot_class.__module__), BROKEN_LETTER, "") or NO_LETTER
+        module = sys.modules.get(bot_class.__module__)
+        has_run = hasattr(module, "Letter") or hasattr(module, BROKEN_LETTER)
+        if host.bot is None and not has_run:
+            return NOT_RUN
+        return getattr(module, BROKEN_LETTER, "") or NO_LETTER
     letter = own("S")
     if getattr(letter, "letter", None) != "S":
         return 'Letter("S").letter must be "S".'

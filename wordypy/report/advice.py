@@ -35,8 +35,10 @@ def to_fix(checks: Checks | None, withheld: Collection[str] = ()) -> list[Check]
     if not checks or checks.passed:
         return []
     failed = [check for check in checks.checks if check.status == "failed"]
-    # A requirement may be skipped because of a check that is none.
-    failed = [check for check in failed if check.required] or failed
+    if any(check.required for check in failed):
+        failed = [check for check in failed if check.required]
+    else:  # A requirement was skipped. If it does not say what to do, the failed check is why.
+        failed = [check for check in checks.checks if check.required and check.hint] or failed
     return sorted(failed, key=lambda check: check.code in withheld)
 
 

@@ -63,14 +63,17 @@ def grade_report(
     for check in checks.checks if checks else ():
         if check.status == "failed" and check is not lead.check:
             rest += parts.check_blocks(check)
+    if result.causes or broken_games(result) or result.status == "not_loaded":
+        rest += score_table(score)
+    else:
+        extras.append(score_table(score))
     if has_mistake:
         rest += _histogram(result)
     else:
         extras.append(_histogram(result))
     if result.status == "not_loaded" and result.causes and not checks:
         rest += parts.note_blocks(result.messages[:1])
-    rest += [*_losses(result, game), *_habits(result, game)]
-    rest += [*_ladder(result, ladder), *score_table(score)]
+    rest += [*_losses(result, game), *_habits(result, game), *_ladder(result, ladder)]
     rest += parts.search_failure(result.search_error)
     if about:
         rest += [Heading("What was played"), Paragraph(f"{about}. It took {result.seconds:.1f} s.")]
