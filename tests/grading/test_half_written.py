@@ -55,7 +55,9 @@ class MyBot:
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_of_mistake_gets_its_line(kind):
     slip = read_half_written(kind)[0]
-    assert verdict_on(graded_here(slip.source).causes, slip) == "right"
+    # A bot that loses no game gets no cause, and a mild mistake loses few.
+    result = evaluate(as_class(slip.source), replace(settings(), sample=100)).result
+    assert result.losses and verdict_on(result.causes, slip) == "right"
 
 
 def test_a_bot_that_is_left_with_only_its_last_guess_has_dropped_the_target():
