@@ -1,6 +1,7 @@
 """Grade a class in three ways, and compare each score with one worked out apart from the grader.
 
-Fails if a score is wrong and its student is not under "Needs a look". Needs Linux and psutil.
+Fails if a score is wrong, or if "Needs a look" holds other students than those whom students.txt
+marks as in doubt. Needs Linux and psutil.
 """
 
 import argparse
@@ -9,20 +10,11 @@ import os
 import re
 import sys
 import tempfile
-from collections import Counter
 from pathlib import Path
 
 from benchmarks.grades.course import ASSIGNMENT, WORDS, read_students
 from benchmarks.grades.oracle import Expected, work_out
 from benchmarks.grades.ways import WAYS
-
-# By whether the score is right, and whether the student is under "Needs a look".
-VERDICTS = {
-    (True, False): "right",
-    (True, True): 'right, and under "Needs a look"',
-    (False, True): 'wrong, but under "Needs a look"',
-    (False, False): "wrong, and nobody is told",
-}
 
 
 def needing_a_look(results: Path) -> list[str]:
@@ -31,24 +23,25 @@ def needing_a_look(results: Path) -> list[str]:
     return re.findall(r"<li>(?:<a [^>]*>)?(\w+)", section)
 
 
-def compare(results: Path, expected: dict[str, Expected]) -> int:
-    """Print the verdicts, and return the number of wrong scores of which nobody is told."""
+def compare(results: Path, expected: dict[str, Expected], in_doubt: set[str]) -> int:
+    """Print each fault, and return their number."""
     with open(results / "grades.csv", encoding="utf-8-sig", newline="") as file:
         rows = {row["id"]: row for row in csv.DictReader(file)}
-    listed = needing_a_look(results)
-    counts: Counter[tuple[str, bool]] = Counter()
+    wrong = 0
     for name, ours in expected.items():
         score, win_rate, mean = (rows[name][key] for key in ["score", "win_rate", "mean_guesses"])
-        right = score != "" and ours.allows(float(score), float(win_rate or 0), float(mean or 0))
-        verdict = VERDICTS[right, name in listed]
-        counts[verdict, ours.is_random] += 1
-        if not right:
-            print(f"  {name} is {verdict}: {score!r} with a win rate of {win_rate},")
+        if score == "" or not ours.allows(float(score), float(win_rate or 0), float(mean or 0)):
+            wrong += 1
+            print(f"  {name} has a score of {score!r} with a win rate of {win_rate},")
             print(f"    not {ours.score:.2f} with {ours.win_rate:.4f} and {ours.checks}")
-    print(f'  Under "Needs a look": {", ".join(listed)}\n  exact random')
-    for verdict in VERDICTS.values():
-        print(f"  {counts[verdict, False]:5} {counts[verdict, True]:6}  {verdict}")
-    return sum(counts[VERDICTS[False, False], is_random] for is_random in [False, True])
+    listed = set(needing_a_look(results))
+    for name in sorted(listed - in_doubt):
+        print(f'  {name} is under "Needs a look", but in no doubt: {rows[name]["doubts"]}')
+    for name in sorted(in_doubt - listed):
+        print(f'  {name} is in doubt, but not under "Needs a look".')
+    print(f"  {len(expected) - wrong} of {len(expected)} scores are right.")
+    print(f'  {len(listed)} are under "Needs a look", and {len(in_doubt)} should be.')
+    return wrong + len(listed ^ in_doubt)
 
 
 def cpu_seconds() -> float:
@@ -72,7 +65,8 @@ def main() -> int:
 
     expected = {name: work_out(students[name]) for name in options.students or students}
     print(f"Worked out {len(expected)} scores in {cpu_seconds():.0f} CPU seconds.", flush=True)
-    untold = 0
+    in_doubt = {name for name in expected if "doubt" in students[name].tags}
+    faults = 0
     with tempfile.TemporaryDirectory() as temporary:
         folder = options.keep or Path(temporary)
         download, assignment = folder / "download", folder / "assignment.toml"
@@ -87,9 +81,9 @@ def main() -> int:
             before = cpu_seconds()
             ending = WAYS[way]([*command, f"--out={folder / way}"], len(expected))
             print(f"\n{way}: {ending}, {cpu_seconds() - before:.0f} CPU seconds")
-            untold += compare(folder / way, expected)
+            faults += compare(folder / way, expected, in_doubt)
             sys.stdout.flush()
-    return 1 if untold else 0
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

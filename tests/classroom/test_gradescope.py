@@ -15,6 +15,7 @@ import pytest
 from tests.classroom import classes
 from tests.classroom.classes import unzipped, write, write_folder
 from tests.classroom.test_own_game import PACK, SOLUTION, homework
+from tests.submissions import LETTER
 from wordypy.assignment.file import read_assignment
 from wordypy.assignment.wheel import WHEEL_NAME
 
@@ -63,6 +64,13 @@ def run_autograder(root):
         ["./run_autograder"], cwd=root, stdout=subprocess.PIPE, text=True
     ).stdout
     return json.loads((root / "results/results.json").read_bytes()) | {"printed": printed}
+
+
+@pytest.mark.slow
+def test_a_stage_that_asks_for_no_bot_does_not_miss_one(autograde):
+    results = autograde({"letter.py": LETTER}, "[rubric.checks]\nletter = 100\n")
+    assert (results["score"], results["extra_data"]["doubts"]) == (100, [])
+    assert "did not load" not in results["output"]
 
 
 @pytest.mark.slow

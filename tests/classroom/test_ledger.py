@@ -107,6 +107,19 @@ def test_each_moodle_download_keeps_the_times_of_its_own_worksheet(add_up):
     assert add_up((old, early), (new, late))["11"] == ({"a.py": "new"}, "", 1)
 
 
+def test_a_download_that_is_given_again_does_not_take_anothers_times(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    name, assignment = "José_11_assignsubmission_file/a.py", classes.write_assignment(Path(), LATE)
+    old, new = download("a.zip", {name: "old"}), download("b.zip", {name: "new"}, day=2)
+    early = write(Path("a.csv"), classes.MOODLE_WORKSHEET)
+    late = write(Path("b.csv"), classes.MOODLE_WORKSHEET.replace("9:05", "9:30"))
+    with (store := Store(Path("out"))).locked():
+        for source, roster in ((new, late), (old, early), (new, None)):
+            take_in(store, [source], assignment, roster, 1, print)
+    grade = Gradebook(store).find("11")
+    assert (grade.days_late, grade.notes) == (1, [])
+
+
 def test_one_person_under_two_ids_has_one_row(add_up):
     roster = write(Path("roster.csv"), "id,name\n1,Jane Doe")
     mailed = download("mail.zip", {"jane doe.py": "new"}, day=2)

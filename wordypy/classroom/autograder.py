@@ -138,8 +138,10 @@ class _Autograder:
     def _grade(self, found: Findings, references: str = "references") -> Grade:
         assert found.checks
         standard = from_json(dict[str, Result], self._setup[references])
-        points = score(self._assignment.rubric, found.result, found.checks, standard)
-        return Grade(_STUDENT, result=found.result.abridged(), checks=found.checks, score=points)
+        rubric = self._assignment.rubric
+        points = score(rubric, found.result, found.checks, standard)
+        checks = rubric.staged(found.checks)
+        return Grade(_STUDENT, result=found.result.abridged(), checks=checks, score=points)
 
     def _seconds_until(self, share: float) -> float:
         spent = time.monotonic() - self._started

@@ -36,7 +36,7 @@ def prepare(
     say: Say,
 ) -> Export:
     """The grades that can be sent. Each student who is left out gets a line."""
-    if early := sum(grade.status in ("provisional", "waiting") for grade in grades):
+    if early := sum(grade.is_waiting for grade in grades):
         raise InputError(
             f"Grading is not finished: the class has {counted(early, 'provisional result')}. "
             "Let `class grade` finish, or run it again."

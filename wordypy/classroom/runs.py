@@ -74,14 +74,12 @@ def show_waiting(gradebook: Gradebook) -> None:
         publish_overview(gradebook, gradebook.grades())
 
 
-def write_reports(
-    gradebook: Gradebook, *, marking: bool = False, shown: Collection[Grade] = ()
-) -> list[Grade]:
+def write_reports(gradebook: Gradebook, shown: Collection[Grade] = ()) -> list[Grade]:
     """Write grades.csv and the pages from the record, and return the grades that they show."""
     if not gradebook.record.flags.get(_PUBLISHED_BY_US):
         shown = ()
     try:
-        grades = publish(gradebook, marking=marking, shown=shown)
+        grades = publish(gradebook, shown)
     except InputError as error:
         raise InputError(
             f"{error} Every change was kept. If a spreadsheet has that file open, close it. "

@@ -5,9 +5,10 @@ from pathlib import Path
 import click
 
 from wordypy.classroom.pages.class_page import class_notes
+from wordypy.classroom.pages.marker_page import write_marker_pages
+from wordypy.classroom.pages.reports import publish_overview
 from wordypy.classroom.record import marks
 from wordypy.classroom.record.gradebook import Gradebook
-from wordypy.classroom.runs import write_reports
 from wordypy.cli.class_shared import PATH, changing, folder_argument, note, say
 from wordypy.errors import InputError
 from wordypy.files import write_whole
@@ -33,7 +34,7 @@ def command(folder: Path, sheets: tuple[Path, ...], template: Path | None, reaso
         else:
             for line in marks.apply_sheets(gradebook, list(sheets), reason.strip()):
                 say(line)
-        grades = write_reports(gradebook, marking=bool(template))
+    grades = gradebook.grades()
     for line in class_notes(grades, gradebook.assignment):
         say(line)
     total = gradebook.assignment.rubric.total
@@ -46,4 +47,7 @@ def _write_template(gradebook: Gradebook, path: Path) -> None:
     if path.is_file() and path.read_bytes() not in (b"", sheet):
         raise InputError(f"Will not overwrite {path}, which may hold marks. Give another name.")
     write_whole(path, sheet)
+    grades = gradebook.grades()
+    write_marker_pages(gradebook, grades)
+    publish_overview(gradebook, grades)  # The class page links to them.
     say(f"Wrote {path}. Each student's files are on a page in {gradebook.store.marking}.")

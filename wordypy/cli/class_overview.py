@@ -43,9 +43,8 @@ def show_overview(gradebook: Gradebook, grades: list[Grade]) -> None:
 
 def _entry(gradebook: Gradebook, found: Concerns) -> str:
     student, store = found.grade.student, gradebook.store
-    who = student.name if student.name == student.id else f"{student.name} ({student.id})"
     seen = "\n".join(found.lines).splitlines()
-    lines = [f"{who}: {stake_text(found, gradebook.assignment.rubric.total)}"]
+    lines = [f"{student.label}: {stake_text(found, gradebook.assignment.rubric.total)}"]
     lines += seen[:_MOST_LINES_EACH]
     if len(seen) > _MOST_LINES_EACH:
         lines.append("The class page has more.")

@@ -62,4 +62,4 @@ def command(
     say(standing(gradebook, grade))
     if grade.bot:
         say(f"Graded: {grade.bot}")
-    return GRADER_FAILED if grade.status in ("not_graded", "waiting") else 0
+    return GRADER_FAILED if grade.is_ungraded else 0

@@ -49,15 +49,14 @@ def note(text: str) -> None:
 
 def standing(gradebook: Gradebook, grade: Grade) -> str:
     """Such as "Doe, Jane (1001): 87.5 of 100, graded"."""
-    student, total = grade.student, write_number(gradebook.assignment.rubric.total)
-    who = student.name if student.name == student.id else f"{student.name} ({student.id})"
+    total = write_number(gradebook.assignment.rubric.total)
     points = "no score" if grade.points is None else f"{write_number(grade.points)} of {total}"
     facts = [points, grade.status.replace("_", " ")]
     if grade.late:
         facts.append("late")
     if grade.checked:
         facts.append("checked")
-    return f"{who}: {', '.join(facts)}"
+    return f"{grade.student.label}: {', '.join(facts)}"
 
 
 def note_stale_exports(gradebook: Gradebook) -> None:

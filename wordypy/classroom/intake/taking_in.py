@@ -61,7 +61,7 @@ def take_in(
 
         new = as_sections([read_download(each, roster, store.keep, own_files) for each in sources])
         for download in new:
-            _add(store, download)
+            _add(store, download, is_roster_new=roster_file is not None)
         known = dict(sorted(store.record.downloads.all().items(), key=_oldest_first))
         if not known:
             raise InputError("The class would have no download. Give one as SOURCE.")
@@ -150,7 +150,7 @@ def _assignment(store: Store, last: Register, file: Path | None, say: Say) -> As
     return assignment
 
 
-def _add(store: Store, download: Download) -> None:
+def _add(store: Store, download: Download, is_roster_new: bool) -> None:
     """Record a download. One with the same work as an earlier one is that one, given again."""
     code, known = digest(sorted(map(ascii, download.attempts)))[:8], store.record.downloads.all()
     if Path(download.path).is_dir():
@@ -162,6 +162,8 @@ def _add(store: Store, download: Download) -> None:
         newer = max(download, before, key=lambda each: each.made)
         section = download.section or before.section
         download = replace(download, path=newer.path, made=newer.made, section=section)
+        if not is_roster_new:  # The saved roster may have come with another download since.
+            download = replace(download, listed=before.listed)
     store.record.downloads.put(code, download)
 
 

@@ -70,7 +70,7 @@ def class_page(gradebook: Gradebook, grades: list[Grade], found: dict[str, Conce
 def median_points(grades: list[Grade]) -> float | None:
     """None until every bot has played: those that do not load have their scores first."""
     scores = [grade.points for grade in grades if grade.points is not None]
-    if not scores or any(grade.status in ("waiting", "provisional") for grade in grades):
+    if not scores or any(grade.is_waiting for grade in grades):
         return None
     return statistics.median(scores)
 

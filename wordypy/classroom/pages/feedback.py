@@ -18,7 +18,6 @@ from wordypy.report.grade import grade_report
 from wordypy.report.html import environment
 from wordypy.text import counted, printable
 
-_NO_SCORE_YET = ("waiting", "provisional", "not_graded")
 _REFERENCE_BOTS = {
     "consistent": "guesses at random among the words that fit every clue so far",
     "first": "guesses the first word that fits every clue so far",
@@ -60,7 +59,7 @@ def advice_text(grade: Grade, assignment: Assignment) -> str:
 
 def _advice(grade: Grade, assignment: Assignment, game: AnyGame) -> list[Block]:
     """The report that the student may see. All that the bot had a hand in passes here."""
-    if grade.status in _NO_SCORE_YET:
+    if grade.is_ungraded:
         return [
             Heading("Next step"),
             Paragraph("Wait for your instructor to run the grader again."),
@@ -115,7 +114,7 @@ def remarks(grade: Grade) -> list[str]:
         found.append(grade.student.refused)
     if grade.status == "missing":
         found.append("Nothing was handed in.")
-    if grade.status in _NO_SCORE_YET:
+    if grade.is_ungraded:
         found.append("This has not been graded yet. That is no fault of yours.")
     if result and grade.status == "not_loaded":
         found.append("Your bot did not load, so it played no games.")

@@ -54,6 +54,6 @@ def leaderboard_page(gradebook: Gradebook, grades: list[Grade]) -> str:
     }
     ranked = with_places([*played.values()], lambda one: one.result.rank_key if one.result else ())
     rows = [(place, grade.alias, grade.result) for place, grade in ranked]
-    unfinished = {grade.alias for grade in grades if grade.status in ("waiting", "provisional")}
+    unfinished = {grade.alias for grade in grades if grade.is_waiting}
     title = gradebook.assignment.title
     return render_page("leaderboard.html", title=title, rows=rows, unfinished=len(unfinished))

@@ -20,9 +20,7 @@ COLUMNS = (
 CHECKED = "checked"  # The last column, after those of the marks by hand.
 
 
-def publish(
-    gradebook: Gradebook, *, marking: bool = False, shown: Collection[Grade] = ()
-) -> list[Grade]:
+def publish(gradebook: Gradebook, shown: Collection[Grade] = ()) -> list[Grade]:
     """Write every report from the record, and return the grades that they show.
 
     `shown` are grades that their feedback pages show already. Drawing those takes most of the time.
@@ -34,7 +32,7 @@ def publish(
         if (store.feedback / file_name(grade.student.id)).is_file()
     }
     _write_feedback(gradebook, [grade for grade in grades if drawn.get(grade.student.id) != grade])
-    if marking or assignment.rubric.manual or has_marker_pages(gradebook):
+    if assignment.rubric.manual or has_marker_pages(gradebook):
         write_marker_pages(gradebook, grades)
     for who in gradebook.register.former:  # Their scores are out of date.
         for path in (store.feedback / file_name(who), store.marking / marker_file(who)):

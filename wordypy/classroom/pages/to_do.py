@@ -41,7 +41,7 @@ def settling_commands(found: Concerns, folder: Path) -> dict[str, list[str]]:
             # After "--" even an option would be taken for an argument.
             before, after = (options, []) if who[0] == "--" else ([], options)
             commands[when] = ["class", subcommand, str(folder), *before, *who, *rest, *after]
-    if found.grade.status not in ("waiting", "provisional", "not_graded"):
+    if not found.grade.is_ungraded:
         commands["If the grade is right"] = ["class", "checked", str(folder), *who]
     return commands
 

@@ -88,6 +88,16 @@ class Grade:
         return "partial" if self.result.partial else "repaired" if self.repair else "graded"
 
     @property
+    def is_waiting(self) -> bool:
+        """An unfinished run has yet to give this a score."""
+        return self.status in ("waiting", "provisional")
+
+    @property
+    def is_ungraded(self) -> bool:
+        """Work was handed in, and has no score through no fault of the student's."""
+        return self.is_waiting or self.status == "not_graded"
+
+    @property
     def points(self) -> float | None:
         """None, not zero, if nothing was handed in or grading is not finished."""
         if self.override:

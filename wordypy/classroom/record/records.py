@@ -54,6 +54,11 @@ class Student:
         return replace(self, doubts=[*self.doubts, doubt])
 
     @property
+    def label(self) -> str:
+        """Such as "Doe, Jane (1001)"."""
+        return self.name if self.name == self.id else f"{self.name} ({self.id})"
+
+    @property
     def person(self) -> str:
         """An id that stays the same whether or not they have handed in work."""
         return self.roster_id or self.id
