@@ -1,15 +1,16 @@
 """Nothing assumes Wordle: random rules are held against a plain loop and a brute-force search."""
 
+from collections import Counter
 from zlib import crc32
 
 from hypothesis import strategies as st
 
-from tests.games.random_rules import file_games, least_cost, plain_game
+from tests.games.random_rules import bare_rules, file_games, least_cost, plain_game
 from tests.solver.games import few_then_many, replay
 from tests.submissions import grade_bot
 from wordypy import Bot, GameEngine
 from wordypy.grading.settings import Settings
-from wordypy.solver import solve
+from wordypy.solver import best_guess, solve
 from wordypy.solver.position import LOSS
 from wordypy.solver.strategy import read_tree, tree_text
 from wordypy.submissions.reference import reference_class
@@ -72,6 +73,19 @@ def test_the_rest_of_a_game_is_solved_under_the_rules_that_its_past_sets(game):
             history.append((game.judge(tree.guess, history), game.feedback(tree.guess, target)))
             tree = tree.branches.get(history[-1][1])
         assert len(history) == game.attempts if not tree else game.judge(target, history)
+
+
+@few_then_many(40, 500, file_games(most_words=14))
+def test_the_best_guess_is_the_best_legal_one_of_a_plain_loop(game):
+    feedback, why_illegal = bare_rules(game)
+
+    def rank(guess):
+        groups = Counter(None if each == guess else feedback(guess, each) for each in game.answers)
+        return sum(size**2 for size in groups.values()), guess not in game.answers, guess
+
+    if game.attempts > 1:
+        best = min((word for word in game.words if not why_illegal(word, [])), key=rank)
+        assert best_guess(game, [], cost=lambda size: size**2) == best
 
 
 BOTS = ("random", "first", "consistent", "frequency", "minimax", "entropy", "search")

@@ -13,6 +13,12 @@ from wordypy.solver import pair_table
 
 EXAMPLES = ROOT / "examples"
 WORDS = ["LEAST", "STALE", "STEAL", "CRANE", "SPEED"]
+REMEMBERS_GUESSES = """
+seen = []
+def why_illegal(guess, history):
+    seen.append(guess)
+    return "Again." if seen.count(guess) > 1 else None
+"""
 
 
 def game_of(body, words=WORDS, more=""):
@@ -77,8 +83,9 @@ def test_only_the_colours_of_our_own_games_are_taken_for_the_usual_ones():
         ("return 1 // (guess != 'SPEED')", "feedback('SPEED', 'CRANE') raised ZeroDivisionError"),
         ("return [guess]", "feedback('CRANE', 'CRANE') gave ['CRANE']. It must give a string"),
         ("print(guess)", "feedback('CRANE', 'CRANE') gave None"),
-        ("return __import__('random').getrandbits(60)", "It must depend on the two words alone"),
+        ("return __import__('random').getrandbits(60)", "It must depend on its arguments alone"),
         ("return hash(guess + target)", "or on the order of a set"),
+        ("return 1 if guess < target else '1'", "the two would be written alike"),
         ("raise SystemExit", "feedback('CRANE', 'CRANE') raised SystemExit"),
         ("return (", "was never closed"),
     ],
@@ -110,6 +117,9 @@ def test_a_hang_on_a_pair_that_the_trial_missed_is_ended_too():
         ("def why_illegal(guess, history):\n    return history[-1]", "line 4: return history[-1]"),
         ("def why_illegal(guess, history):\n    return True", "It must give a sentence"),
         ("def why_ilegal(guess, history): pass", "Did you mean why_illegal?"),
+        (REMEMBERS_GUESSES, "why_illegal('CRANE', []) gave None, and then 'Again.'"),
+        ("import functools\nfeedback = functools.cache(feedback)", "with no cache around it"),
+        ("print('loaded')", "it prints 'loaded'"),
         ("ATTEMPTS = 0", "ATTEMPTS must be a whole number above 0"),
         ("import nowhere", "loading the file raised ModuleNotFoundError"),
         ("del feedback", "it needs a line `def feedback(guess, target):`"),
@@ -117,6 +127,16 @@ def test_a_hang_on_a_pair_that_the_trial_missed_is_ended_too():
 )
 def test_any_other_mistake_is_named(more, said):
     assert said in refusal("return 0", more=more)
+
+
+def test_legality_that_follows_the_order_of_a_set_is_refused():
+    more = "def why_illegal(guess, history):\n    return 'No.' * (hash(guess) % 2)"
+    assert "or on the order of a set" in refusal("return 0", some_words(40), more)
+
+
+def test_a_rules_file_may_define_a_dataclass():
+    more = "from dataclasses import dataclass\n@dataclass\nclass Score:\n    value: 'int'"
+    assert game_of("return Score(3).value", more=more).feedback("CRANE", "SPEED") == 3
 
 
 def test_a_dead_end_is_the_fault_of_the_rules_and_not_of_the_player():

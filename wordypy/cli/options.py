@@ -31,7 +31,11 @@ class RulesChoice(click.Choice):  # type: ignore[type-arg]
     """The name of a built-in game, or the path of a rules file."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return value if GameOptions(value).rules_path else super().convert(value, param, ctx)
+        if GameOptions(value).rules_path:
+            return value
+        if str(value).lower() not in RULES:
+            self.fail(f"{value!r} is not one of {', '.join(RULES)}, or a FILE.py.", param, ctx)
+        return super().convert(value, param, ctx)
 
 
 COUNT = click.IntRange(min=1)

@@ -2,7 +2,7 @@
 
 import reprlib
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -13,7 +13,7 @@ from typing import Any
 
 from wordypy.errors import RulesError
 from wordypy.games import watchdog
-from wordypy.games.base import History
+from wordypy.games.base import Game, History
 from wordypy.games.patterns import is_pattern
 from wordypy.games.rules import Rules
 from wordypy.games.rules_file import RulesFile
@@ -28,7 +28,9 @@ class GuardedRules:
         self._file = file
         self._code_name = f"{watchdog.RULES_MARK}{file.name}"
         self._sound: set[object] = set()  # Each feedback that has been checked.
-        self.names: dict[str, Any] = {"__name__": "rules"}
+        self._by_label: dict[str, object] = {}
+        # A dataclass looks its module up, so the name must be that of a real one.
+        self.names: dict[str, Any] = {"__name__": __name__}
         try:
             exec(compile(file.source, self._code_name, "exec"), self.names)
         except SyntaxError as error:
@@ -36,9 +38,9 @@ class GuardedRules:
         except (Exception, SystemExit) as error:
             raise self._raised("loading the file", error) from None
         self._check_names()
-        self._feedback, self._why_illegal = self.names["feedback"], self.names.get("why_illegal")
+        self._feedback = self.names["feedback"]
 
-    def feedback_once(self, guess: str, target: str) -> Any:
+    def _feedback_once(self, guess: str, target: str) -> Any:
         try:
             answer = self._feedback(guess, target)
         except (Exception, SystemExit) as error:
@@ -55,9 +57,9 @@ class GuardedRules:
 
     def feedback(self, guess: str, target: str) -> Any:
         """Where games are judged, each pair is asked twice."""
-        answer = self.feedback_once(guess, target)
-        if watchdog.is_on and (again := self.feedback_once(guess, target)) != answer:
-            raise self.two_answers(guess, target, answer, again)
+        answer = self._feedback_once(guess, target)
+        if watchdog.is_on and (again := self._feedback_once(guess, target)) != answer:
+            raise self.two_answers("feedback", (guess, target), answer, again)
         return answer
 
     def feedback_for_each(self, guess: str, targets: Sequence[str]) -> list[Any]:
@@ -68,17 +70,36 @@ class GuardedRules:
                 return answers
         return [self.feedback(guess, target) for target in targets]
 
-    def two_answers(self, guess: str, target: str, first: object, second: object) -> RulesError:
+    def two_answers(
+        self, name: str, arguments: tuple[Any, ...], first: object, second: object
+    ) -> RulesError:
         problem = (
-            f"gave {first!r}, and then {second!r}. It must depend on the two words alone: not on "
+            f"gave {first!r}, and then {second!r}. It must depend on its arguments alone: not on "
             "chance, on earlier calls, or on the order of a set."
         )
-        return self._returned(self._feedback, (guess, target), problem)
+        return self._returned(name, arguments, problem)
 
     def why_illegal(self, guess: str, history: History[str, Any]) -> str | None:
-        assert self._why_illegal
+        """Where games are judged, this too is asked twice."""
+        reason = self._reason_once(guess, history)
+        if watchdog.is_on and bool(again := self._reason_once(guess, history)) != bool(reason):
+            raise self.two_answers("why_illegal", (guess, list(history)), reason, again)
+        return reason and f"{guess} is not allowed. {reason}{'.' if reason[-1].isalnum() else ''}"
+
+    def allowed(self, guesses: Iterable[str], history: History[str, Any]) -> Iterator[str]:
+        """The legal ones, as they are wanted, at the speed of the bare function."""
+        ask = self.names["why_illegal"]
+        for guess in guesses:
+            try:
+                reason = ask(guess, [*history])
+            except (Exception, SystemExit):
+                reason = self.why_illegal(guess, history)  # The slow way names the fault.
+            if not reason:
+                yield guess
+
+    def _reason_once(self, guess: str, history: History[str, Any]) -> str | None:
         try:
-            reason = self._why_illegal(guess, list(history))
+            reason = self.names["why_illegal"](guess, list(history))
         except (Exception, SystemExit) as error:
             if not (_is_a_word(guess) and all(map(_is_a_turn, history))):  # A bot's own mistake.
                 raise ValueError(
@@ -89,32 +110,35 @@ class GuardedRules:
             return None
         if not isinstance(reason, str):
             problem = f"gave {reprlib.repr(reason)}. It must give a sentence, or else None."
-            raise self._returned(self._why_illegal, (guess, list(history)), problem)
-        return f"{guess} is not allowed. {reason}"
+            raise self._returned("why_illegal", (guess, list(history)), problem)
+        return reason
 
     def _check_names(self) -> None:
         for name in _NAMES:
             if name not in self.names:
                 for near in get_close_matches(name, self.names.keys() - set(_NAMES), 1, 0.85):
                     raise self._file.error(f"it defines {near}. Did you mean {name}?")
-        if not isinstance(self.names.get("feedback"), FunctionType):
+        if "feedback" not in self.names:
             raise self._file.error("it needs a line `def feedback(guess, target):`.")
-        if not isinstance(self.names.get("why_illegal"), FunctionType | None):
-            raise self._file.error("why_illegal must be `def why_illegal(guess, history):`.")
+        for name in ("feedback", "why_illegal"):
+            if name in self.names and not isinstance(self.names[name], FunctionType):
+                raise self._file.error(f"{name} must be a plain function, with no cache around it.")
         attempts = self.names.get("ATTEMPTS", 1)
         if type(attempts) is not int or attempts < 1:
             raise self._file.error(f"ATTEMPTS must be a whole number above 0, not {attempts!r}.")
 
     def _check_feedback(self, guess: str, target: str, answer: object) -> None:
         if not _is_feedback(answer):
-            wanted = "It must give a string, a whole number, or a tuple of those."
+            wanted = "It must give a string, a whole number, or a plain tuple of those."
         elif self._file.gives_patterns and not is_pattern(answer, len(guess)):
             wanted = "For other words it gives G, Y or a dot for each letter, so it must for these."
+        elif (other := self._by_label.setdefault(Game.label(answer), answer)) != answer:
+            wanted = f"For other words it gives {other!r}, and the two would be written alike."
         else:
             self._sound.add(answer)
             return
         problem = f"gave {reprlib.repr(answer)}. {wanted}"
-        raise self._returned(self._feedback, (guess, target), problem)
+        raise self._returned("feedback", (guess, target), problem)
 
     def _raised(self, call: str, error: BaseException) -> RulesError:
         line, entry = None, error.__traceback__
@@ -126,9 +150,7 @@ class GuardedRules:
             return self._file.error(f"{call} {watchdog.NEVER_RETURNED}", line)
         return self._file.error(f"{call} raised {type(error).__name__}: {error}", line)
 
-    def _returned(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], problem: str
-    ) -> RulesError:
+    def _returned(self, name: str, arguments: tuple[Any, ...], problem: str) -> RulesError:
         """The error for a wrong answer. The call is made again, to see which line returns."""
         lines = []
 
@@ -136,13 +158,12 @@ class GuardedRules:
             if event == "return" and frame.f_code.co_filename == self._code_name:
                 lines.append(frame.f_lineno)
 
-        profiler = sys.getprofile()
+        call, profiler = f"{name}{arguments!r}", sys.getprofile()
         sys.setprofile(note_line)
         try:
-            function(*arguments)
+            self.names[name](*arguments)
         finally:
             sys.setprofile(profiler)
-        call = f"{function.__name__}{arguments!r}"
         return self._file.error(f"{call} {problem}", lines[-1] if lines else None)
 
 

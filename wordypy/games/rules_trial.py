@@ -12,7 +12,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from itertools import product
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple, NoReturn
 
 from wordypy.errors import RulesError
 from wordypy.files import PACKAGE_FOLDER
@@ -29,23 +29,27 @@ _BOOT = (
     "from wordypy.games.rules_trial import answer_the_parent; answer_the_parent()"
 )
 
-Answers = dict[tuple[str, str], Any]
+
+class Answers(NamedTuple):
+    """What the two functions gave, by their arguments."""
+
+    feedback: dict[tuple[str, str], Any]
+    reasons: dict[tuple[str, tuple[tuple[str, Any], ...]], str | None]
 
 
 def tried(file: RulesFile, words: Sequence[str], answers: Sequence[str]) -> RulesFile:
     """The file, with what its feedback is like. Raises RulesError if it is faulty."""
     targets = _spread(answers)
     guesses = list(dict.fromkeys(targets + _spread(words)))
-    elsewhere = {} if sys.platform == "emscripten" else _ask_a_new_python(file, guesses, targets)
+    elsewhere = None if sys.platform == "emscripten" else _ask_a_new_python(file, guesses, targets)
     watchdog.start()
     here = _ask(file, guesses, targets)
-    for pair, answer in elsewhere.items():
-        if here[pair] != answer:
-            raise guarded(file).two_answers(*pair, answer, here[pair])
+    if elsewhere:
+        _require_the_same(file, elsewhere, here)
     return file._replace(
-        gives_patterns=all(is_pattern(answer, len(words[0])) for answer in here.values()),
+        gives_patterns=all(is_pattern(answer, len(words[0])) for answer in here.feedback.values()),
         has_usual_colours=any(
-            all(colour(*pair) == answer for pair, answer in here.items())
+            all(colour(*pair) == answer for pair, answer in here.feedback.items())
             for colour in (membership_pattern, counted_pattern)
         ),
     )
@@ -58,16 +62,28 @@ def _spread(words: Sequence[str]) -> list[str]:
 def _ask(file: RulesFile, guesses: list[str], targets: list[str]) -> Answers:
     """The feedback for each pair. `why_illegal` is asked too, through a few games."""
     rules = rules_in(file)
-    answers = {pair: rules.feedback(*pair) for pair in product(guesses, targets)}
-    for target in targets[:_TRIAL_GAMES] if rules.why_illegal else ():
-        assert rules.why_illegal
-        history: list[tuple[str, Any]] = []
+    answers = Answers({pair: rules.feedback(*pair) for pair in product(guesses, targets)}, {})
+    if not rules.why_illegal:
+        return answers
+    for target in targets[:_TRIAL_GAMES]:
+        history: tuple[tuple[str, Any], ...] = ()
         for turn in range(min(rules.attempts, _SAMPLED_WORDS)):
-            legal = [guess for guess in guesses if not rules.why_illegal(guess, history)]
+            for guess in guesses:
+                answers.reasons[guess, history] = rules.why_illegal(guess, history)
+            legal = [guess for guess in guesses if not answers.reasons[guess, history]]
             if not legal or (guess := legal[(turn + len(legal) // 2) % len(legal)]) == target:
                 break
-            history.append((guess, answers[guess, target]))
+            history += ((guess, answers.feedback[guess, target]),)
     return answers
+
+
+def _require_the_same(file: RulesFile, first: Answers, second: Answers) -> None:
+    for pair, answer in first.feedback.items():
+        if (again := second.feedback[pair]) != answer:
+            raise guarded(file).two_answers("feedback", pair, answer, again)
+    for (guess, history), reason in first.reasons.items():
+        if bool(again := second.reasons[guess, history]) != bool(reason):
+            raise guarded(file).two_answers("why_illegal", (guess, list(history)), reason, again)
 
 
 def _ask_a_new_python(file: RulesFile, guesses: list[str], targets: list[str]) -> Answers:
@@ -98,7 +114,7 @@ def answer_the_parent() -> None:
     file, guesses, targets = pickle.load(sys.stdin.buffer)
     channel = sys.stdout.buffer
 
-    def finish(outcome: Answers | RulesError) -> None:
+    def finish(outcome: Answers | RulesError) -> NoReturn:
         channel.write(pickle.dumps(outcome))
         channel.flush()
         os._exit(0)
@@ -110,8 +126,12 @@ def answer_the_parent() -> None:
         finish(file.error(f"{call} {watchdog.NEVER_RETURNED}", frames[-1].f_lineno))
 
     watchdog.start(give_up)
-    with redirect_stdout(StringIO()):
+    with redirect_stdout(StringIO()) as printed:
         try:
-            finish(_ask(file, guesses, targets))
+            answers = _ask(file, guesses, targets)
         except RulesError as error:
             finish(error)
+    if printed.getvalue():
+        start = printed.getvalue().partition("\n")[0][:60]
+        finish(file.error(f"it prints {start!r}, which would land in every report."))
+    finish(answers)

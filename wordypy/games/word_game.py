@@ -1,7 +1,7 @@
 """A game that is played on a word list, by built-in rules or by those of a file."""
 
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
 from itertools import compress
@@ -13,7 +13,7 @@ from wordypy.errors import IllegalGuessError, InputError, RulesError
 from wordypy.games.base import AnyGame, Feedback, Game, History, grouped
 from wordypy.games.built_in import BUILT_IN
 from wordypy.games.demands import Demand, demands_after
-from wordypy.games.guarded_rules import rules_in
+from wordypy.games.guarded_rules import guarded, rules_in
 from wordypy.games.rules import Rules
 from wordypy.text import counted
 
@@ -138,14 +138,16 @@ class WordGame(Game[str, Feedback]):
         ask = self.book.why_illegal
         return ask(word, (*self.past, *history)) if ask else None
 
+    def allowed(self, words: Iterable[str], history: History[str, Feedback]) -> Iterator[str]:
+        """Those of these words that may be guessed now. The rules are asked as each is wanted."""
+        if self.file and self.book.why_illegal:
+            return guarded(self.file).allowed(words, (*self.past, *history))
+        return (word for word in words if not self.why_illegal(word, history))
+
     @property
     def may_ban_candidates(self) -> bool:
         """Nothing is known of a file's `why_illegal`. Built-in rules allow every candidate."""
         return bool(self.file and self.book.why_illegal)
-
-    def demands(self, history: History[str, Any]) -> list[Demand]:
-        """What built-in rules now ask of a guess."""
-        return [demand for turn in history for demand in demands_after(self.book.demands, *turn)]
 
     def legal_guesses(self, history: History[str, Feedback]) -> Sequence[str]:
         """Every word that may be guessed now."""
@@ -162,8 +164,7 @@ class WordGame(Game[str, Feedback]):
         """The candidates that may be guessed now. If none may, every word that may."""
         if not self.may_ban_candidates:
             return candidates
-        legal = [word for word in candidates if not self.why_illegal(word, history)]
-        return legal or self.legal_guesses(history)
+        return list(self.allowed(candidates, history)) or self.legal_guesses(history)
 
     def dead_end(self, history: History[str, Feedback]) -> RulesError:
         assert self.file
@@ -172,7 +173,7 @@ class WordGame(Game[str, Feedback]):
         return self.file.error(f"why_illegal allows no word {when}. It must always allow one.")
 
     def require_a_legal_guess(self, history: History[str, Feedback]) -> None:
-        if self.may_ban_candidates and all(self.why_illegal(word, history) for word in self.words):
+        if self.may_ban_candidates and not any(self.allowed(self.words, history)):
             raise self.dead_end(history)
 
     def try_rules(self, history: History[str, Feedback]) -> None:
@@ -277,9 +278,7 @@ def _remembered_partition(
 def _allowed_one_by_one(
     game: WordGame[Any], history: tuple[tuple[str, Any], ...]
 ) -> tuple[str, ...]:
-    ask, turns = game.book.why_illegal, (*game.past, *history)
-    assert ask
-    return tuple(word for word in game.words if not ask(word, turns))
+    return tuple(game.allowed(game.words, history))
 
 
 @lru_cache(maxsize=1024)

@@ -14,7 +14,7 @@ def blame_the_rules(
     if not game.file:
         return
     if failure.error == RulesError.__name__:  # In one of the game's helpers.
-        raise RulesError(failure.reason)
+        raise RulesError(failure.reason.removeprefix(f"{failure.error}: "))
     if is_over:  # No guess is wanted, so none need be legal.
         return
     if failure.kind == "timeout" or game.file.name in failure.reason:  # A bot may import the file.

@@ -13,9 +13,10 @@ import numpy as np
 
 from wordypy.solver.board import Board
 from wordypy.solver.groups import count_groups
-from wordypy.solver.position import LOSS, least_cost
+from wordypy.solver.position import LOSS, NO_CUT_OFF, least_cost
 from wordypy.solver.search import Found, Search
 from wordypy.solver.strategy import Tree
+from wordypy.solver.table import Array
 
 Turns = tuple[tuple[str, Any], ...]
 
@@ -33,6 +34,8 @@ class HistorySearch:
         self.width = width
         self.tick = tick
         self.work = 0
+        self._words = np.array(board.words, object)
+        self._number_of = {word: number for number, word in enumerate(board.words)}
 
     def open_with(self, guess: int, cut_off: int) -> Found | None:
         return self._try(self.board.answers, (), guess, cut_off)
@@ -42,10 +45,8 @@ class HistorySearch:
 
     def openings(self, wanted: int | None) -> list[int]:
         """The `wanted` most promising legal openings; for None, all of them."""
-        ranked = (guess for guess, _ in self._ranked(self.board.answers, ()))
-        if legal := list(islice((guess for guess in ranked if self._is_legal(guess, ())), wanted)):
-            return legal
-        raise self.board.game.dead_end(())
+        ranked = self._ranked(self.board.answers, (), NO_CUT_OFF)
+        return [guess for guess, _ in islice(ranked, wanted)]
 
     def _solve(self, candidates: Sequence[int], history: Turns, cut_off: int) -> Found | None:
         """The best strategy from here, if it costs less than the cut-off."""
@@ -53,18 +54,14 @@ class HistorySearch:
         if ideal >= cut_off:
             return None
         width = self.width and max(1, self.width >> max(0, len(history) - 1))
-        best, tried = None, 0
-        for guess, floor in self._ranked(candidates, history):
+        best = None
+        for guess, floor in islice(self._ranked(candidates, history, cut_off), width):
             if floor >= cut_off:
-                return best
-            if self._is_legal(guess, history):
-                tried += 1
-                if found := self._try(candidates, history, guess, cut_off):
-                    best, cut_off = found, found.cost
-                if cut_off == ideal or tried == width:
-                    return best
-        if not tried:
-            raise self.board.game.dead_end(history)
+                break
+            if found := self._try(candidates, history, guess, cut_off):
+                best, cut_off = found, found.cost
+            if cut_off == ideal:
+                break
         return best
 
     def _try(
@@ -93,16 +90,16 @@ class HistorySearch:
             branches[feedback] = found.tree
         return Found(cost, Tree(words[guess], branches)) if cost < cut_off else None
 
-    def _ranked(self, candidates: Sequence[int], history: Turns) -> Iterator[tuple[int, int]]:
-        """Every guess, legal or not, with the least that it can cost. The least come first."""
+    def _ranked(
+        self, candidates: Sequence[int], history: Turns, cut_off: int
+    ) -> Iterator[tuple[int, int]]:
+        """Each legal guess that might beat the cut-off, and its floor. The lowest come first."""
         count, attempts = len(candidates), self.board.game.attempts - len(history)
         # Most positions are settled by one of these, and need no look at the other words.
-        perfect = []
-        for guess in candidates if count <= _FEW_CANDIDATES else ():
-            column = self.board.column(guess)
-            if len({column[candidate] for candidate in candidates}) == count:
-                perfect.append(guess)
-                yield guess, self._ideal(count, len(history))
+        few = candidates if count <= _FEW_CANDIDATES else ()
+        perfect = [guess for guess in few if self._tells_apart(guess, candidates)]
+        for guess in self._allowed(perfect, history):
+            yield guess, self._ideal(count, len(history))
 
         codes = self.board.codes(candidates, np.arange(len(self.board.words)))
         self.work += codes.size
@@ -114,15 +111,23 @@ class HistorySearch:
             floors = count + LOSS * (count - wins)
         else:
             floors = 2 * count - wins + (LOSS if attempts == 2 else 1) * (count - groups)
-        for guess in floors.argsort(kind="stable").tolist():
+        hopeful = (floors < cut_off).nonzero()[0]
+        for guess in self._allowed(hopeful[floors[hopeful].argsort(kind="stable")], history):
             if guess not in perfect:
                 yield guess, floors.item(guess)
+        self.board.game.require_a_legal_guess(history)
+
+    def _tells_apart(self, guess: int, candidates: Sequence[int]) -> bool:
+        column = self.board.column(guess)
+        return len({column[candidate] for candidate in candidates}) == len(candidates)
 
     def _ideal(self, count: int, played: int) -> int:
         return least_cost(count, self.board.game.attempts - played, count, True, count)
 
-    def _is_legal(self, guess: int, history: Turns) -> bool:
-        return not self.board.game.why_illegal(self.board.words[guess], history)
+    def _allowed(self, guesses: Array | list[int], history: Turns) -> Iterator[int]:
+        """Asking the rules is the slow part, so each is asked about only when it is wanted."""
+        allowed = self.board.game.allowed(self._words[guesses], history)
+        return map(self._number_of.__getitem__, allowed)
 
 
 AnySearch = Search | HistorySearch

@@ -67,19 +67,34 @@ def _choose(
     probe: bool,
 ) -> str:
     index, candidates = _index(game), _fitting(game, history)
+    targets = np.array([index.target_numbers[word] for word in candidates])
     if not probe or len(history) + 1 >= game.attempts:
         guesses = index.numbers(game.choices(candidates, history))
     elif game.may_ban_candidates:
-        guesses = index.numbers(game.legal_guesses(history))
+        totals = _totals(index.table, targets, np.arange(len(game.words)), costs, combine)
+        return _cheapest_allowed(game, history, totals)
     else:
         demands = 0
         for guess, _ in history:
             demands |= index.legality.demands(guess, candidates[0])
         guesses = index.legality.legal(demands)
-    targets = np.array([index.target_numbers[word] for word in candidates])
     numbers: list[int] = cheapest(index.table, targets, guesses, costs, combine).tolist()
     tied = [game.words[number] for number in numbers]
     return min(set(tied).intersection(candidates) or tied)
+
+
+def _cheapest_allowed(
+    game: WordGame[Any], history: tuple[tuple[str, Any], ...], totals: Array
+) -> str:
+    """Rating a word is far quicker than asking a rules file about it, so ask best first."""
+    index = _index(game)
+    cheapest_first = index.words[totals.argsort()].tolist()
+    if (first := next(game.allowed(cheapest_first, history), None)) is None:
+        raise game.dead_end(history)
+    least = totals[index.guess_numbers[first]]
+    tied = index.words[abs(totals - least) <= _NOISE * abs(least)].tolist()
+    tied_candidates = set(_fitting(game, history)).intersection(tied)
+    return next(game.allowed([*sorted(tied_candidates), *sorted(tied)], history))
 
 
 # The opening is by far the slowest move, and every new bot asks for the same one.
@@ -90,15 +105,21 @@ def cheapest(
     table: AnyTable, targets: Array, guesses: Array, costs: Sequence[float], combine: Combine
 ) -> Array:
     """The guesses that tie for the least combined cost. A group of `size` costs `costs[size]`."""
+    totals = _totals(table, targets, guesses, costs, combine)
+    least = totals.min()
+    return guesses.compress(totals <= least + _NOISE * abs(least))
+
+
+def _totals(
+    table: AnyTable, targets: Array, guesses: Array, costs: Sequence[float], combine: Combine
+) -> Array:
     by_size = np.array(costs, float)
-    totals = np.concatenate(
+    return np.concatenate(
         [
             by_size.take(sizes.max(axis=0)) if combine is max else _add_up(by_size, sizes)
             for sizes in _sizes_by_block(table, targets, guesses)
         ]
     )
-    least = totals.min()
-    return guesses.compress(totals <= least + _NOISE * abs(least))
 
 
 def rank_guesses(
@@ -175,6 +196,7 @@ class _Index:
     def __init__(self, game: WordGame[Any]) -> None:
         self.table = table_for(game, game.words, game.answers)
         self.legality = Legality(game)
+        self.words = np.array(game.words, object)
         self.guess_numbers = {word: number for number, word in enumerate(game.words)}
         self.target_numbers = {word: number for number, word in enumerate(game.answers)}
 
