@@ -10,7 +10,7 @@ from tests.helpers import ROOT
 from tests.report.samples import FLAWED, GAME
 from wordypy.engine import Play
 from wordypy.evaluation.scoring import Line, Score
-from wordypy.grading.results import Cause, Check, Checks, Result
+from wordypy.grading.results import Cause, Check, Checks, Misread, Result
 from wordypy.options import GameOptions
 from wordypy.report.as_html import as_html
 from wordypy.report.as_text import height, plain_text
@@ -73,6 +73,14 @@ def test_the_game_that_a_cause_quotes_is_the_one_shown():
         " 3. GEESE   <-- ruled out\n  G right place, Y elsewhere in the word, . absent",
         "Next step\n  Fix bot.py, line 7, and try again.",
     ]
+
+
+def test_the_picture_that_a_cause_quotes_is_shown_and_plain_text_does_not_point_at_it():
+    cause = replace(CAUSE, misread=Misread("ABCDE", "GY.GY", "G..G.", [3, 4], "AAAA"))
+    report = grade_report(replace(FLAWED, causes=[cause], messages=[]), GAME)
+    short = as_html(folded(report, ""))
+    assert 'alt="The picture of ABCDE"' in short and "marked in red" in short
+    assert "marked in red" not in plain_text(unfolded(report))
 
 
 def test_a_function_that_lacks_a_line_is_named_and_its_def_is_not_shown():

@@ -1,7 +1,6 @@
 """What a command shows while bots play."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
 from typing import TYPE_CHECKING
 
 from wordypy.evaluation.scoring import Rubric
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class TerminalWatcher(Watcher):
-    """If it `prints_verdicts`, each check's goes to standard output as soon as it is known."""
+    """If it `prints_verdicts`, each check's is printed for good as soon as it is known."""
 
     def __init__(
         self, bots: int, game: AnyGame, rubric: Rubric | None, prints_verdicts: bool
@@ -45,17 +44,9 @@ class TerminalWatcher(Watcher):
         rows = [block for block in self.unprinted(self.report) if isinstance(block, CheckRow)]
         if rows and self._prints_verdicts and found.result.estimated:
             self._printed += rows
-            with self._without_the_bar():
-                show(open_console(), rows)
+            # On the bar's terminal only the bar can print, or it would draw over the lines.
+            show(self.bar.console if self.bar and sys.stdout.isatty() else open_console(), rows)
 
     def unprinted(self, report: list[Block]) -> list[Block]:
         """The report, less the verdicts that are on the screen already."""
         return [block for block in report if block not in self._printed]
-
-    @contextmanager
-    def _without_the_bar(self) -> Iterator[None]:
-        if self.bar:
-            self.bar.stop()
-        yield
-        if self.bar:
-            self.bar.start()

@@ -50,9 +50,8 @@ def lead_of_checks(
         return None
     for check in failed:
         if causes and check.code in _JUDGED_ON_GAMES:
-            misread = [block for each in failed for block in parts.misread_picture(each)]
             seen: list[Block] = [Heading("What was seen"), parts.shortened(check.reason)]
-            return lead_of_cause(causes[0], game, misread[:2] or seen)
+            return lead_of_cause(causes[0], game, seen)
     check = failed[0]
     step = check.hint or "Fix what that test found, and try again."
     if check.code in withheld:
@@ -62,18 +61,18 @@ def lead_of_checks(
         )
     blocks: list[Block] = [Heading(f"Failed: {check.title}"), parts.shortened(check.reason)]
     is_whole = parts.shortened(check.reason).text == check.reason
-    return Headline(
-        blocks, step, check=check if is_whole else None, extra=parts.misread_picture(check)
-    )
+    picture = parts.misread_picture(check.misread)
+    return Headline(blocks, step, check=check if is_whole else None, extra=picture)
 
 
 def lead_of_cause(cause: Cause, game: AnyGame, otherwise: Sequence[Block] = ()) -> Headline:
-    """`otherwise` shows the mistake, if the cause has no trial game of its own."""
+    """`otherwise` shows the mistake, if the cause has no trial game or picture of its own."""
     step = f"Fix {parts.place_of(cause)}, and try again."
     if cause.function:
         step = f"Add what `{cause.function}` lacks, and try again."
     # Each graded game starts afresh, so none of them shows what one game leaves for the next.
     extra = [] if cause.guesses or cause.code == "shared_state" else list(otherwise)
+    extra = parts.misread_picture(cause.misread) or extra
     return Headline(parts.cause_blocks(cause, game), step, cause, extra=extra)
 
 

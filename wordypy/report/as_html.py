@@ -88,9 +88,8 @@ def _block(block: Block) -> str:
             return _grid(block)
         case Histogram():
             return _histogram(block)
-        case Drawing(png, description):
-            image = f'src="data:image/png;base64,{_text(png)}" alt="{_text(description)}"'
-            return f'<div><img {image} style="max-width:100%;border:1px solid #808080"></div>'
+        case Drawing():
+            return _drawing(block)
         case Details(blocks):
             summary = '<summary style="cursor:pointer;display:list-item">Details</summary>'
             inside = "\n".join(map(_block, blocks))
@@ -127,6 +126,14 @@ def _guess_row(row: GuessRow) -> str:
         parts.append(f"<span>{_text(row.note)}</span>")
     style = "display:flex;flex-wrap:wrap;gap:0 .6em;align-items:center;overflow-wrap:anywhere"
     return f'<div style="{style}">{" ".join(parts)}</div>'
+
+
+def _drawing(drawing: Drawing) -> str:
+    image = f'src="data:image/png;base64,{_text(drawing.png)}" alt="{_text(drawing.description)}"'
+    drawn = f'<img {image} style="box-sizing:border-box;max-width:100%;border:1px solid #808080">'
+    if drawing.caption:
+        drawn += _block(Paragraph(drawing.caption, "small"))
+    return f"<div>{drawn}</div>"
 
 
 def _grid(grid: Grid) -> str:

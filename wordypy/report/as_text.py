@@ -59,7 +59,7 @@ def height(blocks: Sequence[Block], width: int = 80) -> int:
     count = 0
     for line in text_lines(blocks, Screen(width, has_colour=True)):
         if isinstance(line, Drawing):
-            count += PICTURE_LINES
+            count += PICTURE_LINES + bool(line.caption)
         else:
             count += math.ceil(sum(len(text) for text, _ in line) / width) or 1
     return count

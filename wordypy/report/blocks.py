@@ -101,11 +101,15 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Drawing:
-    """A PNG in base 64. `pixel` is one to point at, where the picture is drawn coarsely."""
+    """A PNG in base 64. `pixel` is one to point at, where the picture is drawn coarsely.
+
+    Plain text has no pictures, and so omits the `caption` too.
+    """
 
     png: str
     description: str
     pixel: list[int] | None = None
+    caption: str = ""
 
 
 @dataclass(frozen=True)

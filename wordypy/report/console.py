@@ -86,6 +86,8 @@ def _picture(drawing: Drawing, width: int) -> Iterator[Text]:
     for y in range(0, small.height, 2):
         blocks = (("▀", f"{colour(x, y)} on {colour(x, y + 1)}") for x in range(small.width))
         yield Text.assemble(" " * _PICTURE_INDENT, *blocks)
+    if drawing.caption:
+        yield Text(" " * _PICTURE_INDENT + drawing.caption, "dim")
 
 
 @contextmanager

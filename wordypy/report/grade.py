@@ -229,5 +229,8 @@ def _pictures(result: Result, game: AnyGame, target: Any) -> list[Block]:
     if result.feedback != "picture" or not played:
         return []
     play = min(played, key=lambda play: play.target != target)
-    title = Heading(f"The pictures that it was given, with the target {play.target}")
-    return [title, *parts.pictures(game, play)]
+    blocks: list[Block] = [Heading(f"What it was given, with the target {play.target}")]
+    rows = parts.board(game, play.guesses, play.target)
+    for row, picture in zip(rows, parts.pictures(game, play), strict=True):
+        blocks += [row, picture]
+    return blocks

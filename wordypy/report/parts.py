@@ -8,7 +8,7 @@ from typing import Any
 from wordypy.engine import Play
 from wordypy.games import AnyGame
 from wordypy.grading.picture_checks import png_text
-from wordypy.grading.results import Cause, Check, Checks, GradedBot, Result
+from wordypy.grading.results import Cause, Check, Checks, GradedBot, Misread, Result
 from wordypy.interfaces.picture import draw
 from wordypy.report.as_text import height
 from wordypy.report.blocks import (
@@ -143,20 +143,18 @@ def shortened(text: str, most_lines: int = 9) -> Paragraph:
     return replace(message(text), text="\n".join(lines))
 
 
-def misread_picture(check: Check) -> list[Block]:
-    if not check.misread:
+def misread_picture(misread: Misread | None) -> list[Block]:
+    if not misread:
         return []
-    misread = check.misread
-    blocks: list[Block] = [Drawing(misread.png, f"The picture of {misread.guess}", misread.pixel)]
-    if misread.pixel:
-        blocks.append(Paragraph("The pixel that your bot sampled is marked in red.", "small"))
-    return blocks
+    caption = "The pixel that your bot sampled is marked in red." if misread.pixel else ""
+    return [Drawing(misread.png, f"The picture of {misread.guess}", misread.pixel, caption)]
 
 
 def check_blocks(check: Check) -> list[Block]:
     """All that is known of a check that failed."""
     label = "Failed" if check.required else "Not yet, and no requirement"
-    blocks = [Heading(f"{label}: {check.title}"), message(check.reason), *misread_picture(check)]
+    blocks: list[Block] = [Heading(f"{label}: {check.title}"), message(check.reason)]
+    blocks += misread_picture(check.misread)
     return [*blocks, Paragraph(f"Hint: {check.hint}")] if check.hint else blocks
 
 
