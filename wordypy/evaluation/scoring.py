@@ -136,7 +136,7 @@ def _check_line(rubric: Rubric, check: Check, checks: Checks) -> Line:
         credit = max(1 - max(check.failed_share / NO_POINTS_AT, LEAST_LOSS), 0)
         share = percent(check.failed_share)
         detail = f"failed in {share} of the games; no points from {NO_POINTS_AT:.0%} up"
-    if credit and rubric.checks.get("loads") and checks.checks[0].status == "failed":
+    if credit and rubric.checks.get("loads") and not checks.has_bot:
         credit, detail = 0, "earned only by a bot that loads"
     # Any bot keeps the rules by never changing its guess.
     is_idle = any(each.code == "adapts" and each.status != "passed" for each in checks.checks)

@@ -186,6 +186,11 @@ class Checks:
     def passed(self) -> bool:
         return all(check.status == "passed" for check in self.checks if check.required)
 
+    @property
+    def has_bot(self) -> bool:
+        """Did a bot load, and make a first guess, on the public list?"""
+        return all(check.status == "passed" for check in self.checks if check.code == "loads")
+
 
 class Findings(NamedTuple):
     """All that one evaluation gives. `checks` is there if the settings ask for them."""

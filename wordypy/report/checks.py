@@ -22,8 +22,7 @@ def checks_report(checks: Checks, game: AnyGame) -> list[Block]:
     top += parts.graded_line(checks.bot)
 
     lead = advice.lead_of_checks(checks, checks.causes, game)
-    has_bot = all(check.status == "passed" for check in checks.checks if check.code == "loads")
-    if not lead and checks.causes and has_bot:
+    if not lead and checks.causes and checks.has_bot:
         lead = advice.lead_of_cause(checks.causes[0], game)
     notes = parts.notes(checks, said=[check.reason for check in checks.checks])
     extras = [lead.extra if lead else [], parts.note_blocks(notes)]
