@@ -123,3 +123,13 @@ def test_a_new_game_works_in_every_command(wordypy, tmp_path, words):
         2,
         True,
     )
+
+
+def test_the_hint_for_a_banned_candidate_does_not_say_to_follow_the_clues(words):
+    class Heedless(Correct):
+        def make_guess(self):
+            return self.left[0]
+
+    checks = check(Heedless, words, rules=ROOT / "examples/new_first_letter.py", sample=20).checks
+    [legal] = (each for each in checks if each.code == "legal")
+    assert "can fit every clue, and still be forbidden" in legal.hint

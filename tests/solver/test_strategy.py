@@ -51,12 +51,12 @@ def test_other_files_do_not_look_like_trees(content):
         (word_game("wordypy", WORDS, attempts=5), "--attempts 6, not 5"),
         (word_game("wordypy", some_words(9)), "another word list"),
         (word_game("wordypy", WORDS, WORDS[:2]), "other answers"),
-        (number_game(1, 9), "not for the number game"),
+        (number_game(1, 9), "number game needs no solver"),
     ],
 )
 def test_a_tree_for_another_game_is_refused(saved, game, message):
     with pytest.raises(InputError, match=message):
-        read_tree(saved, game)
+        tree_bot(saved, game)
 
 
 @pytest.mark.parametrize(

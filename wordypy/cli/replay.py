@@ -21,6 +21,7 @@ from wordypy.files import write_whole
 from wordypy.games import AnyGame
 from wordypy.grading.replay import Replay, replay_game
 from wordypy.grading.trial import choose_bot
+from wordypy.interfaces import is_drawn
 from wordypy.report import parts
 from wordypy.report.console import open_console, show
 from wordypy.report.games import replay_report
@@ -86,7 +87,7 @@ def command(
 
 
 def _save_pictures(replay: Replay, game: AnyGame, folder: Path) -> None:
-    if replay.feedback != "picture":
+    if not is_drawn(replay.feedback):
         raise InputError(f"{replay.name} is not told pictures, so there are none to save.")
     turns = list(zip(replay.play.guesses, parts.pictures(game, replay.play), strict=True))
     try:

@@ -25,6 +25,7 @@ from wordypy.grading.habits import COLOUR_OF_HABIT, is_ruled_out
 from wordypy.grading.picture_checks import misread_causes
 from wordypy.grading.results import Cause, Misread, Result
 from wordypy.grading.settings import Settings
+from wordypy.interfaces import is_drawn
 from wordypy.submissions.explain import running_cell
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.sources import Cell, holds_code, read_sources
@@ -84,7 +85,7 @@ def find_causes(bot: Playable, settings: Settings, result: Result) -> list[Cause
     if not rows and symptoms.problems:
         named = result.bot["class"] if result.bot else None
         rows = sorted(lost_methods(cells, bot.__name__ if isinstance(bot, type) else named))[:1]
-    reads_pictures = result.feedback == "picture" and result.status == "graded"
+    reads_pictures = is_drawn(result.feedback) and result.status == "graded"
     picture = None
     if not rows and symptoms.problems and reads_pictures:
         rows, picture = _misread(bot, settings, game)

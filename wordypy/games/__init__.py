@@ -15,6 +15,7 @@ from wordypy.games.rules_file import RulesFile
 from wordypy.games.word_game import WordGame, words_hash
 
 __all__ = [
+    "FAMILIES",
     "RULES",
     "RULES_VERSION",
     "RULE_SETS",
@@ -34,6 +35,7 @@ __all__ = [
     "words_hash",
 ]
 
+FAMILIES = {game.kind: game for game in (LetterGame, MatchGame, NumberGame)}
 RULES = (*BUILT_IN, "number")
 RULE_SETS = tuple(name for name in BUILT_IN if name != "match")  # Those that give colours.
 # Raise this when a rule changes, so that results under the old rules can be told apart.
@@ -61,7 +63,7 @@ def word_game(
         file = tried(rules, words, answers)
         attempts = _attempts(attempts, rules_in(file).attempts)
         game_class = LetterGame if file.gives_patterns else WordGame
-        return game_class(file.name, attempts, answers, words, alphabet, file=file)
+        return game_class(file.name, attempts, answers, words, alphabet=alphabet, file=file)
     if rules not in BUILT_IN:
         raise InputError(
             f"There are no rules called {rules!r}. Choose from {', '.join(RULES)}, "
@@ -69,10 +71,10 @@ def word_game(
         )
     attempts = _attempts(attempts, BUILT_IN[rules].attempts)
     if rules in RULE_SETS:
-        return LetterGame(rules, attempts, answers, words, alphabet)
+        return LetterGame(rules, attempts, answers, words, alphabet=alphabet)
     if len(words[0]) > MAX_MATCH_LENGTH:
         raise InputError(f"The match game takes words of at most {MAX_MATCH_LENGTH} letters.")
-    return MatchGame(rules, attempts, answers, words, alphabet)
+    return MatchGame(rules, attempts, answers, words, alphabet=alphabet)
 
 
 def number_game(low: int, high: int, attempts: int | None = None) -> NumberGame:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NoReturn, TypeVar
 
+from wordypy.alphabet import A_TO_Z, Alphabet
 from wordypy.errors import IllegalGuessError, InputError
 from wordypy.games import watchdog
 from wordypy.games.rules_file import RulesFile
@@ -28,6 +29,8 @@ class Game(ABC, Generic[Guess, Feedback]):
     """The public facts and the rules of a game. It never holds a target."""
 
     kind: ClassVar[str]  # The name of its family: its base class, and its bots in `bots/`.
+    usual_rules: ClassVar[str]  # The `--rules` to suggest for a bot of that family.
+    bot_prefix: ClassVar[str]  # How the files of those bots begin.
     noun: ClassVar[str]  # What a target is, such as "word".
     reference_bots: ClassVar[tuple[str, ...]]  # The weakest first.
     solver_bots: ClassVar[tuple[str, ...]] = ()  # Those of them that need a table of all pairs.
@@ -37,6 +40,7 @@ class Game(ABC, Generic[Guess, Feedback]):
     rules: str
     attempts: int
     answers: Sequence[Guess]
+    alphabet: Alphabet = field(default=A_TO_Z, kw_only=True)
     file: RulesFile | None = field(default=None, kw_only=True)  # None for built-in rules.
     lends_helpers: bool = field(default=True, kw_only=True)  # May a bot call _HELPERS?
 
@@ -135,6 +139,11 @@ class Game(ABC, Generic[Guess, Feedback]):
 
     def require_a_legal_guess(self, history: History[Guess, Feedback]) -> None:
         """Raise RulesError if the rules allow no guess at all in this position."""
+
+    @property
+    def may_ban_candidates(self) -> bool:
+        """Could the rules forbid a guess that fits every clue?"""
+        return False
 
     @property
     def has_usual_colours(self) -> bool:

@@ -7,7 +7,8 @@ from wordypy.games.word_game import WordGame
 class MatchGame(WordGame[int]):
     """Guess a word, and learn how many letters are in the right place."""
 
-    kind = "match"
+    kind = usual_rules = "match"
+    bot_prefix = "match_"
     solver_bots = ("minimax", "entropy")
     reference_bots = ("first", *solver_bots)
     standard_bot = "first"

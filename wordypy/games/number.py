@@ -33,7 +33,8 @@ class Hint:
 class NumberGame(Game[int, Hint]):
     """Guess a whole number from `low` to `high`, both included."""
 
-    kind = "number"
+    kind = usual_rules = "number"
+    bot_prefix = "number_"
     noun = "number"
     reference_bots = ("sequential", "random", "binary")
     standard_bot = "binary"

@@ -8,7 +8,6 @@ from itertools import compress
 from operator import and_
 from typing import Any, ClassVar, TypeVar
 
-from wordypy.alphabet import A_TO_Z, Alphabet
 from wordypy.errors import IllegalGuessError, InputError, RulesError
 from wordypy.games.base import AnyGame, Feedback, Game, History, grouped
 from wordypy.games.built_in import BUILT_IN
@@ -27,6 +26,8 @@ class WordGame(Game[str, Feedback]):
     """A game whose guesses are `words` and whose targets are `answers`, all in upper case."""
 
     kind = "letter"
+    usual_rules = "wordypy"
+    bot_prefix = ""
     noun = "word"
     solver_bots: ClassVar[tuple[str, ...]] = ("minimax", "entropy", "search")
     reference_bots = ("random", "first", "consistent", "frequency", *solver_bots)
@@ -34,7 +35,6 @@ class WordGame(Game[str, Feedback]):
 
     answers: tuple[str, ...]
     words: tuple[str, ...]
-    alphabet: Alphabet = A_TO_Z
     also_legal: tuple[str, ...] = field(default=(), kw_only=True)  # Though no bot is given them.
     is_private: bool = field(default=False, kw_only=True)
     # The turns that came before, if this is the rest of another game. See `after`.

@@ -29,6 +29,8 @@ _HINTS = {
     "timeout": "Look for a loop that cannot end, such as drawing words until one fits.",
     "rules": "Remember each clue in record_guess_results, and let make_guess choose only from "
     "the words that fit them all.",
+    "own_rules": "A word can fit every clue, and still be forbidden. Remember what the rules ask "
+    "of the next guess, and test each word for that in make_guess.",
     "unlisted": "Guess only words of the list that your bot was given.",
     "favourite": "If you have a favourite word, guess it only when the list has it, as in "
     '`if "CRANE" in self.word_list: return "CRANE"`.',
@@ -254,8 +256,9 @@ def _hint(play: Play, evidence: Evidence) -> str:
         return _HINTS[play.outcome]
     if play.rejected is None:
         return _HINTS["shape"]
-    is_unlisted = game.listed_words and play.rejected not in game.listed_words
-    return _HINTS["unlisted" if is_unlisted else "rules"]
+    if game.listed_words and play.rejected not in game.listed_words:
+        return _HINTS["unlisted"]
+    return _HINTS["own_rules" if game.may_ban_candidates else "rules"]
 
 
 def broken_games(result: Result) -> int:

@@ -19,6 +19,11 @@ def interface_named(feedback: str | None) -> Interface:
     return INTERFACES[feedback or Interface.name]
 
 
+def is_drawn(feedback: str) -> bool:
+    """Was a bot given pictures, if its process reported the interface of this name?"""
+    return feedback in INTERFACES and INTERFACES[feedback].is_drawn
+
+
 def asked_for(bot: Outline) -> Interface:
     return next(each for each in INTERFACES.values() if each.is_asked_for(bot))
 

@@ -64,6 +64,7 @@ class Interface:
     name = "letters"  # As `feedback` in an assignment names it.
     tells = "a list of Letters"
     constructor = "Bot(word_list_file)"
+    is_drawn = False  # Do reports show what the bot was given, as a picture?
     packages: tuple[str, ...] = ()
     reference_bot: str | None = None  # One that has this interface, if the usual ones lack it.
     points: ClassVar[dict[str, float]] = {}  # For its own checks, and for those that give them up.

@@ -22,7 +22,7 @@ def construct(cls: type, game: AnyGame, word_file: str, **instead: object) -> An
     interface = interface_of(cls)
     interface.prepare()
     placed, named = _arguments(cls, interface.arguments(cls, game, word_file) | instead)
-    with reading_with(getattr(game, "alphabet", None)):
+    with reading_with(game.alphabet):
         bot = cls(*placed, **named)
     introduce(bot, game)
     return bot

@@ -59,6 +59,7 @@ class Pictures(Interface):
     name = "picture"
     tells = "a picture"
     constructor = "Bot(word_list_file, display_spec)"
+    is_drawn = True
     packages = (PILLOW,)
     reference_bot = "picture"
     points: ClassVar = {"legal": 30, "adapts": 16, "tuple_to_str": 5, "process_image": 10}

@@ -8,6 +8,7 @@ from wordypy.engine import Play
 from wordypy.games import AnyGame
 from wordypy.grading.compare import Comparison, Difference, parting_turn
 from wordypy.grading.replay import Replay
+from wordypy.interfaces import is_drawn
 from wordypy.report import parts
 from wordypy.report.blocks import Block, Heading, Paragraph, Verbatim
 from wordypy.report.grade import results_report
@@ -40,7 +41,7 @@ def replay_report(
         blocks.append(Paragraph(about, "small"))
     blocks += [Paragraph(_WHOSE_COUNT, "small"), *parts.colour_key(game)]
     blocks += [parts.message(f"Note: {note}") for note in replay.notes]
-    pictures = parts.pictures(game, play) if replay.feedback == "picture" else []
+    pictures = parts.pictures(game, play) if is_drawn(replay.feedback) else []
     left = game.answers
     for index, (printed, guess) in enumerate(zip_longest(replay.printed, play.guesses)):
         if printed:

@@ -8,6 +8,7 @@ from wordypy.evaluation.scoring import Score
 from wordypy.games import AnyGame
 from wordypy.grading.basic_checks import broken_games
 from wordypy.grading.results import Checks, Findings, Result
+from wordypy.interfaces import is_drawn
 from wordypy.report import advice, parts
 from wordypy.report.blocks import Block, Details, Grid, Heading, Histogram, Paragraph, Verbatim
 from wordypy.report.checks import check_rows
@@ -226,7 +227,7 @@ def _habits(result: Result, game: AnyGame) -> list[Block]:
 def _pictures(result: Result, game: AnyGame, target: Any) -> list[Block]:
     """What a bot that reads pictures was given in the game against this target, or in its first."""
     played = [play for play in result.plays if play.guesses]
-    if result.feedback != "picture" or not played:
+    if not is_drawn(result.feedback) or not played:
         return []
     play = min(played, key=lambda play: play.target != target)
     blocks: list[Block] = [Heading(f"What it was given, with the target {play.target}")]

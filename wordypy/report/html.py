@@ -41,7 +41,6 @@ def environment(*folders: Path) -> Environment:
 def report_page(report: Sequence[Block], results: Sequence[Result], game: AnyGame) -> str:
     """The whole report, and a viewer of every game. It loads nothing from anywhere."""
     ranked = sorted(results, key=lambda result: result.rank_key)
-    alphabet = getattr(game, "alphabet", None)
     page = environment().get_template("report.html")
     return page.render(
         report=unfolded(report),
@@ -49,7 +48,7 @@ def report_page(report: Sequence[Block], results: Sequence[Result], game: AnyGam
         game=game,
         boards=[_boards(result, game) for result in ranked],
         tiles=TILE_CSS if game.shows_tiles else None,
-        capitals=alphabet.unusual_capitals() if alphabet else {},
+        capitals=game.alphabet.unusual_capitals(),
     )
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wordypy.errors import IllegalGuessError, InputError
-from wordypy.games import AnyGame, History, NumberGame, WordGame, read_target
+from wordypy.games import AnyGame, History, WordGame, read_target
 from wordypy.solver.advice import compare_guess, search_position
 from wordypy.solver.choose import rank_guesses
 from wordypy.solver.solving import Solution
@@ -62,9 +62,8 @@ def review_game(game: AnyGame, target: object, guesses: Iterable[object]) -> Rev
     """Rate the guesses up to the first that the rules refuse. They need not be in the word list."""
     target = read_target(game, target)
     history, refused = _judge_guesses(game, target, guesses)
-    if isinstance(game, NumberGame):
+    if not isinstance(game, WordGame):
         return Review(game, target, _against_halving(game, history), refused=refused)
-    assert isinstance(game, WordGame)
     assert isinstance(target, str)
     if is_new := target not in game.answers:
         game = game.with_words(game.words, (*game.answers, target))
@@ -90,7 +89,7 @@ def _judge_guesses(
     return history, ""
 
 
-def _against_halving(game: NumberGame, history: History[int, Any]) -> list[Turn]:
+def _against_halving(game: AnyGame, history: History[int, Any]) -> list[Turn]:
     turns = []
     for number, (guess, hint) in enumerate(history):
         before, after = game.candidates(history[:number]), game.candidates(history[: number + 1])

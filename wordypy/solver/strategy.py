@@ -64,7 +64,7 @@ def looks_like_tree(content: bytes) -> bool:
     return bool(re.match(rf'\s*\{{.*"kind"\s*:\s*"{_KIND}"', decode(content[:4096]), re.DOTALL))
 
 
-def read_tree(path: FilePath, game: AnyGame) -> Tree:
+def read_tree(path: FilePath, game: WordGame[Any]) -> Tree:
     """The tree in a file. Raises InputError unless it plays this very game, legally and whole."""
     text = decode(read_bytes(path, _MAX_MEGABYTES))
     try:
@@ -81,8 +81,6 @@ def read_tree(path: FilePath, game: AnyGame) -> Tree:
         )
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"{path} has format {version}, which needs a newer WordyPy.")
-    if not isinstance(game, WordGame):
-        raise InputError(f"{path} is a strategy for a word game, not for the number game.")
     try:
         if version != FORMAT:
             raise _DamageError("its format is unknown")
@@ -97,7 +95,8 @@ def read_tree(path: FilePath, game: AnyGame) -> Tree:
 
 def tree_bot(path: FilePath, game: AnyGame) -> type:
     """A bot class that plays the tree in a file."""
-    tree, pattern = read_tree(path, game), require_words(game).pattern
+    game = require_words(game)
+    tree, pattern = read_tree(path, game), game.pattern
 
     class TreeBot(BaseBot[AnyGame, str, Any]):
         """Plays a saved strategy tree."""

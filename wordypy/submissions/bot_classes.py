@@ -5,6 +5,7 @@ import sys
 from types import ModuleType
 
 from wordypy.bot import BaseBot, kind_of
+from wordypy.games import FAMILIES
 from wordypy.submissions.candidates import METHODS, bot_definitions, is_untouched_starter
 from wordypy.submissions.explain import LoadError, is_students, nearest, short_name
 from wordypy.submissions.sources import Source, is_stub
@@ -94,8 +95,8 @@ def require_playable(cls: type, kind: str) -> None:
     """Raise LoadError unless this class can play this kind of game."""
     if _missing_methods(cls):
         raise LoadError(_why_not_a_bot(cls))
-    if (own := kind_of(cls)) not in (kind, None):
-        rules = "wordypy" if own == "letter" else own
+    if (own := kind_of(cls)) and own != kind:
+        rules = FAMILIES[own].usual_rules
         raise LoadError(
             f"{cls.__name__} plays the {own} game, not the {kind} game. Use --rules {rules}."
         )

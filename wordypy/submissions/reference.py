@@ -5,16 +5,16 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from wordypy.bot import BaseBot
+from wordypy.bot import BASE_CLASSES, BaseBot
 from wordypy.errors import InputError
 from wordypy.files import PACKAGE_FOLDER, decode
-from wordypy.games import LetterGame, MatchGame, NumberGame
+from wordypy.games import FAMILIES
 from wordypy.words import SHIPPED_WORDS
 
 BOTS_FOLDER = Path(SHIPPED_WORDS).parent / "bots"
 
 # Only these are trusted to run in the grader's own process. Weakest first.
-REFERENCE_BOTS = {game.kind: game.reference_bots for game in (LetterGame, MatchGame, NumberGame)}
+REFERENCE_BOTS = {kind: game.reference_bots for kind, game in FAMILIES.items()}
 # These can be named too, but are left out of the ladder. Each plays as `consistent` does, but one
 # needs an optional package, and the other knows only Wordle's rules.
 TWINS = {"letter": ("picture", "ordinary")}
@@ -41,8 +41,7 @@ def reference_paths() -> list[Path]:
 
 
 def reference_path(name: str, kind: str) -> Path:
-    prefix = "" if kind == "letter" else f"{kind}_"
-    return BOTS_FOLDER / f"{prefix}{name}_bot.py"
+    return BOTS_FOLDER / f"{FAMILIES[kind].bot_prefix}{name}_bot.py"
 
 
 def has_reference_bots() -> bool:
@@ -89,4 +88,5 @@ def dropped_bots(kind: str) -> list[Path]:
 def _kind(path: Path) -> str:
     # Read, never run: a stranger's code runs only in confinement.
     text = decode(path.read_bytes())
-    return "number" if "NumberBot)" in text else "match" if "MatchBot)" in text else "letter"
+    named = (kind for kind, base in reversed(BASE_CLASSES.items()) if f"{base.__name__})" in text)
+    return next(named, "letter")

@@ -21,7 +21,7 @@ USUAL_FILE: ContextVar[str | None] = ContextVar("usual_file", default=None)
 
 
 @contextmanager
-def reading_with(alphabet: Alphabet | None) -> Iterator[None]:
+def reading_with(alphabet: Alphabet) -> Iterator[None]:
     """A `Bot` that is made meanwhile reads its list with this alphabet."""
     token = _GAME_ALPHABET.set(alphabet)
     try:

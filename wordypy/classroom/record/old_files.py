@@ -13,7 +13,7 @@ from wordypy.classroom import Say
 from wordypy.classroom.record.records import Saved, Student, Upload, Work, digest, from_json
 from wordypy.engine import Play
 from wordypy.errors import InputError
-from wordypy.games import AnyGame, WordGame
+from wordypy.games import AnyGame
 from wordypy.grading.own_tests import Tested
 from wordypy.grading.results import Checks, Result
 from wordypy.options import GameOptions
@@ -195,6 +195,6 @@ def _read(path: Path, kind: Any) -> Any:
 
 
 def _fingerprint(game: AnyGame, choices: object) -> str:
-    words, alphabet = (game.words, tuple(game.alphabet)) if isinstance(game, WordGame) else ((), ())
+    words, alphabet = game.listed_words, tuple(game.alphabet)
     letters = () if alphabet == ("a-z", False) else alphabet
     return digest(GRADER_1_0, game.rules, game.attempts, words, game.answers, choices, *letters)
