@@ -7,6 +7,7 @@ import pytest
 
 from tests.helpers import ROOT, some_words, write_words
 from wordypy import Bot, check, grade
+from wordypy.assignment.starters import starter_text
 from wordypy.errors import RulesError
 
 EXAMPLES = sorted((ROOT / "examples").glob("*.py"))
@@ -133,3 +134,29 @@ def test_the_hint_for_a_banned_candidate_does_not_say_to_follow_the_clues(words)
     checks = check(Heedless, words, rules=ROOT / "examples/new_first_letter.py", sample=20).checks
     [legal] = (each for each in checks if each.code == "legal")
     assert "can fit every clue, and still be forbidden" in legal.hint
+
+
+class CountsRepeats(Bot):
+    def make_guess(self):
+        return self.word_list[0]
+
+    def record_guess_results(self, guess, count):
+        kept = []
+        for word in self.word_list:
+            shared = sum(letter in word for letter in guess)
+            if shared == count and word != guess:
+                kept.append(word)
+        self.word_list = kept
+
+
+def test_the_test_that_keeps_the_target_out_is_named(words):
+    [cause] = grade(CountsRepeats, words, rules=ROOT / "examples/jotto.py", sample=30).causes
+    assert (cause.code, cause.source) == ("target_dropped", "if shared == count and word != guess:")
+
+
+@pytest.mark.parametrize("kind", ["course", "picture"])
+def test_a_starter_says_that_its_notes_on_colours_are_not_for_these_rules(kind):
+    rules, caution = str(ROOT / "examples/new_first_letter.py"), "describe the usual game"
+    for name in ("bot.py", "bot.ipynb"):
+        assert caution in starter_text(name, rules, **{kind: True})
+        assert caution not in starter_text(name, **{kind: True}) + starter_text(name, rules)

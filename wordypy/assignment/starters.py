@@ -41,12 +41,24 @@ class Starter:
         ]
         return names[-1] if names else "MyBot"
 
+    @property
+    def caution(self) -> str:
+        """A comment, if its notes are about the usual colours and the rules are someone's own."""
+        has_own_rules = GameOptions(self.rules).rules_path
+        if not (self.is_ours and has_own_rules and "green" in self.code.lower()):
+            return ""
+        return (
+            "# The notes below describe the usual game. In yours, the rules file says what each\n"
+            "# colour means, and which guesses are allowed.\n\n"
+        )
+
     def script(self, commands: Sequence[str]) -> str:
         """The text of a .py file that suggests these commands."""
         if not self.is_ours:
             return self.code
         lines = "".join(f"#     {line}\n" for line in commands)
         script = f"# A WordyPy bot. Work through the TODOs, and after each one try:\n#\n{lines}\n"
+        script += self.caution
         if self.class_name != "MyBot":  # The course's, which is written without our package.
             return f"{script}\n{self.code}"
         game = _literal(self.rules)
@@ -58,7 +70,7 @@ class Starter:
 
     def notebook(self, first_cell: str = "") -> str:
         """The text of an .ipynb file."""
-        return _notebook(self.code, self.class_name, self.rules, first_cell)
+        return _notebook(self.caution + self.code, self.class_name, self.rules, first_cell)
 
 
 def starter_text(

@@ -6,7 +6,7 @@ from typing import Any
 
 from wordypy.diagnosis import colours
 from wordypy.diagnosis.follow import Drop, Follower, Lead, Sighting, is_empty
-from wordypy.diagnosis.program import head_of
+from wordypy.diagnosis.program import BotProgram, Place, head_of
 from wordypy.diagnosis.reactions import Reactions
 from wordypy.diagnosis.trials import TrialGame, Trials, spelled
 from wordypy.diagnosis.unused import other_list, unread_store
@@ -29,8 +29,25 @@ def dropped(trials: Trials, trial: TrialGame, follower: Follower) -> Sighting | 
         return sighting.at(lead)
     statement = trials.program.statements.get(drop.place)
     if isinstance(statement, ast.Assign) and not _compares(statement):
-        return sighting  # It only hands on what other lines decided.
+        # It only hands on what other lines decided.
+        advice = f"{target} fits every clue, but this test did not let it in. Try it here by hand."
+        test = _test_that_fills(trials.program, drop.place, ast.unparse(statement.value))
+        return sighting.at(Lead(test, advice)) if test else sighting
     return sighting.at(Lead(drop.place, f"{target} fits every clue, so try it here by hand."))
+
+
+def _test_that_fills(program: BotProgram, place: Place, collection: str) -> Place | None:
+    """The comparison under which this function adds to the collection, if it has just one."""
+    function = program.function_at(place)
+    adding = [
+        node
+        for node in (ast.walk(function.tree) if function else ())
+        if isinstance(node, ast.Attribute) and ast.unparse(node.value) == collection
+    ]
+    if len(adding) != 1 or adding[0].attr not in ("append", "add"):
+        return None
+    tests = program.blocks_round(Place(place.file, adding[0].lineno), ast.If)
+    return tests[0] if len(tests) == 1 and _compares(program.statements[tests[0]]) else None
 
 
 def _drop(trials: Trials, trial: TrialGame, follower: Follower) -> Drop | None:

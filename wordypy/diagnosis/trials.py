@@ -13,7 +13,7 @@ from wordypy.diagnosis.program import BotProgram, Place
 from wordypy.diagnosis.shared import SharedValue, shared_values
 from wordypy.errors import IllegalGuessError, RulesError
 from wordypy.execution.clock import Clock, Interruption, OutOfTime
-from wordypy.games import AnyGame
+from wordypy.games import AnyGame, Game
 from wordypy.grading.habits import disregarded, is_ruled_out
 from wordypy.interfaces import tell
 from wordypy.interfaces.construct import construct
@@ -272,7 +272,8 @@ class Trials:
 
 
 def spelled(history: Sequence[tuple[Any, Any]]) -> str:
-    return ", ".join(f"{guess} ({getattr(told, 'name', told)})" for guess, told in history)
+    labels = ((guess, Game.label(getattr(told, "name", told))) for guess, told in history)
+    return ", ".join(f"{guess} ({label})" for guess, label in labels)
 
 
 def _is_short(value: Any) -> bool:
