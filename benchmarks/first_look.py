@@ -10,6 +10,7 @@ import os
 import pty
 import signal
 import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +18,6 @@ from statistics import median
 from time import perf_counter
 
 from benchmarks import students
-from benchmarks.grader import GRADER
 
 # Each is some right code, and what a student wrote instead.
 MISTAKES = {
@@ -37,7 +37,7 @@ def bot_with(mistake: str) -> str:
 def seconds_until(command: str, bot: Path, whole: bool) -> dict[str, float]:
     """When each sign first reached the terminal, and when the command ended if it was let."""
     ours, theirs = pty.openpty()
-    arguments = [*GRADER, command, f"{bot}:Rescanning"]
+    arguments = [sys.executable, "-m", "wordypy", command, f"{bot}:Rescanning"]
     terminal = os.environ | {"TERM": "xterm-256color", "COLUMNS": "80", "LINES": "40"}
     started, seen, screen = perf_counter(), dict[str, float](), b""
     with subprocess.Popen(arguments, stdout=theirs, stderr=theirs, env=terminal) as process:
