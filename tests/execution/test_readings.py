@@ -200,6 +200,31 @@ def test_anything_else_is_a_doubt_with_its_line(case):
     assert line in reasons(result)
 
 
+# It plays on, only less well, if its table is left empty.
+MAKES_DO = bot_source(top="PATH = 'C:/mine.txt'\nTABLE = {}", guess="TABLE.get(PATH)")
+FILL = "TABLE.update(eval(open(PATH).read()))\n"
+UNFILLED = {
+    "below the bot": FILL,
+    "in two steps": "text = open(PATH).read()\nTABLE.update(eval(text))",
+    "by a new value": "with open(PATH) as file: TABLE = eval(file.read())",
+    "under the guard": GUARD + FILL,
+    "in main()": f"def main():\n  {FILL}  {DEMO}{GUARD}main()",
+}
+
+
+@pytest.mark.parametrize("code", slow_but(UNFILLED, "under the guard"))
+def test_a_table_that_could_not_be_filled_is_a_doubt_though_the_bot_plays(code):
+    result = grade_briefly(MAKES_DO + code)
+    assert ["TABLE" in doubt for doubt in result.doubts] == [True]
+    assert result.doubts[0] in result.messages
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("demo", ["words = open(PATH).read()", "b = Bot(PATH)\nprint(b, TABLE)"])
+def test_a_failed_demo_that_fills_no_table_is_no_doubt(demo):
+    assert grade_briefly(MAKES_DO + demo).doubts == []
+
+
 ORDINARY = {
     "a plain bot": BOT,
     "with helpers below": BOT + "import os\nAUTHOR = 'Ada'\n" + FIRST,

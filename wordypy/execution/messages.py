@@ -105,6 +105,7 @@ class LoadReport:
     bots: list[str] = field(default_factory=list)  # Every bot of the file. The last is loaded.
     bases: list[str] = field(default_factory=list)  # The student's classes that it extends.
     undone: list[str] = field(default_factory=list)  # The notes on what the bot may come to miss.
+    unfilled: list[str] = field(default_factory=list)  # The doubts on data that the bot reads.
     cut_off: list[CutOff] = field(default_factory=list)
     first_demo: str = ""  # The line of the first statement that was ended for using a bot.
 

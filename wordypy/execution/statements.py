@@ -3,11 +3,12 @@
 import __future__
 
 import ast
+import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from types import FrameType, ModuleType
+from types import FrameType, ModuleType, NoneType
 from typing import NamedTuple
 
 from wordypy.execution.clock import Clock, OutOfTime
@@ -22,6 +23,7 @@ from wordypy.submissions.sources import Cell, Source, is_placeholder
 
 # Annotations are left unevaluated: `list[Letter]` needs no import just to be written.
 _FLAGS = __future__.annotations.compiler_flag
+_UNCHANGING = (str, bytes, int, float, tuple, frozenset, os.PathLike, NoneType)
 
 
 class SkippedCall(BaseException):
@@ -56,6 +58,7 @@ class StatementRunner:
         self._stops_demos, self._patience = stops_demos, patience
         self._failed_to_set: set[str] = set()
         self._demos_would_set: set[str] = set()
+        self._bots_not_made: set[str] = set()  # The names that a failed demo would have set.
 
     def run(self, source: Source, module: ModuleType) -> None:
         below = set(below_the_bot(source))
@@ -127,7 +130,7 @@ class StatementRunner:
     def _tell_of_failure(
         self, statement: _Statement, error: BaseException, module: ModuleType
     ) -> None:
-        source, cell, node, is_below_the_bot = statement
+        source, cell, node, _ = statement
         reason, names = explain(error, self._cure(error)), global_names([node])
         if isinstance(error, SyntaxError):
             reason += "\n" + cell.line(error.lineno or node.lineno)
@@ -135,13 +138,17 @@ class StatementRunner:
         self._failed_to_set |= names.sets
         if isinstance(node, ast.ClassDef):
             self.broken_classes[node.name] = reason
-        uses_a_bot = any(bot.name in names.reads for bot in bot_definitions(source))
+        bots = {bot.name for bot in bot_definitions(source)} | self._bots_not_made
+        uses_a_bot = bool(bots & names.reads)
+        if uses_a_bot:
+            self._bots_not_made |= names.sets
         is_a_test = isinstance(node, ast.Assert) or (uses_a_bot and not only_prepares(node))
         is_refused_import = type(error) is ImportError and not error.name
         if is_a_test or is_refused_import:
             self._report.notes.append(told)
-        elif not is_below_the_bot and _would_fill_data(node, source, module):
+        elif _would_fill_data(node, source, module):
             self._report.doubt(told)
+            self._report.unfilled.append(told)
         else:
             self._leave_undone(told)
 
@@ -161,16 +168,20 @@ class StatementRunner:
 
 
 def _would_fill_data(failed: ast.stmt, source: Source, module: ModuleType) -> bool:
-    """Does it name a value that the file's functions read? They would go on with the old one."""
+    """Could it change a value that the file's functions read? They go on with the old one."""
     if isinstance(failed, (*DEFINITIONS, *IMPORTS)):
         return False
     definitions = [each for each in source.statements if isinstance(each, DEFINITIONS)]
     own = global_names([failed])
     called = [each for each in definitions if each.name in own.reads]
-    named = set().union(*global_names([failed, *called]))
+    reads, sets = global_names([failed, *called])
     read_later = global_names(each for each in definitions if each not in called).reads
-    values = [vars(module)[name] for name in named & read_later & vars(module).keys()]
-    return any(not (callable(value) or isinstance(value, ModuleType)) for value in values)
+    for name in (reads | sets) & read_later & vars(module).keys():
+        value = vars(module)[name]
+        is_data = not (callable(value) or isinstance(value, ModuleType))
+        if is_data and (name in sets or not isinstance(value, _UNCHANGING)):
+            return True
+    return False
 
 
 @contextmanager

@@ -190,6 +190,9 @@ class _Trial:
         """What a script could not finish may be set-up, whichever reading is graded."""
         for cut in script.cut_off:
             self._doubt(f"This statement ran on and on, and was cut off:\n{cut.line}")
+        for told in script.report.unfilled:
+            if told not in best.report.unfilled:
+                self._doubt(told)
         if is_broken(best.plays) and not doubts_after_play(best.report, best.plays):
             for told in doubts_after_play(script.report, script.plays):
                 self._doubt(told)
