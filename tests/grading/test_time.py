@@ -8,6 +8,7 @@ from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import bot_source, games, settings_for, submission
 from wordypy.evaluation.evaluate import check_bot, evaluate
+from wordypy.execution.launch import open_player
 from wordypy.games import word_game
 from wordypy.grading.figures import sum_up
 from wordypy.grading.lots import Lots, fair_pieces
@@ -41,6 +42,18 @@ def all_lots(bot, settings):
     lots = Lots(bot, settings, began=0)
     lots.play_to_the_end()
     return lots
+
+
+def test_a_move_that_is_shorter_than_the_kernels_tick_is_timed_in_full():
+    work = "end = time.thread_time() + 0.001\nwhile time.thread_time() < end: pass"
+    settings = settings_for()
+    source = submission(bot_source("import time", guess=work))
+    with open_player(source, settings.game, settings.limits) as player:
+        opening = player.move(0, (), 1).guess
+        feedbacks = settings.game.unsolved(opening, settings.targets)
+        moves = [player.move(0, ((opening, each),), 1, keep=True) for each in feedbacks]
+    assert len(moves) > 5
+    assert min(moved.activity.seconds for moved in moves) > 0.0009
 
 
 @pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)

@@ -22,6 +22,12 @@ class SignalClock(WatchingClock):
         self._waits = 0
         signal.signal(signal.SIGALRM, self._tick)
 
+    @staticmethod
+    def cpu_time() -> float:
+        """While a CPU timer is set, Linux's `process_time` lags, and would miss a quick move."""
+        used = resource.getrusage(resource.RUSAGE_SELF)
+        return used.ru_utime + used.ru_stime
+
     def start(self, limit: float) -> None:
         self._waits = resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
         super().start(limit)
