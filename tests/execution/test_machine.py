@@ -144,7 +144,7 @@ def with_a_changed_child(monkeypatch, change):
     monkeypatch.setattr(child, "BOOT", child.BOOT.replace("main()", f"exec({change!r}); main()"))
 
 
-@pytest.mark.parametrize("allowed", [0, 1], ids=["to start", "to copy"])
+@pytest.mark.parametrize("allowed", [0, 1, 2], ids=["for a worker", "to start", "to copy"])
 def test_a_lack_of_processes_is_no_grade(allowed, monkeypatch):
     change = f"""
 import os

@@ -8,9 +8,9 @@ import pytest
 
 from tests.submissions import FEW_WORDS, bot_source, games, grade_briefly, settings_for, submission
 from wordypy.errors import GraderError
+from wordypy.evaluation.evaluate import check_bot
 from wordypy.execution.launch import open_player
-from wordypy.execution.process import forked
-from wordypy.execution.process.child import Child
+from wordypy.execution.process import child, forked
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a nursery")
 SETTINGS = settings_for(FEW_WORDS[:5])
@@ -21,25 +21,39 @@ def nurseries(monkeypatch):
     """Those that are idle."""
     idle = []
     monkeypatch.setattr(forked, "_idle", idle)
-    monkeypatch.setattr(Child, "keeps_nursery", True)
+    forked.keep_nurseries()
     yield idle
-    for nursery in idle:
-        nursery.socket.close()
-        nursery.process.wait(10)  # It ends by itself.
+    forked.release_nurseries()
 
 
 def player_of(source):
     return open_player(submission(source), SETTINGS.game, SETTINGS.limits, shows_output=True)
 
 
-def test_one_nursery_gives_the_games_and_the_confinement_of_new_pythons(request):
+def test_one_nursery_gives_the_games_and_the_confinement_of_new_pythons(request, monkeypatch):
     source = bot_source("import random", guess="return random.choice(list(set(self.words)))")
-    usual = grade_briefly(source)
+    with monkeypatch.context() as patch:
+        patch.setattr(child, "are_nurseries_kept", lambda: False)
+        usual = grade_briefly(source)
     nurseries = request.getfixturevalue("nurseries")
     for _ in range(2):
         result = grade_briefly(source)
         assert (games(result), result.isolation) == (games(usual), usual.isolation)
     assert len(nurseries) == 1
+
+
+def test_a_grade_starts_python_once_and_leaves_no_nursery_behind(monkeypatch):
+    started = []
+
+    class NotedNursery(forked.Nursery):
+        def __init__(self, *arguments):
+            super().__init__(*arguments)
+            started.append(self.process)
+
+    monkeypatch.setattr(forked, "Nursery", NotedNursery)
+    assert check_bot(submission(bot_source()), SETTINGS).passed
+    [process] = started
+    assert process.returncode is not None
 
 
 def test_each_bot_has_a_home_of_its_own(nurseries):

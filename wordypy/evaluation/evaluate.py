@@ -9,7 +9,7 @@ from wordypy.evaluation.events import Estimate, Failed, Finished
 from wordypy.evaluation.jobs import run_jobs
 from wordypy.evaluation.schedule import schedule
 from wordypy.evaluation.stages import first_looks
-from wordypy.evaluation.workers import Processes, ThisThread, Threads, Workers
+from wordypy.evaluation.workers import Processes, ThisThread, Workers, workers_for_files
 from wordypy.execution.launch import Playable
 from wordypy.grading.figures import SAMPLE_ADVICE
 from wordypy.grading.lots import Lots
@@ -65,7 +65,7 @@ def evaluate_many(
     if settings.jobs > 1 and len(ours) > 1 and len(settings.targets) >= MANY_GAMES:
         found.update(_reference_bots(ours, settings, progress))
     if files := {index: bot for index, bot in enumerate(bots) if not isinstance(bot, type)}:
-        with Threads(settings.jobs) if settings.jobs > 1 else ThisThread() as workers:
+        with workers_for_files(settings.jobs) as workers:
             found.update(_scheduled(files, settings, workers, progress))
     for index, bot in enumerate(bots):
         if index not in found:
@@ -107,11 +107,10 @@ def _reference_bots(
     names: dict[int, str], settings: Settings, progress: Progress
 ) -> Iterator[tuple[int, Findings]]:
     """Each is one job, since the tables that it builds stay in its process."""
-    # The strongest may have a long search to do. Of the rest, the weak make the most moves.
-    *others, strongest = names
-    jobs = [
-        (index, partial(_evaluate_ours, names[index], settings)) for index in (strongest, *others)
-    ]
+    # The slowest go first: those that search, strongest first, and then the weak, who move most.
+    searching = [index for index in names if names[index] in settings.game.solver_bots]
+    order = [*reversed(searching), *(index for index in names if index not in searching)]
+    jobs = [(index, partial(_evaluate_ours, names[index], settings)) for index in order]
     with Processes(min(settings.jobs, len(jobs))) as workers:
         for index, outcome in run_jobs(jobs, workers):
             if isinstance(outcome, BaseException):

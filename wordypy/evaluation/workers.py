@@ -3,9 +3,9 @@
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -101,7 +101,20 @@ def run_parcel(version: str, parcel: bytes) -> Any:
     """Run a pickled job. It travels as bytes, so that no release unpacks another's."""
     if version != __version__:
         raise GraderError(f"A worker has WordyPy {__version__}, but the job needs {version}.")
-    from wordypy.execution.process.child import Child  # A browser has none of what it needs.
+    from wordypy.execution.process.forked import keep_nurseries  # A browser has no processes.
 
-    Child.keeps_nursery = sys.platform == "linux"
+    keep_nurseries()  # For as long as this worker lives.
     return pickle.loads(parcel)()
+
+
+@contextmanager
+def workers_for_files(count: int) -> Iterator[Workers]:
+    """For a few submissions. Each is loaded many times, but Python starts once for each worker."""
+    from wordypy.execution.process.forked import keep_nurseries, release_nurseries
+
+    keep_nurseries()
+    try:
+        with Threads(count) if count > 1 else ThisThread() as workers:
+            yield workers
+    finally:
+        release_nurseries()

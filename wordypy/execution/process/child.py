@@ -45,7 +45,7 @@ from wordypy.execution.process.channel import (
 )
 from wordypy.execution.process.checking import GarbledError
 from wordypy.execution.process.deaths import death_notice, explain_death
-from wordypy.execution.process.forked import Forked
+from wordypy.execution.process.forked import Forked, are_nurseries_kept
 from wordypy.execution.process.machine import WATCH_INTERVAL, RunningTime, find_fault, usage
 from wordypy.files import MEGABYTE, PACKAGE_FOLDER
 from wordypy.submissions.explain import explain
@@ -73,9 +73,6 @@ Expected = TypeVar("Expected", Loaded, Moved, Returned)
 
 class Child:
     """One worker process, its channel and its scratch folder. Any thread may `stop` it."""
-
-    # A process that grades bot after bot sets this, and then starts Python only once for them all.
-    keeps_nursery = False
 
     def __init__(self, setup: Setup, deadline: float) -> None:
         self.isolation: list[str] = []
@@ -121,12 +118,12 @@ class Child:
 
     def _start_worker(self, control: int | None) -> subprocess.Popen[bytes] | Forked:
         folder, environment = self._scratch.folder, _clean_environment(self._scratch.work)
-        if self.keeps_nursery and control is not None:
+        if are_nurseries_kept() and control is not None:
             command = [
                 sys.executable,
                 "-S",
                 "-c",
-                BOOT.replace("worker", "nursery"),
+                BOOT.replace("process.worker", "process.nursery"),
                 PACKAGE_PARENT,
             ]
             return Forked(command, folder, environment, self._trace, control)

@@ -37,9 +37,35 @@ class Nursery:
                 return int.from_bytes(data, sys.byteorder, signed=True)
         return None
 
+    def end(self) -> None:
+        self.socket.close()
+        self.process.kill()  # A fork of this process could be holding the socket open.
+        self.process.wait()
+
 
 _idle: list[Nursery] = []
 _idle_lock = threading.Lock()
+_keepers = 0
+
+
+def are_nurseries_kept() -> bool:
+    return _keepers > 0 and sys.platform == "linux"
+
+
+def keep_nurseries() -> None:
+    """From now on, start Python only once for bot after bot."""
+    global _keepers
+    with _idle_lock:
+        _keepers += 1
+
+
+def release_nurseries() -> None:
+    """Undo one `keep_nurseries`. If that was the last, the nurseries end."""
+    global _keepers
+    with _idle_lock:
+        _keepers -= 1
+        while _idle and not _keepers:
+            _idle.pop().end()
 
 
 class Forked:
@@ -69,8 +95,11 @@ class Forked:
         finally:
             os.close(requests)
             os.close(replies)
-        if (pid := nursery.read_number()) is None:
-            raise OSError("the process that starts it has ended")
+        if (pid := nursery.read_number()) is None or pid < 0:
+            self.stdin.close()
+            self.stdout.close()
+            nursery.end()
+            raise OSError(os.strerror(-pid) if pid else "the process that starts it has ended")
         self.pid = pid
 
     def poll(self) -> int | None:

@@ -17,7 +17,10 @@ _MOST_BYTES = 65536
 
 
 def main() -> None:
-    """Answer each request with the worker's process id, and later with its exit code."""
+    """Answer each request with the worker's process id, and later with its exit code.
+
+    If it cannot fork, it answers with the negative of the error's number, and ends.
+    """
     grader, child = socket(fileno=0), 0
     while True:
         request, attached, _, _ = grader.recvmsg(_MOST_BYTES, CMSG_SPACE(4 * array("i").itemsize))
@@ -26,16 +29,25 @@ def main() -> None:
         if not request:
             return
         descriptors = list(array("i", attached[0][2]))
-        if not (child := os.fork()):
+        try:
+            child = os.fork()
+        except OSError as error:
+            _answer(grader, -(error.errno or 1))
+            return
+        if not child:
             grader.detach()
             _become_worker(descriptors, *pickle.loads(request))
         for descriptor in descriptors:
             os.close(descriptor)
-        grader.sendall(child.to_bytes(4, sys.byteorder, signed=True))
+        _answer(grader, child)
         ended = os.waitid(os.P_PID, child, os.WEXITED | os.WNOWAIT)
         assert ended
         code = ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
-        grader.sendall(code.to_bytes(4, sys.byteorder, signed=True))
+        _answer(grader, code)
+
+
+def _answer(grader: socket, number: int) -> None:
+    grader.sendall(number.to_bytes(4, sys.byteorder, signed=True))
 
 
 def _become_worker(
