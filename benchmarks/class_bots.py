@@ -65,6 +65,11 @@ def quick_submission(number: int) -> str:
     return _with_number(FIRST if number % 2 else TYPICAL, number)
 
 
+def slow_submission(number: int) -> str:
+    """It rescans the whole list before each guess, and is about as slow as real students' bots."""
+    return _with_number(RESCANS, number)
+
+
 def mixed_submission(number: int) -> str:
     """Half rescan the whole list before each guess, as real ones do. Each tenth does not load."""
     others = (TYPICAL, FIRST, TYPICAL, FIRST, "class Bot(:")

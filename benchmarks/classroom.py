@@ -1,7 +1,8 @@
-"""What a class costs: python -m benchmarks.classroom PART
+"""What a class costs: python -m benchmarks.classroom PART...
 
-Each part grades a generated Canvas download with the real command, and takes under two minutes.
-Every figure is a ratio of runs made here and now. Memory is read on Linux only.
+Each part grades a generated Canvas download with the real command, and times it by the wall clock.
+`cores`, `dask` and `provisional` share their runs when they are asked for together. Memory is read
+on Linux only.
 """
 
 import argparse
@@ -17,17 +18,21 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
 from statistics import median
 from subprocess import Popen
 
-from benchmarks.class_bots import mixed_submission, quick_submission
+from benchmarks.class_bots import mixed_submission, quick_submission, slow_submission
+from wordypy.pool import cores
 from wordypy.submissions.archives import zip_bytes
 from wordypy.words import read_words
 
 ROOT = Path(__file__).parent.parent
 RELEASE_1_1 = "8c1bb7d"
+MIXED_STUDENTS, MIXED_WORDS = 10, 1500
+REAL_CLASS = 300
 
 
 @dataclass(frozen=True)
@@ -36,13 +41,18 @@ class Run:
     provisional: float | None  # The seconds until the provisional page.
     megabytes: float  # The peak of the command's own process.
     grades: dict[str, str]  # Each student's win rate and mean number of guesses.
+    statuses: set[str]
 
 
-def write_class(folder: Path, sources: Iterable[str], word_count: int) -> None:
-    words = read_words().words
-    words = words[:: max(len(words) // word_count, 1)][:word_count]
-    (folder / "words.txt").write_text("\n".join(words))
-    (folder / "assignment.toml").write_text("format = 2\n[game]\nwords = 'words.txt'")
+def write_class(folder: Path, sources: Iterable[str], word_count: int | None) -> None:
+    """Without a `word_count`, the assignment is the default one."""
+    assignment = "format = 2\n"
+    if word_count:
+        words = read_words().words
+        words = words[:: max(len(words) // word_count, 1)][:word_count]
+        (folder / "words.txt").write_text("\n".join(words))
+        assignment += "[game]\nwords = 'words.txt'"
+    (folder / "assignment.toml").write_text(assignment)
     files = {
         f"student{number:04}_{1000 + number}_{50000 + number}_bot.py": source.encode()
         for number, source in enumerate(sources)
@@ -68,11 +78,12 @@ def grade_class(folder: Path, *options: object, code: Path = ROOT) -> Run:
     if process.returncode:
         raise SystemExit(f"The command ended with status {process.returncode}.\n{log.read_text()}")
     with open(out / "grades.csv", encoding="utf-8-sig") as file:
-        rows = csv.DictReader(file)
-        grades = {row["id"]: f"{row['win_rate']} {row['mean_guesses']}" for row in rows}
-    return Run(seconds, provisional, megabytes, grades)
+        rows = list(csv.DictReader(file))
+    grades = {row["id"]: f"{row['win_rate']} {row['mean_guesses']}" for row in rows}
+    return Run(seconds, provisional, megabytes, grades, {row["status"] for row in rows})
 
 
+@cache
 def gain_of_the_machine() -> float:
     """How much more of a plain loop two cores get through than one. No grader can do better."""
 
@@ -98,12 +109,12 @@ def one_core() -> Iterator[None]:
     if sys.platform != "linux":
         yield
         return
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
+    every_core = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(every_core)})
     try:
         yield
     finally:
-        os.sched_setaffinity(0, cores)
+        os.sched_setaffinity(0, every_core)
 
 
 @contextmanager
@@ -137,8 +148,7 @@ def against_release_1_1(folder: Path, students: int = 12, words: int = 60) -> No
     old = folder / "release"
     subprocess.run(["git", "archive", "-o", f"{old}.zip", RELEASE_1_1], cwd=ROOT, check=True)
     shutil.unpack_archive(f"{old}.zip", old)
-    for code in (old, ROOT):  # As an installed copy is.
-        compileall.compile_dir(code / "wordypy", quiet=1)
+    compileall.compile_dir(old / "wordypy", quiet=1)
     with one_core():
         pairs = [
             (grade_class(folder, "--jobs", 1, code=old), grade_class(folder, "--jobs", 1))
@@ -152,36 +162,50 @@ def against_release_1_1(folder: Path, students: int = 12, words: int = 60) -> No
         )
 
 
-def on_two_cores(folder: Path, students: int = 10, words: int = 900) -> None:
+@cache
+def mixed_run(folder: Path, way: str, students: int, words: int) -> Run:
     write_class(folder, map(mixed_submission, range(students)), words)
-    print_gain(folder, "Two cores", grade_class(folder, "--jobs", 2))
-
-
-def on_dask(folder: Path, students: int = 10, words: int = 900) -> None:
-    write_class(folder, map(mixed_submission, range(students)), words)
+    if way == "One core":
+        with one_core():
+            return grade_class(folder, "--jobs", 1)
+    if way == "Two cores":
+        return grade_class(folder, "--jobs", 2)
     with cluster(folder) as address:
-        run = grade_class(folder, "--scheduler", address)
-    print_gain(folder, "Two Dask workers", run)
+        return grade_class(folder, "--scheduler", address)
 
 
-def print_gain(folder: Path, label: str, two: Run) -> None:
-    with one_core():
-        one = grade_class(folder, "--jobs", 1)
-    gain, most = one.seconds / two.seconds, gain_of_the_machine()
-    print(f"One core: {one.seconds:.1f} s. {label}: {two.seconds:.1f} s, {same_games(one, two)}")
+def against_one_core(
+    way: str, folder: Path, students: int = MIXED_STUDENTS, words: int = MIXED_WORDS
+) -> None:
+    two, most = mixed_run(folder, way, students, words), gain_of_the_machine()
+    one = mixed_run(folder, "One core", students, words)
+    gain = one.seconds / two.seconds
+    print(f"One core: {one.seconds:.1f} s. {way}: {two.seconds:.1f} s, {same_games(one, two)}")
     print(f"That gains {gain:.2f}x, and two plain loops {most:.2f}x")
     print(f"The share of their gain: {gain / most:.2f} (target: at least 0.92)")
 
 
-def provisional_page(folder: Path, students: int = 10, words: int = 1500) -> None:
-    write_class(folder, map(mixed_submission, range(students)), words)
-    run = grade_class(folder, "--jobs", 2)
+def provisional_page(
+    folder: Path, students: int = MIXED_STUDENTS, words: int = MIXED_WORDS
+) -> None:
+    run = mixed_run(folder, "Two cores", students, words)
     if run.provisional is None:
         raise SystemExit("There was no provisional page.")
     print(
         f"The provisional page came after {run.provisional:.1f} s of {run.seconds:.1f} s: "
         f"{run.provisional / run.seconds:.1%} (target: at most 8%)"
     )
+
+
+def real_class(folder: Path, students: int = 2, words: int | None = None) -> None:
+    """The figure errs high, since what a class pays only once is scaled up with the rest."""
+    write_class(folder, map(slow_submission, range(students)), words)
+    run = grade_class(folder)
+    if run.statuses != {"graded"}:
+        print(f"Not every game was played. The statuses are: {', '.join(sorted(run.statuses))}")
+    hours = run.seconds * REAL_CLASS / students / 3600
+    print(f"Measured: {students} slow students on {cores()} cores took {run.seconds:.1f} s")
+    print(f"Scaled from that, and not measured: {REAL_CLASS} would take {hours:.1f} hours")
 
 
 def memory(folder: Path, students: int = 10, words: int = 60) -> None:
@@ -193,21 +217,24 @@ def memory(folder: Path, students: int = 10, words: int = 60) -> None:
 
 PARTS: dict[str, Callable[..., None]] = {
     "quick": against_release_1_1,
-    "cores": on_two_cores,
-    "dask": on_dask,
+    "cores": partial(against_one_core, "Two cores"),
+    "dask": partial(against_one_core, "Two Dask workers"),
     "provisional": provisional_page,
+    "real": real_class,
     "memory": memory,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
-    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("parts", nargs="+", choices=PARTS)
     parser.add_argument("--students", type=int, help="the size of the class")
     parser.add_argument("--words", type=int, help="the size of the word list")
     sizes = vars(parser.parse_args())
+    compileall.compile_dir(ROOT / "wordypy", quiet=1)  # As an installed copy is.
     with tempfile.TemporaryDirectory() as folder:
-        PARTS[sizes.pop("part")](Path(folder), **sizes)
+        for part in sizes.pop("parts"):
+            PARTS[part](Path(folder), **sizes)
 
 
 if __name__ == "__main__":

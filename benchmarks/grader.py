@@ -1,30 +1,33 @@
 """The grader beside a plain loop: python -m benchmarks.grader [PART...]
 
 The loop builds a new bot for each word, in this process. The grader is timed as a whole command,
-by the wall clock. Each ratio is the median of --pairs pairs. Memory is read from /proc.
-The parts are typical, rescanning, entropy, confinement and size.
+by the wall clock. Memory is read from /proc. Without a PART, those with a target of speed are run:
+typical, rescanning and entropy. The others are copying, confinement and size.
 """
 
 import argparse
 import itertools
-import os
 import random
+import runpy
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
-from time import perf_counter
+from statistics import mean, median, stdev
+from time import perf_counter, process_time
+from typing import Any
 
 from benchmarks import students
+from benchmarks.classroom import one_core
 from wordypy.evaluation.evaluate import evaluate
 from wordypy.execution.process import child
 from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions
 from wordypy.pool import cores
 from wordypy.submissions.submission import read_submission
+from wordypy.text import counted
 from wordypy.words import SHIPPED_WORDS
 
 GRADER = [sys.executable, str(Path(__file__).parent.parent / "grader.py")]
@@ -40,24 +43,30 @@ _UNCONFINED = (
 )
 
 
-def plain_loop(bot_class: type[students.Typical], games: int) -> float:
-    """Seconds for every word, estimated from so many games. It skips even the legality check."""
+def plain_game(bot_class: Any, target: str) -> None:
+    """It skips even the legality check."""
+    bot = bot_class(SHIPPED_WORDS)
+    for _ in range(GAME.attempts):
+        if (guess := bot.make_guess()) == target:
+            break
+        bot.record_guess_results(guess, GAME.results(guess, GAME.feedback(guess, target)))
+
+
+def plain_loop(bot_class: type, games: int) -> float:
+    """Seconds for every word, estimated from so many games."""
     started = perf_counter()
     for target in random.sample(GAME.answers, games):
-        bot = bot_class(SHIPPED_WORDS)
-        for _ in range(GAME.attempts):
-            if (guess := bot.make_guess()) == target:
-                break
-            bot.record_guess_results(guess, GAME.results(guess, GAME.feedback(guess, target)))
+        plain_game(bot_class, target)
     return (perf_counter() - started) * len(GAME.answers) / games
 
 
-def command(*arguments: str) -> tuple[float, float]:
+def command(*arguments: str, meanwhile: Callable[[], None] = lambda: None) -> tuple[float, float]:
     """Seconds, and the peak megabytes of all its processes together."""
     started, peak = perf_counter(), 0.0
     with subprocess.Popen([*GRADER, *arguments], stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             peak = max(peak, megabytes(str(process.pid)))
+            meanwhile()
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.1)
     if process.returncode:
@@ -73,40 +82,65 @@ def megabytes(pid: str) -> float:
     return 0.0
 
 
-def compare(pairs: int, loop: Callable[[], float], runs: dict[str, list[str]]) -> None:
-    rounds = [(loop(), [command(*each) for each in runs.values()]) for _ in range(pairs)]
-    print(f"  {'The plain loop':<44}{median(seconds for seconds, _ in rounds):9,.1f} s")
+def compare(pairs: int, bot_class: type, games: int, runs: dict[str, list[str]]) -> None:
+    """Each figure is the median of so many pairs."""
+    rounds = [
+        (plain_loop(bot_class, games), [command(*each) for each in runs.values()])
+        for _ in range(pairs)
+    ]
+    print_loop(median(seconds for seconds, _ in rounds), games)
     for index, label in enumerate(runs):
         seconds = median(timed[index][0] for _, timed in rounds)
         ratio = median(plain / timed[index][0] for plain, timed in rounds)
-        peak = max(timed[index][1] for _, timed in rounds)
-        print(f"  {label:<44}{seconds:9,.1f} s {ratio:9,.2f} times as fast {peak:5.0f} MB")
+        print_run(label, seconds, ratio, max(timed[index][1] for _, timed in rounds))
+
+
+def print_loop(seconds: float, games: int, margin: str = "") -> None:
+    how = f", estimated from {counted(games, 'game')}" if games < len(GAME.answers) else ""
+    print(f"  {'The plain loop':<44}{seconds:9,.1f} s{margin}{how}")
+
+
+def print_run(label: str, seconds: float, ratio: float, peak: float) -> None:
+    print(f"  {label:<44}{seconds:9,.1f} s {ratio:9,.2f} times as fast {peak:5.0f} MB")
 
 
 def typical(pairs: int) -> None:
-    runs = {
-        "That bot (target: 1.5)": [TYPICAL],
-        "That bot, always forking": [TYPICAL, "--copy", "fork"],
-        "All reference bots (target: 1, and 300 MB)": [],
-    }
-    compare(pairs, lambda: plain_loop(students.Typical, len(GAME.answers)), runs)
+    runs = {"That bot (target: 1.5)": [TYPICAL], "All reference bots (target: 1, and 300 MB)": []}
+    compare(pairs, students.Typical, len(GAME.answers), runs)
 
 
-def rescanning(pairs: int) -> None:
-    """On one core, and with time enough that no game is left to an estimate."""
-    runs = {"That bot, on one core (target: 1.3)": [RESCANNING, "--jobs", "1", "--time", "9999"]}
-    every_core = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, [min(every_core)])
-    compare(pairs, lambda: plain_loop(students.Rescanning, len(GAME.answers) // 4), runs)
-    os.sched_setaffinity(0, every_core)
+def rescanning(bot: str) -> None:
+    """One run on one core, with time enough that the grader plays every word.
+
+    A machine's speed drifts over so long a run. So the loop's games are a sample, played on the
+    same core all through it, and the CPU time that they take is deducted from the grader's.
+    """
+    file, _, name = bot.rpartition(":")
+    bot_class, games = runpy.run_path(file)[name], list[float]()
+
+    def play_one() -> None:
+        began = process_time()
+        plain_game(bot_class, random.choice(GAME.answers))
+        games.append(process_time() - began)
+
+    with one_core():
+        seconds, peak = command(bot, "--jobs", "1", "--time", "9999", meanwhile=play_one)
+    seconds, loop = seconds - sum(games), mean(games) * len(GAME.answers)
+    margin = 1.96 * stdev(games) / len(games) ** 0.5 / mean(games)
+    print_loop(loop, len(games), f" ±{margin:.0%}")
+    print_run("That bot, on one core (target: 1.3)", seconds, loop / seconds, peak)
 
 
-def entropy(pairs: int) -> None:
-    runs = {
-        "That bot (target: 300)": [ENTROPY],
-        "That bot, without fork (target: 300)": [ENTROPY, "--copy", "deepcopy"],
-    }
-    compare(pairs, lambda: plain_loop(students.Entropy, games=1), runs)
+def entropy() -> None:
+    compare(1, students.Entropy, 1, {"That bot (target: 300)": [ENTROPY]})
+
+
+def copying() -> None:
+    """One pair for each way of copying that is not that bot's default."""
+    runs = {"The typical bot, always forking": [TYPICAL, "--copy", "fork"]}
+    compare(1, students.Typical, len(GAME.answers), runs)
+    runs = {"The entropy bot, without fork (target: 300)": [ENTROPY, "--copy", "deepcopy"]}
+    compare(1, students.Entropy, 1, runs)
 
 
 def confinement(pairs: int) -> None:
@@ -126,7 +160,7 @@ def confinement(pairs: int) -> None:
     print(f"  Confinement costs {cost:+.1%} (target: under 10%)")
 
 
-def size(pairs: int) -> None:
+def size() -> None:
     """Ten times the dictionary, made of the starts and ends of real words. One pair."""
     halves = ({word[:2] for word in GAME.answers}, {word[2:] for word in GAME.answers})
     joined = sorted(map("".join, itertools.product(*halves)))
@@ -139,17 +173,25 @@ def size(pairs: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (typical, rescanning, entropy, confinement, size)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
-    parser.add_argument("--pairs", type=int, default=5)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    parser.add_argument("--pairs", type=int, default=3, help="for typical and confinement")
+    parser.add_argument("--bot", default=RESCANNING, metavar="FILE:Class", help="for rescanning")
     options = parser.parse_args()
+    parts: dict[str, Callable[[], None]] = {
+        "typical": lambda: typical(options.pairs),
+        "rescanning": lambda: rescanning(options.bot),
+        "entropy": entropy,
+        "copying": copying,
+        "confinement": lambda: confinement(options.pairs),
+        "size": size,
+    }
     if unknown := set(options.parts) - parts.keys():
         parser.error(f"no part is called {min(unknown)}")
     random.seed(0)
-    for name in options.parts or parts:
+    for name in options.parts or ("typical", "rescanning", "entropy"):
         print(name, flush=True)
-        parts[name](options.pairs)
+        parts[name]()
 
 
 if __name__ == "__main__":
