@@ -5,8 +5,12 @@ import math
 import os
 import stat
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from wordypy.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 FilePath = str | os.PathLike[str]
 MEGABYTE = 1024 * 1024
@@ -55,6 +59,16 @@ def unicode_encoding(content: bytes) -> str | None:
     # With the usual threshold, a short file of accented names is taken for no text at all.
     best = from_bytes(content, cp_isolation=choices, threshold=math.inf).best()
     return best.encoding if best and best.encoding != "cp1252" else None
+
+
+def cache_folder() -> "Path":
+    """Where to keep what can be made again."""
+    from pathlib import Path  # A bot's process needs neither.
+
+    import platformdirs
+
+    home = os.environ.get("WORDYPY_HOME")
+    return Path(home, "cache").expanduser() if home else platformdirs.user_cache_path("wordypy")
 
 
 def write_whole(path: FilePath, content: str | bytes) -> None:

@@ -1,6 +1,5 @@
 """The HTML report, in a real browser."""
 
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -13,16 +12,6 @@ from wordypy.grading.results import Cause, Result
 
 pytestmark = pytest.mark.slow
 RESULTS = [UNLOADED, FLAWED, PERFECT]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="playwright is not installed")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -75,13 +75,26 @@ def _wheel(public: Assignment, files: Files, watch: Watch | None) -> tuple[str, 
 
 
 def _handouts(assignment: Assignment, folder: Path) -> Files:
-    own = folder / HANDOUT
-    text = read_bytes(own, max_megabytes=10) if own.exists() else handout_text(assignment)
-    # An instructor may write HTML in their own handout. In ours, a title stays text.
-    markdown = MarkdownIt("commonmark", {"html": own.exists()}).enable("table")
     page = environment(TEMPLATES).get_template("handout.html")
-    html = page.render(title=assignment.title, body=markdown.render(decode(text)))
-    return {"handout.html": html.encode(), HANDOUT: text}
+    html = page.render(title=assignment.title, body=handout_html(assignment, folder))
+    return {
+        "handout.html": html.encode(),
+        HANDOUT: _own_handout(folder) or handout_text(assignment),
+    }
+
+
+def _own_handout(folder: Path | None) -> bytes:
+    if folder and (folder / HANDOUT).exists():
+        return read_bytes(folder / HANDOUT, max_megabytes=10)
+    return b""
+
+
+def handout_html(assignment: Assignment, folder: Path | None, *, in_page: bool = False) -> str:
+    """An instructor may write HTML in their own handout. In ours, a title stays text."""
+    own = _own_handout(folder)
+    markdown = MarkdownIt("commonmark", {"html": bool(own)}).enable("table")
+    html: str = markdown.render(decode(own or handout_text(assignment, in_page=in_page)))
+    return html
 
 
 def _starters(public: Assignment, version: str) -> Files:
@@ -108,7 +121,7 @@ def _quoted(package: str) -> str:
     return package if package.isalnum() else f'"{package}"'
 
 
-def handout_text(assignment: Assignment) -> bytes:
+def handout_text(assignment: Assignment, *, in_page: bool = False) -> bytes:
     """The one handout. docs/assignment.md is this, for the default assignment."""
     game, _ = assignment.public_options.load()
     titles = {requirement.code: requirement.title for requirement in REQUIREMENTS}
@@ -116,6 +129,7 @@ def handout_text(assignment: Assignment) -> bytes:
         HANDOUT,
         assignment=assignment,
         game=game,
+        in_page=in_page,
         name=starter_for(assignment).class_name,
         titles=titles,
         no_points_at=NO_POINTS_AT,

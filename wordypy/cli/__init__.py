@@ -68,7 +68,7 @@ def _import_command(module: str) -> click.Command:
 
 @click.group(
     cls=_LazyGroup,
-    lazy="new check grade replay compare play stats hint review solve class",
+    lazy="new check grade replay compare play stats hint review solve class web",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="wordypy")

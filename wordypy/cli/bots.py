@@ -7,7 +7,7 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,8 @@ from wordypy.cli.options import COUNT, Decorator, Number, game_options, together
 from wordypy.cli.output import check_outputs
 from wordypy.cli.watching import TerminalWatcher
 from wordypy.errors import InputError
+from wordypy.evaluation.evaluate import Progress
+from wordypy.evaluation.ladder import QUICK_SAMPLE
 from wordypy.evaluation.scoring import Rubric
 from wordypy.execution.backend import Limits
 from wordypy.execution.launch import COPY_WAYS, Playable, bot_name
@@ -26,8 +28,9 @@ from wordypy.grading.settings import Settings
 from wordypy.lookup import Job, prepare
 from wordypy.report.blocks import Block, folded, unfolded
 from wordypy.report.console import open_console, progress_bar, show
+from wordypy.submissions.reference import reference_class
 from wordypy.submissions.submission import Submission, split_class
-from wordypy.text import printable
+from wordypy.text import note, printable
 
 _SECONDS = Number(min=0, max=1e6, min_open=True)
 
@@ -144,6 +147,13 @@ def watched(
     except KeyboardInterrupt:
         show(open_console(stderr=is_piping), so_far())
         raise
+
+
+def watch_reference_bot(name: str, settings: Settings) -> AbstractContextManager[Progress]:
+    """A pack or a page holds the reference bots' figures, which take a while on a long list."""
+    if len(settings.targets) > QUICK_SAMPLE:
+        note(f"The reference bot {name} plays {len(settings.targets):,} games, for the pack.")
+    return watched([reference_class(name, settings.game.kind)], settings)
 
 
 def command_line(arguments: list[str]) -> str:

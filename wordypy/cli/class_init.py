@@ -1,6 +1,5 @@
 """`wordypy class init`: an assignment file, and the starter pack that goes with it."""
 
-from contextlib import AbstractContextManager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -14,16 +13,12 @@ from wordypy.assignment.own_files import require_a_free_name, rules_copy
 from wordypy.assignment.pack import PACK_NAME, build_pack
 from wordypy.assignment.verifying import verify
 from wordypy.assignment.writing import assignment_files
-from wordypy.cli.bots import watched
+from wordypy.cli.bots import watch_reference_bot
 from wordypy.cli.class_shared import folder_argument, note, say
 from wordypy.cli.options import game_options
 from wordypy.errors import InputError
-from wordypy.evaluation.evaluate import Progress
-from wordypy.evaluation.ladder import QUICK_SAMPLE
 from wordypy.files import write_whole
-from wordypy.grading.settings import Settings
 from wordypy.options import GameOptions, read_rules
-from wordypy.submissions.reference import reference_class
 from wordypy.words import read_words
 
 
@@ -56,17 +51,10 @@ def command(
     assignment = read_assignment(file)
     for line in verify(assignment):
         note(line)
-    for line in chain(appraise_game(assignment, _watch), grade_solution(assignment)):
+    for line in chain(appraise_game(assignment, watch_reference_bot), grade_solution(assignment)):
         say(line)
-    write_whole(folder / PACK_NAME, build_pack(assignment, folder, _watch))
+    write_whole(folder / PACK_NAME, build_pack(assignment, folder, watch_reference_bot))
     say(f"Wrote {folder / PACK_NAME}. Give this to your students.")
-
-
-def _watch(name: str, settings: Settings) -> AbstractContextManager[Progress]:
-    """The pack holds the reference bots' figures, which take a while on a long list."""
-    if len(settings.targets) > QUICK_SAMPLE:
-        note(f"The reference bot {name} plays {len(settings.targets):,} games, for the pack.")
-    return watched([reference_class(name, settings.game.kind)], settings)
 
 
 def _write_new(folder: Path, assignment: Assignment) -> None:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from wordypy.errors import InputError
-from wordypy.execution.backend import Backend, Limits
+from wordypy.execution.backend import Backend, Limits, Setup
 from wordypy.execution.borrowing import borrowed_by, require_own_bases, without_borrowing
 from wordypy.execution.clock import Clock
 from wordypy.execution.counting_clock import MonitoringClock, TracingClock
@@ -16,9 +16,11 @@ from wordypy.execution.in_process import InProcessBackend
 from wordypy.execution.messages import LoadReport
 from wordypy.execution.player import Player
 from wordypy.execution.random_state import seeding_line
+from wordypy.execution.rerunning import RerunningBackend
 from wordypy.execution.streams import Streams
 from wordypy.games import AnyGame
 from wordypy.interfaces.choosing import of_the_kind
+from wordypy.pool import HAS_PROCESSES
 from wordypy.submissions.explain import notes_on_class
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.scratch import Scratch
@@ -72,6 +74,13 @@ def open_player(
             streams=Streams(limits.output if shows_output else 0),
             seeding=seeding_line(bot),
         )
+    elif not HAS_PROCESSES:
+        if not limits.borrow:
+            rules = without_borrowing(object)  # It has imported nothing yet.
+        files = bot.files | bot.beside_the_bot(limits.files)
+        setup = Setup(game, files, bot.entry, bot.class_name, limits, bot.reading)
+        setup = replace(setup, handed=handed, usual_words=tuple(usual_words or handed))
+        backend = RerunningBackend(replace(setup, shows_output=shows_output), make_clock())
     else:
         # Imported here, since a browser has none of what these need.
         from wordypy.execution.process.backend import ProcessBackend, prepare
@@ -148,7 +157,7 @@ make_clock: Callable[[], Clock] = _quickest_clock
 
 def safer_copy(bot: Playable, copy: str | None) -> str | None:
     """The next way to try if this one proves inexact. "reload" copies nothing, so it is last."""
-    if copy is None and isinstance(bot, Submission) and hasattr(os, "fork"):
+    if copy is None and isinstance(bot, Submission) and HAS_PROCESSES and hasattr(os, "fork"):
         return "fork"
     return None if copy == "reload" else "reload"
 

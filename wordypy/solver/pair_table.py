@@ -3,17 +3,15 @@
 That is slow, so a large table is kept on disk, under the content of the rules and of the lists.
 """
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from io import BytesIO
 from itertools import repeat
-from pathlib import Path
 
 import numpy as np
 
 from wordypy.errors import InputError
-from wordypy.files import write_whole
+from wordypy.files import cache_folder, write_whole
 from wordypy.games import RulesFile, watchdog, words_hash
 from wordypy.games.guarded_rules import guarded
 from wordypy.pool import worker_pool
@@ -76,7 +74,7 @@ def build_table(
     if pairs < LARGE:
         return PairTable(guesses, targets, _ask(file, guesses, targets))
     key = words_hash([file.source, words_hash(guesses), words_hash(targets)])
-    path = _cache_folder() / f"table-{FORMAT}-{key[:32]}.npy"
+    path = cache_folder() / f"table-{FORMAT}-{key[:32]}.npy"
     try:
         codes = np.load(path)
     except (OSError, ValueError, EOFError):
@@ -88,13 +86,6 @@ def build_table(
     _latest.clear()
     _latest[file] = PairTable(guesses, targets, codes)
     return _latest[file]
-
-
-def _cache_folder() -> Path:
-    import platformdirs
-
-    home = os.environ.get("WORDYPY_HOME")
-    return Path(home, "cache").expanduser() if home else platformdirs.user_cache_path("wordypy")
 
 
 def _ask_in_parts(

@@ -14,6 +14,7 @@ from wordypy.execution.launch import Playable
 from wordypy.files import PACKAGE_FOLDER
 from wordypy.grading.own_tests.outcome import Outcome, Tested, TestRun
 from wordypy.grading.settings import Settings
+from wordypy.pool import HAS_PROCESSES
 
 __all__ = ["BrokenTestsError", "Tested", "run_tests"]
 
@@ -56,15 +57,15 @@ def run_tests(bot: Playable, settings: Settings, plays: Sequence[Play]) -> Teste
 
 
 def _run(job: TestRun) -> Tested:
-    # A class cannot leave this process.
-    tested, broken = _run_here(job) if isinstance(job.bot, type) else _run_apart(job)
+    stays_here = isinstance(job.bot, type) or not HAS_PROCESSES
+    tested, broken = _run_here(job) if stays_here else _run_apart(job)
     if broken:
         raise BrokenTestsError(f"The assignment's own tests are broken. {' '.join(broken[:3])}")
     return tested
 
 
 def _run_apart(job: TestRun) -> Outcome:
-    import subprocess  # Pyodide, where only classes are graded, can start no process.
+    import subprocess  # A browser has none.
 
     # pytest takes over its process's streams and imports, which a shared worker cannot allow.
     command = [sys.executable, "-c", _BOOT, os.path.dirname(PACKAGE_FOLDER)]
