@@ -21,9 +21,7 @@ class MyBot(Bot):
     def make_guess(self):
         return self.word_list.pop(({pick}) % len(self.word_list))
 """
-HELPER = (
-    "import itertools\nseen, counter = [], itertools.count()\nodd = (n for n in range(1, 99, 2))"
-)
+HELPER = "seen = []\nodd = (n for n in range(1, 99, 2))"
 PICKS = [
     "random.randrange(99)",
     "helper.seen.append(0) or len(helper.seen)",

@@ -41,6 +41,7 @@ rules = "game.py"
 words = "words.txt"
 [limits]
 move_time = 2
+load_time = 10
 memory = 200
 [pack]
 starter = "starter.py"

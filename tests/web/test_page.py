@@ -105,7 +105,7 @@ def test_no_bot_can_freeze_it(page):
         put(page, RIGHT.replace("        return OPENING", f"{lines}\n        return OPENING"))
 
     with_guess("        while True:\n            try: 0\n            except: pass")
-    assert "2 s" in press(page, "Replay")
+    assert "Took too long" in press(page, "Replay")
     with_guess("        hoard = [bytes(10**7) + b'x' for _ in range(100)]")
     assert "MemoryError" in press(page, "Replay")
     with_guess("        import os; os._exit(1)")

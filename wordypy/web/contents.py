@@ -63,4 +63,5 @@ def other_packages(public: Assignment) -> list[metadata.Distribution]:
 
 def zipped(packages: list[metadata.Distribution]) -> bytes:
     files = (file for package in packages for file in package.files or [])
-    return zip_bytes({str(file): file.read_binary() for file in files if file.suffix == ".py"})
+    needed = (file for file in files if file.suffix == ".py" or file.name == "METADATA")
+    return zip_bytes({str(file): file.read_binary() for file in needed})

@@ -142,6 +142,8 @@ def run_pytest(job: TestRun, folder: Path) -> Outcome:
     if status not in (pytest.ExitCode.OK, pytest.ExitCode.TESTS_FAILED) and not plugin.broken:
         if status == pytest.ExitCode.INTERRUPTED:
             raise KeyboardInterrupt
+        if status != pytest.ExitCode.NO_TESTS_COLLECTED:
+            raise GraderError(f"pytest itself failed, with the status {int(status)}.")
         plugin.broken.append("pytest found no test to run. A test's name starts with test_.")
     tested = Tested(list(plugin.checks.values()), plugin.doubts, plugin.withheld)
     return tested, list(dict.fromkeys(plugin.broken))
