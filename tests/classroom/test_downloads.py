@@ -78,7 +78,7 @@ def test_a_canvas_name_is_not_restored_at_the_cost_of_a_file(download):
         }
     )
     assert files(handins) == {"1": ["bot-1.py", "bot.py"], "2": ["bot.py", "words-5.txt"]}
-    assert handins["1"].notes == ["Both bot.py and bot-1.py were handed in."]
+    assert handins["1"].doubts == ["Both bot.py and bot-1.py were handed in."]
 
 
 def test_moodle(download):
@@ -113,7 +113,7 @@ def test_blackboard_takes_the_newest_attempt_whole(download):
     )
     assert files(handins) == {"j_doe": ["new_bot.py"], "jay": ["bot.py"], "none": []}
     assert (handins["j_doe"].name, left_out) == ("Jane Doe", [])
-    assert handins["j_doe"].notes == []
+    assert handins["j_doe"].doubts == []
     assert handins["j_doe"].submitted == "2026-03-02T09:00:00"
 
 

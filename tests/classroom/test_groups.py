@@ -95,7 +95,7 @@ def test_the_rosters_group_shares_one_upload(read, file):
 def test_canvas_work_under_a_name_that_is_no_students_is_a_doubt(read):
     roster = "Student,ID,Section\nAnn Lee,1,A\nBo Roy,2,A\nCy Tan,3,A"
     students = read({"red_1_51_a.py": "a", "roybo_2_52_a.py": "b"}, roster=roster)
-    assert [who for who, one in students.items() if "may be a group" in str(one.doubts)] == ["1"]
+    assert [who for who, one in students.items() if "may be a group" in str(one.notes)] == ["1"]
 
 
 def test_members_who_hand_in_different_work_keep_their_own(read):

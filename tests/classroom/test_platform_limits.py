@@ -115,10 +115,10 @@ def test_nbgraders_later_attempt_is_graded_with_its_time(earlier, later, expecte
     entries = [Entry(f"al+hw+2026-11-01 {time}+x_y/bot.py") for time in (later, earlier)]
     [handin] = PLATFORMS["nbgrader"].read_download(entries, None)
     assert handin.submitted == f"2026-11-01T{expected}"
-    assert handin.notes == []
+    assert handin.doubts == []
 
 
 def test_an_attempt_with_no_time_is_a_doubt():
     entries = [Entry(f"al+hw+2026-11-01 {time}+x/bot.py") for time in ("09:00:00 UTC", "99:00")]
     [handin] = PLATFORMS["nbgrader"].read_download(entries, None)
-    assert "may be the last" in handin.notes[0]
+    assert "may be the last" in handin.doubts[0]

@@ -138,3 +138,8 @@ def test_a_time_in_a_translated_worksheet_is_not_guessed_at(roster, old, new):
     sheet = roster(GERMAN_WORKSHEET.replace(old, new))
     assert [person.submitted for person in sheet.people] == [None, None]
     assert "when work was handed in" in sheet.warnings[0]
+
+
+def test_a_section_has_one_spelling(tmp_path):
+    roster = write(tmp_path / "roster.csv", "id,name,section\n1,Al,Morning\n2,Bo,MORNING.\n")
+    assert [person.section for person in read_roster(roster).people] == ["Morning"] * 2

@@ -58,10 +58,10 @@ def _newest_file(source: Path, listing: Listing) -> float:
     return max(times)
 
 
-def _receive(handin: Handin, keep: Callable[[Submission], Upload]) -> Student:
+def _receive(handin: Handin, keep: Keep) -> Student:
     """Read one student's files, and have a copy kept."""
-    facts = vars(handin).keys() - {"entries", "is_anonymous", "earlier", "notes"}
-    student = Student(**{name: getattr(handin, name) for name in facts}, doubts=handin.notes)
+    facts = vars(handin).keys() - {"entries", "is_anonymous", "earlier"}
+    student = Student(**{name: getattr(handin, name) for name in facts})
     tally = Tally()
     try:
         for entry in handin.entries:

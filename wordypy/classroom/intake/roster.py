@@ -60,12 +60,13 @@ def _with_people(table: Roster) -> Roster | None:
 
 
 def _checked(people: list[Person]) -> list[Person]:
-    """Each person once, with all their sections, and each group in one spelling."""
+    """Each person once, with all their sections, and each group and section in one spelling."""
     by_id: dict[str, Person] = {}
     groups: dict[str, str] = {}
+    sections: dict[str, str] = {}
     for person in people:
-        typed = unicodedata.normalize("NFKC", person.group).casefold().rstrip(".")
-        person = replace(person, group=groups.setdefault(typed, person.group))
+        group, section = _as_first(person.group, groups), _as_first(person.section, sections)
+        person = replace(person, group=group, section=section)
         if re.fullmatch(r"\d([.,]\d+)?[eE]\+\d+", person.id):
             raise InputError(
                 f"a spreadsheet has damaged the ids, and rounded one to {person.id}. "
@@ -85,6 +86,11 @@ def _checked(people: list[Person]) -> list[Person]:
             both = " and ".join(filter(None, (first.section, person.section)))
             by_id[person.id] = replace(first, section=both)
     return list(by_id.values())
+
+
+def _as_first(name: str, seen: dict[str, str]) -> str:
+    """The name as it was first spelt, whatever its case and any full stop."""
+    return seen.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)
 
 
 def _warn_of_encoding(path: Path, roster: Roster) -> None:

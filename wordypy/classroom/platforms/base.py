@@ -26,14 +26,15 @@ class Handin:
     platform: str = "folder"  # The platform's key. `sort_by_student` fills it in.
     is_anonymous: bool = False
     entries: list[Entry] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # Doubts about whose work this is.
+    doubts: list[str] = field(default_factory=list)  # About which files the student meant.
     earlier: list["Handin"] = field(default_factory=list)  # Their other attempts, oldest first.
 
     def add(self, entry: Entry, path: str) -> None:
         if entry.is_folder:
             return
         if any(known.path == path for known in self.entries):
-            self.notes.append(f"Two files are called {path}; the later one was graded.")
+            self.doubts.append(f"Two files are called {path}; the later one was graded.")
             self.entries = [known for known in self.entries if known.path != path]
         self.entries.append(replace(entry, path=path))
 
@@ -77,7 +78,7 @@ def newest_attempts(attempts: Iterable[Handin]) -> list[Handin]:
     for own in by_student.values():
         *older, last = _in_order(own)
         if not all(attempt.submitted for attempt in older):
-            last.notes.append("An attempt that was not graded has no time, so it may be the last.")
+            last.doubts.append("An attempt that was not graded has no time, so it may be the last.")
         last.earlier = older
         newest.append(last)
     return newest

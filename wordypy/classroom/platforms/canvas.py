@@ -92,7 +92,7 @@ def _restore_names(handin: Handin) -> None:
             continue
         programs = (e for e in handin.entries if e != entry and e.path.endswith((".py", ".ipynb")))
         if any(other.path == original for other in handin.entries):
-            handin.notes.append(f"Both {original} and {entry.path} were handed in.")
+            handin.doubts.append(f"Both {original} and {entry.path} were handed in.")
         # If a program uses this very name, the student chose it, and not Canvas.
         elif not any(entry.path in program.text() for program in programs):
             handin.entries[index] = replace(entry, path=original)
