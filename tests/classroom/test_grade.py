@@ -223,7 +223,7 @@ def test_causes_lead_the_feedback_and_are_counted(graded):
 def test_a_feedback_page_names_the_bot_explains_its_terms_and_gives_a_next_step(graded):
     pages = {path.stem: path.read_text(encoding="utf-8") for path in graded.glob("feedback/*")}
     for expected in ("MyBot in my_bot.py", "words that fit every clue", "margin of error"):
-        assert expected in pages["101"]
+        assert expected in pages["101"] and expected not in pages["103"]
     assert all("Next step" in page for page in pages.values())
 
     gradebook = Gradebook(graded)

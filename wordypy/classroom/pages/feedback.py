@@ -162,15 +162,16 @@ def points_text(grade: Grade, assignment: Assignment) -> list[str]:
 
 def _terms(lines: list[Line], assignment: Assignment) -> list[str]:
     """What the names and signs in the rubric's lines mean."""
-    if not any(line.title in ("Win rate", "Mean guesses") for line in lines):
-        return []
+    details = " ".join(line.detail for line in lines)
     terms = [
         f"`{name}` is one of WordyPy's own bots, which played the same games as yours"
         + (f". It {_REFERENCE_BOTS[name]}." if name in _REFERENCE_BOTS else ".")
         for name in assignment.rubric.reference_bots
+        if f"({name})" in details
     ]
-    return [
-        *terms,
-        "A number after ± is the margin of error: how far luck could move that figure. It counts "
-        "in your favour.",
-    ]
+    if "±" in details:
+        terms.append(
+            "A number after ± is the margin of error: how far luck could move that figure. It "
+            "counts in your favour."
+        )
+    return terms
