@@ -11,7 +11,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from wordypy.files import MEGABYTE, decode
 from wordypy.submissions import magics
@@ -24,7 +24,7 @@ NOT_AN_EXPORT = "Hand in the .py or .ipynb file itself, not an export or a print
 _EXPORTS = (".md", ".html", ".htm", ".tex", ".rst")
 _CLOSED_FORMATS = {b"Rar!\x1a": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _CODE_SUFFIX = re.compile(r"\.(?:py|ipynb)\b.*", re.IGNORECASE)
-_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*|worksheets)"')
+_NOTEBOOK = re.compile(r'\s*\{\s*"(?:cells|metadata|nbformat\w*)"')
 _DEFINITION = re.compile(r"^(?:class \w+.*:|def \w+\()", re.MULTILINE)
 _CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
 _CODING = re.compile(rb"(?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
@@ -193,13 +193,12 @@ def _decode(content: bytes) -> str:
 def _notebook_cells(path: str, text: str) -> dict[str, tuple[str, int]]:
     """The code and the execution count of each cell, by its name."""
     try:
-        notebook: Any = json.loads(text, strict=False)
-        cells = notebook["cells"] if "cells" in notebook else notebook["worksheets"][0]["cells"]
+        cells = json.loads(text, strict=False)["cells"]
         if len(cells) > MAX_CELLS:
             raise LoadError(f"{path} has more cells than the limit of {MAX_CELLS:,}.")
         return {
             f"{path}, cell {number}": (
-                textwrap.dedent("".join(cell.get("source", cell.get("input", "")))),
+                textwrap.dedent("".join(cell.get("source", ""))),
                 count if isinstance(count := cell.get("execution_count"), int) else 0,
             )
             for number, cell in enumerate(cells, start=1)
