@@ -47,13 +47,9 @@ def override(gradebook: Gradebook, grade: Grade, score: float, reason: str) -> N
     """Set one student's score. This is how a member of a group can differ from the others."""
     if not reason.strip():
         raise InputError("An override needs a --reason. The student will see it.")
-    if (old := grade.override) and not grade.swallowed:
-        if (old.score, old.reason, old.original) == (
-            score,
-            reason.strip(),
-            grade.student.upload_key,
-        ):
-            return  # It stands already.
+    old, new = grade.override, (score, reason.strip(), grade.student.upload_key)
+    if old and (old.score, old.reason, old.original) == new and not grade.swallowed:
+        return  # It stands already.
     what = f"Override from {write_number(grade.points) or 'no score'} to {write_number(score)}"
     gradebook.decide([decision("override", grade.student, what, reason, score=score)])
 
