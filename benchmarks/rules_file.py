@@ -1,41 +1,62 @@
-"""A rules file that restates `wordypy`, beside the built-in game: python -m benchmarks.rules_file
+"""Rules files beside the built-in games that they restate: python -m benchmarks.rules_file
 
-Each run is a whole command on the shipped words, and the two games take turns. Times are CPU
+Each run is a whole command on the shipped words, and the two sides take turns. Times are CPU
 seconds, with those of every process that the command waited for. Needs Linux or macOS.
 """
 
-import argparse
 import json
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.solver import ROOT, WORDYPY, Run, measure
 
-# As an instructor would write it, with no thought for speed.
-RULES = '''"""Once a letter is green, keep it in that place."""
-
-
+# As an instructor would write them, with no thought for speed. Only the first bans any guess.
+RESTATED = {
+    "wordypy": """
 def feedback(guess, target):
     return "".join("G" if g == t else "Y" if g in target else "." for g, t in zip(guess, target))
-
 
 def why_illegal(guess, history):
     for earlier, pattern in history:
         for place, mark in enumerate(pattern):
             if mark == "G" and guess[place] != earlier[place]:
                 return f"It must keep the green {earlier[place]}."
-'''
+""",
+    "wordle": """
+def feedback(guess, target):
+    spare = [t for g, t in zip(guess, target) if g != t]
+    marks = ""
+    for g, t in zip(guess, target):
+        if g == t:
+            marks += "G"
+        elif g in spare:
+            marks += "Y"
+            spare.remove(g)
+        else:
+            marks += "."
+    return marks
+""",
+}
 
 
-@dataclass(frozen=True)
-class Job:
-    arguments: tuple[str, ...]
+class Job(NamedTuple):
+    rules: str
+    command: str
     target: float
+    pairs: int = 3
+
+
+JOBS = [
+    Job("wordypy", "grade readme_bot.py", 1.3),
+    Job("wordypy", "grade entropy", 1.5),
+    Job("wordypy", "solve", 1.5, pairs=1),
+    Job("wordle", "grade entropy", 1.5, pairs=1),
+    Job("wordle", "solve", 1.5, pairs=1),
+]
 
 
 def readme_bot() -> str:
@@ -53,36 +74,29 @@ def outcome(run: Run) -> str:
     return f"{document['losses']} losses and {document['total']} guesses"
 
 
-def compare(name: str, job: Job, rules: Path, pairs: int) -> str:
-    command = [*WORDYPY, *job.arguments, "--json", "-"]
-    runs = [(measure(command), measure([*command, "--rules", rules])) for _ in range(pairs)]
-    built_in, file = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
-    ratio = median(theirs.seconds / ours.seconds for ours, theirs in runs)
+def compare(job: Job, folder: Path) -> str:
+    words = [folder / word if word.endswith(".py") else word for word in job.command.split()]
+    command, file = [*WORDYPY, *words, "--json", "-", "--rules"], folder / f"my_{job.rules}.py"
+    runs = [(measure([*command, job.rules]), measure([*command, file])) for _ in range(job.pairs)]
+    ours, theirs = (median(run.seconds for run in side) for side in zip(*runs, strict=True))
+    ratio = median(second.seconds / first.seconds for first, second in runs)
     return (
-        f"{name}: {ratio:.2f} times as long (target: at most {job.target})\n"
-        f"  built in  {built_in:5.2f} s, {outcome(runs[0][0])}\n"
-        f"  the file  {file:5.2f} s, {outcome(runs[0][1])}"
+        f"{job.command}, {job.rules}: {ratio:.2f} times as long (target: at most {job.target})\n"
+        f"  built in  {ours:5.2f} s, {outcome(runs[0][0])}\n"
+        f"  the file  {theirs:5.2f} s, {outcome(runs[0][1])}"
     )
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, default=3)
-    pairs = parser.parse_args().pairs
     with TemporaryDirectory() as folder:
         os.environ["WORDYPY_HOME"] = folder  # So that no table is there from an earlier run.
-        rules, bot = Path(folder, "restated.py"), Path(folder, "my_bot.py")
-        rules.write_text(RULES, "utf-8")
-        bot.write_text(readme_bot(), "utf-8")
-        first = measure([*WORDYPY, "grade", "entropy", "--sample", "1", "--rules", rules])
-        print(f"The first run, which builds the table: {first.seconds:.1f} s", flush=True)
-        jobs = {
-            "The README's bot": Job(("grade", str(bot)), 1.3),
-            "entropy": Job(("grade", "entropy"), 1.5),
-            "solve": Job(("solve",), 1.5),
-        }
-        for name, job in jobs.items():
-            print(compare(name, job, rules, pairs), flush=True)
+        Path(folder, "readme_bot.py").write_text(readme_bot(), "utf-8")
+        for rules, source in RESTATED.items():
+            (file := Path(folder, f"my_{rules}.py")).write_text(source, "utf-8")
+            first = measure([*WORDYPY, "grade", "entropy", "--sample", "1", "--rules", file])
+            print(f"The first run of {rules} builds its table: {first.seconds:.1f} s", flush=True)
+        for job in JOBS:
+            print(compare(job, Path(folder)), flush=True)
 
 
 if __name__ == "__main__":

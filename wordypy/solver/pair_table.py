@@ -34,8 +34,12 @@ class PairTable:
         self._codes = codes
 
     def codes(self, targets: Array, guesses: Array | None = None) -> Array:
-        rows = self._codes.take(targets, axis=0)
-        return rows if guesses is None else rows.take(guesses, axis=1)
+        """A new array. Picking columns is slow, and a run of them needs no picking."""
+        if guesses is None:
+            return self._codes.take(targets, axis=0)
+        if (np.diff(guesses) == 1).all():
+            return self._codes[targets, guesses[0] : guesses[-1] + 1]
+        return self._codes.take(targets, axis=0).take(guesses, axis=1)
 
 
 # The last large table. Those of later positions are cut from it.
