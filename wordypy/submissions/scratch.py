@@ -39,13 +39,13 @@ class Scratch:
 
     @classmethod
     def temporary(cls) -> "Scratch":
-        """A new one. Any that a killed run left behind are cleared first."""
+        """A new one. Any that a killed run left behind are cleared."""
         import tempfile  # The bot's process never needs it.
 
         with _as_machine_fault():
-            _clear_abandoned(tempfile.gettempdir())
             scratch = cls(os.path.realpath(tempfile.mkdtemp(prefix=_PREFIX)))
         if sys.platform != "emscripten":  # A browser has no locks, and leaves no folder behind.
+            _clear_abandoned(tempfile.gettempdir())
             with suppress(OSError, ImportError):  # A class is graded without any package, too.
                 scratch._lock = _locked(scratch.folder)
                 open(os.path.join(scratch.folder, _WAS_LOCKED), "xb").close()
