@@ -9,6 +9,7 @@ from tests.classroom import classes
 from tests.helpers import ROOT, write_words
 from tests.submissions import FEW_WORDS, LETTER, bot_source
 from wordypy import check, grade
+from wordypy.report.junit import checks_junit_xml
 
 GAME = "[game]\nwords = 'words.txt'\n"
 LETTER_ONLY = GAME + "[rubric.checks]\nletter = 100\n"
@@ -33,6 +34,8 @@ def test_a_letter_alone_meets_a_rubric_that_scores_only_that(write, wordypy):
     assert result.score == 100 and "did not load" not in repr(result)
     run = wordypy("check", "my_bot.py")
     assert (run.returncode, "FAIL" in run.stdout, "Next step" in run.stdout) == (0, False, False)
+    run = wordypy("grade", "my_bot.py", "--junit", "-")
+    assert (run.returncode, "<error" in run.stdout) == (0, False)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +50,7 @@ def test_a_letter_alone_meets_a_rubric_that_scores_only_that(write, wordypy):
 def test_a_letter_that_is_not_right_does_not(write, source, told):
     checks = check(**write(LETTER_ONLY, source))
     assert not checks.passed and told in repr(checks)
+    assert 'failures="1"' in checks_junit_xml(checks)
 
 
 def test_points_for_play_make_loading_a_requirement(write):

@@ -50,6 +50,8 @@ def test_failing_to_start_on_the_private_list_fails_one_check(source):
     assert list(failed(checks)) == ["word_list"]
     assert "could not start on the private list" in failed(checks)["word_list"]
     assert not any(word in repr(checks) for word in PRIVATE)
+    report = grade_report(result.without_words(), word_game("wordypy", PUBLIC), checks)
+    assert "did not load." not in plain_text(report)
 
 
 @pytest.mark.parametrize(("words", "is_blamed"), [(PRIVATE[:5], True), (FEW_WORDS[15:25], False)])

@@ -69,7 +69,9 @@ def command(
     if junit_file:
         from wordypy.report.junit import junit_xml  # XML and Jinja are slow to import.
 
-        write_output(junit_file, junit_xml(results, settings.game, min_win_rate))
+        pairs = zip(results, found, strict=True)
+        excused = [result.name for result, each in pairs if not _lacks_a_bot(each)]
+        write_output(junit_file, junit_xml(results, settings.game, min_win_rate, excused))
     if html_file:
         from wordypy.report.html import report_page
 

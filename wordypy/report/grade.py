@@ -43,6 +43,8 @@ def grade_report(
     if checks and checks.passed and result.status == "not_loaded":
         top[0] = Heading("Every requirement is met. This assignment needs no bot.", True)
         return [*top, Details([*check_rows(checks), *parts.note_blocks(result.messages)])]
+    if checks and checks.has_bot and result.status == "not_loaded":
+        top[0] = Heading(f"{result.name} did not load with the private list.", is_verdict=True)
     lead = lead or advice.lead_of_result(result, game)
 
     bottom = advice.next_step(lead)
@@ -201,8 +203,9 @@ def _losses(result: Result, game: AnyGame) -> list[Block]:
     """For each way of losing, its commonest reasons, and a game that was lost so."""
     blocks: list[Block] = []
     for outcome, count in _lost_counts(result).items():
-        blocks.append(Heading(f"{OUTCOMES[outcome]}: {parts.games(count)}"))
         reasons = lost_by_reason(result, outcome) if outcome != "unplayed" else []
+        if reasons:  # No game of a private list is kept.
+            blocks.append(Heading(f"{OUTCOMES[outcome]}: {parts.games(count)}"))
         for plays in reasons[:MAX_REASONS]:
             play = plays[0]
             others = f" {len(plays) - 1:,} more went like it." if len(plays) > 1 else ""

@@ -1,10 +1,11 @@
 """Results and checks as JUnit XML, which CI systems display."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from wordypy.games import AnyGame
 from wordypy.grading.results import Checks, Result
+from wordypy.report.advice import to_fix
 from wordypy.report.as_text import plain_text
 from wordypy.report.blocks import unfolded
 from wordypy.report.grade import grade_report
@@ -13,15 +14,24 @@ from wordypy.text import counted, percent, printable
 _COUNTED_TAGS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 
-def junit_xml(results: Sequence[Result], game: AnyGame, min_win_rate: float | None) -> str:
-    """A suite for each bot. It fails when `grade` does: not loaded, or below the threshold."""
+def junit_xml(
+    results: Sequence[Result],
+    game: AnyGame,
+    min_win_rate: float | None,
+    need_no_bot: Collection[str] = (),
+) -> str:
+    """A suite for each bot. It fails when `grade` does: not loaded, or below the threshold.
+
+    `need_no_bot` names the results that meet every requirement of an early stage without one.
+    """
     root = Element("testsuites", name="wordypy grade")
     for result in results:
         suite = _add(root, "testsuite", name=result.name, time=f"{result.seconds:.3f}")
         loads = _add_case(suite, "loads")
         wins = _add_case(suite, "win rate", result.seconds)
         if result.status == "not_loaded":
-            _add(loads, "error", "\n".join(result.messages), message="The bot did not load.")
+            tag = "skipped" if result.name in need_no_bot else "error"
+            _add(loads, tag, "\n".join(result.messages), message="The bot did not load.")
             _add(wins, "skipped", message="The bot did not load.")
             continue
         report = plain_text(unfolded(grade_report(result, game)))
@@ -41,7 +51,7 @@ def checks_junit_xml(checks: Checks) -> str:
     suite = _add(root, "testsuite", name=checks.name, time="0.000")
     for check in checks.checks:
         case = _add_case(suite, check.title)
-        if check.status == "failed" and check.required:
+        if check in to_fix(checks):
             _add(case, "failure", f"{check.reason}\n{check.hint}".strip(), message=check.reason)
         elif check.status != "passed":
             _add(case, "skipped", message=check.reason)
