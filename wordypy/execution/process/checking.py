@@ -6,7 +6,6 @@ requires a number from 0 to `most`. A named tuple or a dataclass is written as a
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -72,8 +71,10 @@ def _either(is_optional: bool, readers: list[Reader], value: Any) -> Any:
     if value is None and is_optional:
         return None
     for read in readers:
-        with suppress(GarbledError):
+        try:  # This runs for every move, and `suppress` is slow.
             return read(value)
+        except GarbledError:
+            continue
     raise GarbledError
 
 

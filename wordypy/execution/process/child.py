@@ -277,7 +277,8 @@ class Child:
         paused_for = 0.0
         while not self._stopped.wait(WATCH_INTERVAL):
             is_busy = self._asked < float("inf")
-            is_paused = is_busy and usage(self._process.pid).is_paused
+            is_slow = self._time.now() > self._asked + WATCH_INTERVAL  # A look is costly.
+            is_paused = is_slow and usage(self._process.pid).is_paused
             self._time.tick(was_paused=is_paused)
             paused_for = paused_for + WATCH_INTERVAL if is_paused else 0.0
             if self._time.now() > self._due or (is_busy and time.monotonic() > self._deadline):
@@ -286,7 +287,7 @@ class Child:
                 self.stop(MachineFault("Its process was paused, and never continued."))
             elif self._control is not None and self._process.poll() is not None:
                 self.stop(MachineFault("The process that supervises it was killed."))
-            elif self._time.now() > self._asked + WATCH_INTERVAL and (excess := self._excess()):
+            elif is_slow and (excess := self._excess()):
                 self.stop(excess)
 
     def _excess(self) -> Died | None:
