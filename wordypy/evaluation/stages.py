@@ -17,7 +17,6 @@ from wordypy.grading.own_tests import run_tests
 from wordypy.grading.results import Cause, Checks, Findings, Result
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
-from wordypy.submissions.submission import Submission
 
 # With a private list, so many games on the public one give the examples that a student sees.
 PUBLIC_GAMES = 64
@@ -30,9 +29,7 @@ def begin(bot: Playable, settings: Settings, estimate_seconds: float) -> Lots | 
     A bot that does not load has nothing to estimate, and gets its findings at once.
     """
     began = time.monotonic()
-    if isinstance(bot, Submission) and not bot.choice:
-        bot = choose_bot(bot, settings)
-    lots = Lots(bot, settings, began)
+    lots = Lots(choose_bot(bot, settings), settings, began)
     lots.play_for_estimate(estimate_seconds)
     return lots if lots.has_loaded else conclude(lots)
 
