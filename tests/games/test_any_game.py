@@ -9,6 +9,7 @@ from tests.games.random_rules import bare_rules, file_games, least_cost, plain_g
 from tests.solver.games import few_then_many, replay
 from tests.submissions import grade_bot
 from wordypy import Bot, GameEngine
+from wordypy.games import RulesFile, word_game
 from wordypy.grading.settings import Settings
 from wordypy.solver import best_guess, solve
 from wordypy.solver.position import LOSS
@@ -54,6 +55,19 @@ def test_an_exact_search_finds_the_least_cost(game):
     solution = solve(game, width=None)
     assert (cost_of(solution, game), solution.proven) == (least_cost(game), "all")
     assert replay(solution.tree, game) == (solution.losses, solution.total, solution.worst)
+
+
+def test_a_last_guess_that_cannot_win_is_not_the_longest_win():
+    source = """
+def feedback(guess, target):
+    return 0
+
+def why_illegal(guess, history):
+    return "Once is enough." if history and guess != "ZZZ" else None
+"""
+    game = word_game(RulesFile("once.py", source), ["AAA", "BBB", "ZZZ"], ["AAA", "BBB"], 2)
+    solution = solve(game, width=None)
+    assert (solution.losses, solution.total, solution.worst) == (1, 1, 1)
 
 
 @few_then_many(30, 500, file_games(most_words=14), st.integers(1, 3))

@@ -43,7 +43,7 @@ class _Best(NamedTuple):
 
     def solution(self, game: WordGame[Any], first: str | None = None) -> Solution:
         proven: Proven = None if self.widths[-1] else "opening" if first else "all"
-        return solution_of(self.found, game.attempts, proven)
+        return solution_of(self.found, game, proven)
 
 
 class _OutOfWorkError(Exception):

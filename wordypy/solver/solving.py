@@ -1,7 +1,7 @@
 """A whole search: each opening in turn, keeping the best tree so far."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -46,10 +46,19 @@ class Solution:
         return self.tree.guess
 
 
-def solution_of(found: Found, attempts: int, proven: Proven) -> Solution:
+def solution_of(found: Found, game: WordGame[Any], proven: Proven) -> Solution:
     losses, guesses = divmod(found.cost, LOSS)
-    total = guesses - losses * attempts
-    return Solution(found.tree, total, found.tree.depth if total else 0, losses, proven)
+    # Where no candidate is legal, a tree's deepest guesses may win nothing.
+    worst = _longest_win(found.tree, game, game.answers) if losses else found.tree.depth
+    return Solution(found.tree, guesses - losses * game.attempts, worst, losses, proven)
+
+
+def _longest_win(tree: Tree, game: WordGame[Any], candidates: Sequence[str]) -> int:
+    """In guesses from here, or 0 if the tree wins none of these games."""
+    groups = game.unsolved(tree.guess, candidates) if tree.branches else {}
+    later = (_longest_win(tree.branches[told], game, group) for told, group in groups.items())
+    longest = max(later, default=0)
+    return longest + 1 if longest or tree.guess in candidates else 0
 
 
 @dataclass(frozen=True)
@@ -168,7 +177,7 @@ class _OpeningSearch:
         proven: Proven = None
         if self._best.search.width is None:
             proven = "all" if tried_all else "opening"
-        solution = solution_of(self._best.found, self._board.game.attempts, proven)
+        solution = solution_of(self._best.found, self._board.game, proven)
         return replace(solution, stopped_early=stopped_early)
 
     def _search_each(self, search: AnySearch, guesses: list[int]) -> None:
