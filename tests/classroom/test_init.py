@@ -75,7 +75,7 @@ def test_grader_py_sets_itself_up_and_follows_a_new_pack(tmp_path, run):
         done = grader(cwd=tmp_path)
         assert (done.returncode, "Installing WordyPy" in done.stderr) == (0, True), done.stderr
         assert " of 100" in done.stdout
-        done = grader("check", "my_bot.py")
+        done = grader("check", "my_bot.py", "--details")
         assert (f"{edition}-RAN" in done.stdout, "Installing" in done.stderr) == (True, False)
 
 
@@ -149,10 +149,10 @@ def test_only_the_installed_wheel_vouches_for_a_packs_tests(tmp_path, run, insta
     classes.write_assignment(tmp_path / "hw", "[tests]\npublic = 'tests.py'")
     run("init", tmp_path / "hw")
     student = write_folder(tmp_path / "student", unzipped(tmp_path / "hw/starter-pack.zip"))
-    by_marker = wordypy("check", "my_bot.py", cwd=student)
+    by_marker = wordypy("check", "my_bot.py", "--details", cwd=student)
     assert ("IT-RAN" in by_marker.stdout, "are not run" in by_marker.stderr) == (False, True)
     python = install(wheel_of(student.iterdir()), tmp_path / "venv")
-    command = [python, "-I", "-m", "wordypy", "check", "my_bot.py"]
+    command = [python, "-I", "-m", "wordypy", "check", "my_bot.py", "--details"]
     assert b"IT-RAN" in subprocess.run(command, cwd=student, capture_output=True).stdout
 
 
@@ -174,7 +174,7 @@ def test_a_student_installs_tests_and_sees_the_score_to_expect(tmp_path, run, in
     assert "1 failed" in call("pytest", "-q").stdout
     write(student / "my_bot.py", classes.GOOD)
     assert "6 passed" in call("pytest", "-q").stdout
-    done = call("wordypy", "grade", "my_bot.py", "--assignment", "assignment.toml")
+    done = call("wordypy", "grade", "my_bot.py", "--assignment", "assignment.toml", "--details")
     assert re.search(r"\b(100|9\d(\.\d+)?) of 100", done.stdout), done
 
     assert "consistent" in done.stdout.partition("On the ladder")[2]
