@@ -12,10 +12,11 @@ from wordypy.games import History, WordGame
 from wordypy.report.console import draw_turn
 from wordypy.report.solution import solution_figures
 from wordypy.solver import RatedGuess, Solution
-from wordypy.text import counted
+from wordypy.text import counted, printable
 
 FORMAT = 1
 _CANDIDATES_SHOWN = 60
+_NO_WIN = "A search found no legal way to win in the attempts that are left."
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def print_advice(console: Console, advice: Advice, *, every_candidate: bool) -> 
     if len(candidates) == 1:
         is_won = any(guess == candidates[0] for guess, _ in history)
         console.print(f"{'Solved' if is_won else 'One candidate is left'}: {candidates[0]}.")
+        if advice.search and (reason := game.why_illegal(candidates[0], history)):
+            console.print(printable(reason), _way_round(advice.search))
         return
 
     shown = candidates if every_candidate else candidates[:_CANDIDATES_SHOWN]
@@ -71,10 +74,15 @@ def print_advice(console: Console, advice: Advice, *, every_candidate: bool) -> 
     console.print(_search_choice(advice.search, len(candidates)), width=min(console.width, 100))
 
 
+def _way_round(search: Solution) -> str:
+    return _NO_WIN if search.losses else f"Guess {search.first} first."
+
+
 def _search_choice(search: Solution | None, games: int) -> str:
     if search is None:
         return "These look one move ahead. Too many words are left for a search to the end."
-    wins = games - search.losses
+    if not (wins := games - search.losses):
+        return _NO_WIN
     return (
         f"These look one move ahead. A search to the end of the game chooses {search.first}, and "
         f"wins {wins:,} of {games:,} games, in "
