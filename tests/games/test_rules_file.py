@@ -169,14 +169,14 @@ def test_hint_solve_and_review_take_a_rules_file(wordypy, words):
 
 
 @pytest.mark.parametrize(
-    ("clues", "attempts", "said"),
+    ("clue", "attempts", "said"),
     [
-        (["STALE=GG..."], 3, "It begins as the last guess did. Guess CRANE first."),
-        (["STALE=GG..."], 2, "no legal way to win"),
-        (["SUGGY=G...."], 2, "no legal way to win"),
+        ("STALE=GG...", 3, "It begins as the last guess did. Guess CRANE first."),
+        ("STALE=GG...", 2, "no legal way to win"),
+        ("SUGGY=G....", 2, "no legal way to win"),
     ],
 )
-def test_a_hint_says_when_the_rules_ban_every_candidate(cli, tmp_path, clues, attempts, said):
+def test_a_hint_says_when_the_rules_ban_every_candidate(wordypy, tmp_path, clue, attempts, said):
     words = write_words(tmp_path / "few.txt", ["STALE", "STEAL", "SPEED", "CRANE"])
     game = ("--rules", EXAMPLES / "new_first_letter.py", "--words", words, "--attempts", attempts)
-    assert said in " ".join(cli("hint", *clues, *map(str, game)).stdout.split())
+    assert said in " ".join(wordypy("hint", clue, *map(str, game)).stdout.split())
