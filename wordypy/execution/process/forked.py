@@ -38,8 +38,10 @@ class Nursery:
         return None
 
     def end(self) -> None:
-        self.socket.close()
-        self.process.kill()  # A fork of this process could be holding the socket open.
+        """It ends by itself, so that it first collects its last worker."""
+        with self.socket, suppress(OSError):
+            self.socket.shutdown(socket.SHUT_RDWR)  # A fork of this process may hold it too.
+        self.process.send_signal(signal.SIGCONT)
         self.process.wait()
 
 
