@@ -11,6 +11,7 @@ from contextlib import suppress
 from types import ModuleType
 from typing import Any
 
+from wordypy.submissions.magics import may_have_commands
 from wordypy.submissions.names import global_names
 from wordypy.submissions.sources import Source
 
@@ -32,7 +33,8 @@ def preload_ipython(files: Mapping[str, bytes]) -> None:
 
 
 def uses_ipython(source: Source) -> bool:
-    if not source.mentions("get_ipython", "display", "%", "!", "?"):
+    has_commands = any(may_have_commands(cell.text) for cell in source.cells)
+    if not (has_commands or source.mentions("get_ipython", "display")):
         return False
     names = global_names(source.statements)
     return bool({"get_ipython", "display"} & (names.reads - names.sets))

@@ -41,13 +41,10 @@ def bot_definitions(source: Source, others: Collection[str] = ()) -> list[ast.Cl
 
     Of two with one name, the last counts.
     """
-    nodes = (node for each in (*source.written, source) for node in each.nodes())
     found: dict[str, ast.ClassDef] = {}
-    for node in nodes:
-        if isinstance(node, ast.ClassDef) and (
-            looks_finished(node)
-            or any(last_name(ast.unparse(base)) in (*found, *others) for base in node.bases)
-        ):
+    for node in (node for each in (*source.written, source) for node in each.classes()):
+        bases = (last_name(ast.unparse(base)) for base in node.bases)
+        if looks_finished(node) or any(base in (*found, *others) for base in bases):
             found.pop(node.name, None)
             found[node.name] = node
     return list(found.values())

@@ -97,6 +97,16 @@ class Source:
     def nodes(self) -> list[ast.AST]:
         return [node for statement in self.statements for node in ast.walk(statement)]
 
+    def classes(self) -> list[ast.ClassDef]:
+        """At any depth. Every load asks for them, so it skips expressions, which hold none."""
+        found = []
+        for statement in self.statements:
+            nodes: list[ast.AST] = [statement]
+            for node in nodes:  # It grows as it is read.
+                nodes += (n for n in ast.iter_child_nodes(node) if not isinstance(n, ast.expr))
+            found += [node for node in nodes if isinstance(node, ast.ClassDef)]
+        return found
+
     def mentions(self, *words: str) -> bool:
         """A quick look, which saves most files a walk through their nodes."""
         return any(word in cell.text for cell in self.cells for word in words)
