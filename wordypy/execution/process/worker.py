@@ -48,12 +48,12 @@ def main() -> NoReturn:
 def _work(channel: Channel, scratch: Scratch) -> None:
     setup = channel.receive_setup()
     sys.path[:] = setup.python_path
-    sys.dont_write_bytecode = True
     site.setquit()  # Students write exit(), which Python defines only in `site`.
     for interface in INTERFACES.values():
         if setup.limits.feedback in (None, interface.name):
             interface.preload(setup.files)
     preload_ipython(setup.files)
+    sys.dont_write_bytecode = True  # Only now, since some installers leave IPython uncompiled.
     lay_out = partial(scratch.lay_out, setup.files, setup.handed)
     lay_out()
     confinement = Confinement(setup, scratch)
