@@ -262,8 +262,9 @@ def test_stopping_the_grader_leaves_no_child(name, jobs, tmp_path, scratch_root)
     stop = signal.Signals[name]
     (tmp_path / "bot.py").write_text(bot_source(record="open('stuck', 'w')\nwhile True: pass"))
     write_words(tmp_path / "words.txt", FEW_WORDS)
+    bots = ["bot.py"] * jobs  # A bot's first games are played by one worker.
     grader = subprocess.Popen(
-        [sys.executable, ROOT / "grader.py", "bot.py", "--words", "words.txt", "--jobs", str(jobs)],
+        [sys.executable, ROOT / "grader.py", *bots, "--words", "words.txt", "--jobs", str(jobs)],
         cwd=tmp_path,
         env=os.environ | {"TMPDIR": str(scratch_root)},
         stderr=subprocess.PIPE,
