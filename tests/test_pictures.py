@@ -331,7 +331,7 @@ def test_a_notebook_shows_the_pictures(tmp_path):
     assert replayed._repr_html_().count("data:image/png") == len(replayed.play.guesses)
     (tmp_path / "bot.py").write_text(CENTRE)
     page = wordypy.check(tmp_path / "bot.py", words)._repr_html_()
-    assert "data:image/png" in page and "red ring" in page
+    assert "data:image/png" in page and "marked in red" in page
 
 
 def test_replay_saves_the_pictures(wordypy, tmp_path):
@@ -366,6 +366,7 @@ def test_without_pillow_a_class_is_not_graded_until_it_is_installed(tmp_path):
     alone = run("grade", "in/bob.py")
     assert alone.returncode == 3 and 'pip install "Pillow>=10.1"' in alone.stderr
     command = ["class", "grade", "in", "--assignment", "assignment.toml", "--out", "out"]
+    command.append("--unconfined")  # A sandbox does not follow those links.
     assert "Pillow" in run(*command, "--jobs", "1").stderr
     ann, bob = (tmp_path / "out/grades.csv").read_text().splitlines()[1:]
     assert ",graded," in ann and ",not_graded," in bob

@@ -264,17 +264,24 @@ def test_a_correct_bot_has_no_cause(source):
     assert graded_here(source).causes == []
 
 
+def lacking(name):
+    """The weakest of our bots waste clues on purpose. That is no fault of any line."""
+    return ["record_guess_results"] if name in ("random", "sequential") else []
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", REFERENCE_BOTS["letter"][:-1])
-def test_a_reference_bot_has_no_cause_even_as_a_students_file(name):
-    assert graded(reference_path(name, "letter").read_text()).causes == []
+def test_no_line_of_a_reference_bot_is_blamed_even_in_a_students_file(name):
+    causes = graded(reference_path(name, "letter").read_text()).causes
+    assert [cause.function for cause in causes] == lacking(name)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", REFERENCE_BOTS["number"])
-def test_a_number_bot_of_ours_has_no_cause(name):
+def test_no_line_of_a_number_bot_of_ours_is_blamed(name):
     bot = submission(reference_path(name, "number").read_text())
-    assert evaluate(bot, Settings(number_game(1, 50, 7))).result.causes == []
+    causes = evaluate(bot, Settings(number_game(1, 50, 7))).result.causes
+    assert [cause.function for cause in causes] == lacking(name)
 
 
 @pytest.mark.slow
