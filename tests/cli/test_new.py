@@ -80,6 +80,7 @@ def test_a_notebook_checks_and_grades_its_bot(options, arguments):
 def test_the_starter_loads_and_leaves_the_greens_to_the_student(cli, tmp_path, name):
     words = write_words(tmp_path / "few.txt", some_words(100))
     cli("new", name)
-    checked = cli("check", name, "--words", words)
+    checked = cli("check", name, "--words", words, "--details")
+    short, _, details = checked.stdout.partition("Next step")
     assert checked.returncode == 1
-    assert "must keep the green" in checked.stdout
+    assert "drops the green" in short and "must keep the green" in details
