@@ -87,14 +87,15 @@ def _cheapest_allowed(
     game: WordGame[Any], history: tuple[tuple[str, Any], ...], totals: Array
 ) -> str:
     """Rating a word is far quicker than asking a rules file about it, so ask best first."""
-    index = _index(game)
-    cheapest_first = index.words[totals.argsort()].tolist()
-    if (first := next(game.allowed(cheapest_first, history), None)) is None:
-        raise game.dead_end(history)
-    least = totals[index.guess_numbers[first]]
-    tied = index.words[abs(totals - least) <= _NOISE * abs(least)].tolist()
-    tied_candidates = set(_fitting(game, history)).intersection(tied)
-    return next(game.allowed([*sorted(tied_candidates), *sorted(tied)], history))
+    index, candidates = _index(game), _fitting(game, history)
+    choices = index.numbers(game.choices(candidates, history))
+    least = totals[choices].min()
+    cheaper = np.flatnonzero(totals < least - _NOISE * abs(least))
+    cheapest_first = index.words[cheaper[totals[cheaper].argsort()]]
+    if probe := next(game.allowed(cheapest_first, history), None):
+        least, choices = totals[index.guess_numbers[probe]], cheaper
+    tied = choices[abs(totals[choices] - least) <= _NOISE * abs(least)]
+    return next(game.allowed(sorted(index.words[tied]), history))
 
 
 # The opening is by far the slowest move, and every new bot asks for the same one.

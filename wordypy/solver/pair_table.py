@@ -52,6 +52,8 @@ def pair_table(file: RulesFile, guesses: Sequence[str], targets: Sequence[str]) 
         if len(guesses) * len(targets) < LARGE:
             return PairTable(guesses, targets, _ask(file, guesses, targets))
         whole = build_table(file, guesses, targets)
+    if [*whole.column_of] == [*guesses] and [*whole.row_of] == [*targets]:
+        return whole
     rows = np.array([whole.row_of[word] for word in targets])
     codes = whole.codes(rows, np.array([whole.column_of.get(word, 0) for word in guesses]))
     if new := [number for number, word in enumerate(guesses) if word not in whole.column_of]:
