@@ -51,7 +51,7 @@ def test_the_readmes_bot_meets_the_requirements(wordypy, tmp_path):
     assert wordypy("check", "my_bot.py").returncode == 0
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_every_link_leads_somewhere(page):
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", page.read_text("utf-8")):
         path, _, anchor = link.partition("#")
