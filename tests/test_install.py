@@ -42,7 +42,8 @@ def assert_grades_in_an_empty_folder(scripts, folder):
     results = json.loads(run(*grade, cwd=folder))["results"]
     assert [each["name"] for each in results if each["games"] == 20] == [*REFERENCE_BOTS["letter"]]
     (folder / "bot.py").write_text(bot_source())
-    assert "search" in run(*grade[:4], "bot.py", "--html", "report.html", cwd=folder)
+    report = run(*grade[:4], "bot.py", "--details", "--html", "report.html", cwd=folder)
+    assert "search" in report
     run(scripts / "wordypy", "new", "starter.ipynb", cwd=folder)
     run(scripts / "wordypy", "class", "init", "course", cwd=folder)
 
