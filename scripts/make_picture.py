@@ -1,36 +1,48 @@
-"""Draw the README's picture from a real run of its bot: `python -m scripts.make_picture`."""
+"""Draw the README's picture from a real run of the web page: `python -m scripts.make_picture`."""
 
-import io
-import os
-import re
+import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from rich.console import Console
-from rich.text import Text
+from playwright.sync_api import sync_playwright
 
 from scripts.bootstrap import ROOT
 
-COLUMNS = 90
+BOT = """\
+import random
+from wordypy import Bot
+
+
+class MyBot(Bot):
+    def make_guess(self):
+        return random.choice(self.word_list)
+
+    def record_guess_results(self, guess, guess_results):
+        for place, result in enumerate(guess_results):
+            letter, words = result.letter, self.word_list
+            if result.is_in_correct_place():
+                self.word_list = [w for w in words if w[place] == letter]
+            elif result.is_in_word():
+                word_list = [w for w in words if letter in w and w[place] != letter]
+            else:
+                self.word_list = [w for w in words if letter not in w]
+"""
 
 
 def main() -> None:
-    bot = (ROOT / "README.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    terminal = {"FORCE_COLOR": "1", "TERM": "xterm-256color", "COLUMNS": str(COLUMNS), "PATH": path}
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "my_bot.py").write_text(bot, "utf-8")
-        command = [sys.executable, str(ROOT / "grader.py"), "my_bot.py"]
-        run = subprocess.run(command, cwd=folder, env=os.environ | terminal, capture_output=True)
-    run.check_returncode()
-    console = Console(record=True, width=COLUMNS, file=io.StringIO())
-    console.print(Text.from_ansi(run.stdout.decode().rstrip()))
-    picture = console.export_svg(title="python grader.py my_bot.py", unique_id="grade")
-    # The reader's own monospace font will do: the picture fetches nothing.
-    picture = re.sub(r"@font-face \{.*?\}\s*", "", picture, flags=re.DOTALL)
-    (ROOT / "docs/grade.svg").write_text(picture, "utf-8")
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        file = Path(folder, "homework.html")
+        subprocess.run([sys.executable, "-m", "wordypy", "web", "--out", file], check=True)
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1320, "height": 560})
+        page.goto(file.as_uri())
+        page.locator(".cm-content").press("Control+a")
+        page.keyboard.insert_text(BOT)
+        page.click("#grade")
+        page.wait_for_selector("#report[aria-busy=false]", timeout=600_000)
+        page.screenshot(path=ROOT / "docs/page.png")
 
 
 if __name__ == "__main__":
