@@ -185,12 +185,11 @@ def _other_names(node: Any, parent: Any, field: str, names: Vocabulary) -> Chang
     if not is_plain and is_read and name in names.methods:
         arguments = ["", *names.variables] if is_of_self(node) else [""]
         yield from (("call", f"{code}({each})") for each in arguments)
-    if is_of_self(node):
+    if is_of_self(node) and is_read:
         others = (each for each in names.attributes if each not in (name, *names.methods))
-        yield from (("name" if is_read else "spelling", f"self.{each}") for each in others)
-        if is_read:
-            kind = "name" if isinstance(parent, ast.Call) else "other"
-            yield from ((kind, each) for each in names.variables)
+        yield from (("name", f"self.{each}") for each in others)
+        kind = "name" if isinstance(parent, ast.Call) else "other"
+        yield from ((kind, each) for each in names.variables)
     elif is_plain and name in names.variables:
         if is_read or isinstance(parent, ast.Assign):
             yield from (("other", each) for each in names.variables if each != name)

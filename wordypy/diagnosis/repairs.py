@@ -34,7 +34,6 @@ ADVICE = {
     "method": "Print what each call on it gives, and check that it is what you meant.",
     "value": "Check the value that it gives.",
     "letter": "A Letter is an object, and is never equal to the character that it holds.",
-    "spelling": "Check that the name it sets is the one that the other lines read.",
     "name": _NAMES,
     "elif": "It runs even when the `if` above it has run. Check whether both should.",
     "flow": "Check which line runs after this one, and which should.",

@@ -39,16 +39,12 @@ def _replacements(node: ast.stmt, names: Vocabulary) -> Changes:
             yield from (("replace", f"{name}.{m}({code})") for m in ("append", "add", "update"))
         case ast.AugAssign(target, _, value):
             name, code = ast.unparse(target), ast.unparse(value)
-            yield "adds", f"{name} = {code}"
             yield from (("adds", f"{name}.{m}({code})") for m in ("append", "add", "update"))
-        case ast.If(_, _, [second, *rest]):
-            if isinstance(second, ast.If):  # Swap two branches, or only their tests.
-                yield (
-                    "order",
-                    [changed(second, orelse=[changed(node, orelse=second.orelse)]), *rest],
-                )
-                swapped = [changed(second, test=node.test), *rest]
-                yield "order", [changed(node, test=second.test, orelse=swapped)]
+        case ast.If(_, _, [ast.If() as second, *rest]):  # Swap two branches, or only their tests.
+            branches = changed(second, orelse=[changed(node, orelse=second.orelse)])
+            yield "order", [branches, *rest]
+            tests = changed(node, test=second.test, orelse=[changed(second, test=node.test), *rest])
+            yield "order", [tests]
     if not isinstance(node, ast.FunctionDef | ast.Pass | ast.For | ast.While):
         yield "extra", "pass"
 
