@@ -36,7 +36,7 @@ def main() -> None:
         file = Path(folder, "homework.html")
         subprocess.run([sys.executable, "-m", "wordypy", "web", "--out", file], check=True)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1320, "height": 560})
+        page = browser.new_page(viewport={"width": 1320, "height": 680})
         page.goto(file.as_uri())
         page.locator(".cm-content").press("Control+a")
         page.keyboard.insert_text(BOT)
