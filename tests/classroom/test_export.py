@@ -27,6 +27,7 @@ def test_canvas_gets_one_column_on_its_own_scale(graded, run):
         ["Núñez, José", "101", "Morning", "50"],
     ]
     assert "Absent, Al handed in nothing" in printed
+    assert '"Needs a look" still lists 1 student' in printed
     assert Path("out/canvas-grades.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 

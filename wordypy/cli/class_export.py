@@ -6,6 +6,7 @@ import click
 
 from wordypy.classroom.export import prepare, refuse_unmarked
 from wordypy.classroom.intake.taking_in import edited_originals
+from wordypy.classroom.pages.concerns import concerns
 from wordypy.classroom.pages.similar import write_sources
 from wordypy.classroom.platforms import PLATFORMS
 from wordypy.classroom.platforms.export import FEEDBACK, GRADES
@@ -70,4 +71,7 @@ def command(
         write_whole(path, output.content)
         holds = f", with {counted(output.grades, 'grade')}" if output.grades else ""
         say(f"Wrote {path}{holds}. Upload it at {output.upload_at}.")
+    found = concerns(grades, gradebook.assignment).values()
+    if doubted := sum(each.needs_a_look for each in found):
+        note(f'Before you upload: "Needs a look" still lists {counted(doubted, "student")}.')
     return GRADER_FAILED if is_unfinished else 0
