@@ -7,10 +7,13 @@ from tests.grading.careless import careless
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
+from wordypy import MatchBot, NumberBot
 from wordypy.evaluation.evaluate import check_bot
-from wordypy.games import word_game
+from wordypy.games import number_game, word_game
 from wordypy.games.small_games import fair_game
 from wordypy.grading.checks import CHECK_CODES
+from wordypy.grading.settings import Settings
+from wordypy.submissions.reference import reference_class
 
 FAULTY = [
     ("loads", "class Bot:\n  def makeguess(self): pass", "make_guess"),
@@ -204,3 +207,32 @@ def test_an_opening_from_no_list_is_told_as_that():
 )
 def test_an_error_after_a_win_is_blamed_on_the_win_only_if_it_is_new(slip, hint):
     assert hint in check(bot_source(record=slip)).checks[5].hint
+
+
+class BlindMatcher(MatchBot):
+    def make_guess(self):
+        return self.word_list.pop()
+
+
+class BlindCounter(NumberBot):
+    def start(self, game):
+        self.tried = game.low - 1
+
+    def make_guess(self):
+        self.tried += 1
+        return self.tried
+
+
+@pytest.mark.parametrize(
+    ("game", "blind", "adapting"),
+    [
+        (word_game("match", some_words(200), attempts=2), BlindMatcher, "first"),
+        (number_game(1, 1000, attempts=2), BlindCounter, "random"),
+    ],
+)
+def test_blind_guessing_does_not_adapt_in_a_game_without_colours(game, blind, adapting):
+    def verdict(bot):
+        checks = check_bot(bot, Settings(game, diagnose=False)).checks
+        return next(check.status for check in checks if check.code == "adapts")
+
+    assert (verdict(blind), verdict(reference_class(adapting, game.kind))) == ("failed", "passed")

@@ -19,6 +19,7 @@ _FIRST_NUMBER = 1001
 _FOUR_LETTERS = ("BDKL", "AEIO", "MNPR", "AEIO", "STVZ")
 _DOUBLED = (0, 2, 3, 1)  # Twice each element of the field of four, where adding is xor.
 
+_FAIR_WITHOUT_GREENS = 20
 _FAIR_WORDS = 32
 _FAIR_ROUNDS = 4
 _FAIR_SHARE = 0.9
@@ -43,12 +44,12 @@ def fair_game(like: AnyGame) -> AnyGame | None:
 
     With built-in colours, any two of its 16 words share a place, and only four words have that
     letter there. So a bot that keeps its greens has three words left after the first, while blind
-    guesses win a third of the games. Other built-in games have as many targets as attempts.
+    guesses win a third of the games. In other built-in games they win under a third.
     """
     if isinstance(like, WordGame) and like.file:
         return _with_enough_attempts(like.with_words(_some_answers(like, _FAIR_WORDS)))
     if not isinstance(like, LetterGame) or like.length < len(_FOUR_LETTERS):
-        return small_game(like, ATTEMPTS)
+        return small_game(like, _FAIR_WITHOUT_GREENS)
     words = []
     for a, b in product(range(4), repeat=2):
         picks = (a, b, a ^ b, a ^ _DOUBLED[b], a ^ b ^ _DOUBLED[b])
