@@ -55,6 +55,7 @@ def test_a_bare_grade_plays_the_starter_that_the_student_worked_on(tmp_path, run
     write(pack / "my_bot.ipynb", notebook(classes.GOOD))
     [result] = json.loads(wordypy("grade", "--json", "-", cwd=pack).stdout)["results"]
     assert (result["bot"]["file"], result["games"]) == ("my_bot.ipynb", len(classes.WORDS))
+    assert json.loads(wordypy("check", "--json", "-", cwd=pack).stdout)["bot"] == result["bot"]
 
 
 @pytest.mark.slow

@@ -98,7 +98,12 @@ def test_a_slip_is_described_as_it_is(right, wrong, said):
         (
             "self.left = [w for w in self.left if letter not",
             "self.lft = [w for w in self.left if letter not",
-            "stores in `self.lft`",
+            "stores in `self.lft`. Did you mean `self.left`?",
+        ),
+        (
+            "self.left = [w for w in self.left if letter not",
+            "left = [w for w in left if letter not",
+            "Did you mean `self.left`?",
         ),
         ("guess[i]", "guess[i].lower()", "come in capitals"),
         ("range(len(guess))", "range(1, len(guess) + 1)", "Python counts from 0"),

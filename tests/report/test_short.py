@@ -69,8 +69,9 @@ def test_the_game_that_a_cause_quotes_is_the_one_shown():
     text = plain_text(grade_report(replace(FLAWED, causes=[IN_A_TRIAL], messages=[]), GAME))
     assert text.split("\n\n")[1:] == [
         "Start here: bot.py, line 7\n  7 | words.remove(word)\n  DOGGY was dropped.",
-        "The trial game that shows it, with the target DOGGY\n 1. THOSE  ..Y..\n 2. DADDY  G.YYG\n"
-        " 3. GEESE   <-- ruled out\n  G right place, Y elsewhere in the word, . absent",
+        "An extra game on a short list shows it, with the target DOGGY\n"
+        " 1. THOSE  ..Y..\n 2. DADDY  G.YYG\n"
+        " 3. GEESE   <-- ruled out\n  G = right place, Y = elsewhere in the word, dot = absent",
         "Next step\n  Fix bot.py, line 7, and try again.",
     ]
 

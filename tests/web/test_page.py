@@ -127,11 +127,15 @@ def test_replay_shows_text_as_text_and_names_a_missing_package(page):
     assert press(page, "Replay").count(nasty) >= 2
     assert page.locator("#report img").count() == 0
 
-    for line, package in [("import numpy", "numpy"), ("!pip install rich", "IPython")]:
+    for line, package in [("import numpy", "numpy"), ("display(1)", "IPython")]:
         put(page, f"{line}\n{RIGHT}")
         report = press(page, "Replay")
         assert f"lacks {package}" in report
         assert "python grader.py my_bot.py" in report
+
+    put(page, f"{RIGHT}'''\nIs this a command of IPython?\n'''\nif True\n")
+    assert "Add the missing colon" in press(page, "Check")
+    assert page.inner_text(".named-line") == "if True"
 
 
 def test_a_person_plays_by_keyboard(page):

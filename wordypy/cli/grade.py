@@ -51,7 +51,8 @@ def command(
     """Play each BOT on every word, and report its win rate.
 
     BOT is a .py or .ipynb file, FILE:Class, a folder, a zip, a saved strategy tree, or the name
-    of a reference bot. Without one, every bot in bots/ plays.
+    of a reference bot. Without one, your own bot plays in a starter pack, and elsewhere every bot
+    in bots/.
     """
     outputs = [file for file in (json_file, html_file, junit_file) if file is not None]
     job = bots.prepare_job(names, options, outputs)

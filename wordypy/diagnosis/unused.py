@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Sequence
+from difflib import get_close_matches
 from types import FrameType
 from typing import Any
 
@@ -11,6 +12,7 @@ from wordypy.diagnosis.reactions import Reactions, stored_name
 from wordypy.diagnosis.trials import TrialGame, Trials
 from wordypy.letter import Letter
 
+_TYPO = 0.92  # How alike two names must be, with the `self.` that they share.
 _GAMES = 5  # With so many, no list holds each one's target by chance.
 
 
@@ -88,14 +90,17 @@ def unread_store(program: BotProgram, reactions: Reactions, missed: Sequence[Any
             else:
                 is_to_the_point = feedback in told_apart and not is_a_log
             if is_to_the_point and not readers(program, reactions, place):
-                return Lead(place, _advice(program, place), feedback=feedback)
+                return Lead(place, _advice(program, reactions, place), feedback=feedback)
     return None
 
 
-def _advice(program: BotProgram, place: Place) -> str:
+def _advice(program: BotProgram, reactions: Reactions, place: Place) -> str:
     name = stored_name(program.statements[place])
     seen = f"Nothing reads what line {place.number} stores in `{name}`."
     if (function := program.function_at(place)) and _outlives(function, name):
+        others = {other for each in reactions.ran for other in program.names_at(each)} - {name}
+        for near in get_close_matches(name, sorted(others), n=1, cutoff=_TYPO):
+            return f"{seen} Did you mean `{near}`?"
         return f"{seen} It can help only if make_guess uses it to choose a word."
     return f"{seen} A name without `self.` is forgotten when its function ends."
 

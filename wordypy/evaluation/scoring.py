@@ -150,7 +150,7 @@ def _play_lines(rubric: Rubric, result: Result, references: References, luck: fl
     wins, wins_detail = _credit("win_rate", rubric, result, references, luck)
     speed, speed_detail = _credit("mean_guesses", rubric, result, references, luck)
     if speed and wins < 1:
-        speed_detail += f"; scaled to {percent(wins)} by the win rate"
+        speed_detail += "; scaled by the share of the win rate's points that it earned"
     return [
         _line("Win rate", rubric.win_rate, wins, wins_detail),
         # The mean counts wins only. Unscaled, one lucky first guess would earn all of its points.

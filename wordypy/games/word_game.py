@@ -203,9 +203,10 @@ class WordGame(Game[str, Feedback]):
     def examples(self) -> list[tuple[str, str]]:
         if not self.file:
             return []
-        quarters = (self.answers[len(self.answers) * quarter // 4] for quarter in range(4))
-        target, *guesses = dict.fromkeys(quarters)
-        return [(guess, target) for guess in guesses]
+        target = self.answers[len(self.answers) // 2]
+        tried = self.words[:: max(len(self.words) // 40, 1)]
+        by_feedback = {self.feedback(guess, target): guess for guess in tried if guess != target}
+        return [(guess, target) for guess in by_feedback.values()][:4]
 
     @property
     def starter(self) -> str:

@@ -37,7 +37,7 @@ REQUIREMENTS = [
     Requirement("loads", "The bot loads and makes a first guess", basic.loads),
     Requirement(
         "letter",
-        "Its Letter class, if it has one, meets the contract",
+        "Its Letter class, if it has one, works like ours",
         basic.letter,
         after=(),
         suits=lambda game: game.shows_tiles,

@@ -83,7 +83,7 @@ def text_lines(blocks: Sequence[Block], screen: Screen) -> Iterator[Spans | Draw
                 if block.source:
                     yield [(f"  {block.place.line} | ", "dim"), (printable(block.source), "bold")]
             case GuessRow():
-                yield [(f"{block.number:>2}. ", ""), *guess_spans(block, screen.has_colour)]
+                yield from _guess_row(block, screen)
             case CheckRow():
                 verdict = (block.verdict, VERDICT_STYLES[block.verdict])
                 yield [verdict, (f"  {printable(block.title)}", "")]
@@ -103,9 +103,16 @@ def guess_spans(row: GuessRow, has_colour: bool) -> Spans:
         spans = [(f" {letter} ", TILE_STYLES[mark]) for letter, mark in marked]
     if row.feedback:
         spans.append((f"  {printable(row.feedback)}", ""))
-    if row.note:
-        spans.append((f"   {printable(row.note)}", ""))
     return spans
+
+
+def _guess_row(row: GuessRow, screen: Screen) -> Iterator[Spans]:
+    """A long note wraps under its own start."""
+    spans = [(f"{row.number:>2}. ", ""), *guess_spans(row, screen.has_colour)]
+    width = sum(len(text) for text, _ in spans)
+    for part in _wrap(printable(row.note), screen.width - width - 3):
+        yield [*spans, (f"   {part}", "")] if part else spans
+        spans = [(" " * width, "")]
 
 
 def _wrapped(text: str, style: str, indent: int, screen: Screen) -> Iterator[Spans]:

@@ -24,6 +24,7 @@ def checks_report(checks: Checks, game: AnyGame) -> list[Block]:
     lead = advice.lead_of_checks(checks, checks.causes, game)
     if not lead and checks.causes and checks.has_bot:
         lead = advice.lead_of_cause(checks.causes[0], game)
+        top.append(Paragraph("What follows is no requirement, but it can win more games."))
     notes = parts.notes(checks, said=[check.reason for check in checks.checks])
     extras = [lead.extra if lead else [], parts.note_blocks(notes)]
     if checks.advice:

@@ -112,11 +112,14 @@ def comparison_verdict(comparison: Comparison) -> list[Block]:
     more_wins = f"{second} wins {abs(wins.gain):,} {'more' if wins.gain > 0 else 'fewer'}"
     saved = abs(guesses.gain) / (guesses.games or 1)
     sooner = f"{second} takes {saved:.3f} {'fewer' if guesses.gain > 0 else 'more'} a game"
-    return [
+    blocks: list[Block] = [
         Heading(verdicts[comparison.better], is_verdict=True),
         Paragraph(f"Wins, in {parts.games(wins.games)}: {_judged(wins, more_wins)}."),
-        Paragraph(f"Guesses, in the {guesses.games:,} that both won: {_judged(guesses, sooner)}."),
     ]
+    if guesses.games:
+        both = f"the {guesses.games:,} that both won"
+        blocks.append(Paragraph(f"Guesses, in {both}: {_judged(guesses, sooner)}."))
+    return blocks
 
 
 def _judged(difference: Difference, told: str) -> str:

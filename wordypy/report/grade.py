@@ -136,7 +136,7 @@ def score_table(score: Score | None) -> list[Block]:
     if not score:
         return []
     rows = [[f"{e.points:g}/{e.max_points:g}", f"{e.title}: {e.detail}"] for e in score.lines]
-    if (unseen := round(score.max_points - sum(line.max_points for line in score.lines), 2)) > 0:
+    if unseen := _unseen_points(score):
         rows.append([f"?/{unseen:g}", "Given by your instructor"])
     return [Heading("Your points"), Grid(["Points", "For"], rows, "><")]
 
@@ -165,9 +165,17 @@ def _lost_counts(result: Result) -> dict[str, int]:
 
 
 def _score_line(score: Score | None) -> list[Block]:
-    return (
-        [Paragraph(f"Score to expect: {score.points:g} of {score.max_points:g}")] if score else []
-    )
+    if not score:
+        return []
+    line = f"Score to expect: {score.points:g} of {score.max_points:g}"
+    if unseen := _unseen_points(score):
+        line += f", before the {unseen:g} that only your instructor can give"
+    return [Paragraph(line)]
+
+
+def _unseen_points(score: Score) -> float:
+    """Those for hidden tests and marks by hand."""
+    return round(score.max_points - sum(line.max_points for line in score.lines), 2)
 
 
 def _standing(result: Result, ladder: Ladder | None) -> list[Block]:
@@ -176,7 +184,8 @@ def _standing(result: Result, ladder: Ladder | None) -> list[Block]:
         return []
     ahead = [rung for rung in ladder.rungs if rung.rank_key < result.rank_key]
     if not ahead:
-        return [Paragraph(f"That is as good as our bot `{ladder.rungs[0].name}`, or better.")]
+        best = ladder.rungs[0].name
+        return [Paragraph(f"Of our bots that it was compared with, not even `{best}` is better.")]
     rung = ahead[-1]
     figures = f"{percent(rung.win_rate)}, in {rung.mean_guesses or 0:.2f} guesses"
     return [Paragraph(f"The next of our bots to beat is `{rung.name}` ({figures}).")]

@@ -116,7 +116,7 @@ def cause_blocks(cause: Cause, game: AnyGame, label: str = "Start here") -> list
     rows = board(game, cause.guesses, cause.target)
     if cause.wrong_guess is not None:
         rows.append(GuessRow(len(rows) + 1, str(cause.wrong_guess), "", note="<-- ruled out"))
-    title = Heading(f"The trial game that shows it, with the target {cause.target}")
+    title = Heading(f"An extra game on a short list shows it, with the target {cause.target}")
     return [*blocks, title, *rows, *colour_key(game)]
 
 

@@ -41,7 +41,7 @@ FAULTS = {
         "each guess to find the test that is too strict.",
     ),
     "walked_family": FaultText(
-        "Walked through a family one letter at a time",
+        "Tried words that differ in one letter, one by one",
         "When many candidates differ in one place only, prefer a guess that tests several of "
         "their letters at once. If greens must stay, test those letters before finding the greens.",
     ),
@@ -55,7 +55,7 @@ OUTCOMES = {
     "timeout": "Took too long",
     "unplayed": "Not played",
 }
-PATTERN_KEY = "G right place, Y elsewhere in the word, . absent"
+PATTERN_KEY = "G = right place, Y = elsewhere in the word, dot = absent"
 
 
 def win_rate_text(result: Result) -> str:

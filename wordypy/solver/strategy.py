@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from wordypy.bot import BASE_CLASSES, BaseBot
@@ -112,7 +113,8 @@ def tree_bot(path: FilePath, game: AnyGame) -> type:
             if feedback in self.tree.branches:  # There is no branch once the game is over.
                 self.tree = self.tree.branches[feedback]
 
-    return type("TreeBot", (TreeBot, BASE_CLASSES[game.kind]), {"__doc__": TreeBot.__doc__})
+    name = Path(path).stem  # Reports call a bot by the name of its class.
+    return type(name, (TreeBot, BASE_CLASSES[game.kind]), {"__doc__": TreeBot.__doc__})
 
 
 def _describe(game: WordGame[Any]) -> dict[str, Any]:

@@ -193,6 +193,8 @@ def nearest(name: str, choices: list[str]) -> str | None:
 
 def _cure(error: BaseException) -> str:
     name = getattr(error, "name", None)
+    if isinstance(error, NameError) and (own := _attribute_meant(error)):
+        return f"Did you mean `self.{own}`? The bot's own values need `self.` each time."
     if isinstance(error, NameError) and name:
         if name in sys.stdlib_module_names:
             return f"Add `import {name}` at the top."
@@ -211,6 +213,14 @@ def _cure(error: BaseException) -> str:
         if isinstance(error, kind) and re.search(pattern, str(error)):
             return cure
     return next((cure for kind, cure in _CURES.items() if isinstance(error, kind)), "")
+
+
+def _attribute_meant(error: NameError) -> str:
+    """The unknown name, if `self` has an attribute that is called so."""
+    quoted = re.search(r"'(\w+)'", str(error))  # UnboundLocalError has the name nowhere else.
+    last = innermost(error)
+    own = dir(last.tb_frame.f_locals.get("self")) if last else []
+    return quoted[1] if quoted and quoted[1] in own else ""
 
 
 def _did_you_mean(name: str, choices: list[str]) -> str:

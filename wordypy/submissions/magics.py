@@ -4,7 +4,7 @@ import re
 
 _CELL_MAGIC = re.compile(r"\A((?:[ \t]*(?:#.*)?\n)*)[ \t]*%%(\w+)(.*)")
 _CONTINUED = re.compile(r"^[ \t]*[!%](?:.*\\\n)+.*", re.MULTILINE)
-_COMMAND = re.compile(r"^[ \t]*(?:[!%?]|>>> )|= *[!%]|\?$", re.MULTILINE)
+_COMMAND = re.compile(r"^[ \t]*(?:[!%?]|>>> )|= *[!%]|^[^#\n]*\?$", re.MULTILINE)
 # These only wrap the code of their cell.
 _WRAPPERS = ("time", "capture", "prun")
 

@@ -11,6 +11,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib.util import find_spec
 from typing import TypeVar
 
 from wordypy.files import MEGABYTE, decode
@@ -258,6 +259,6 @@ def _parse(name: str, code: str) -> list[ast.stmt]:
         try:
             return ast.parse(code, name).body
         except SyntaxError:
-            if not magics.may_have_commands(code):
+            if not (magics.may_have_commands(code) and find_spec("IPython")):  # The page has none.
                 raise
         return ast.parse(magics.as_python(code), name).body

@@ -63,7 +63,7 @@ class Desk:
                 blocks, facts = self._do(request)
             except InputError as error:
                 blocks, facts = [parts.message(str(error))], {}
-            except ModuleNotFoundError as error:  # IPython, for a line such as `!pip install`.
+            except ModuleNotFoundError as error:  # IPython, for a call of `display`.
                 lacking[str(error.name)], blocks = "", []
         if lacking:  # Whatever the bot did without its package is no result.
             blocks, facts = lacking_report(lacking, blocks), {}

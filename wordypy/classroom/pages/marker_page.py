@@ -6,6 +6,7 @@ from functools import cache
 from pygments.formatters.html import HtmlFormatter
 
 from wordypy import __version__
+from wordypy.assignment.own_files import TAKEN_NAMES
 from wordypy.classroom.pages.feedback import render_page
 from wordypy.classroom.pages.shown_files import parts
 from wordypy.classroom.record.gradebook import Grade, Gradebook
@@ -64,7 +65,8 @@ def _write_page(
         if other
     }
     trouble = student.refused or student.unread or "Nothing was handed in."
-    facts = (student.team, student.name, student.upload, trouble, members, grade.bot, links)
+    bot = (grade.bot, bool(grade.repair))
+    facts = (student.team, student.name, student.upload, trouble, members, bot, links)
     stamp = digest(__version__, assignment.title, assignment.rubric.manual, facts)
     if path.is_file() and stamp.encode() in path.read_bytes():
         return  # Highlighting is slow, and most pages of a second run are as they were.
@@ -74,7 +76,7 @@ def _write_page(
     except DamageError as error:
         trouble, stamp = str(error), ""
     graded = grade.result.bot["file"] if grade.result and grade.result.bot else None
-    order = sorted(files, key=lambda name: (name != graded, not name.endswith((".py", ".ipynb"))))
+    order = sorted(files, key=lambda name: (name != graded, not _may_be_own_code(name)))
     page = render_page(
         "marker.html",
         assignment=assignment,
@@ -88,6 +90,12 @@ def _write_page(
         dark=_colours("github-dark"),
     )
     write_whole(path, page)
+
+
+def _may_be_own_code(name: str) -> bool:
+    """Some students hand in the whole starter pack."""
+    is_from_the_pack = name in TAKEN_NAMES and not name.startswith("my_bot.")
+    return name.endswith((".py", ".ipynb")) and not is_from_the_pack
 
 
 @cache

@@ -71,7 +71,7 @@ export class Runs {
     if (this.task.kind !== "play" && !hasFindings) this.report.textContent = "Stopped.";
     this.task = undefined;
     this.python.stop();
-    say("Stopped.");
+    say("Stopped. If your bot is stuck in a loop, press Replay and wait: it names the line.");
     this.show();
   }
 
