@@ -100,11 +100,6 @@ def test_a_slip_is_described_as_it_is(right, wrong, said):
             "self.lft = [w for w in self.left if letter not",
             "stores in `self.lft`. Did you mean `self.left`?",
         ),
-        (
-            "self.left = [w for w in self.left if letter not",
-            "left = [w for w in left if letter not",
-            "Did you mean `self.left`?",
-        ),
         ("guess[i]", "guess[i].lower()", "come in capitals"),
         ("range(len(guess))", "range(1, len(guess) + 1)", "Python counts from 0"),
     ],
@@ -113,6 +108,11 @@ def test_the_advice_fits_the_slip(right, wrong, said):
     [cause] = graded_here(slipped(LIST, right, wrong)).causes
     assert cause.line == line_of(LIST, right)
     assert said in cause.text
+
+
+def test_an_attribute_that_lacks_its_self_on_both_sides_is_named_in_the_error():
+    result = graded_here(bot_source(guess="words = [word for word in words if word]"))
+    assert "Did you mean `self.words`?" in result.plays[0].reason
 
 
 def test_a_line_that_no_change_confirms_is_only_a_place_to_start():

@@ -373,6 +373,18 @@ def test_no_change_that_is_tried_harms_a_file(lines, tmp_path, monkeypatch):
     assert notes.read_text() == "mine"
 
 
+@pytest.mark.parametrize(
+    ("top", "call"),
+    [("from os import remove", "remove(NOTES)"), ("import os", "os.replace(NOTES, 'old')")],
+)
+def test_no_change_is_tried_in_a_bot_that_can_move_a_file(top, call, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (notes := tmp_path / "notes").write_text("mine")
+    guess = f"if self.turn != 1:\n    {call}\nint('no')"
+    assert graded_here(bot_source(top=f"{top}\nNOTES = {str(notes)!r}", guess=guess)).causes
+    assert notes.read_text() == "mine"
+
+
 @pytest.mark.slow
 def test_a_running_notebook_names_the_cell():
     pytest.importorskip("IPython")

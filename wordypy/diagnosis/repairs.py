@@ -52,6 +52,9 @@ ADVICE = {
 SURE_KINDS = ("call", "self", "printed", "compared", "unused", "letter", "capitals", "randint")
 _FILE_CHANGERS = {"shutil", "subprocess", "system", "unlink", "rmdir", "rename", "truncate"}
 _FILE_CHANGERS |= {"write", "write_text", "write_bytes", "save", "savez", "savetxt", "to_csv"}
+_FILE_CHANGERS |= {"sqlite3", "_sqlite3", "shelve", "dbm"}
+# Lists and strings have `remove` and `replace` too, so those count only beside one of these.
+_FILE_PACKAGES = {"os", "posix", "nt", "pathlib"}
 _SHORT_TRY = 2000  # Lines.
 
 
@@ -127,7 +130,11 @@ def _may_change_files(program: BotProgram) -> bool:
     calls = (node for _, node in program.nodes() if isinstance(node, ast.Call))
     opens = (ast.unparse(call) for call in calls if ast.unparse(call.func).endswith("open"))
     opens_to_write = any(re.search(r"'[wax][bt+]*'", call) for call in opens)
-    return opens_to_write or bool(used & _FILE_CHANGERS) or {"os", "remove"} <= used
+    values = (each.live.__globals__.get(name) for each in program.functions for name in used)
+    homes = {getattr(value, "__module__", getattr(value, "__name__", "")) for value in values}
+    packages = used | {str(home).partition(".")[0] for home in homes}
+    moves_files = bool(packages & _FILE_PACKAGES and used & {"remove", "replace"})
+    return opens_to_write or moves_files or bool(packages & _FILE_CHANGERS)
 
 
 def _edits(program: BotProgram, ran: Sequence[Place]) -> list[tuple[Function, Edit]]:
