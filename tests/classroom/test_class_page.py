@@ -12,7 +12,6 @@ import pytest
 
 from tests.classroom import classes
 from tests.classroom.classes import read_grades, write
-from tests.report.test_browser import browser  # noqa: F401
 from wordypy.classroom.pages.concerns import concerns
 from wordypy.classroom.pages.feedback import feedback_page
 from wordypy.classroom.pages.marker_page import write_marker_pages
@@ -185,7 +184,7 @@ def test_a_notebooks_saved_pictures_and_errors_are_shown():
 
 
 @pytest.mark.slow
-def test_the_table_is_sorted_by_any_column_from_the_keyboard(graded, browser):  # noqa: F811
+def test_the_table_is_sorted_by_any_column_from_the_keyboard(graded, browser):
     page = browser.new_page(offline=True)
     page.goto((graded / "class.html").as_uri())
     table = page.locator(".view:visible .students")

@@ -43,4 +43,5 @@ def test_the_games_are_the_same_and_nothing_is_left_behind(monkeypatch, pick):
     result = evaluate(bot, settings).result
     assert (result.isolation, result.plays) == ([], expected.plays)
     assert (sys.path, {"my_bot", "helper"} & sys.modules.keys()) == (path, set())
+    assert not hasattr(sys.modules["__main__"], "MyBot")
     assert GameEngine.__init__.__kwdefaults__["seed"] is None

@@ -7,9 +7,9 @@ from tests.grading.careless import careless
 from tests.grading.classes import bot_class
 from tests.helpers import some_words
 from tests.submissions import LETTER, bot_source, notebook, settings_for, submission
-from wordypy import MatchBot, NumberBot
+from wordypy import MatchBot
 from wordypy.evaluation.evaluate import check_bot
-from wordypy.games import number_game, word_game
+from wordypy.games import word_game
 from wordypy.games.small_games import fair_game
 from wordypy.grading.checks import CHECK_CODES
 from wordypy.grading.settings import Settings
@@ -214,25 +214,11 @@ class BlindMatcher(MatchBot):
         return self.word_list.pop()
 
 
-class BlindCounter(NumberBot):
-    def start(self, game):
-        self.tried = game.low - 1
-
-    def make_guess(self):
-        self.tried += 1
-        return self.tried
-
-
-@pytest.mark.parametrize(
-    ("game", "blind", "adapting"),
-    [
-        (word_game("match", some_words(200), attempts=2), BlindMatcher, "first"),
-        (number_game(1, 1000, attempts=2), BlindCounter, "random"),
-    ],
-)
-def test_blind_guessing_does_not_adapt_in_a_game_without_colours(game, blind, adapting):
+def test_blind_guessing_does_not_adapt_in_the_match_game():
     def verdict(bot):
-        checks = check_bot(bot, Settings(game, diagnose=False)).checks
+        settings = Settings(word_game("match", some_words(200), attempts=2), diagnose=False)
+        checks = check_bot(bot, settings).checks
         return next(check.status for check in checks if check.code == "adapts")
 
-    assert (verdict(blind), verdict(reference_class(adapting, game.kind))) == ("failed", "passed")
+    assert verdict(BlindMatcher) == "failed"
+    assert verdict(reference_class("first", "match")) == "passed"

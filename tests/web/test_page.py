@@ -93,8 +93,10 @@ def test_it_works_in_a_sandboxed_frame_and_says_that_it_cannot_save(profile, hom
     assert "will not save" in page.get_by_role("alert").inner_text()
     put(page, MISTAKEN)
     assert f"line {MISTAKES_LINE}" in press(page, "Check")
+    put(page, RIGHT.replace("random.choice(self.word_list)", "set(self.word_list).pop()"))
+    assert "puts a set in another order" in press(page, "Grade")
     put(page, RIGHT)
-    assert "Score to expect" in press(page, "Grade")
+    assert "puts a set" not in press(page, "Grade")
     button(page, "Copy").click()
     outer.locator("textarea").press("Control+v")
     assert outer.input_value("textarea") == RIGHT

@@ -56,6 +56,7 @@ def _undoing_a_load(scratch_folder: str) -> Iterator[None]:
             if str(getattr(module, "__dict__", {}).get("__file__")).startswith(scratch_folder):
                 del sys.modules[name]
         sys.modules.update(modules)
+        vars(sys.modules["__main__"]).pop("__getattr__", None)
         sys.path[:], sys.meta_path[:] = path, finders
         os.chdir(folder)
         USUAL_FILE.set(usual_file)

@@ -44,10 +44,12 @@ def fair_game(like: AnyGame) -> AnyGame | None:
 
     With built-in colours, any two of its 16 words share a place, and only four words have that
     letter there. So a bot that keeps its greens has three words left after the first, while blind
-    guesses win a third of the games. In other built-in games they win under a third.
+    guesses win a third of the games. In other built-in word games they win under a third.
     """
     if isinstance(like, WordGame) and like.file:
         return _with_enough_attempts(like.with_words(_some_answers(like, _FAIR_WORDS)))
+    if not isinstance(like, WordGame):  # Counting upwards is one of the ways to find a number.
+        return small_game(like, ATTEMPTS)
     if not isinstance(like, LetterGame) or like.length < len(_FOUR_LETTERS):
         return small_game(like, _FAIR_WITHOUT_GREENS)
     words = []

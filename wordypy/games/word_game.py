@@ -149,6 +149,10 @@ class WordGame(Game[str, Feedback]):
         """Nothing is known of a file's `why_illegal`. Built-in rules allow every candidate."""
         return bool(self.file and self.book.why_illegal)
 
+    def demands(self, history: History[str, Any]) -> list[Demand]:
+        """What built-in rules now ask of a guess."""
+        return [demand for turn in history for demand in demands_after(self.book.demands, *turn)]
+
     def legal_guesses(self, history: History[str, Feedback]) -> Sequence[str]:
         """Every word that may be guessed now."""
         if self.may_ban_candidates:

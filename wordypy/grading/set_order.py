@@ -17,6 +17,7 @@ from wordypy.grading.replay import play_games
 from wordypy.grading.results import Result
 from wordypy.grading.settings import Settings
 from wordypy.interfaces import letter_class
+from wordypy.pool import HAS_PROCESSES
 from wordypy.submissions.explain import is_students
 from wordypy.submissions.reference import reference_name
 from wordypy.submissions.submission import Choice, Submission
@@ -37,9 +38,8 @@ def with_luck_of_sets(bot: object, settings: Settings, result: Result) -> Result
     """The result, with margins and a note if another Python would play other games."""
     if not isinstance(bot, type) or reference_name(bot):
         return result
-    has_processes = sys.platform != "emscripten"  # A browser has none.
     is_shown_as_sure = result.status == "graded" and not result.win_rate_margin
-    if not (has_processes and is_shown_as_sure and _uses_sets(bot)):
+    if not (HAS_PROCESSES and is_shown_as_sure and _uses_sets(bot)):
         return result
     packed = _packed(bot)
     if not (packed and _plays_differently(packed, settings, result)):
@@ -62,17 +62,17 @@ def _uses_sets(bot: type) -> bool:
     for value in values:
         if isinstance(value, staticmethod | classmethod):
             value = value.__func__
-        if isinstance(value, FunctionType) and _makes_a_set(value.__code__):
+        if isinstance(value, FunctionType) and makes_a_set(value.__code__):
             return True
     return any(isinstance(value, set) for value in values)
 
 
-def _makes_a_set(code: CodeType) -> bool:
+def makes_a_set(code: CodeType) -> bool:
     if not is_students(code.co_filename):
         return False
     if {"set", "frozenset"} & {*code.co_names} or dis.opmap["BUILD_SET"] in code.co_code[::2]:
         return True
-    return any(_makes_a_set(each) for each in code.co_consts if isinstance(each, CodeType))
+    return any(makes_a_set(each) for each in code.co_consts if isinstance(each, CodeType))
 
 
 def _packed(bot: type) -> bytes | None:

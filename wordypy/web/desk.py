@@ -9,6 +9,7 @@ import pickle
 import signal
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +23,7 @@ from wordypy.execution.clock import WatchingClock, on_tick
 from wordypy.grading.compare import compare_results
 from wordypy.grading.replay import replay_game
 from wordypy.grading.results import Findings, Result
+from wordypy.grading.set_order import makes_a_set
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.report import advice, parts
@@ -40,6 +42,10 @@ from wordypy.web.lacking import lacking_report, noting_lacks
 
 Message = dict[str, Any]
 _SECONDS_BETWEEN_COUNTS = 0.1
+_SETS = (
+    "Your instructor's Python puts a set in another order. If you take guesses from a set, use "
+    "`sorted(...)` on it, or your real grade may differ."
+)
 
 
 def open_desk(send: Callable[[str], None]) -> Callable[[str], None]:
@@ -96,6 +102,10 @@ class Desk:
         )
         if result.status != "graded":
             return blocks, {}
+        with suppress(SyntaxError):  # The loader skips a statement that only the compiler refuses.
+            code = compile(bot.files[BOT_FILE], BOT_FILE, "exec")
+            if makes_a_set(code) and not result.win_rate_margin:
+                blocks.insert(1, Paragraph(_SETS, "small"))
         if last_grade:
             last = pickle.loads(base64.b64decode(last_grade))
             blocks.insert(1, self._whether_it_helped(last, result))
