@@ -51,7 +51,9 @@ def in_the_page(page: Page, code: str) -> tuple[float, str]:
     began = perf_counter()
     page.click("#grade")
     page.wait_for_selector("#report[aria-busy=false]")
-    return perf_counter() - began, page.inner_text("#report h2")
+    seconds = perf_counter() - began
+    page.locator("#progress").wait_for(state="hidden")  # The next Python has started.
+    return seconds, page.inner_text("#report h2")
 
 
 def native(folder: Path, *arguments: str) -> tuple[float, str]:

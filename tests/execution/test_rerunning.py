@@ -15,6 +15,7 @@ from wordypy.submissions.submission import Submission
 BOT = """
 import random
 import helper
+random.seed = 42
 from wordypy import Bot
 
 class MyBot(Bot):

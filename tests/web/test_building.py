@@ -16,6 +16,7 @@ from wordypy.web.bundling import bundled_folder, run_deno
     ("changed", "told"),
     [
         ({"starter": f"import numpy.random\n{STARTER}"}, "The starter imports numpy, which"),
+        ({"starter": f"from wordypy import solver\n{STARTER}"}, "imports the solver"),
         ({"public_tests": "def test_opening():\n    from rich import box\n"}, "imports rich"),
     ],
 )

@@ -1,6 +1,7 @@
 """The page in Chromium, offline and from file://."""
 
 import re
+import sys
 
 import pytest
 
@@ -114,7 +115,7 @@ def test_no_bot_can_freeze_it(page):
     assert "Python broke off" in press(page, "Replay")
 
     with_guess("        sum(__import__('itertools').count())")  # This loop is in C.
-    page.get_by_text("Python is ready").wait_for()
+    page.locator("#progress").wait_for(state="hidden")
     button(page, "Replay").click()
     page.wait_for_timeout(3000)
     put(page, RIGHT)
@@ -138,6 +139,15 @@ def test_replay_shows_text_as_text_and_names_a_missing_package(page):
     put(page, f"{RIGHT}'''\nIs this a command of IPython?\n'''\nif True\n")
     assert "Add the missing colon" in press(page, "Check")
     assert page.inner_text(".named-line") == "if True"
+
+
+def test_nothing_outlives_a_run_and_newer_syntax_is_named(page):
+    put(page, f"{RIGHT}Bot.extra = 1\n")
+    assert "Won in" in press(page, "Replay")
+    put(page, f'{RIGHT}        print(f"{{"-".join(guess)}}", self.extra)\n')
+    report = press(page, "Replay")
+    assert "no attribute 'extra'" in report
+    assert ("Do not hand this in" in report) == (sys.version_info < (3, 12))
 
 
 def test_a_person_plays_by_keyboard(page):

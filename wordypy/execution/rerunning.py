@@ -1,6 +1,7 @@
 """Runs a submission where no process can be started, as in a browser."""
 
 import os
+import random
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -49,6 +50,7 @@ def _undoing_a_load(scratch_folder: str) -> Iterator[None]:
     folder, usual_file, depth = os.getcwd(), USUAL_FILE.get(), sys.getrecursionlimit()
     calls = {name: getattr(wordypy, name) for name in GRADING_CALLS if name in vars(wordypy)}
     engine_defaults = dict(wordypy.GameEngine.__init__.__kwdefaults__ or {})
+    random_names = dict(vars(random))  # `random.seed = 42` is a usual slip, and we need it too.
     try:
         yield
     finally:
@@ -58,6 +60,7 @@ def _undoing_a_load(scratch_folder: str) -> Iterator[None]:
         sys.modules.update(modules)
         vars(sys.modules["__main__"]).pop("__getattr__", None)
         sys.path[:], sys.meta_path[:] = path, finders
+        vars(random).update(random_names)
         os.chdir(folder)
         USUAL_FILE.set(usual_file)
         sys.setrecursionlimit(depth)

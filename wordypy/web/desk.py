@@ -1,6 +1,6 @@
 """Answers the page's requests, in Pyodide. `page/messages.ts` lists both.
 
-Nothing is remembered between requests, since Stop ends this Python and starts another.
+Nothing is remembered between requests, since the page starts another Python after each bot.
 """
 
 import base64
@@ -9,7 +9,6 @@ import pickle
 import signal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +22,6 @@ from wordypy.execution.clock import WatchingClock, on_tick
 from wordypy.grading.compare import compare_results
 from wordypy.grading.replay import replay_game
 from wordypy.grading.results import Findings, Result
-from wordypy.grading.set_order import makes_a_set
 from wordypy.grading.settings import Settings
 from wordypy.grading.trial import choose_bot
 from wordypy.report import advice, parts
@@ -38,22 +36,19 @@ from wordypy.report.wording import win_rate_text
 from wordypy.submissions.submission import Submission
 from wordypy.text import counted
 from wordypy.web import ASSIGNMENT_FILE, BOT_FILE
+from wordypy.web.differences import Version, order_of_sets, too_new
 from wordypy.web.lacking import lacking_report, noting_lacks
 
 Message = dict[str, Any]
 _SECONDS_BETWEEN_COUNTS = 0.1
-_SETS = (
-    "Your instructor's Python puts a set in another order. If you take guesses from a set, use "
-    "`sorted(...)` on it, or your real grade may differ."
-)
 
 
 def open_desk(send: Callable[[str], None]) -> Callable[[str], None]:
     """A function that takes each request. It and `send` speak JSON."""
     signal.signal(signal.SIGALRM, on_tick)  # The worker raises it every few hundredths of a second.
     launch.make_clock = WatchingClock
-    settings, rubric = pickle.loads(ASSIGNMENT_FILE.read_bytes())
-    desk = Desk(settings, rubric, lambda message: send(json.dumps(message)))
+    settings, rubric, version = pickle.loads(ASSIGNMENT_FILE.read_bytes())
+    desk = Desk(settings, rubric, version, lambda message: send(json.dumps(message)))
     return lambda request: desk.send(desk.answer(json.loads(request)))
 
 
@@ -61,6 +56,7 @@ def open_desk(send: Callable[[str], None]) -> Callable[[str], None]:
 class Desk:
     settings: Settings
     rubric: Rubric
+    version: Version  # Of the Python that made the page, which is likely to grade the class.
     send: Callable[[Message], None]
 
     def answer(self, request: Message) -> Message:
@@ -71,8 +67,9 @@ class Desk:
                 blocks, facts = [parts.message(str(error))], {}
             except ModuleNotFoundError as error:  # IPython, for a call of `display`.
                 lacking[str(error.name)], blocks = "", []
-        if lacking:  # Whatever the bot did without its package is no result.
-            blocks, facts = lacking_report(lacking, blocks), {}
+        if lacking:
+            blocks, facts = [*lacking_report(lacking), *blocks], {}
+        blocks = [*too_new(request.get("code", ""), self.version), *blocks]
         return {"kind": "done", "html": as_html(blocks), **facts}
 
     def _do(self, request: Message) -> tuple[list[Block], Message]:
@@ -102,10 +99,8 @@ class Desk:
         )
         if result.status != "graded":
             return blocks, {}
-        with suppress(SyntaxError):  # The loader skips a statement that only the compiler refuses.
-            code = compile(bot.files[BOT_FILE], BOT_FILE, "exec")
-            if makes_a_set(code) and not result.win_rate_margin:
-                blocks.insert(1, Paragraph(_SETS, "small"))
+        if not result.win_rate_margin:
+            blocks[1:1] = order_of_sets(bot.files[BOT_FILE].decode())
         if last_grade:
             last = pickle.loads(base64.b64decode(last_grade))
             blocks.insert(1, self._whether_it_helped(last, result))

@@ -1,7 +1,8 @@
 // The parts of the page that several scripts use.
 
+/** An instructor's own handout may use any id. */
 export function element<Kind extends HTMLElement = HTMLButtonElement>(id: string): Kind {
-  return document.getElementById(id) as Kind;
+  return document.querySelector(`#${id}:not(#handout *)`) as Kind;
 }
 
 /** A line under the buttons, which a screen reader speaks. */

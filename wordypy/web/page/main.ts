@@ -7,5 +7,8 @@ import { setUpWork } from "./work.ts";
 
 const facts: Facts = JSON.parse(element<HTMLScriptElement>("facts").text);
 setUpTabs();
+for (const link of document.querySelectorAll<HTMLAnchorElement>("a:not([href^='#'])")) {
+  link.target = "_blank"; // Leaving the page would lose any code that could not be saved.
+}
 const runs = new Runs(facts, setUpWork(facts));
 addEventListener("DOMContentLoaded", () => runs.start());

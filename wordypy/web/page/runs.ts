@@ -17,6 +17,7 @@ export class Runs {
   private report = element<HTMLElement>("report");
   private target = element<HTMLInputElement>("target");
   private typed = element<HTMLInputElement>("typed");
+  private hasStarted = false;
   private failure = ""; // Why Python could not start.
 
   constructor(private facts: Facts, private editor: Editor) {
@@ -78,10 +79,16 @@ export class Runs {
   private hear(news: News): void {
     if (news.kind === "starting" || news.kind === "progress") return this.show(news.share);
     if (news.kind === "soFar") return this.draw(news.html);
-    if (news.kind === "ready") say(this.task ? DOING[this.task.kind] : "Python is ready.");
+    if (news.kind === "ready") this.greet();
     else if (news.kind === "failed") this.fail(news.reason);
     else this.finish(news);
     this.show();
+  }
+
+  private greet(): void {
+    if (this.task) say(DOING[this.task.kind]);
+    else if (!this.hasStarted) say("Python is ready.");
+    this.hasStarted = true;
   }
 
   private finish(done: Done): void {
@@ -94,6 +101,7 @@ export class Runs {
       this.lastGrade = done.lastGrade ?? this.lastGrade;
       this.target.value = done.target ?? this.target.value;
       say(this.report.querySelector("h2, p")?.textContent ?? "");
+      this.python.start(); // So that nothing which this bot changed is there for the next.
     }
     this.task = undefined;
   }
