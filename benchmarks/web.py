@@ -8,6 +8,7 @@ import argparse
 import inspect
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -16,7 +17,6 @@ from time import perf_counter
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import students
-from benchmarks.grader import GRADER
 from scripts.bootstrap import ROOT
 
 README_BOT = (ROOT / "README.md").read_text("utf-8").split("```python\n")[1].split("```")[0]
@@ -26,8 +26,6 @@ RESCANNING = "import random\nfrom wordypy import Letter\n" + "".join(
         inspect.getsource(students.Rescanning),
     ]
 )
-# Each bot's code, and the number of its games.
-BOTS = {"The README's bot": (README_BOT, 4405), "The rescanning bot": (RESCANNING, 400)}
 
 
 def started(browser: Browser, file: Path) -> Page:
@@ -58,7 +56,7 @@ def in_the_page(page: Page, code: str) -> tuple[float, str]:
 
 def native(folder: Path, *arguments: str) -> tuple[float, str]:
     began = perf_counter()
-    command = [*GRADER, *arguments, "--assignment", "assignment.toml"]
+    command = [sys.executable, "-m", "wordypy", *arguments, "--assignment", "assignment.toml"]
     done = subprocess.run(command, cwd=folder, check=True, capture_output=True, text=True)
     return perf_counter() - began, done.stdout.partition("\n")[0]
 
@@ -66,17 +64,20 @@ def native(folder: Path, *arguments: str) -> tuple[float, str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=3)
-    pairs = parser.parse_args().pairs
+    parser.add_argument("--bot", type=Path, metavar="FILE", help="instead of the rescanning one")
+    options = parser.parse_args()
+    slow = options.bot.read_text("utf-8") if options.bot else RESCANNING
+    bots = {"The README's bot": (README_BOT, 4405), "The slow bot": (slow, 400)}
     with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
         folder = Path(temporary)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for name, (code, games) in BOTS.items():
+        for name, (code, games) in bots.items():
             sample = f"[game]\nsample = {games}" if games < 4405 else ""
             (folder / "assignment.toml").write_text(f"format = 2\n{sample}")
             (folder / "my_bot.py").write_text(code)
             native(folder, "web", "--out", "page.html")
             page, times = started(browser, folder / "page.html"), []
-            for _ in range(pairs):
+            for _ in range(options.pairs):
                 there, verdict = in_the_page(page, code)
                 here, own_verdict = native(folder, "grade", "my_bot.py", "--jobs", "1")
                 if verdict != own_verdict:

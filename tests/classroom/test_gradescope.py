@@ -133,7 +133,7 @@ def test_a_private_list_stays_out_of_the_result(autograde, tmp_path):
     write(tmp_path / "secret.txt", "QZQZA\nQZQZB\nQZQZC\n")
     leak = classes.GOOD.replace("for place", "raise ValueError(self.word_list)\n        for place")
     results = autograde({"bot.py": leak}, "[private]\nwords = 'secret.txt'")
-    assert "Crashed: 2 games" in results["tests"][-1]["output"]
+    assert "Crashed: 2." in results["tests"][-1]["output"]
     assert "QZQZ" not in json.dumps(results)
 
 

@@ -156,6 +156,7 @@ class Child:
             with self._lock:
                 if self._control is not None:
                     os.write(self._control, marker)
+        with suppress(OSError, ValueError):  # A worker that has ended already may have said why.
             is_marked = False
             while line := self._replies.readline(MAX_REPLY_BYTES):
                 has_failed = line.startswith(b"failed ")
