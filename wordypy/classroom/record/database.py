@@ -44,7 +44,7 @@ class Record:
         self.references = FactTable(self, "reference_bots", Result)
         with self._errors_named():
             self._connection = sqlite3.connect(
-                path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
         self.close = weakref.finalize(self, self._connection.close)
         if self.format > FORMAT:
