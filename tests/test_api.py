@@ -31,6 +31,7 @@ def words(tmp_path):
     return write_words(tmp_path / "words.txt", FEW_WORDS)
 
 
+@pytest.mark.slow
 def test_a_class_is_graded_and_checked_without_a_trace(words, capsys):
     state, games = random.getstate(), Careful.games
     result = grade(Careful, words)
@@ -41,6 +42,7 @@ def test_a_class_is_graded_and_checked_without_a_trace(words, capsys):
     assert games == []
 
 
+@pytest.mark.slow
 def test_results_display_themselves(words):
     result = grade(Careful, words)
     assert repr(result).startswith("Careful won 40 of 40 games")
@@ -49,6 +51,7 @@ def test_results_display_themselves(words):
     assert "Careful meets every requirement." in repr(check(Careful, words))
 
 
+@pytest.mark.slow
 def test_a_class_that_loops_or_crashes_loses_those_games_only(words):
     class Stuck(Careful):
         def make_guess(self):

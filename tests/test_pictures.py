@@ -175,6 +175,7 @@ def test_every_letter_is_shown_in_every_colour_and_place():
     assert len(shown) == 7 * 3 * 5
 
 
+@pytest.mark.slow
 def test_a_bot_that_hits_the_letter_is_shown_the_pixel():
     checks, found = checked(CENTRE)
     misread = found["process_image"].misread

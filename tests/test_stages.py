@@ -29,6 +29,7 @@ def write(tmp_path):
     return write
 
 
+@pytest.mark.slow
 def test_a_letter_alone_meets_a_rubric_that_scores_only_that(write, wordypy):
     result = grade(**write(LETTER_ONLY, LETTER))
     assert result.score == 100 and "did not load" not in repr(result)
@@ -58,6 +59,7 @@ def test_points_for_play_make_loading_a_requirement(write):
     assert not check(**write(GAME + rubric, LETTER)).passed
 
 
+@pytest.mark.slow
 def test_a_bot_need_not_adapt_where_that_earns_nothing(write):
     arguments = write(GAME + "[rubric.checks]\nlegal = 100\n", bot_source(record="return"))
     assert (check(**arguments).passed, grade(**arguments).score) == (True, 100)

@@ -82,6 +82,7 @@ def test_an_override_survives_a_rerun_and_reaches_the_export(graded, run, resubm
     assert read_grades(graded)["103"]["score"] == "0"
 
 
+@pytest.mark.slow
 def test_a_repair_survives_a_rerun_and_reaches_the_export(graded, run):
     assert "repaired" in run("repair", "out", "103", write(Path("fixed.py"), classes.RANDOM))
     Path("fixed.py").unlink()

@@ -101,6 +101,7 @@ def test_no_zero_replaces_the_grade_that_a_teammate_has(grade, run):
     assert canvas_grades() == {"3": "40"}
 
 
+@pytest.mark.slow
 def test_no_zero_goes_to_a_member_of_a_group_that_handed_in_twice(grade, run):
     sheet = "Identifier,Full name,Group,Grade,Maximum Grade\n"
     sheet += "Participant 1,Al,X,,100\nParticipant 2,Bo,X,,100\nParticipant 3,Cy,X,,100"

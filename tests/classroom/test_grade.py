@@ -113,6 +113,7 @@ def test_a_result_under_other_settings_is_not_reused(graded, change):
     assert statuses.count("not_graded") == (3 if change else 0)
 
 
+@pytest.mark.slow
 def test_a_resubmission_regrades_that_student_alone(graded, run, resubmit):
     before = saved_results(graded)
     resubmit(classes.GREENS_ONLY)

@@ -93,6 +93,7 @@ def test_a_game_of_the_instructors_own_has_its_files_beside_the_bot(autograde, t
     assert autograde({"my_bot.py": SOLUTION}, f"rules = 'game.py'\n{PACK}")["score"] > 95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("files", "reason"),
     [

@@ -49,6 +49,7 @@ def test_the_handout_is_a_page_in_which_the_title_stays_text(tmp_path, run):
     assert "<td><code>python grader.py</code></td>" in page
 
 
+@pytest.mark.slow
 def test_a_bare_grade_plays_the_starter_that_the_student_worked_on(tmp_path, run, wordypy):
     run("init", classes.write_assignment(tmp_path / "hw").parent)
     pack = write_folder(tmp_path / "pack", unzipped(tmp_path / "hw/starter-pack.zip"))

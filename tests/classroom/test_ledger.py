@@ -238,6 +238,7 @@ MOMENTS = st.lists(st.integers(0, 30), min_size=len(DOWNLOADS), max_size=len(DOW
 needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="kills a forked process")
 
 
+@pytest.mark.slow
 @needs_fork
 @settings(max_examples=4, phases=[Phase.generate])
 @given(order=ORDERS, moments=MOMENTS)

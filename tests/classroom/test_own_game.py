@@ -54,6 +54,7 @@ def homework(folder, more=PACK, rules=JOTTO):
     return write_folder(folder, files | {"assignment.toml": text}) / "assignment.toml"
 
 
+@pytest.mark.slow
 def test_init_appraises_the_game_and_packs_all_but_the_solution(tmp_path, run):
     homework(tmp_path)
     printed = run("init", tmp_path)

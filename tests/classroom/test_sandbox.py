@@ -102,6 +102,7 @@ def test_unconfined_still_confines_where_it_can(folder):
     assert was_confined(folder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["grade", pytest.param("check", marks=pytest.mark.slow)])
 def test_one_bot_runs_anywhere_and_is_told_of_first(folder, command):
     run = wordypy(folder, command, "bot.py", "--jobs", "1", "--json", "-", off_for="user")

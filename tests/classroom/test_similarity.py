@@ -42,6 +42,7 @@ def alike(rows, least=0.5):
     return [(first, second) for first, second, score, _ in rows if float(score) >= least]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "disguise",
     [pytest.param(name, marks=() if "," in name else pytest.mark.slow) for name in DISGUISES],
@@ -166,6 +167,7 @@ def test_students_text_stays_text_and_odd_code_stops_nothing(compare, tmp_path):
     assert page.count('class="alike"') > 40
 
 
+@pytest.mark.slow
 def test_unchanged_work_is_not_read_again_but_unreadable_work_is(tmp_path):
     reads = []
 

@@ -64,6 +64,7 @@ def test_check_plays_the_public_list_even_of_a_named_assignment(tmp_path):
     assert "19 of 20" in repr(check(Constant, assignment=tmp_path / "assignment.toml").details)
 
 
+@pytest.mark.slow
 def test_the_functions_find_it_too(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = grade(Constant)
@@ -84,6 +85,7 @@ def with_tests(tmp_path):
     return mark
 
 
+@pytest.mark.slow
 def test_its_tests_run_only_once_it_is_named(cli, with_tests):
     run = cli("check", "my_bot.py")
     assert ("the tests in mine.py are not run" in run.stderr, with_tests.exists()) == (True, False)

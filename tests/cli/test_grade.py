@@ -156,6 +156,7 @@ def test_the_other_games_use_the_same_grader(cli, rules, best):
     assert {each["name"]: each["win_rate"] for each in results}[best] == 1
 
 
+@pytest.mark.slow
 def test_check_gives_its_verdict_as_the_status(cli, tmp_path):
     run = cli("check", "first", *WORDS)
     assert (run.returncode, run.stdout.count("pass  ")) == (0, 6)

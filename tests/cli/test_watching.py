@@ -26,6 +26,7 @@ class Recorder(evaluate.Progress):
         self.told.append(found)
 
 
+@pytest.mark.slow
 def test_a_first_look_gives_an_estimate_then_a_cause_then_verdicts_and_changes_nothing(monkeypatch):
     monkeypatch.setattr(evaluate, "SHORT_WAIT", 0)
     monkeypatch.setattr("wordypy.grading.lots.SHORTEST_BATCH", 1e-9)

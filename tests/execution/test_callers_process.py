@@ -81,6 +81,7 @@ def test_a_loop_is_stopped(misdeed, words):
     assert misdeed.__name__ in result.plays[-1].reason
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a timer's signal")
 def test_a_host_can_stop_a_loop_with_a_timer_of_its_own(words, monkeypatch):
     monkeypatch.setattr(launch, "make_clock", WatchingClock)

@@ -248,6 +248,7 @@ def test_a_slow_move_that_was_put_off_is_played_in_the_end():
     assert all(play.target < "N" for play in result.plays if not play.won)
 
 
+@pytest.mark.slow
 def test_the_deadline_ends_a_grade_by_the_wall_clock():
     result = grade_files(bot_source(top=IMPORTS, record="time.sleep(9)"), deadline=2)
     assert result.losses.keys() == {"unplayed"}

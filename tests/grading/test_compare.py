@@ -64,6 +64,7 @@ def test_equal_bots_whose_luck_comes_by_the_lot_are_rarely_called_different():
     assert calls <= 10
 
 
+@pytest.mark.slow
 def test_the_command_names_the_better_bot_and_draws_where_they_part(wordypy, tmp_path):
     write_words(tmp_path / "list.txt", some_words(150))
     (tmp_path / "old.py").write_text(careless(yellow="True", absent="True"))

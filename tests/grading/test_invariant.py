@@ -259,6 +259,7 @@ def test_numpys_generator_is_seeded_and_copied(tmp_path, monkeypatch):
     assert games(grade_bot(load(source, monkeypatch), settings_for(words))) == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("init", "guess"),
     [

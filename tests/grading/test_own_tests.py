@@ -60,6 +60,7 @@ def run(source, public=PUBLIC, hidden=HIDDEN, **more):
     return {each.code: each for each in tested.checks}, tested.doubts
 
 
+@pytest.mark.slow
 def test_each_fixture_works_and_only_a_public_test_tells_why_it_failed():
     checks, doubts = run(LETTER + HALF + bot_source())
     failed = {name: each.reason for name, each in checks.items() if each.status != "passed"}

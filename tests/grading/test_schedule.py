@@ -27,6 +27,7 @@ SLOW = bot_source("import time", record=DAWDLE)
 RANDOM = bot_source("import random", guess="return random.choice(self.words)")
 
 
+@pytest.mark.slow
 def test_every_estimate_comes_before_a_slow_bot_is_finished(monkeypatch):
     monkeypatch.setattr("wordypy.evaluation.schedule.PATIENCE_SECONDS", 1000)  # For a busy machine.
     bots = {"plain": PLAIN, "slow": SLOW, "broken": "class Bot(:"}
@@ -70,6 +71,7 @@ def test_the_number_of_workers_changes_no_game(workers):
     assert games(sum_up(lots)) == games(evaluate(bot_class(RANDOM), SETTINGS).result)
 
 
+@pytest.mark.slow
 def test_progress_counts_the_games_as_they_end():
     counts = []
 

@@ -56,6 +56,7 @@ def test_a_move_that_is_shorter_than_the_kernels_tick_is_timed_in_full():
     assert min(moved.activity.seconds for moved in moves) > 0.0009
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)
 def test_a_slow_bot_is_estimated_from_a_fair_sample_with_a_margin(choice, load):
     whole = run(bot(choice)).result
@@ -88,6 +89,7 @@ def test_the_margin_holds_the_true_rate_wherever_the_time_runs_out(choice):
     assert sum(held) >= 0.95 * len(held) > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("choice", "load"), SLOW_BOTS)
 def test_games_that_count_as_lost_pass_no_check(choice, load):
     result, checks = run(bot(choice, pause=0.004, load=load), time=0.7, unplayed="lost")
@@ -141,6 +143,7 @@ def test_a_broken_public_game_is_not_called_a_graded_one():
     assert "No graded game went wrong" in checks.checks[3].reason
 
 
+@pytest.mark.slow
 def test_check_stops_at_the_first_hang():
     source = bot_source(record="while True: pass")
     checks = check_bot(submission(source), settings_for(WORDS, move_time=0.2))
