@@ -9,7 +9,7 @@ from wordypy.assignment.verifying import verify
 from wordypy.cli.bots import watch_reference_bot
 from wordypy.cli.output import check_outputs
 from wordypy.errors import InputError
-from wordypy.files import MEGABYTE, write_whole
+from wordypy.files import write_whole
 from wordypy.submissions.reference import has_reference_bots
 from wordypy.text import note, printable
 from wordypy.web.building import build_page
@@ -40,5 +40,5 @@ def command(out: str, named: str | None) -> None:
         note(line)
     page = build_page(assignment, folder, watch_reference_bot)
     write_whole(out, page)
-    size = f"{len(page) / MEGABYTE:.1f} MB"
+    size = f"{len(page) / 1e6:.1f} MB"
     click.echo(printable(f"Wrote {out} ({size}). Hand it out, or put it on your course's site."))
