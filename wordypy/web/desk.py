@@ -65,8 +65,6 @@ class Desk:
                 blocks, facts = self._do(request)
             except InputError as error:
                 blocks, facts = [parts.message(str(error))], {}
-            except ModuleNotFoundError as error:  # IPython, for a call of `display`.
-                lacking[str(error.name)], blocks = "", []
         if lacking:
             blocks, facts = [*lacking_report(lacking), *blocks], {}
         blocks = [*too_new(request.get("code", ""), self.version), *blocks]

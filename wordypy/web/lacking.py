@@ -30,6 +30,8 @@ def noting_lacks() -> Iterator[dict[str, str]]:
         except (ModuleNotFoundError, NoSolverError) as error:
             if is_own:
                 lacking.setdefault(error.name or "wordypy.solver", own_line())
+            elif error.name == "IPython":  # The loader imports it for a call of `display`.
+                lacking.setdefault(error.name, "")
             raise
 
     builtins.__import__ = noting_import
