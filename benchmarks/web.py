@@ -50,7 +50,8 @@ def in_the_page(page: Page, code: str) -> tuple[float, str]:
     page.click("#grade")
     page.wait_for_selector("#report[aria-busy=false]")
     seconds = perf_counter() - began
-    page.locator("#progress").wait_for(state="hidden")  # The next Python has started.
+    # The bar has this label once the next Python has started.
+    page.wait_for_selector("#progress[aria-label='Games played']", state="attached")
     return seconds, page.inner_text("#report h2")
 
 

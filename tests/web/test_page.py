@@ -115,7 +115,8 @@ def test_no_bot_can_freeze_it(page):
     assert "Python broke off" in press(page, "Replay")
 
     with_guess("        sum(__import__('itertools').count())")  # This loop is in C.
-    page.locator("#progress").wait_for(state="hidden")
+    assert page.is_hidden("#progress")
+    page.wait_for_selector("#progress[aria-label='Games played']", state="attached")
     button(page, "Replay").click()
     page.wait_for_timeout(3000)
     put(page, RIGHT)
@@ -132,9 +133,10 @@ def test_replay_shows_text_as_text_and_names_a_missing_package(page):
 
     for line, package in [("import numpy", "numpy"), ("display(1)", "IPython")]:
         put(page, f"{line}\n{RIGHT}")
-        report = press(page, "Replay")
-        assert f"lacks {package}" in report
-        assert "python grader.py my_bot.py" in report
+        for name in ("Replay", "Check", "Grade"):
+            report = press(page, name)
+            assert f"lacks {package}" in report
+            assert "python grader.py my_bot.py" in report
 
     put(page, f"{RIGHT}'''\nIs this a command of IPython?\n'''\nif True\n")
     assert "Add the missing colon" in press(page, "Check")

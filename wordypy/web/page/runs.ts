@@ -149,7 +149,8 @@ export class Runs {
     for (const id of BUTTONS) element(id).ariaDisabled = String(Boolean(this.task));
     element("stop").ariaDisabled = String(!this.task);
     this.report.ariaBusy = String(Boolean(this.task));
-    this.bar.hidden = Boolean(this.failure) || (this.python.isReady && !this.task);
+    // Beside a finished report, a bar for the next Python would look like games still to be played.
+    this.bar.hidden = Boolean(this.failure) || (this.hasStarted && !this.task);
     this.bar.ariaLabel = this.python.isReady ? "Games played" : "Starting Python";
     if (share) this.bar.value = share;
     else this.bar.removeAttribute("value");
