@@ -11,6 +11,7 @@ import re
 import sys
 import tempfile
 from pathlib import Path
+from time import perf_counter
 
 from benchmarks.grades.course import ASSIGNMENT, WORDS, read_students
 from benchmarks.grades.oracle import Expected, work_out
@@ -44,10 +45,6 @@ def compare(results: Path, expected: dict[str, Expected], in_doubt: set[str]) ->
     return wrong + len(listed ^ in_doubt)
 
 
-def cpu_seconds() -> float:
-    return sum(os.times()[:4])
-
-
 def main() -> int:
     students = read_students()
     parser = argparse.ArgumentParser("python -m benchmarks.grades", description=__doc__)
@@ -63,8 +60,9 @@ def main() -> int:
         os.execve(sys.executable, again, {**os.environ, "PYTHONHASHSEED": "0"})
     del os.environ["PYTHONHASHSEED"]
 
+    began = perf_counter()
     expected = {name: work_out(students[name]) for name in options.students or students}
-    print(f"Worked out {len(expected)} scores in {cpu_seconds():.0f} CPU seconds.", flush=True)
+    print(f"Worked out {len(expected)} scores in {perf_counter() - began:.0f} s.", flush=True)
     in_doubt = {name for name in expected if "doubt" in students[name].tags}
     faults = 0
     with tempfile.TemporaryDirectory() as temporary:
@@ -78,9 +76,9 @@ def main() -> int:
         for way in options.way or WAYS:
             command = [sys.executable, "-m", "wordypy", "class", "grade", str(download)]
             command += [f"--assignment={assignment}", f"--seed={options.seed}"]
-            before = cpu_seconds()
+            began = perf_counter()
             ending = WAYS[way]([*command, f"--out={folder / way}"], len(expected))
-            print(f"\n{way}: {ending}, {cpu_seconds() - before:.0f} CPU seconds")
+            print(f"\n{way}: {ending}, {perf_counter() - began:.0f} s")
             faults += compare(folder / way, expected, in_doubt)
             sys.stdout.flush()
     return 1 if faults else 0
